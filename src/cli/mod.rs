@@ -1,0 +1,122 @@
+//! The command line and the environment. Help, man pages and completions all come from here.
+
+pub mod completion;
+mod environment;
+mod examples;
+pub mod man;
+mod parse;
+pub mod questions;
+pub mod runs;
+
+pub use environment::Environment;
+pub use parse::{Call, parse, wants_json};
+
+use clap::{Parser, Subcommand};
+
+use self::questions::{
+    AutoArgs, ConfirmArgs, FormArgs, GateArgs, InputArgs, SelectArgs, ToastArgs,
+};
+use self::runs::{
+    AnswerArgs, ExportArgs, ForgetArgs, InspectArgs, ListArgs, LogArgs, PruneArgs, RunArgs,
+    StepArgs, WhichRun,
+};
+
+/// Examples come before the flags.
+const HELP: &str = "{about}{after-help}\n\n{usage-heading} {usage}\n\n{all-args}";
+
+/// Ask a person a question from a shell script
+#[derive(Parser)]
+#[command(name = "ask", bin_name = "ask", version, help_template = HELP, after_help = examples::ASK, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+// Deferred, so that a call builds the flags of its own subcommand only.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Ask yes or no; the exit code is the answer
+    #[command(help_template = HELP, after_help = examples::CONFIRM)]
+    Confirm(ConfirmArgs),
+    /// Ask for one or several of a list of choices
+    #[command(help_template = HELP, after_help = examples::SELECT)]
+    Select(SelectArgs),
+    /// Ask for text
+    #[command(help_template = HELP, after_help = examples::INPUT)]
+    Input(InputArgs),
+    /// Ask, inferring the kind from the choices and the default
+    #[command(help_template = HELP, after_help = examples::AUTO)]
+    Auto(AutoArgs),
+    /// Show the data in a pipeline, and start a command on it only on yes
+    #[command(help_template = HELP, after_help = examples::GATE)]
+    Gate(GateArgs),
+    /// Ask several questions on one panel
+    #[command(help_template = HELP, after_help = examples::FORM)]
+    Form(FormArgs),
+    /// Show a short message, above the prompt if one is open
+    #[command(help_template = HELP, after_help = examples::TOAST)]
+    Toast(ToastArgs),
+    /// Run a script so that its answers are saved and it can resume
+    #[command(help_template = HELP, after_help = examples::RUN)]
+    Run(RunArgs),
+    /// Run a command and keep its result, to skip or retry it
+    #[command(help_template = HELP, after_help = examples::STEP)]
+    Step(StepArgs),
+    /// List the runs, newest first
+    #[command(help_template = HELP, after_help = examples::RUNS)]
+    Runs(ListArgs),
+    /// Print a run's history, oldest first
+    #[command(help_template = HELP, after_help = examples::LOG)]
+    Log(LogArgs),
+    /// Browse a run's history
+    #[command(help_template = HELP, after_help = examples::TIMELINE)]
+    Timeline(WhichRun),
+    /// Look at a step's output
+    #[command(help_template = HELP, after_help = examples::INSPECT)]
+    Inspect(InspectArgs),
+    /// Print a run's answers as a file for --answers
+    #[command(help_template = HELP, after_help = examples::EXPORT)]
+    Export(ExportArgs),
+    /// Have a question asked, or a step run, again
+    #[command(help_template = HELP, after_help = examples::FORGET)]
+    Forget(ForgetArgs),
+    /// Delete old runs
+    #[command(help_template = HELP, after_help = examples::PRUNE)]
+    Prune(PruneArgs),
+    /// List the questions that wait for an answer
+    #[command(help_template = HELP, after_help = examples::PENDING)]
+    Pending(ListArgs),
+    /// Answer an open question from any terminal
+    #[command(help_template = HELP, after_help = examples::ANSWER)]
+    Answer(AnswerArgs),
+    /// Print the completion script for a shell
+    #[command(help_template = HELP, after_help = examples::COMPLETIONS)]
+    Completions {
+        #[arg(help = "The shell to complete in")]
+        shell: completion::Shell,
+    },
+    /// Print a man page
+    #[command(help_template = HELP, after_help = examples::MAN)]
+    Man {
+        /// The subcommand whose page to print
+        command: Option<String>,
+    },
+}
+
+fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
+    crate::text::units::parse_duration(text)
+}
+
+/// Text that may hold a file's name, whose bytes need not be UTF-8.
+fn text() -> impl clap::builder::TypedValueParser<Value = String> {
+    use clap::builder::{OsStringValueParser, TypedValueParser};
+    OsStringValueParser::new()
+        .map(|text| crate::text::lossless(text.as_encoded_bytes()).into_owned())
+}
+
+/// An empty one is nearly always a variable that was never set.
+fn filled() -> impl clap::builder::TypedValueParser<Value = String> {
+    use clap::builder::TypedValueParser;
+    text().try_map(|text| if text.trim().is_empty() { Err("it is empty") } else { Ok(text) })
+}

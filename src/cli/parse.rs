@@ -1,0 +1,93 @@
+//! Arguments in; a command, or a wrong call, out.
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use clap::error::{ContextKind, ErrorKind};
+
+use super::{Cli, Command};
+use crate::error::{Error, Result};
+use crate::question::KindName;
+use crate::text::{quoted, shell_word};
+
+pub enum Call {
+    Command(Box<Command>),
+    /// Help or the version, to print.
+    Text(String),
+}
+
+/// `arguments` start with the program's name.
+pub fn parse(arguments: &[OsString]) -> Result<Call> {
+    let error = match Cli::try_parse_from(arguments) {
+        Ok(cli) => return Ok(Call::Command(Box::new(cli.command))),
+        Err(error) => error,
+    };
+    let message = error.to_string();
+    match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion if is_only_help(arguments) => {
+            Ok(Call::Text(message))
+        }
+        // Exit 0 would be a yes, and the help on stdout an answer.
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+            Err(Error::invalid("an argument reads as -h or --help")
+                .hint("put -- before text that begins with a dash; for help, give --help alone"))
+        }
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            Err(Error::invalid("a command is missing")
+                .hint(r#"try: ask confirm "Deploy?""#)
+                .hint("ask --help lists the commands"))
+        }
+        ErrorKind::InvalidSubcommand
+            if error.get(ContextKind::SuggestedSubcommand).is_none() || is_sentence(arguments) =>
+        {
+            let word = arguments.last().filter(|_| arguments.len() == 2).or(arguments.get(1));
+            let word = word.map(|word| word.to_string_lossy()).unwrap_or_default();
+            Err(Error::invalid(format!("{} is no command", quoted(&*word)))
+                .hint(format!("say which kind of question it is: ask confirm {0}, ask input {0} or ask select", shell_word(&word)))
+                .hint("ask --help lists the commands"))
+        }
+        _ => Err(from_clap(&message, arguments)),
+    }
+}
+
+fn is_sentence(arguments: &[OsString]) -> bool {
+    arguments.get(1).is_some_and(|word| word.to_string_lossy().contains([' ', '?']))
+}
+
+fn is_only_help(arguments: &[OsString]) -> bool {
+    match &arguments[1..] {
+        [flag] => ["-h", "--help", "-V", "--version", "help"].iter().any(|word| flag == word),
+        [command, flag]
+            if !command.as_encoded_bytes().starts_with(b"-")
+                && (flag == "-h" || flag == "--help") =>
+        {
+            true
+        }
+        [first, ..] => first == "help",
+        [] => false,
+    }
+}
+
+fn from_clap(message: &str, arguments: &[OsString]) -> Error {
+    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut error = Error::invalid(lines.next().unwrap_or_default().trim_start_matches("error: "));
+    error.hints = lines.map(str::to_owned).collect();
+    // A stray argument next to --secret may be half of an unquoted secret.
+    if arguments.iter().any(|word| word == "--secret") && error.cause.starts_with("unexpected") {
+        error = Error::invalid(
+            "there is an unexpected argument, which is not shown because of --secret",
+        )
+        .hint("check the flags against --help, and quote values that hold spaces");
+    }
+    error
+}
+
+/// Whether a call that could not be parsed asked for `--json`, and then its kind if that is known.
+pub fn wants_json(arguments: &[OsString]) -> Option<Option<KindName>> {
+    let kinds =
+        [KindName::Confirm, KindName::Gate, KindName::Select, KindName::Input, KindName::Form];
+    let command = arguments.get(1)?;
+    let kind = kinds.into_iter().find(|kind| command == kind.as_str());
+    let has_flag = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    (has_flag && (kind.is_some() || command == "auto")).then_some(kind)
+}

@@ -1,0 +1,230 @@
+//! The arguments of the commands that ask. As with getopt, a flag's value may begin with `-`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueHint, value_parser};
+
+use super::{duration, filled, text};
+use crate::text::level::Level;
+
+const EVERY_KIND: &str = "For every kind of question";
+
+#[derive(Args, Default)]
+#[command(next_help_heading = EVERY_KIND)]
+pub struct Common {
+    /// Give up after D (30, 500ms, 2m, 1h) and take the default
+    #[arg(short, long, value_name = "D", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Name it, for ASK_ANSWER_<NAME>, --answers and ask answer
+    #[arg(long, value_name = "NAME", value_parser = filled())]
+    pub id: Option<String>,
+    /// Lines to show under the question
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text())]
+    pub detail: Option<String>,
+    /// Log the answer, but never replay it
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Ask again if the saved answer is older than D
+    #[arg(long, value_name = "D", value_parser = duration)]
+    pub max_age: Option<Duration>,
+    /// Take the answer from this JSON file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub answers: Option<PathBuf>,
+    /// Take the answer from the next line of stdin
+    #[arg(long)]
+    pub stdin: bool,
+    /// Do not prompt
+    #[arg(long)]
+    pub headless: bool,
+    /// When headless, wait for ask answer
+    #[arg(long)]
+    pub wait: bool,
+    /// Take the prompt down, with exit 5, when this process ends
+    #[arg(long = "while", value_name = "PID", value_parser = value_parser!(i32).range(1..))]
+    pub while_pid: Option<i32>,
+    /// Print one line of JSON, whatever the outcome
+    #[arg(long)]
+    pub json: bool,
+    /// Print no notes on stderr
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Asking {
+    /// What to ask; put -- before one that begins with a dash
+    #[arg(value_parser = filled())]
+    pub question: String,
+    /// Taken headless, on timeout and on a bare Enter
+    #[arg(short, long, value_name = "V", allow_hyphen_values = true)]
+    pub default: Vec<OsString>,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct ConfirmFlags {
+    /// After a no, ask what should be done differently, and print it
+    #[arg(long)]
+    pub feedback: bool,
+    /// A yes needs TEXT typed exactly
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = filled())]
+    pub phrase: Option<String>,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct SelectFlags {
+    /// The choices; for select, the lines of stdin if there are none
+    #[arg(value_name = "CHOICE", allow_negative_numbers = true)]
+    pub choices: Vec<OsString>,
+    /// Checkboxes: print one value a line; --default repeats
+    #[arg(short, long)]
+    pub multi: bool,
+    /// With --multi: at least N
+    #[arg(long, value_name = "N", requires = "multi")]
+    pub min: Option<usize>,
+    /// With --multi: at most N
+    #[arg(long, value_name = "N", requires = "multi")]
+    pub max: Option<usize>,
+    /// Show this choice first, and mark it; it is not a default
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    pub recommended: Vec<OsString>,
+    /// Offer to write an answer of one's own
+    #[arg(long)]
+    pub other: bool,
+    /// Read each choice as: value S label S description
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    pub separator: Option<OsString>,
+    /// Print the position, from 1, instead of the value
+    #[arg(long, conflicts_with = "other")]
+    pub index: bool,
+    /// Separate choices and answers by NUL
+    #[arg(short = 'z', long)]
+    pub null: bool,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct RuleFlags {
+    /// Reject empty text
+    #[arg(long)]
+    pub required: bool,
+    /// Reject text that REGEX does not match whole
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pub pattern: Option<String>,
+    /// Reject text on which CMD, reading it from stdin, fails
+    #[arg(long, value_name = "CMD")]
+    pub check: Option<String>,
+    /// What to say when text is rejected
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text())]
+    pub error: Option<String>,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct InputFlags {
+    /// A hint, which is never the answer
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text())]
+    pub placeholder: Option<String>,
+    /// Text to start editing from
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub initial: Option<String>,
+    /// Mask the text, and never store it
+    #[arg(long, conflicts_with_all = ["editor", "path"])]
+    pub secret: bool,
+    /// Have the secret typed twice
+    #[arg(long, requires = "secret", conflicts_with = "multiline")]
+    pub twice: bool,
+    /// Enter adds a line, Ctrl-D submits
+    #[arg(long, conflicts_with = "editor")]
+    pub multiline: bool,
+    /// Enter opens $VISUAL or $EDITOR
+    #[arg(long)]
+    pub editor: bool,
+    /// Tab completes file names, and ~ is expanded
+    #[arg(long)]
+    pub path: bool,
+}
+
+#[derive(Args)]
+pub struct ConfirmArgs {
+    #[command(flatten)]
+    pub asking: Asking,
+    #[command(flatten)]
+    pub flags: ConfirmFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct SelectArgs {
+    #[command(flatten)]
+    pub asking: Asking,
+    #[command(flatten)]
+    pub flags: SelectFlags,
+    #[command(flatten, next_help_heading = "For an own answer")]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct InputArgs {
+    #[command(flatten)]
+    pub asking: Asking,
+    #[command(flatten)]
+    pub flags: InputFlags,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct AutoArgs {
+    #[command(flatten)]
+    pub asking: Asking,
+    #[command(flatten, next_help_heading = "For a confirm")]
+    pub confirm: ConfirmFlags,
+    #[command(flatten, next_help_heading = "For a select")]
+    pub select: SelectFlags,
+    #[command(flatten, next_help_heading = "For an input")]
+    pub input: InputFlags,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct GateArgs {
+    #[command(flatten)]
+    pub asking: Asking,
+    /// What to start on yes, with the data on its stdin
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+    #[command(flatten)]
+    pub flags: ConfirmFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct FormArgs {
+    /// The questions as JSON; - is stdin
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Print ask_ID='value' lines that are safe to eval
+    #[arg(long, conflicts_with = "json")]
+    pub shell: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct ToastArgs {
+    /// The message
+    #[arg(value_parser = text())]
+    pub text: String,
+    /// How urgent it is
+    #[arg(long, default_value = "info", ignore_case = true)]
+    pub level: Level,
+}

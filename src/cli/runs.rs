@@ -1,0 +1,155 @@
+//! The arguments of the commands that make runs and look at them.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueHint, value_parser};
+
+use super::{duration, filled, text};
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// The run's name [default: from the folder, the command and its arguments]
+    #[arg(long, value_parser = filled())]
+    pub name: Option<String>,
+    /// Go on with the newest run of that name if it is unfinished
+    #[arg(long, group = "start")]
+    pub resume: bool,
+    /// Go on with it, finished or not
+    #[arg(long, group = "start")]
+    pub replay: bool,
+    /// Start a new run
+    #[arg(long, group = "start")]
+    pub fresh: bool,
+    /// Take answers from this JSON file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub answers: Option<PathBuf>,
+    /// Say yes at every confirm and gate without --phrase
+    #[arg(long)]
+    pub yes: bool,
+    /// Do not prompt
+    #[arg(long)]
+    pub headless: bool,
+    /// Print no notes of its own on stderr
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// The script or command, and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct StepArgs {
+    /// What the history calls it
+    #[arg(value_parser = filled())]
+    pub name: String,
+    /// The command and its arguments
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+    /// On a resume, print its saved stdout instead of running it again
+    #[arg(long)]
+    pub once: bool,
+    /// Repeat it until it succeeds or is stopped
+    #[arg(long)]
+    pub retry: bool,
+    /// Wait this long between tries
+    #[arg(long, value_name = "D", default_value = "1s", value_parser = duration)]
+    pub delay: Duration,
+    /// After N failed steps in a row, ask whether to go on
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..))]
+    pub max_failures: u64,
+    /// Read all of stdin first, and give every try the same data
+    #[arg(long)]
+    pub stdin: bool,
+    /// Keep no output, and hand on a terminal as it is
+    #[arg(long)]
+    pub no_record: bool,
+    /// Print no notes on stderr
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct ListArgs {
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct WhichRun {
+    /// A run's name or id [default: the current run, else the newest]
+    #[arg(value_parser = filled())]
+    pub run: Option<String>,
+}
+
+#[derive(Args)]
+pub struct LogArgs {
+    #[command(flatten)]
+    pub which: WhichRun,
+    #[command(flatten)]
+    pub list: ListArgs,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    #[command(flatten)]
+    pub which: WhichRun,
+    /// Accepted for symmetry: an export is always JSON
+    #[arg(long, hide = true)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct InspectArgs {
+    #[command(flatten)]
+    pub which: WhichRun,
+    /// The last step of this name [default: the last step]
+    #[arg(long, value_name = "NAME", value_parser = text())]
+    pub step: Option<String>,
+    /// Any file instead
+    #[arg(long, value_name = "F", conflicts_with_all = ["run", "step"], value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+    /// Print the whole original to stdout
+    #[arg(long)]
+    pub full: bool,
+}
+
+#[derive(Args)]
+pub struct ForgetArgs {
+    #[command(flatten)]
+    pub which: WhichRun,
+    /// The question with this id
+    #[arg(long, group = "what", value_parser = text())]
+    pub id: Option<String>,
+    /// The question with this text
+    #[arg(long, value_name = "TEXT", group = "what", allow_hyphen_values = true, value_parser = text())]
+    pub question: Option<String>,
+    /// The --once step of this name
+    #[arg(long, value_name = "NAME", group = "what", value_parser = text())]
+    pub step: Option<String>,
+    /// Delete the whole run from disk
+    #[arg(long, group = "what", requires = "run")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct PruneArgs {
+    /// Delete the runs that have not been used for this long
+    #[arg(long, value_name = "D", value_parser = duration)]
+    pub older_than: Duration,
+}
+
+#[derive(Args)]
+pub struct AnswerArgs {
+    /// The question's ticket or id, as ask pending lists them
+    #[arg(value_name = "TICKET|ID", value_parser = filled())]
+    pub ticket: String,
+    /// The answer; several for checkboxes. Without one, the prompt is shown
+    #[arg(value_name = "VALUE", allow_negative_numbers = true)]
+    pub values: Vec<OsString>,
+    /// With a no: what should be done differently
+    #[arg(long, value_name = "TEXT", requires = "values", allow_hyphen_values = true)]
+    pub feedback: Option<String>,
+}

@@ -1,0 +1,45 @@
+//! What the listings share: aligned columns, or a JSON object a line.
+
+use serde::Serialize;
+
+use crate::cli::Environment;
+use crate::error::{Exit, Result};
+use crate::system::streams;
+use crate::text;
+
+pub fn json_lines<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Exit> {
+    let lines: Result<Vec<_>> = rows.into_iter().map(|row| streams::json_line(&row)).collect();
+    super::print(lines?.concat())
+}
+
+/// Without rows, nothing is printed, not even the heading.
+pub fn table<const N: usize>(
+    heading: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Result<Exit> {
+    let mut rows: Vec<_> = rows.into_iter().map(|row| row.map(text::visible)).collect();
+    if !rows.is_empty() {
+        rows.insert(0, heading.map(str::to_owned));
+    }
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| text::width(&row[at])).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let padded =
+            row.iter().zip(widths).take(N - 1).map(|(cell, width)| text::pad(cell, width + 2));
+        padded.chain([row[N - 1].clone(), "\n".to_owned()]).collect::<String>()
+    };
+    super::print(rows.iter().map(line).collect::<String>())
+}
+
+/// For the completion scripts: the runs' names, or the open questions' ids, one a line.
+pub fn names(of_runs: bool) -> Result<Exit> {
+    let names = Environment::read()?.store()?.survey(|survey| match of_runs {
+        true => vec![survey.name().to_owned()],
+        false => survey.open.into_iter().map(|open| open.asked.id.unwrap_or(open.ticket)).collect(),
+    })?;
+    let mut names: Vec<_> =
+        names.into_iter().flatten().filter(|name| *name == text::visible(name)).collect();
+    names.sort();
+    names.dedup();
+    super::print(names.into_iter().map(|name| name + "\n").collect::<String>())
+}

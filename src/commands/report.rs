@@ -1,0 +1,89 @@
+//! The line that `--json` prints, whatever the outcome.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::cli::{self, questions::Common};
+use crate::error::{Error, Result};
+use crate::question::{KindName, MASK, Question, Reply, Source, Value};
+use crate::system::streams;
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    pub status: &'static str,
+    pub kind: Option<KindName>,
+    pub id: Option<String>,
+    pub question: Option<String>,
+    pub value: Json,
+    pub source: Option<Source>,
+    pub replayed: bool,
+    pub occurrence: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+pub const ANSWERED: &str = "answered";
+
+impl Report {
+    pub fn about(kind: Option<KindName>, question: Option<&str>, common: &Common) -> Self {
+        Self {
+            kind,
+            id: common.id.clone(),
+            question: question.map(str::to_owned),
+            ..Self::default()
+        }
+    }
+
+    pub fn set_reply(&mut self, reply: &Reply, source: Source) {
+        (self.status, self.value, self.source) = (ANSWERED, reply.value.to_json(), Some(source));
+        (self.index, self.feedback) = (reply.index(), reply.feedback.clone());
+    }
+
+    pub fn print(&self) -> Result<()> {
+        streams::print(streams::json_line(self)?)
+    }
+
+    /// Runs a command's work, and under `--json` reports its failure.
+    pub fn watching<T>(
+        mut self,
+        common: &Common,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        work(&mut self).inspect_err(|error| {
+            if common.json {
+                self.print_failure(error);
+            }
+        })
+    }
+
+    fn print_failure(self, error: &Error) {
+        if let Some(status) = error.failure.status() {
+            let Self { kind, id, question, occurrence, .. } = self;
+            let error = Some(error.to_string());
+            // The failure itself is what counts, also if stdout is what failed.
+            let _ =
+                Self { status, kind, id, question, occurrence, error, ..Self::default() }.print();
+        }
+    }
+}
+
+pub fn wrong_call(arguments: &[OsString], error: &Error) {
+    if let Some(kind) = cli::wants_json(arguments) {
+        Report { kind, ..Report::default() }.print_failure(error);
+    }
+}
+
+/// A secret is not printed where it would be seen.
+pub fn printable(question: &Question, mut reply: Reply) -> Reply {
+    if question.is_secret() && io::stdout().is_terminal() {
+        reply.value = Value::Text(MASK.into());
+    }
+    reply
+}

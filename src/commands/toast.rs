@@ -1,0 +1,30 @@
+//! `ask toast`.
+
+use std::time::Instant;
+
+use crate::cli::Environment;
+use crate::cli::questions::ToastArgs;
+use crate::error::{Exit, Result};
+use crate::journal::record::{Event, Record};
+use crate::journal::{Attempt, Durability};
+use crate::system::{bounds::Bounds, streams};
+use crate::terminal::toast::Toast;
+
+pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
+    let environment = Environment::read()?;
+    let toast = Toast { level, text };
+    if !toast.send() {
+        streams::warn(toast.as_line());
+    }
+    // A message must neither hold up a script nor fail it.
+    if let Some(Err(error)) = environment.token.map(|token| keep(&Attempt::of(token), toast)) {
+        streams::warn(format!("the toast is not kept: {}", error.cause));
+    }
+    Ok(Exit::SUCCESS)
+}
+
+fn keep(attempt: &Attempt, Toast { level, text }: Toast) -> Result<()> {
+    let at_once = Bounds { deadline: Some(Instant::now()), while_pid: None };
+    let Some(ledger) = attempt.ledger(at_once)? else { return Ok(()) };
+    ledger.journal.append(&Record::now(Event::Toast { level, text }), Durability::Buffered)
+}

@@ -1,0 +1,164 @@
+//! The one error type, and the table of exit codes.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use crate::text;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a process ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Code(u8),
+    Signal(i32),
+}
+
+impl Exit {
+    pub const SUCCESS: Self = Self::Code(0);
+    pub const NO: Self = Self::Code(1);
+
+    /// What a shell shows as `$?`.
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Code(code) => code,
+            Self::Signal(signal) => 128 | signal as u8,
+        }
+    }
+}
+
+impl From<ExitStatus> for Exit {
+    fn from(status: ExitStatus) -> Self {
+        match status.code() {
+            Some(code) => Self::Code(code as u8),
+            None => Self::Signal(status.signal().unwrap_or(libc::SIGKILL)),
+        }
+    }
+}
+
+/// Every way to end without an answer. None of them exits 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Invalid,
+    Unanswered,
+    Cancelled,
+    Dismissed,
+    Failed,
+    Timeout,
+    Stopped,
+    NotExecutable,
+    NotFound,
+    Signal(i32),
+}
+
+impl Failure {
+    pub fn exit(self) -> Exit {
+        Exit::Code(match self {
+            Self::Invalid => 2,
+            Self::Unanswered => 3,
+            Self::Cancelled => 4,
+            Self::Dismissed => 5,
+            Self::Failed => 6,
+            Self::Timeout => 124,
+            Self::Stopped => 125,
+            Self::NotExecutable => 126,
+            Self::NotFound => 127,
+            Self::Signal(signal) => return Exit::Signal(signal),
+        })
+    }
+
+    /// The `status` field of `--json`.
+    pub fn status(self) -> Option<&'static str> {
+        match self {
+            Self::Invalid => Some("invalid"),
+            Self::Unanswered => Some("unanswered"),
+            Self::Cancelled => Some("cancelled"),
+            Self::Dismissed => Some("dismissed"),
+            Self::Failed => Some("failed"),
+            Self::Timeout => Some("timeout"),
+            Self::Stopped | Self::NotExecutable | Self::NotFound | Self::Signal(_) => None,
+        }
+    }
+}
+
+/// A failure with its cause and the ways out. Both may hold users' text as it came.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub failure: Failure,
+    pub cause: String,
+    pub hints: Vec<String>,
+}
+
+impl Error {
+    pub fn new(failure: Failure, cause: impl Into<String>) -> Self {
+        Self { failure, cause: cause.into(), hints: Vec::new() }
+    }
+
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Self::new(Failure::Invalid, cause)
+    }
+
+    pub fn failed(cause: impl Into<String>) -> Self {
+        Self::new(Failure::Failed, cause)
+    }
+
+    pub fn cancelled() -> Self {
+        Self::new(Failure::Cancelled, "cancelled")
+    }
+
+    pub fn signal(signal: i32) -> Self {
+        Self::new(Failure::Signal(signal), "interrupted")
+    }
+
+    /// An I/O error, unless it only carries one of ours out through a reader.
+    pub fn io(failure: Failure, doing: impl Display, error: io::Error) -> Self {
+        error.downcast::<Self>().unwrap_or_else(|error| {
+            let reason = error.to_string();
+            let reason = reason.split(" (os error").next().unwrap_or_default();
+            Self::new(failure, format!("cannot {doing}: {reason}"))
+        })
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Says where the cause lies: a variable, or a file and line.
+    pub fn at(mut self, place: impl Display) -> Self {
+        if self.failure == Failure::Invalid {
+            self.cause = format!("{place}: {}", self.cause);
+        }
+        self
+    }
+}
+
+/// The message as it is safe to show: the cause, then one indented line a hint.
+impl Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&text::visible(&self.cause))?;
+        self.hints.iter().try_for_each(|hint| write!(out, "\n  {}", text::visible(hint)))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Turns an I/O error into one of ours that says what could not be done.
+pub trait Context<T> {
+    /// The machine's fault: exit 6.
+    fn or_failed(self, doing: impl Display) -> Result<T>;
+    /// The caller's fault: exit 2.
+    fn or_invalid(self, doing: impl Display) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+    fn or_failed(self, doing: impl Display) -> Result<T> {
+        self.map_err(|error| Error::io(Failure::Failed, doing, error.into()))
+    }
+
+    fn or_invalid(self, doing: impl Display) -> Result<T> {
+        self.map_err(|error| Error::io(Failure::Invalid, doing, error.into()))
+    }
+}

@@ -1,0 +1,216 @@
+//! The append-only file.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::History;
+use super::record::{Header, Record, VERSION};
+use crate::error::{Context, Error, Failure, Result};
+use crate::system::{bounds::Bounds, files, signals, streams};
+use crate::text::decode::without_bom;
+
+/// No lock is held while waiting for a person, so one held this long belongs to a stopped process.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// An answer that came at the last moment must still be saved.
+const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Synced,
+    /// For history that no decision rests on.
+    Buffered,
+}
+
+/// A journal, locked for as long as this lives. The lock guards the run's whole folder.
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+}
+
+/// Why a journal cannot be read.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    /// At this byte.
+    Damaged(usize),
+    Newer(u64),
+}
+
+/// The whole lines of a journal, or of a stretch of it.
+#[derive(Default)]
+pub struct Parsed {
+    pub header: Option<Header>,
+    /// Each with where it lies in the file.
+    pub records: Vec<(Range<u64>, Record)>,
+    /// Where the last line end lies behind.
+    pub end: u64,
+}
+
+impl Parsed {
+    /// `bytes` start at `offset` in the file, at the start of a line.
+    pub fn from(bytes: &[u8], offset: u64) -> Result<Self, Unreadable> {
+        let mut parsed = Self { end: offset, ..Self::default() };
+        let mut next = if offset == 0 { bytes.len() - without_bom(bytes).len() } else { 0 };
+        while next < bytes.len() {
+            let (start, line_end) = (next, memchr::memchr(b'\n', &bytes[next..]));
+            next = line_end.map_or(bytes.len(), |length| start + length + 1);
+            let line = &bytes[start..next];
+            let read = if line.trim_ascii_start().is_empty() {
+                Ok(())
+            } else if offset == 0 && parsed.header.is_none() {
+                refuse_newer(line)?;
+                let header = serde_json::from_slice::<Header>(line).ok();
+                parsed.header = header.filter(|header| header.version == VERSION);
+                parsed.header.as_ref().map(drop).ok_or(())
+            } else {
+                let span = offset + start as u64..offset + next as u64;
+                let record = serde_json::from_slice(line).map_err(drop);
+                record.map(|record| parsed.records.push((span, record)))
+            };
+            match (read, line_end) {
+                (Ok(()), Some(_)) => parsed.end = offset + next as u64,
+                (Err(()), None) if is_torn(line) => {}
+                (Ok(()), None) => {}
+                (Err(()), _) => return Err(Unreadable::Damaged(start)),
+            }
+        }
+        Ok(parsed)
+    }
+}
+
+fn refuse_newer(first_line: &[u8]) -> Result<(), Unreadable> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    match serde_json::from_slice(first_line) {
+        Ok(Versioned { version }) if version > VERSION => Err(Unreadable::Newer(version)),
+        _ => Ok(()),
+    }
+}
+
+/// For a last line without a line end. One that is whole JSON lost only that, to an editor
+/// perhaps, and counts.
+fn is_torn(last_line: &[u8]) -> bool {
+    let is_object = last_line.trim_ascii_start().starts_with(b"{");
+    !is_object || serde_json::from_slice::<serde::de::IgnoredAny>(last_line).is_err()
+}
+
+impl Journal {
+    /// `None` if the run has been deleted.
+    pub(super) fn lock(path: PathBuf, bounds: Bounds) -> Result<Option<Self>> {
+        let patience =
+            bounds.time_left().map_or(LONGEST_WAIT, |left| left.clamp(SHORTEST_WAIT, LONGEST_WAIT));
+        let opened = File::options().read(true).append(true).open(&path);
+        // A folder that may only be read can still be listed and inspected.
+        let opened = opened.or_else(|_| File::open(&path));
+        let Some(file) = files::if_present(opened).or_failed(doing("open", &path))? else {
+            return Ok(None);
+        };
+        let Some(file) = files::lock_within(file, patience).or_failed(doing("lock", &path))? else {
+            let failure = if bounds.expired() { Failure::Timeout } else { Failure::Failed };
+            return Err(Error::new(
+                failure,
+                format!("another process keeps {} locked", path.display()),
+            )
+            .hint("continue or end the stopped job that holds it"));
+        };
+        let deleted = files::is_deleted(&file).or_failed(doing("read", &path))?;
+        Ok((!deleted).then_some(Self { file, path }))
+    }
+
+    pub fn size(&self) -> Result<u64> {
+        Ok(self.file.metadata().or_failed(doing("read", &self.path))?.len())
+    }
+
+    pub(super) fn read(&self, span: Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; span.end.saturating_sub(span.start) as usize];
+        self.file.read_exact_at(&mut bytes, span.start).or_failed(doing("read", &self.path))?;
+        Ok(bytes)
+    }
+
+    pub fn history(&self) -> Result<History> {
+        let bytes = self.read(0..self.size()?)?;
+        let path = self.path.display();
+        History::parse(&bytes).map_err(|unreadable| match unreadable {
+            Unreadable::Damaged(at) => {
+                let line = memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
+                Error::failed(format!("the journal {path} is damaged at line {line}"))
+                    .hint("it is left as it is: mend that line, or start anew with ask run --fresh")
+            }
+            Unreadable::Newer(version) => {
+                Error::failed(format!("the journal {path} has the newer version {version}"))
+                    .hint("it is left as it is: upgrade ask, or start anew with ask run --fresh")
+            }
+        })
+    }
+
+    /// Gives an empty journal its first line.
+    pub(super) fn start(&self, header: &Header) -> Result<()> {
+        self.file.set_len(0).or_failed(doing("write", &self.path))?;
+        self.write(0, &streams::json_line(header)?, Durability::Buffered)
+    }
+
+    pub fn append(&self, record: &Record, durability: Durability) -> Result<()> {
+        let (size, mut line) = (self.size()?, streams::json_line(record)?);
+        let unended = self.unended_line(size)?;
+        let mut whole = size;
+        if is_torn(without_bom(&unended)) {
+            whole -= unended.len() as u64;
+        } else {
+            line.insert(0, b'\n');
+        }
+        if whole == 0 {
+            return Err(Error::failed(format!(
+                "the journal {} has been emptied",
+                self.path.display()
+            )));
+        }
+        if whole < size {
+            self.file.set_len(whole).or_failed(doing("write", &self.path))?;
+        }
+        self.write(whole, &line, durability)
+    }
+
+    pub(super) fn sync(&self) -> Result<()> {
+        self.file.sync_data().or_failed(doing("write", &self.path))
+    }
+
+    /// All of the line is stored, or none: what the script was not told must not replay.
+    fn write(&self, size: u64, line: &[u8], durability: Durability) -> Result<()> {
+        signals::survive_file_size_limit();
+        let written = (&self.file).write_all(line).and_then(|()| match durability {
+            Durability::Synced => self.file.sync_data(),
+            Durability::Buffered => io::Result::Ok(()),
+        });
+        written.or_failed(doing("write", &self.path)).map_err(|error| {
+            let _ = self.file.set_len(size);
+            error.hint(
+                "make room on that disk, or set ASK_STATE_DIR to a folder that can be written",
+            )
+        })
+    }
+
+    /// What follows the last line end.
+    fn unended_line(&self, size: u64) -> Result<Vec<u8>> {
+        let mut reach = 1;
+        loop {
+            let mut end = self.read(size.saturating_sub(reach)..size)?;
+            match memchr::memrchr(b'\n', &end) {
+                Some(at) => return Ok(end.split_off(at + 1)),
+                None if reach >= size => return Ok(end),
+                None => reach *= 64,
+            }
+        }
+    }
+}
+
+/// What could not be done, for an error; worded only if there is one.
+pub(super) fn doing(verb: &'static str, path: &Path) -> impl std::fmt::Display {
+    std::fmt::from_fn(move |out| write!(out, "{verb} {}", path.display()))
+}

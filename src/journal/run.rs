@@ -1,0 +1,209 @@
+//! One run's folder, and what state the run is in.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::Serialize;
+
+use super::file::doing;
+use super::record::{Open, Time};
+use super::store::runs_in;
+use super::{History, Journal, Store};
+use crate::error::{Context, Error, Result};
+use crate::system::{bounds::Bounds, files};
+
+const JOURNAL: &str = "journal.jsonl";
+/// `ask run` and each step hold a shared lock on this file.
+const RUNNING: &str = "running";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    folder: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RunState {
+    Waiting,
+    Running,
+    Unfinished,
+    Finished,
+}
+
+/// A run as it was at one moment.
+pub struct Survey {
+    pub run: Run,
+    /// A damaged run can still be listed and deleted.
+    pub history: Result<History>,
+    pub running: bool,
+    pub open: Vec<Open>,
+}
+
+impl Run {
+    pub(super) fn at(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The folder of all runs of its name.
+    pub(super) fn family(&self) -> &Path {
+        self.folder.parent().unwrap_or(&self.folder)
+    }
+
+    pub fn store(&self) -> Store {
+        Store { root: self.folder.ancestors().nth(3).unwrap_or(&self.folder).to_owned() }
+    }
+
+    fn number_and_id(&self) -> (&str, &str) {
+        let name = self.folder.file_name().and_then(|name| name.to_str());
+        name.and_then(|name| name.split_once('-')).unwrap_or_default()
+    }
+
+    /// Orders the runs of one name, whatever the clocks of the machines that made them.
+    pub(super) fn number(&self) -> Option<u32> {
+        self.number_and_id().0.parse().ok()
+    }
+
+    pub fn id(&self) -> &str {
+        self.number_and_id().1
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.number().is_some() && self.journal_path().is_file()
+    }
+
+    pub fn journal_path(&self) -> PathBuf {
+        self.folder.join(JOURNAL)
+    }
+
+    pub(super) fn output_folder(&self) -> PathBuf {
+        self.folder.join("output")
+    }
+
+    /// A step's id comes from the journal, and must not lead out of the folder.
+    pub(super) fn output_stem(&self, step: &str) -> PathBuf {
+        self.output_folder().join(format!("step-{}", step.replace(['/', '.'], "_")))
+    }
+
+    /// `None` if the run has been deleted.
+    pub fn lock(&self, bounds: Bounds) -> Result<Option<Journal>> {
+        Journal::lock(self.journal_path(), bounds)
+    }
+
+    /// For a change to a run that was found a moment ago.
+    pub fn lock_existing(&self) -> Result<Journal> {
+        let deleted = || Error::invalid(format!("the run {} has been deleted", self.id()));
+        self.lock(Bounds::default())?.ok_or_else(deleted)
+    }
+
+    /// The run counts as running until the returned file is closed.
+    pub fn keep_running(&self, _locked: &Journal) -> Result<File> {
+        let path = self.folder.join(RUNNING);
+        let file = files::open_or_create(&path).or_failed(doing("open", &path))?;
+        file.lock_shared().or_failed(doing("lock", &path)).map(|()| file)
+    }
+
+    pub(super) fn is_running(&self, locked: &Journal) -> Result<bool> {
+        self.is_held(RUNNING, locked)
+    }
+
+    fn is_held(&self, file: &str, _locked: &Journal) -> Result<bool> {
+        let path = self.folder.join(file);
+        files::is_held(&path).or_failed(doing("open", &path))
+    }
+
+    /// A question is open while its asker waits; if left open, until a newer run starts.
+    pub(super) fn open_questions(&self, history: &History, locked: &Journal) -> Result<Vec<Open>> {
+        let unanswered = history.unanswered();
+        let is_newest = !unanswered.is_empty() && runs_in(self.family())?.first() == Some(self);
+        let mut open = Vec::new();
+        for (question, parked) in unanswered {
+            let is_open = match &question.asker {
+                Some(asker) if !parked => {
+                    self.is_held(asker, locked)? && self.is_running(locked)?
+                }
+                _ => is_newest,
+            };
+            open.extend(is_open.then(|| question.clone()));
+        }
+        Ok(open)
+    }
+
+    /// `None` if the run has been deleted.
+    pub fn survey(&self) -> Result<Option<Survey>> {
+        self.lock(Bounds::default())?.map(|journal| self.survey_locked(&journal)).transpose()
+    }
+
+    pub fn survey_locked(&self, journal: &Journal) -> Result<Survey> {
+        let history = journal.history();
+        let open = match &history {
+            Ok(history) => self.open_questions(history, journal)?,
+            Err(_) => Vec::new(),
+        };
+        Ok(Survey { run: self.clone(), history, running: self.is_running(journal)?, open })
+    }
+
+    /// Says whether it was deleted, which a running run never is.
+    pub fn delete(&self, journal: Journal) -> Result<bool> {
+        if self.is_running(&journal)? {
+            return Ok(false);
+        }
+        // The journal goes first: without it, what a crash leaves here is no run.
+        fs::remove_file(self.journal_path()).or_failed(doing("delete", &self.folder))?;
+        files::if_present(fs::remove_dir_all(&self.folder))
+            .or_failed(doing("delete", &self.folder))?;
+        let _ = fs::remove_dir(self.family());
+        Ok(true)
+    }
+}
+
+impl Survey {
+    pub fn history(&self) -> Result<&History> {
+        self.history.as_ref().map_err(Error::clone)
+    }
+
+    /// The id stands in for the name of a run that cannot be read.
+    pub fn name(&self) -> &str {
+        self.history.as_ref().ok().and_then(History::name).unwrap_or(self.run.id())
+    }
+
+    pub fn state(&self) -> RunState {
+        match &self.history {
+            _ if !self.open.is_empty() => RunState::Waiting,
+            _ if self.running => RunState::Running,
+            Ok(history) if history.finished => RunState::Finished,
+            _ => RunState::Unfinished,
+        }
+    }
+
+    /// When its last attempt began.
+    pub fn started(&self) -> Time {
+        self.time(|history| history.started)
+    }
+
+    pub fn last_used(&self) -> Time {
+        self.time(|history| Some(history.records().next_back()?.time))
+    }
+
+    fn time(&self, recorded: impl Fn(&History) -> Option<Time>) -> Time {
+        self.history.as_ref().ok().and_then(recorded).unwrap_or_else(|| {
+            let changed = self.run.journal_path().metadata().and_then(|file| file.modified());
+            Time(changed.unwrap_or(SystemTime::UNIX_EPOCH).max(SystemTime::UNIX_EPOCH))
+        })
+    }
+}
+
+impl RunState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Running => "running",
+            Self::Unfinished => "unfinished",
+            Self::Finished => "finished",
+        }
+    }
+}

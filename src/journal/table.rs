@@ -1,0 +1,121 @@
+//! A hash table in a file, from digests to 16 bytes: one read a look-up, whatever its size.
+//!
+//! It lasts for one attempt and is never synced. Callers hold the journal's lock.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use super::file::doing;
+use crate::error::{Context, Result};
+use crate::question::Digest;
+use crate::system::{files, signals};
+
+/// A key and its value; all zeroes when free.
+type Cell = [[u8; 16]; 2];
+const CELL: usize = size_of::<Cell>();
+const FREE: [u8; 16] = [0; 16];
+const CELLS_IN_BUCKET: usize = 32;
+const BUCKET: usize = CELL * CELLS_IN_BUCKET;
+
+pub struct Table {
+    file: File,
+    path: PathBuf,
+    buckets: u64,
+}
+
+impl Table {
+    /// `None` if there is no such table.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let open = || {
+            let Some(file) = files::if_present(File::options().read(true).write(true).open(path))?
+            else {
+                return io::Result::Ok(None);
+            };
+            let size = file.metadata()?.len();
+            let is_table = size >= BUCKET as u64 && size.is_power_of_two();
+            Ok(is_table.then(|| Self {
+                file,
+                path: path.to_owned(),
+                buckets: size / BUCKET as u64,
+            }))
+        };
+        open().or_failed(doing("open", path))
+    }
+
+    /// Writes a new table, which replaces the old one in a single move.
+    pub fn create(path: &Path, entries: &[(Digest, u128)]) -> Result<Self> {
+        let mut buckets = (entries.len() * 3 / CELLS_IN_BUCKET).next_power_of_two() as u64;
+        let cells = loop {
+            match lay_out(entries, buckets) {
+                Some(cells) => break cells,
+                None => buckets *= 2,
+            }
+        };
+        signals::survive_file_size_limit();
+        let write = || {
+            let draft = path.with_extension("new");
+            let mut file = files::open_or_create(&draft)?;
+            file.set_len(0)?;
+            // A page at a time: one large write makes large pages, and each later update of a
+            // cell then costs in proportion.
+            cells
+                .as_flattened()
+                .as_flattened()
+                .chunks(4096)
+                .try_for_each(|page| file.write_all(page))?;
+            fs::rename(draft, path).map(|()| file)
+        };
+        Ok(Self { file: write().or_failed(doing("write", path))?, path: path.to_owned(), buckets })
+    }
+
+    pub fn get(&self, key: Digest) -> Result<Option<u128>> {
+        let cells = self.cells(bucket_of(key, self.buckets), 1)?;
+        Ok(cells.iter().find(|cell| cell[0] == key.0).map(|cell| u128::from_le_bytes(cell[1])))
+    }
+
+    pub fn set(&mut self, key: Digest, value: u128) -> Result<()> {
+        let bucket = bucket_of(key, self.buckets);
+        let cell = [key.0, value.to_le_bytes()];
+        let cells = self.cells(bucket, 1)?;
+        match cells.iter().position(|cell| cell[0] == key.0 || cell[0] == FREE) {
+            Some(at) if cells[at] == cell => Ok(()),
+            Some(at) => {
+                let offset = bucket * BUCKET as u64 + (at * CELL) as u64;
+                let written = self.file.write_all_at(cell.as_flattened(), offset);
+                written.or_failed(doing("write", &self.path))
+            }
+            None => {
+                let cells = self.cells(0, self.buckets)?.into_iter().chain([cell]);
+                let used = cells.filter(|cell| cell[0] != FREE);
+                let entries: Vec<_> =
+                    used.map(|[k, v]| (Digest(k), u128::from_le_bytes(v))).collect();
+                *self = Self::create(&self.path, &entries)?;
+                Ok(())
+            }
+        }
+    }
+
+    fn cells(&self, first_bucket: u64, buckets: u64) -> Result<Vec<Cell>> {
+        let mut cells = vec![[FREE; 2]; buckets as usize * CELLS_IN_BUCKET];
+        let bytes = cells.as_flattened_mut().as_flattened_mut();
+        let read = self.file.read_exact_at(bytes, first_bucket * BUCKET as u64);
+        read.or_failed(doing("read", &self.path)).map(|()| cells)
+    }
+}
+
+fn bucket_of(key: Digest, buckets: u64) -> u64 {
+    u128::from_le_bytes(key.0) as u64 % buckets
+}
+
+/// `None` if a bucket overflows.
+fn lay_out(entries: &[(Digest, u128)], buckets: u64) -> Option<Vec<Cell>> {
+    let mut cells = vec![[FREE; 2]; buckets as usize * CELLS_IN_BUCKET];
+    for (key, value) in entries {
+        let start = bucket_of(*key, buckets) as usize * CELLS_IN_BUCKET;
+        let mut bucket = cells[start..start + CELLS_IN_BUCKET].iter_mut();
+        *bucket.find(|cell| cell[0] == FREE || cell[0] == key.0)? = [key.0, value.to_le_bytes()];
+    }
+    Some(cells)
+}

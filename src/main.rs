@@ -1,0 +1,25 @@
+//! Runs the command, and turns how it ended into an exit code or a signal.
+
+use std::process::ExitCode;
+
+use ask::error::{Exit, Failure};
+use ask::system::{signals, streams};
+use ask::{commands, terminal};
+
+fn main() -> ExitCode {
+    terminal::restore_on_panic();
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let exit = commands::execute(&arguments).unwrap_or_else(|error| {
+        match error.failure {
+            // The person did this, and knows.
+            Failure::Cancelled | Failure::Signal(_) => {}
+            Failure::Dismissed => streams::note(&error.cause),
+            _ => streams::report(&error),
+        }
+        error.failure.exit()
+    });
+    if let Exit::Signal(signal) = exit {
+        signals::die_of(signal);
+    }
+    exit.code().into()
+}

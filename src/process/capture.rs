@@ -1,0 +1,118 @@
+//! Stands between a command's output and ours, to see what passes.
+
+use std::io::{self, IsTerminal};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{Errno, FdFlags};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, OptionalActions, OutputModes};
+
+use crate::error::Exit;
+use crate::system::{streams, wait_readable};
+
+/// The first argument with which `ask` starts itself as a relay.
+pub const RELAY: &str = "__relay";
+const BUFFER: usize = 128 << 10;
+/// The most that a pipe can hold: once the command has ended, all that it wrote is within this.
+const BACKLOG: usize = 1 << 20;
+
+/// Our end of one of the command's output streams.
+pub struct Tap {
+    source: OwnedFd,
+    /// The stream of ours that it stands for.
+    stream: BorrowedFd<'static>,
+}
+
+impl Tap {
+    /// Also returns the command's end: a terminal if our stream is one, else a pipe.
+    pub fn new(stream: BorrowedFd<'static>) -> io::Result<(Self, Stdio)> {
+        let (source, sink) = if stream.is_terminal() {
+            pseudo_terminal(stream)?
+        } else {
+            io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
+        };
+        Ok((Self { source, stream }, sink.into()))
+    }
+
+    /// For a terminal: what gives the command's terminal the size that ours has then.
+    pub fn resizer(&self) -> Option<impl Fn() + use<>> {
+        let (source, stream) =
+            (self.stream.is_terminal().then(|| self.source.try_clone())?.ok()?, self.stream);
+        Some(move || {
+            let _ = termios::tcgetwinsize(stream).map(|size| termios::tcsetwinsize(&source, size));
+        })
+    }
+
+    /// Hands all that the command writes to `pass`, until `ended` can be read. If `pass` fails,
+    /// our end closes, and the command learns of it as it would without us.
+    pub fn pump(
+        self,
+        ended: BorrowedFd,
+        mut pass: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut buffer = vec![0; BUFFER];
+        let mut backlog = None;
+        loop {
+            let patience = backlog.map(|_| Duration::ZERO);
+            let ended = Some(ended).filter(|_| backlog.is_none());
+            let [readable, has_ended] =
+                wait_readable([Some(self.source.as_fd()), ended], patience)?;
+            if has_ended {
+                backlog = Some(BACKLOG);
+            } else if readable && backlog != Some(0) {
+                let size = read(&self.source, &mut buffer)?;
+                if size == 0 {
+                    return Ok(());
+                }
+                pass(&buffer[..size])?;
+                backlog = backlog.map(|left: usize| left.saturating_sub(size));
+            } else if backlog.is_some() {
+                return self.hand_over();
+            }
+        }
+    }
+
+    /// A child of the command lives on and holds the stream. It would die of SIGPIPE once we
+    /// exit, so a relay takes over.
+    fn hand_over(self) -> io::Result<()> {
+        let mut relay = Command::new(std::env::current_exe()?);
+        relay.arg(RELAY).stdin(self.source).stdout(self.stream.try_clone_to_owned()?);
+        relay.stderr(Stdio::null()).current_dir("/").process_group(0).spawn().map(drop)
+    }
+}
+
+/// Copies stdin to stdout until either ends.
+pub fn relay() -> Exit {
+    let mut buffer = vec![0; BUFFER];
+    while let Ok(size @ 1..) = read(io::stdin(), &mut buffer)
+        && streams::write_all(io::stdout(), &buffer[..size]).is_ok()
+    {}
+    Exit::SUCCESS
+}
+
+/// On Linux a pseudo-terminal ends with an error.
+fn read(source: impl AsFd, buffer: &mut [u8]) -> io::Result<usize> {
+    match streams::read(source, buffer) {
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::IO) => Ok(0),
+        result => result,
+    }
+}
+
+fn pseudo_terminal(like: BorrowedFd) -> io::Result<(OwnedFd, OwnedFd)> {
+    let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+    rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
+    pty::grantpt(&ours)?;
+    pty::unlockpt(&ours)?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let theirs = rustix::fs::open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
+    // Bytes pass unaltered; the real terminal turns LF into CRLF itself.
+    let mut modes = termios::tcgetattr(&theirs)?;
+    modes.output_modes.remove(OutputModes::OPOST);
+    termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
+    termios::tcsetwinsize(&theirs, termios::tcgetwinsize(like)?)?;
+    Ok((ours, theirs))
+}

@@ -1,0 +1,94 @@
+//! Reading what a script hands to `ask`: a file, one line of stdin, or all of it.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use crate::error::{Context, Result};
+use crate::limits;
+use crate::question::{Bytes, Digest};
+use crate::system::bounds::Bounds;
+use crate::system::signals;
+use crate::system::streams::StreamKind;
+use crate::text::decode::{without_bom, without_line_end};
+use crate::text::excerpt::LineCounter;
+
+/// A form or an answers file.
+pub fn read_file(path: &Path, bounds: Bounds) -> Result<Vec<u8>> {
+    let name = path.to_string_lossy();
+    // Opening a named pipe would otherwise wait for its writer, past any timeout.
+    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path);
+    read_document(file.or_invalid(format_args!("read {name}"))?, &name, bounds)
+}
+
+pub fn read_document(source: impl AsFd, name: &str, bounds: Bounds) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut reader = bounds.reader(source, name).take(limits::FILE.most + 1);
+    reader.read_to_end(&mut bytes).or_invalid(format_args!("read {name}"))?;
+    limits::FILE.check(bytes.len(), name)?;
+    Ok(bytes)
+}
+
+/// The next line of stdin and not a byte more; `None` if it is empty. A terminal has no lines
+/// to supply: what a person types goes through a prompt.
+pub fn next_line(bounds: Bounds) -> Result<Option<Bytes>> {
+    if StreamKind::of_stdin() == StreamKind::Terminal {
+        return Ok(None);
+    }
+    let mut reader = bounds.reader(rustix::stdio::stdin(), "a line on stdin");
+    let (mut line, mut byte) = (Vec::new(), [0]);
+    while reader.read(&mut byte).or_invalid("read stdin")? == 1 && byte != *b"\n" {
+        line.push(byte[0]);
+        limits::TEXT.check(without_line_end(without_bom(&line)).len(), "the line on stdin")?;
+    }
+    Ok(Some(without_line_end(without_bom(&line))).filter(|line| !line.is_empty()).map(Into::into))
+}
+
+/// All of stdin, in a file without a name.
+pub struct Spool {
+    file: File,
+    pub digest: Digest,
+    pub size: u64,
+    pub lines: u64,
+    /// Its first bytes.
+    pub start: Vec<u8>,
+}
+
+impl Spool {
+    const START: usize = 16 << 10;
+
+    /// Empty if stdin is a terminal.
+    pub fn from_stdin(bounds: Bounds) -> Result<Self> {
+        let mut file = temporary_file()?;
+        let mut reader = bounds.reader(rustix::stdio::stdin(), "the end of the data on stdin");
+        let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; 128 << 10]);
+        let (mut size, mut lines, mut start) = (0, LineCounter::default(), Vec::new());
+        let has_data = StreamKind::of_stdin() != StreamKind::Terminal;
+        while has_data && let read @ 1.. = reader.read(&mut buffer).or_invalid("read stdin")? {
+            let data = &buffer[..read];
+            size += read;
+            limits::DATA.check(size, "the data on stdin")?;
+            file.write_all(data).or_failed("spool stdin to the folder of TMPDIR")?;
+            hasher.update(data);
+            lines.add(data);
+            start.extend_from_slice(&data[..read.min(Self::START - start.len())]);
+        }
+        let (digest, lines) = (hasher.finalize().into(), lines.total());
+        Ok(Self { file, digest, size: size as u64, lines, start })
+    }
+
+    /// The data from its first byte.
+    pub fn reopen(&self) -> Result<File> {
+        let rewound = |mut file: File| file.rewind().map(|()| file);
+        self.file.try_clone().and_then(rewound).or_failed("read the spooled data")
+    }
+}
+
+pub fn temporary_file() -> Result<File> {
+    signals::survive_file_size_limit();
+    tempfile::tempfile()
+        .or_failed("make a temporary file")
+        .map_err(|error| error.hint("set TMPDIR to a folder that you can write to"))
+}

@@ -1,0 +1,77 @@
+//! The digests that name questions, steps and runs without quoting them.
+//!
+//! Journals store these, so what goes into one, and in which order, is part of the format.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digest(pub [u8; 16]);
+
+impl From<blake3::Hash> for Digest {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(std::array::from_fn(|at| hash.as_bytes()[at]))
+    }
+}
+
+impl AsRef<[u8]> for Digest {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Display for Digest {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+impl Serialize for Digest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let digits = <&str>::deserialize(deserializer)?;
+        match u128::from_str_radix(digits, 16) {
+            Ok(number) if digits.len() == 32 => Ok(Self(number.to_be_bytes())),
+            _ => Err(de::Error::custom("expected 32 hexadecimal digits")),
+        }
+    }
+}
+
+/// Digests a sequence of fields so that no two sequences run together.
+pub struct Digester(blake3::Hasher);
+
+impl Digester {
+    pub fn new(purpose: &str) -> Self {
+        let mut digester = Self(blake3::Hasher::new());
+        digester.add(purpose);
+        digester
+    }
+
+    pub fn add(&mut self, field: impl AsRef<[u8]>) -> &mut Self {
+        let field = field.as_ref();
+        self.0.update(&(field.len() as u64).to_le_bytes()).update(field);
+        self
+    }
+
+    pub fn add_optional(&mut self, field: Option<impl AsRef<[u8]>>) -> &mut Self {
+        match field {
+            Some(field) => self.add([1]).add(field),
+            None => self.add([0]),
+        }
+    }
+
+    pub fn add_words(&mut self, words: &[std::ffi::OsString]) -> &mut Self {
+        use std::os::unix::ffi::OsStrExt;
+        words.iter().fold(self, |digester, word| digester.add(word.as_bytes()))
+    }
+
+    pub fn finish(&self) -> Digest {
+        self.0.finalize().into()
+    }
+}

@@ -1,0 +1,71 @@
+//! The parts of validation that take time: a list that is still arriving, and `--check`.
+
+use crate::error::{Error, Failure, Result};
+use crate::process::helper::{Check, Verdict};
+use crate::question::{List, Loading, Question, Reply};
+use crate::system::bounds::Bounds;
+
+/// Whether the default and the recommendation fit the question, as far as can be known yet.
+pub fn declaration(question: &Question) -> Result<()> {
+    if let Some(select) = question.select() {
+        match &select.choices.snapshot().loading {
+            Loading::Going => return Ok(()),
+            Loading::Broken(error) => return Err(error.clone()),
+            Loading::Complete => {}
+        }
+        if let Some(reason) = select.objection_to_recommended() {
+            return Err(Error::invalid(format!("--recommended is not valid: {reason}")));
+        }
+    }
+    question.accept_default().map(drop).map_err(bad_default)
+}
+
+pub fn bad_default(reason: String) -> Error {
+    Error::invalid(format!("the default is not valid: {reason}"))
+        .hint("correct --default, or leave it out")
+}
+
+/// Waits until a piped list is `ready` or has ended. Says whether that was in time.
+pub fn await_list(question: &Question, bounds: Bounds, ready: fn(&List) -> bool) -> Result<bool> {
+    let Some(select) = question.select() else { return Ok(true) };
+    let is_over = || {
+        let list = select.choices.snapshot();
+        ready(&list) || !matches!(list.loading, Loading::Going)
+    };
+    if select.choices.snapshot().is_complete() {
+        return declaration(question).map(|()| true);
+    }
+    match bounds.wait_until("the choices on stdin", || Ok(is_over().then_some(()))) {
+        Ok(()) => declaration(question).map(|()| true),
+        Err(error) if error.failure == Failure::Timeout => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+/// Validates an answer that was not typed here. It waits for the list's end even if the answer
+/// is in its first line: leaving early would kill the list's writer, and fail a `pipefail` script.
+pub fn answer(
+    question: &Question,
+    bounds: Bounds,
+    accept: impl FnOnce() -> Verdict<Reply>,
+) -> Result<Verdict<Reply>> {
+    let is_whole = await_list(question, bounds, |_| false)?;
+    let reply = match accept() {
+        Ok(reply) => reply,
+        Err(reason) if is_whole => return Ok(Err(reason)),
+        Err(_) => {
+            return Err(Error::new(
+                Failure::Timeout,
+                "time ran out while waiting for the choices on stdin",
+            ));
+        }
+    };
+    checked(question, reply, bounds)
+}
+
+pub fn checked(question: &Question, reply: Reply, bounds: Bounds) -> Result<Verdict<Reply>> {
+    match reply.written() {
+        Some(text) => Ok(Check::run(question, text, bounds)?.map(|()| reply)),
+        None => Ok(Ok(reply)),
+    }
+}

@@ -1,0 +1,80 @@
+//! Whether a stdout is one JSON object with an `error`, found out as it streams by.
+
+use std::fmt;
+use std::io::{self, BufReader, PipeWriter, Write};
+use std::thread::{self, JoinHandle};
+
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny};
+
+use crate::text::decode::without_bom;
+
+#[derive(Default)]
+pub enum JsonError {
+    /// Only white space so far.
+    #[default]
+    Undecided,
+    NotJson,
+    /// serde pulls its input and we are pushed ours, so it runs on a thread behind a pipe.
+    Parsing(PipeWriter, JoinHandle<bool>),
+}
+
+impl JsonError {
+    pub fn feed(&mut self, mut bytes: &[u8]) {
+        if let Self::Undecided = self {
+            bytes = without_bom(bytes).trim_ascii_start();
+            *self = match bytes.first() {
+                None => return,
+                Some(b'{') => Self::start().unwrap_or(Self::NotJson),
+                Some(_) => Self::NotJson,
+            };
+        }
+        // The parser hangs up at the first byte that does not belong.
+        if let Self::Parsing(pipe, _) = self
+            && pipe.write_all(bytes).is_err()
+        {
+            *self = Self::NotJson;
+        }
+    }
+
+    fn start() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        let parse =
+            move || matches!(serde_json::from_reader(BufReader::new(reader)), Ok(HasError(true)));
+        Ok(Self::Parsing(writer, thread::Builder::new().spawn(parse)?))
+    }
+
+    pub fn found(self) -> bool {
+        let Self::Parsing(pipe, parser) = self else { return false };
+        drop(pipe);
+        parser.join().unwrap_or(false)
+    }
+}
+
+struct HasError(bool);
+
+impl<'de> Deserialize<'de> for HasError {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(false))
+    }
+}
+
+impl<'de> de::Visitor<'de> for HasError {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    /// Other values are skipped without being held, so the object may be of any size.
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            if key == "error" {
+                let error: serde_json::Value = map.next_value()?;
+                self.0 = !(error.is_null() || error == false || error == "");
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,67 @@
+//! A step's stdin. A pipe cannot be read twice, nor be left unread by a step that is skipped.
+
+use std::process::Stdio;
+
+use rustix::fs::{SeekFrom, seek, tell};
+use rustix::stdio::stdin;
+
+use super::Step;
+use crate::error::{Context, Error, Result};
+use crate::process::input::Spool;
+use crate::question::Digest;
+use crate::system::bounds::Bounds;
+use crate::system::streams::{self, StreamKind};
+use crate::text::quoted;
+
+pub enum StepInput {
+    Inherited,
+    /// A file, and where it stood when the step began.
+    Rewound(u64),
+    Null,
+    Spooled(Spool),
+}
+
+impl StepInput {
+    pub fn prepare(step: &Step) -> Result<Self> {
+        let name = quoted(step.name);
+        Ok(match StreamKind::of_stdin() {
+            _ if step.spool_stdin => Self::Spooled(Spool::from_stdin(Bounds::default())?),
+            _ if !step.once && step.retry.is_none() => Self::Inherited,
+            StreamKind::File => Self::Rewound(tell(stdin()).or_failed("read stdin")?),
+            StreamKind::Pipe(pipe)
+                if step.attempt.is_some_and(|attempt| attempt.token.stdin == Some(pipe)) =>
+            {
+                if rustix::io::ioctl_fionread(stdin()).is_ok_and(|waiting| waiting > 0) {
+                    streams::note(format!(
+                        "step {name} gets /dev/null, not the data that waits on stdin; --stdin hands it on"
+                    ));
+                }
+                Self::Null
+            }
+            StreamKind::Pipe(_) => {
+                return Err(Error::invalid(format!(
+                    "stdin of step {name} is a pipe, which cannot be read twice"
+                ))
+                .hint(
+                    "add --stdin to give every try the same data, or </dev/null to give it none",
+                ));
+            }
+            StreamKind::Terminal | StreamKind::Null | StreamKind::Other => Self::Inherited,
+        })
+    }
+
+    pub fn digest(&self) -> Option<Digest> {
+        if let Self::Spooled(spool) = self { Some(spool.digest) } else { None }
+    }
+
+    pub fn for_try(&self) -> Result<Stdio> {
+        Ok(match self {
+            Self::Inherited => Stdio::inherit(),
+            Self::Rewound(start) => seek(stdin(), SeekFrom::Start(*start))
+                .or_failed("rewind stdin")
+                .map(|_| Stdio::inherit())?,
+            Self::Null => Stdio::null(),
+            Self::Spooled(spool) => spool.reopen()?.into(),
+        })
+    }
+}

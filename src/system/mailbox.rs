@@ -1,0 +1,60 @@
+//! Short messages between this user's `ask` processes. Sending never blocks.
+
+use std::fs;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixDatagram;
+use std::path::PathBuf;
+
+use super::files::meeting_place;
+
+/// The most that macOS carries in one datagram.
+pub const LONGEST_MESSAGE: usize = 2048;
+
+pub struct Mailbox {
+    socket: UnixDatagram,
+    path: PathBuf,
+}
+
+impl Mailbox {
+    /// The caller must be the only one with a right to this name.
+    pub fn open(name: &str) -> Option<Self> {
+        let path = address(name)?;
+        let _ = fs::remove_file(&path);
+        let socket = UnixDatagram::bind(&path).ok()?;
+        socket.set_nonblocking(true).ok()?;
+        Some(Self { socket, path })
+    }
+
+    /// The messages that have arrived.
+    pub fn collect(&self) -> Vec<Vec<u8>> {
+        let mut buffer = [0; LONGEST_MESSAGE];
+        let receive = || self.socket.recv(&mut buffer).ok().map(|size| buffer[..size].to_vec());
+        std::iter::from_fn(receive).take(1024).collect()
+    }
+}
+
+impl AsFd for Mailbox {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}
+
+impl Drop for Mailbox {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Says whether a mailbox of that name took the message.
+pub fn send(name: &str, message: &[u8]) -> bool {
+    let deliver = || {
+        let socket = UnixDatagram::unbound().ok()?;
+        socket.set_nonblocking(true).ok()?;
+        socket.send_to(message, address(name)?).ok()
+    };
+    deliver().is_some()
+}
+
+fn address(name: &str) -> Option<PathBuf> {
+    Some(meeting_place()?.join(format!("{name}.socket")))
+}

@@ -1,0 +1,32 @@
+//! Toasts on their way to the prompt that holds this terminal.
+
+use super::turn::terminal_name;
+use crate::system::mailbox::{self, LONGEST_MESSAGE};
+use crate::text::level::Level;
+
+const LEVELS: [Level; 3] = [Level::Info, Level::Warn, Level::Error];
+
+#[derive(Clone, Debug)]
+pub struct Toast {
+    pub level: Level,
+    pub text: String,
+}
+
+impl Toast {
+    /// Says whether a prompt took it. A prompt shows one row of it, so a long text goes cut.
+    pub fn send(&self) -> bool {
+        let text = &self.text[..self.text.floor_char_boundary(LONGEST_MESSAGE - 1)];
+        mailbox::send(&terminal_name(), &[&[self.level as u8], text.as_bytes()].concat())
+    }
+
+    pub fn receive(message: &[u8]) -> Option<Self> {
+        let (level, text) = message.split_first()?;
+        let level = LEVELS.into_iter().find(|known| *known as u8 == *level)?;
+        Some(Self { level, text: String::from_utf8_lossy(text).into_owned() })
+    }
+
+    /// Where there is neither colour nor a mark.
+    pub fn as_line(&self) -> String {
+        format!("{}: {}", self.level.as_str(), self.text)
+    }
+}

@@ -1,0 +1,46 @@
+//! Booleans, durations, sizes and counts, as people write and read them.
+
+use std::time::Duration;
+
+pub const BOOLEANS: &str = "yes (y, true, on, 1) or no (n, false, off, 0)";
+
+pub fn parse_bool(text: &[u8]) -> Option<bool> {
+    match &text.trim_ascii().to_ascii_lowercase()[..] {
+        b"y" | b"yes" | b"true" | b"on" | b"1" => Some(true),
+        b"n" | b"no" | b"false" | b"off" | b"0" => Some(false),
+        _ => None,
+    }
+}
+
+pub fn yes_or_no(yes: bool) -> &'static str {
+    if yes { "yes" } else { "no" }
+}
+
+/// A bare number is seconds. Case is ignored, so `2M` is minutes and not months.
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let duration = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(&text).ok(),
+    };
+    duration.ok_or("expected a duration such as 30, 1.5, 500ms, 2m, 1h or 7d")
+}
+
+/// Time left, rounded up to seconds: `9s`, `1m 58s`.
+pub fn countdown(left: Duration) -> String {
+    let seconds = left.as_secs().saturating_add(u64::from(left.subsec_nanos() > 0));
+    humantime::format_duration(Duration::from_secs(seconds)).to_string()
+}
+
+pub fn size(bytes: u64) -> String {
+    let unit = [("GiB", 30), ("MiB", 20), ("KiB", 10)].into_iter().find(|unit| bytes >> unit.1 > 0);
+    match unit {
+        Some((name, shift)) => format!("{:.1} {name}", bytes as f64 / f64::from(1 << shift)),
+        None => count(bytes, "byte"),
+    }
+}
+
+/// `1 line`, `2 lines`.
+pub fn count(amount: u64, noun: &str) -> String {
+    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+}
