@@ -8,7 +8,7 @@ use clap::error::{ContextKind, ErrorKind};
 use super::{Cli, Command};
 use crate::error::{Error, Result};
 use crate::question::KindName;
-use crate::text::{quoted, shell_word};
+use crate::text::{lossless, quoted, shell_word};
 
 pub enum Call {
     Command(Box<Command>),
@@ -22,6 +22,11 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
         Ok(cli) => return Ok(Call::Command(Box::new(cli.command))),
         Err(error) => error,
     };
+    if let Some(gate) = gate_with_dashed_question(arguments)
+        .filter(|_| error.kind() == ErrorKind::MissingRequiredArgument)
+    {
+        return gate;
+    }
     let message = error.to_string();
     match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion if is_only_help(arguments) => {
@@ -50,6 +55,23 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
     }
 }
 
+/// `ask gate -- -QUESTION -- COMMAND`, of which clap takes all after the first `--` for the command.
+fn gate_with_dashed_question(arguments: &[OsString]) -> Option<Result<Call>> {
+    let (before, after) = arguments.split_at(arguments.iter().position(|word| word == "--")?);
+    let [_, question, dashes, ..] = after else { return None };
+    let question = lossless(question.as_encoded_bytes()).into_owned();
+    let stand_in = [OsString::from("?")];
+    (before.get(1)? == "gate" && dashes == "--" && !question.trim().is_empty()).then(|| {
+        let mut call = parse(&[before, &stand_in, &after[2..]].concat())?;
+        if let Call::Command(command) = &mut call
+            && let Command::Gate(gate) = &mut **command
+        {
+            gate.asking.question = question;
+        }
+        Ok(call)
+    })
+}
+
 fn is_sentence(arguments: &[OsString]) -> bool {
     arguments.get(1).is_some_and(|word| word.to_string_lossy().contains([' ', '?']))
 }
@@ -73,7 +95,9 @@ fn from_clap(message: &str, arguments: &[OsString]) -> Error {
     let mut error = Error::invalid(lines.next().unwrap_or_default().trim_start_matches("error: "));
     error.hints = lines.map(str::to_owned).collect();
     // A stray argument next to --secret may be half of an unquoted secret.
-    if arguments.iter().any(|word| word == "--secret") && error.cause.starts_with("unexpected") {
+    if arguments.iter().any(|word| word.as_encoded_bytes().starts_with(b"--secret"))
+        && error.cause.starts_with("unexpected")
+    {
         error = Error::invalid(
             "there is an unexpected argument, which is not shown because of --secret",
         )

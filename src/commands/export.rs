@@ -1,6 +1,6 @@
 //! `ask export`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value as Json, json};
 
@@ -8,9 +8,12 @@ use super::find_run;
 use crate::cli::Environment;
 use crate::cli::runs::ExportArgs;
 use crate::error::{Context, Exit, Result};
-use crate::journal::History;
-use crate::journal::record::{Answer, Event};
+use crate::journal::record::{Answer, Asked, Event, Record};
+use crate::journal::{History, Saved};
 use crate::question::KindName;
+
+/// Guards against a number in a damaged journal; an answers file could not hold more.
+const MOST_TURNS: u64 = 1 << 21;
 
 pub fn run(args: &ExportArgs) -> Result<Exit> {
     let survey = find_run(&Environment::read()?, &args.which)?;
@@ -20,33 +23,61 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
 }
 
 fn answers_file(history: &History) -> Map<String, Json> {
+    let mut values = Vec::new();
     // Unanswered askings count too: one value for all would answer them as well.
     let mut turns = HashMap::<&str, usize>::new();
-    for record in history.records() {
-        let asked = match &record.event {
-            Event::Answer(answer) => &answer.asked,
-            Event::Open(open) => &open.asked,
-            _ => continue,
-        };
+    for (record, asked, turn) in askings(history) {
         let most = turns.entry(asked.name()).or_default();
-        *most = (asked.turn as usize).max(*most);
-    }
-    let saved = history.saved();
-    let answers = saved.iter().filter_map(|(_, saved)| saved.replayable());
-    let mut file = Map::new();
-    for answer in answers.filter(|answer| answer.asked.cache && answer.asked.kind != KindName::Gate)
-    {
-        let (name, turns) = (answer.asked.name(), turns[answer.asked.name()]);
-        let entry = file.entry(name).or_insert_with(|| json!({ "each": vec![Json::Null; turns] }));
-        match entry
-            .get_mut("each")
-            .and_then(|each| each.get_mut((answer.asked.turn as usize).wrapping_sub(1)))
+        *most = turn.max(*most);
+        let is_latest = |saved: &Saved<&Record>| {
+            std::ptr::eq(saved.record, record) && saved.replayable().is_some()
+        };
+        if asked.cache
+            && asked.kind != KindName::Gate
+            && history.get(asked.slot).as_ref().is_some_and(is_latest)
         {
-            Some(place) if turns > 1 => *place = supplied_form(answer),
-            _ => *entry = supplied_form(answer),
+            values
+                .extend(record.answer().map(|answer| (asked.name(), turn, supplied_form(answer))));
+        }
+    }
+    let mut file = Map::new();
+    for (name, turn, value) in values {
+        match turns[name] {
+            1 => _ = file.insert(name.to_owned(), value),
+            turns => {
+                file.entry(name).or_insert_with(|| json!({ "each": vec![Json::Null; turns] }))["each"]
+                    [turn - 1] = value
+            }
         }
     }
     file
+}
+
+/// Each record about a question, with the turn that it has in an attempt that skips nothing. A
+/// resumed attempt does not count the questions inside the `--once` steps that it skips.
+fn askings(history: &History) -> Vec<(&Record, &Asked, usize)> {
+    let (mut askings, mut done, mut skipped) =
+        (Vec::<(&Record, &Asked, usize)>::new(), HashSet::new(), HashMap::new());
+    for record in history.records() {
+        record.drops.iter().for_each(|slot| _ = done.remove(slot));
+        match &record.event {
+            Event::Step(end) if end.outcome.is_success() => done.extend(end.step.slot),
+            Event::Attempt => {
+                let inside = askings
+                    .iter()
+                    .filter(|(_, asked, _)| asked.within.iter().any(|step| done.contains(step)));
+                let inside: HashMap<_, _> =
+                    inside.map(|(_, asked, _)| (asked.slot, asked.name())).collect();
+                skipped.clear();
+                inside.into_values().for_each(|name| *skipped.entry(name).or_insert(0) += 1);
+            }
+            _ => askings.extend(record.asked().map(|asked| {
+                let before = skipped.get(asked.name()).copied().unwrap_or(0);
+                (record, asked, before + asked.turn.clamp(1, MOST_TURNS) as usize)
+            })),
+        }
+    }
+    askings
 }
 
 fn supplied_form(answer: &Answer) -> Json {

@@ -58,11 +58,14 @@ pub fn run(args: &ForgetArgs) -> Result<Exit> {
         meant.iter().find(|(_, saved)| saved.stands() && saved.record.answer().is_some());
     let mut drops = first_answer.map(|(slot, _)| history.resting_on(*slot)).unwrap_or_default();
     drops.extend(meant.iter().map(|(slot, _)| slot));
+    // A finished step around it would be skipped, and it along with that.
+    let is_done = |step: &&Slot| history.get(**step).is_some_and(|saved| saved.is_done_step());
+    drops.extend(meant.iter().flat_map(|(_, saved)| saved.record.within()).filter(is_done));
     drops.sort_unstable();
     drops.dedup();
     let along = match drops.len() - meant.len() {
         0 => String::new(),
-        more => format!(", and {more} that came after (yeses and --once steps)"),
+        more => format!(", and {more} that rested on it (yeses and --once steps)"),
     };
     journal.append(
         &Record::dropping(Event::Drop { reason: Dropped::Forgotten }, drops),

@@ -35,7 +35,9 @@ use crate::widgets::Look;
 /// `arguments` start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {
     let command = match arguments {
-        [_, word] if word == capture::RELAY => return Ok(capture::relay()),
+        [_, word, mark @ ..] if word == capture::RELAY => {
+            return Ok(capture::relay(mark.first().map(AsRef::as_ref)));
+        }
         [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
         _ => {
             match cli::parse(arguments).inspect_err(|error| report::wrong_call(arguments, error))? {

@@ -106,11 +106,10 @@ fn what_would_replay(history: &History) -> Vec<String> {
     let saved = history.saved();
     let saved =
         saved.iter().filter(|(slot, _)| history.final_no != Some(*slot)).map(|(_, saved)| saved);
-    let repeated =
-        saved.clone().filter_map(Saved::replayable).find(|answer| answer.asked.occurrence > 1);
+    let repeated = history.records().filter_map(Record::asked).find(|asked| asked.occurrence > 1);
     let mut lines: Vec<_> = saved.filter_map(describe).collect();
-    if let Some(answer) = repeated.filter(|_| !lines.is_empty()) {
-        let question = quoted(visible(&answer.asked.question));
+    if let Some(asked) = repeated.filter(|_| !lines.is_empty()) {
+        let question = quoted(visible(&asked.question));
         lines.insert(
             0,
             format!(
@@ -122,7 +121,9 @@ fn what_would_replay(history: &History) -> Vec<String> {
 }
 
 fn describe(saved: &Saved<&Record>) -> Option<String> {
-    if let Some(answer) = saved.replayable().filter(|answer| !answer.source.is_default()) {
+    if let Some(answer) =
+        saved.replayable().or(saved.offer()).filter(|answer| !answer.source.is_default())
+    {
         return Some(format!(
             "{} {}",
             visible(&answer.asked.question),

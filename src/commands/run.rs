@@ -1,5 +1,7 @@
 //! `ask run`.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -8,7 +10,7 @@ use super::run_name::default_name;
 use crate::cli::Environment;
 use crate::cli::runs::RunArgs;
 use crate::error::{Exit, Result};
-use crate::journal::{Answers, Attempt, Token};
+use crate::journal::{Answers, Attempt, Counter, Token};
 use crate::limits::{KIB, Limit};
 use crate::process::child::{CommandLine, Supervisor};
 use crate::process::input;
@@ -33,20 +35,37 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let (answers, keys) = read_answers(args, &environment, is_joining)?;
     let command = |mut token: Token| -> Command {
         let mut command = line.command();
-        if answers.is_some() {
-            token.answers.clone_from(&answers);
-            command.env_remove("ASK_ANSWERS");
+        match &answers {
+            Some(Answers::File(path)) if args.answers.is_none() => {
+                _ = command.env("ASK_ANSWERS", OsStr::from_bytes(path))
+            }
+            Some(_) => {
+                token.answers.clone_from(&answers);
+                command.env_remove("ASK_ANSWERS");
+            }
+            None => {}
         }
         (token.yes, token.headless) = (token.yes || args.yes, token.headless || args.headless);
         command.env("ASK_RUN", token.encode()).env_remove("ASK_RESUME").env_remove("ASK_REPLAY");
         command
     };
-    let outer = outer.map(|outer| outer.token);
-    if let Some(mut token) = outer.clone().filter(|_| is_joining) {
+    let supervise = |supervisor: &Supervisor, attempt: &Attempt, token: Token| {
+        let mut child = command(token).spawn().map_err(|error| line.start_error(error))?;
+        let exit = supervisor.wait(&mut child, || false)?.exit;
+        // A journal that cannot be read is reported when the attempt ends.
+        let _ = note_unused(attempt, &keys);
+        Ok(exit)
+    };
+    if let Some(outer) = outer.as_ref().filter(|_| is_joining) {
+        let mut token = outer.token.clone();
         token.join(&name);
-        return Err(line.start_error(command(token).exec()));
+        if keys.is_empty() {
+            return Err(line.start_error(command(token).exec()));
+        }
+        return supervise(&Supervisor::new()?, outer, token);
     }
 
+    let outer = outer.map(|outer| outer.token);
     let headless = environment.headless(args.headless, outer.as_ref())?;
     let owner = begin(&environment, &name, Start::chosen(args, &environment)?, headless)?;
     let mut token = owner.attempt.token.clone();
@@ -56,32 +75,52 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         // A run of its own has nobody to ask if the outer one has not, and is still inside its steps.
         (token.headless, token.outputs) = (outer.headless, outer.outputs);
     }
+    // It lives until the attempt has been ended, so that a second Ctrl-C cannot prevent that.
     let supervisor = Supervisor::new()?;
-    let child = command(token).spawn().map_err(|error| line.start_error(error));
-    let exit =
-        child.and_then(|mut child| supervisor.wait(&mut child, || false)).map(|ending| ending.exit);
-
-    match owner.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit), keys) {
-        Ok(parting) => {
-            if !parting.unused.is_empty() {
-                let unused: Vec<_> = parting.unused.iter().map(quoted).collect();
-                streams::note(format!("no question used these answers: {}", unused.join(", ")));
-            }
-            if parting.worth_resuming {
-                let name = args
-                    .name
-                    .as_ref()
-                    .map(|name| format!(" --name {}", shell_word(name)))
-                    .unwrap_or_default();
-                streams::note(format!(
-                    "the run is unfinished; to resume, start it again with ASK_RESUME=1 or ask run --resume{name}"
-                ));
-            }
+    let exit: Result<Exit> = supervise(&supervisor, &owner.attempt, token);
+    match owner.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
+        Ok(false) => {}
+        Ok(true) => {
+            let name = args
+                .name
+                .as_ref()
+                .map(|name| format!(" --name {}", shell_word(name)))
+                .unwrap_or_default();
+            streams::note(format!(
+                "unfinished; to resume, start it again with ASK_RESUME=1 or ask run --resume{name}"
+            ));
         }
         // The command's status matters more, and the run merely stays unfinished.
         Err(error) => streams::report(&error),
     }
     exit
+}
+
+/// A mistyped id falls to the default without a word, unless this says one.
+fn note_unused(attempt: &Attempt, keys: &[String]) -> Result<()> {
+    if keys.is_empty() {
+        return Ok(());
+    }
+    let Some(ledger) = attempt.ledger(Bounds::default())? else { return Ok(()) };
+    let history = ledger.journal.history()?;
+    let mut skipped = Vec::new();
+    for asked in history.records().filter_map(|record| record.asked()) {
+        for &step in &asked.within {
+            if ledger.count(Counter::Skipped(step))? > 0 {
+                skipped.extend([asked.name(), &asked.question]);
+            }
+        }
+    }
+    let is_unused = |key: &&String| {
+        ledger.count(Counter::Matched(key)).is_ok_and(|times| times == 0)
+            && !skipped.contains(&key.as_str())
+    };
+    let unused: Vec<_> = keys.iter().filter(is_unused).map(quoted).collect();
+    drop(ledger);
+    if !unused.is_empty() {
+        streams::note(format!("no question used these answers: {}", unused.join(", ")));
+    }
+    Ok(())
 }
 
 /// Checks the file now, before anything has run. Also returns its keys.

@@ -2,6 +2,8 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -12,16 +14,15 @@ const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
 
 /// Such as `deploy.sh-3fa9c1d2e4b50877`. Arguments may be secrets, so only their digest is in it.
 pub fn default_name(line: CommandLine) -> String {
-    let is_shell = SHELLS.iter().any(|shell| Path::new(line.program).ends_with(shell));
-    let (subject, arguments) = match split_file(line.arguments) {
-        // `./deploy.sh` and `bash deploy.sh`, which its shebang turns it into, are one script.
-        (Some(script), arguments) if is_shell => (script, arguments),
-        _ => (
-            line.path().and_then(|path| resolve(&path)).unwrap_or(line.program.into()),
-            line.arguments,
-        ),
+    let program = line.path().and_then(|path| resolve(&path)).unwrap_or(line.program.into());
+    let (subject, file, arguments) = match script_of(line, &program) {
+        Some((script, arguments)) => (script, None, arguments),
+        None => {
+            let file = line.arguments.first().and_then(|first| resolve(first.as_ref()));
+            let others = &line.arguments[usize::from(file.is_some())..];
+            (program, file, others)
+        }
     };
-    let (file, arguments) = split_file(arguments);
     let digest = Digester::new("default name")
         .add(env::current_dir().unwrap_or_default().as_os_str().as_bytes())
         .add(subject.as_os_str().as_bytes())
@@ -35,11 +36,33 @@ pub fn default_name(line: CommandLine) -> String {
     )
 }
 
-/// The first argument, resolved, if it is a file; and the others.
-fn split_file(arguments: &[OsString]) -> (Option<PathBuf>, &[OsString]) {
-    let file = arguments.first().and_then(|first| resolve(first.as_ref()));
-    let others = &arguments[usize::from(file.is_some())..];
-    (file, others)
+/// The script and its own arguments. `./deploy.sh`, and the `bash -eu deploy.sh` that its shebang
+/// turns it into, must have one name.
+fn script_of<'a>(line: CommandLine<'a>, program: &Path) -> Option<(PathBuf, &'a [OsString])> {
+    if program.is_absolute() && start_of(program).contains("ask run ") {
+        return Some((program.to_owned(), line.arguments));
+    }
+    let is_shell = SHELLS.iter().any(|shell| Path::new(line.program).ends_with(shell));
+    let mut interpreter = line.program.to_string_lossy().into_owned();
+    for (at, argument) in line.arguments.iter().enumerate().take(8) {
+        if let Some(script) = resolve(argument.as_ref()) {
+            let shebang =
+                start_of(&script).lines().next().unwrap_or_default().trim_end().to_owned();
+            let is_its_shebang =
+                shebang.starts_with("#!") && shebang.ends_with(&format!(" {interpreter}"));
+            return (is_shell && at == 0 || is_its_shebang)
+                .then(|| (script, &line.arguments[at + 1..]));
+        }
+        interpreter = format!("{interpreter} {}", argument.to_string_lossy());
+    }
+    None
+}
+
+/// The first lines of a text file.
+fn start_of(path: &Path) -> String {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    if start.contains(&0) { String::new() } else { String::from_utf8_lossy(&start).into_owned() }
 }
 
 fn resolve(path: &Path) -> Option<PathBuf> {

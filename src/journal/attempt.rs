@@ -7,7 +7,7 @@ use super::file::doing;
 use super::ledger::COUNTERS;
 use super::record::{Event, Header, Outcome, Record, Step, StepName, VERSION};
 use super::store::{RUNS, runs_in, with_way_out};
-use super::{Counter, Durability, History, Journal, Ledger, Run, Store, Token, index};
+use super::{Durability, History, Journal, Ledger, Run, Store, Token, index};
 use crate::error::{Context, Error, Exit, Result};
 use crate::system::bounds::{self, Bounds};
 use crate::system::{files, streams, unique_id};
@@ -103,14 +103,6 @@ pub struct Owner {
     running: File,
 }
 
-/// What an attempt leaves behind.
-pub struct Parting {
-    /// It is unfinished, and has something saved or open.
-    pub worth_resuming: bool,
-    /// Those of the given entries of an answers file that no question matched.
-    pub unused: Vec<String>,
-}
-
 impl Owner {
     pub fn start_new(store: &Store, name: &str) -> Result<Self> {
         let (family, id) = (store.folder_of(name), unique_id()?);
@@ -191,15 +183,14 @@ impl Owner {
         Ok(Self { attempt, running })
     }
 
-    pub fn end(self, exit: Exit, answer_keys: Vec<String>) -> Result<Parting> {
+    /// Says whether the run is unfinished, and has something saved or open.
+    pub fn end(self, exit: Exit) -> Result<bool> {
         let Self { attempt, running } = self;
         let run = &attempt.run;
         let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
         let journal = run.lock(Bounds::default())?.ok_or_else(gone)?;
         let ledger = Ledger::open(&attempt, journal)?.ok_or_else(gone)?;
-        let unused =
-            |key: &String| ledger.count(Counter::Matched(key)).is_ok_and(|times| times == 0);
-        let unused = answer_keys.into_iter().filter(unused).collect();
+
         let final_no = ledger.final_no()?.filter(|_| exit != Exit::SUCCESS);
         let journal = ledger.journal;
         let history = journal.history()?;
@@ -208,7 +199,7 @@ impl Owner {
         let _ = fs::remove_dir_all(attempt.file(""));
         drop(running);
 
-        let is_empty = !has_open && history.entries().is_empty();
+        let is_empty = !has_open && history.entries().is_empty() && history.saved().is_empty();
         if is_empty && !hides_older_run(run)? {
             run.delete(journal)?;
         } else {
@@ -217,7 +208,7 @@ impl Owner {
             drop(journal);
             super::output::trim(&run.store(), 0);
         }
-        Ok(Parting { worth_resuming: !finished && !is_empty, unused })
+        Ok(!finished && !is_empty)
     }
 }
 

@@ -53,6 +53,13 @@ impl<R: std::borrow::Borrow<Record>> Saved<R> {
             .then_some(answer)
     }
 
+    pub fn offer(&self) -> Option<&Answer> {
+        match &self.record.borrow().event {
+            Event::Offer(offer) if self.dropped.is_none() => Some(offer),
+            _ => None,
+        }
+    }
+
     /// Whether others may still rest on it.
     pub fn stands(&self) -> bool {
         matches!(self.dropped, None | Some(Dropped::Spent))
@@ -118,6 +125,7 @@ impl History {
                 self.final_no = is_no.then_some(answer.asked.slot);
             }
             Event::StepStart(_) => self.final_no = None,
+            Event::Offer(offer) => _ = self.open.remove(&offer.asked.slot),
             Event::Open(open) => {
                 let since = self.open.get(&open.asked.slot).map_or(number, |opened| opened.since);
                 let opened = Opened { latest: number, since, parked: open.asker.is_none() };

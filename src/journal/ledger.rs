@@ -1,7 +1,7 @@
 //! A live attempt under the journal's lock: its counters, and the rules for what a new answer
 //! or step makes fall.
 
-use super::record::{Answer, Asked, Dropped, Event, Outcome, Record, Slot, Step};
+use super::record::{Answer, Asked, Dropped, Event, Outcome, Record, Slot, Step, offer_slot};
 use super::table::Table;
 use super::{Attempt, Durability, History, Journal, Saved, index};
 use crate::error::Result;
@@ -24,10 +24,14 @@ pub enum Counter<'a> {
     Failures(Option<&'a str>),
     /// Questions left open within the try of this id.
     LeftOpen(&'a str),
-    /// Nonzero once this yes, or this finished step, has been given to the script.
+    /// Nonzero once this yes, or this `--once` step, lies behind.
     Reached(Slot),
+    /// Nonzero once this `--once` step has been passed without running, and all inside it too.
+    Skipped(Slot),
+    /// Nonzero once no finished `--once` step lies ahead.
+    NoStepAhead,
     /// Nonzero once no saved yes lies ahead.
-    NoneAhead,
+    NoYesAhead,
     /// The slot of the no that the attempt before ended on, until it is reached.
     InheritedNo,
     /// The slot of the latest answer, if it was a no and no step has followed.
@@ -43,7 +47,9 @@ impl Counter<'_> {
             Self::Failures(step) => ("failures", step.unwrap_or_default().as_bytes()),
             Self::LeftOpen(step) => ("left open", step.as_bytes()),
             Self::Reached(slot) => ("reached", &slot.0),
-            Self::NoneAhead => ("none ahead", &[]),
+            Self::Skipped(slot) => ("skipped", &slot.0),
+            Self::NoStepAhead => ("no step ahead", &[]),
+            Self::NoYesAhead => ("no yes ahead", &[]),
             Self::InheritedNo => ("inherited no", &[]),
             Self::LatestNo => ("latest no", &[]),
         };
@@ -59,9 +65,13 @@ pub struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub(super) fn prepare(attempt: &Attempt, history: &History) -> Result<()> {
-        let none_ahead = !history.saved().iter().any(|(_, saved)| saved.is_approval());
+        let saved = history.saved();
         let counters = [
-            (Counter::NoneAhead.key(), none_ahead.into()),
+            (Counter::NoYesAhead.key(), u128::from(!saved.iter().any(|(_, it)| it.is_approval()))),
+            (
+                Counter::NoStepAhead.key(),
+                u128::from(!saved.iter().any(|(_, it)| it.is_done_step())),
+            ),
             (Counter::InheritedNo.key(), as_number(history.final_no)),
         ];
         Table::create(&attempt.file(COUNTERS), &counters).map(drop)
@@ -120,7 +130,7 @@ impl<'a> Ledger<'a> {
             occurrence,
             turn: self.bump(Counter::Turn(question.name()))?,
             cache: question.cache,
-            within: self.attempt.token.steps.iter().map(|step| step.slot).collect(),
+            within: self.attempt.token.within(),
         })
     }
 
@@ -136,6 +146,10 @@ impl<'a> Ledger<'a> {
         index::look_up(&self.attempt.file("index"), &self.journal, slot)
     }
 
+    pub fn offer(&self, slot: Slot) -> Result<Option<Answer>> {
+        Ok(self.saved(offer_slot(slot))?.and_then(|saved| saved.offer().cloned()))
+    }
+
     /// Saves an answer, synced, together with what falls because of it.
     pub fn save_answer(&mut self, asked: &Asked, reply: &Reply, source: Source) -> Result<()> {
         let earlier = self.saved(asked.slot)?;
@@ -144,10 +158,11 @@ impl<'a> Ledger<'a> {
         let is_change = last_value != Some(&reply.value);
         let mut drops = if is_change { self.approvals_ahead()? } else { Vec::new() };
         if is_change && earlier.is_some_and(|earlier| earlier.stands()) {
-            drops.extend(self.journal.history()?.resting_on(asked.slot));
+            drops.extend(self.steps_ahead_resting_on(asked.slot)?);
         }
+        drops.extend(self.offer(asked.slot)?.map(|_| offer_slot(asked.slot)));
         let (asked, reply, user) = (asked.clone(), reply.clone(), user::name());
-        let answer = Answer { asked, reply, source, user, ticket: None };
+        let answer = Answer { asked, reply, source, user, ticket: None, would_drop: None };
         // Counted first: once the record is written, nothing may fail.
         self.note_given(&answer)?;
         let record = Record::dropping(Event::Answer(Box::new(answer)), distinct(drops));
@@ -157,6 +172,13 @@ impl<'a> Ledger<'a> {
     /// Notes that the script gets an answer that is in the journal already.
     pub fn deliver(&mut self, answer: &Answer) -> Result<()> {
         self.note_given(answer)?;
+        if let Some(would_drop) = &answer.would_drop {
+            let mut drops = self.split_by_reach(&self.journal.history()?, would_drop.clone())?.1;
+            drops.push(offer_slot(answer.asked.slot));
+            let taken = Box::new(Answer { would_drop: None, ..answer.clone() });
+            self.journal
+                .append(&Record::dropping(Event::Answer(taken), drops), Durability::Synced)?;
+        }
         if answer.asked.cache {
             Ok(())
         } else {
@@ -164,7 +186,16 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub fn drop_answer(&mut self, slot: Slot, reason: Dropped) -> Result<()> {
+    /// The asker has found a remote answer not valid.
+    pub fn reject(&mut self, answer: &Answer) -> Result<()> {
+        let slot = answer.asked.slot;
+        self.drop_answer(
+            if answer.would_drop.is_some() { offer_slot(slot) } else { slot },
+            Dropped::Rejected,
+        )
+    }
+
+    fn drop_answer(&mut self, slot: Slot, reason: Dropped) -> Result<()> {
         self.journal
             .append(&Record::dropping(Event::Drop { reason }, vec![slot]), Durability::Synced)
     }
@@ -182,12 +213,12 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn end_step(&mut self, end: Step) -> Result<()> {
         let is_change = end.step.slot.is_some() && end.outcome == Outcome::Succeeded;
-        self.counters.set(Counter::LatestNo.key(), 0)?;
-        if end.step.slot.is_none() {
+        let Some(slot) = end.step.slot else {
             return self
                 .journal
                 .append(&Record::now(Event::Step(Box::new(end))), Durability::Buffered);
-        }
+        };
+        self.set(Counter::Reached(slot), 1)?;
         let drops = if is_change { self.approvals_ahead()? } else { Vec::new() };
         self.append_change(&Record::dropping(Event::Step(Box::new(end)), drops), is_change)
     }
@@ -196,27 +227,51 @@ impl<'a> Ledger<'a> {
         self.journal.append(record, Durability::Synced)?;
         if drops_all_ahead {
             // Only saves the next change from reading the journal.
-            let _ = self.set(Counter::NoneAhead, 1);
+            let _ = self.set(Counter::NoYesAhead, 1);
         }
         Ok(())
     }
 
-    /// The saved yeses that this attempt has not reached. One inside a `--once` step that was
-    /// not repeated has been passed.
+    /// The saved yeses that this attempt has not reached.
     pub(super) fn approvals_ahead(&self) -> Result<Vec<Slot>> {
-        let mut ahead = Vec::new();
-        if self.count(Counter::NoneAhead)? > 0 {
-            return Ok(ahead);
+        if self.count(Counter::NoYesAhead)? > 0 {
+            return Ok(Vec::new());
         }
-        for (slot, saved) in self.journal.history()?.saved() {
-            let Some(answer) = saved.replayable().filter(|_| saved.is_approval()) else { continue };
-            let mut reached = 0;
-            for &slot in answer.asked.within.iter().chain([&slot]) {
-                reached += self.count(Counter::Reached(slot))?;
+        let history = self.journal.history()?;
+        let approvals = history.saved().into_iter().filter(|(_, saved)| saved.is_approval());
+        Ok(self.split_by_reach(&history, approvals.map(|(slot, _)| slot).collect())?.1)
+    }
+
+    /// A step that this attempt has passed comes before the answer, whenever it was saved: after a
+    /// no, a fix and a new build, the yes does not undo the build.
+    fn steps_ahead_resting_on(&mut self, answer: Slot) -> Result<Vec<Slot>> {
+        if self.count(Counter::NoStepAhead)? > 0 {
+            return Ok(Vec::new());
+        }
+        let history = self.journal.history()?;
+        let done = history.saved().into_iter().filter(|(_, saved)| saved.is_done_step());
+        let ahead = self.split_by_reach(&history, done.map(|(slot, _)| slot).collect())?.1;
+        self.set(Counter::NoStepAhead, ahead.is_empty().into())?;
+        Ok(self.split_by_reach(&history, history.resting_on(answer))?.1)
+    }
+
+    /// Those that lie behind, and those that lie ahead.
+    pub(super) fn split_by_reach(
+        &self,
+        history: &History,
+        slots: Vec<Slot>,
+    ) -> Result<(Vec<Slot>, Vec<Slot>)> {
+        let (mut behind, mut ahead) = (Vec::new(), Vec::new());
+        for slot in slots {
+            let mut marks = self.count(Counter::Reached(slot))?;
+            for &step in
+                history.get(slot).iter().flat_map(|saved| saved.record.within()).chain([&slot])
+            {
+                marks += self.count(Counter::Skipped(step))?;
             }
-            ahead.extend((reached == 0).then_some(slot));
+            if marks > 0 { &mut behind } else { &mut ahead }.push(slot);
         }
-        Ok(ahead)
+        Ok((behind, ahead))
     }
 }
 

@@ -14,7 +14,7 @@ mod store;
 mod table;
 mod token;
 
-pub use attempt::{Attempt, Owner, Parting};
+pub use attempt::{Attempt, Owner};
 pub use file::{Durability, Journal};
 pub use history::{Entry, History, Saved};
 pub use ledger::{Counter, Ledger};

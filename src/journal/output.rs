@@ -70,8 +70,8 @@ impl Recorder {
     }
 
     fn try_write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-        // Deleted because a secret was asked: not even a nameless file gets what follows.
-        if files::is_deleted(&self.log)? {
+        // Not even a nameless file gets what follows a secret.
+        if self.is_discarded() {
             return Ok(());
         }
         if let (Stream::Out, Some((file, hasher))) = (stream, &mut self.stdout) {
@@ -91,6 +91,11 @@ impl Recorder {
         Ok(())
     }
 
+    /// A secret has been asked inside the step.
+    pub fn is_discarded(&self) -> bool {
+        files::is_deleted(&self.log).unwrap_or(true)
+    }
+
     /// For a stdout that is not whole.
     pub fn give_up_stdout(&mut self) {
         self.stdout = None;
@@ -99,7 +104,7 @@ impl Recorder {
 
     /// How much was written and the digest of stdout, as far as they were kept.
     pub fn finish(self, store: &Store) -> (Option<Extent>, Option<Digest>) {
-        if files::is_deleted(&self.log).unwrap_or(true) {
+        if self.is_discarded() {
             return (None, None);
         }
         let stdout_size = self.stdout.as_ref().map_or(0, |(_, hasher)| hasher.count());
@@ -117,8 +122,16 @@ impl Recorder {
     }
 }
 
+/// Made if a child of the command writes to stdout after the step has ended.
+pub fn late_mark(run: &Run, step: &str) -> PathBuf {
+    run.output_stem(step).with_extension("late")
+}
+
 /// A step's stdout from its start, if it is still there and whole.
 pub fn kept_stdout(run: &Run, step: &str, digest: Digest) -> Option<Box<dyn Read>> {
+    if late_mark(run, step).exists() {
+        return None;
+    }
     if digest == blake3::hash(&[]).into() {
         return Some(Box::new(io::empty()));
     }

@@ -27,6 +27,8 @@ pub struct Posted {
     required: bool,
     pattern: Option<String>,
     error: Option<String>,
+    /// It has a `--check`, or a list that is not stored.
+    pub asker_validates: bool,
 }
 
 impl Posted {
@@ -38,6 +40,7 @@ impl Posted {
                 .default
                 .as_ref()
                 .map(|_| question.default_values().into_iter().map(Bytes::from).collect()),
+            asker_validates: rules.check.is_some(),
             required: rules.required,
             pattern: rules.pattern.map(|pattern| pattern.source),
             error: rules.error,
@@ -55,6 +58,7 @@ impl Posted {
                     list.iter().map(|(_, c)| [c.value, c.label, c.description].map(Bytes::from));
                 posted.choices =
                     (list.is_complete() && list.len() <= MOST_CHOICES).then(|| fields.collect());
+                posted.asker_validates |= posted.choices.is_none();
                 posted.multi = select.multi;
                 posted.recommended = select.recommended.clone();
                 posted.own_answer = select.own_answer;

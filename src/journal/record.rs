@@ -6,13 +6,18 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub use super::posted::Posted;
-use crate::question::{Digest, KindName, Reply, Source};
+use crate::question::{Digest, Digester, KindName, Reply, Source};
 use crate::text::level::Level;
 
 pub const VERSION: u64 = 1;
 
 /// A key together with an occurrence: where one answer, or one `--once` step, is saved.
 pub type Slot = Digest;
+
+/// Where an offer for a slot waits.
+pub fn offer_slot(slot: Slot) -> Slot {
+    Digester::new("offer").add(slot).finish()
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -43,6 +48,8 @@ pub enum Event {
         final_no: Option<Slot>,
     },
     Answer(Box<Answer>),
+    /// A remote answer that only the asker can validate. Until it has, nothing falls.
+    Offer(Box<Answer>),
     Open(Box<Open>),
     /// The open question outlives its asker.
     Park {
@@ -100,6 +107,9 @@ pub struct Answer {
     /// For a remote answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
+    /// Only in an offer: what falls if the asker takes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub would_drop: Option<Vec<Slot>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -112,6 +122,9 @@ pub struct Open {
     /// The saved yeses that the attempt had yet to reach; they fall with a remote answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ahead: Vec<Slot>,
+    /// The yeses and steps that the attempt had passed, although saved after the last answer to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed: Vec<Slot>,
 }
 
 /// One try of a step.
@@ -123,6 +136,9 @@ pub struct StepName {
     /// Only a `--once` step has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slot: Option<Slot>,
+    /// The steps around it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Slot>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -193,6 +209,7 @@ impl Record {
     pub fn slot(&self) -> Option<Slot> {
         match &self.event {
             Event::Answer(answer) => Some(answer.asked.slot),
+            Event::Offer(offer) => Some(offer_slot(offer.asked.slot)),
             Event::StepStart(step) => step.slot,
             Event::Step(end) => end.step.slot,
             _ => None,
@@ -211,6 +228,15 @@ impl Record {
         if let Event::Answer(answer) = &self.event { Some(answer) } else { None }
     }
 
+    /// The question that is opened or answered here.
+    pub fn asked(&self) -> Option<&Asked> {
+        match &self.event {
+            Event::Answer(answer) | Event::Offer(answer) => Some(&answer.asked),
+            Event::Open(open) => Some(&open.asked),
+            _ => None,
+        }
+    }
+
     /// The step that starts or ends here.
     pub fn step_name(&self) -> Option<&StepName> {
         match &self.event {
@@ -218,6 +244,13 @@ impl Record {
             Event::Step(end) => Some(&end.step),
             _ => None,
         }
+    }
+
+    /// The steps around its question or step.
+    pub fn within(&self) -> &[Slot] {
+        let within =
+            self.asked().map(|asked| &asked.within).or(self.step_name().map(|step| &step.within));
+        within.map_or(&[], Vec::as_slice)
     }
 
     pub fn step_end(&self) -> Option<&Step> {

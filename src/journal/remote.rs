@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::file::doing;
 use super::ledger::distinct;
-use super::record::{Answer, Asked, Event, Open, Posted, Record};
+use super::record::{Answer, Asked, Event, Open, Posted, Record, Slot};
 use super::{Counter, Durability, Ledger, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{KindName, Question, Reply, Source};
@@ -46,18 +46,26 @@ impl Ledger<'_> {
     }
 
     /// Opens a question under a new ticket. Without an asker it is left open for a resume.
+    /// `later` are the yeses below it in its form, which were saved before it was opened.
     pub fn open_question(
         &mut self,
         asked: &Asked,
         question: &Question,
         asker: Option<&Asker>,
+        later: Vec<Slot>,
     ) -> Result<Open> {
+        let mut passed = Vec::new();
+        if self.saved(asked.slot)?.is_some_and(|saved| saved.stands()) {
+            let history = self.journal.history()?;
+            passed = self.split_by_reach(&history, history.resting_on(asked.slot))?.0;
+        }
         let open = Open {
             ticket: unique_id()?,
             asker: asker.map(|asker| asker.name.clone()),
             asked: asked.clone(),
             prompt: Posted::of(question),
-            ahead: self.approvals_ahead()?,
+            ahead: [self.approvals_ahead()?, later].concat(),
+            passed,
         };
         match asker {
             Some(_) => self.post(&open)?,
@@ -84,9 +92,9 @@ impl Ledger<'_> {
     }
 
     pub fn remote_answer(&self, open: &Open) -> Result<Option<Answer>> {
-        let saved = self.saved(open.asked.slot)?;
-        let answer = saved.as_ref().and_then(|saved| saved.record.answer());
-        Ok(answer.filter(|answer| answer.ticket.as_ref() == Some(&open.ticket)).cloned())
+        let saved = self.saved(open.asked.slot)?.and_then(|saved| saved.record.answer().cloned());
+        let mut answers = saved.into_iter().chain(self.offer(open.asked.slot)?);
+        Ok(answers.find(|answer| answer.ticket.as_ref() == Some(&open.ticket)))
     }
 }
 
@@ -136,12 +144,30 @@ impl Run {
         let last = history.get(slot).and_then(|saved| saved.record.answer());
         let mut drops = Vec::new();
         if last.is_none_or(|last| last.reply.value != reply.value) {
-            drops = [history.resting_on(slot), history.approvals_after(slot), open.ahead.clone()]
-                .concat();
+            let is_yes =
+                |slot: &&Slot| history.get(**slot).is_some_and(|saved| saved.is_approval());
+            drops
+                .extend(history.resting_on(slot).iter().filter(|slot| !open.passed.contains(slot)));
+            drops.extend(
+                history.approvals_after(slot).iter().chain(open.ahead.iter().filter(is_yes)),
+            );
         }
-        let (asked, ticket) = (open.asked.clone(), Some(open.ticket.clone()));
-        let answer = Answer { asked, reply, source: Source::Remote, user: user::name(), ticket };
-        let record = Record::dropping(Event::Answer(Box::new(answer)), distinct(drops));
+        let (asked, ticket, drops) =
+            (open.asked.clone(), Some(open.ticket.clone()), distinct(drops));
+        let answer = Answer {
+            asked,
+            reply,
+            source: Source::Remote,
+            user: user::name(),
+            ticket,
+            would_drop: None,
+        };
+        let record = match open.prompt.asker_validates {
+            true => {
+                Record::now(Event::Offer(Box::new(Answer { would_drop: Some(drops), ..answer })))
+            }
+            false => Record::dropping(Event::Answer(Box::new(answer)), drops),
+        };
         journal.append(&record, Durability::Synced)?;
         drop(journal);
         if let Some(asker) = &open.asker {

@@ -101,6 +101,11 @@ impl Token {
         }
     }
 
+    /// The slots of the steps around this process.
+    pub fn within(&self) -> Vec<Slot> {
+        self.steps.iter().map(|step| step.slot).collect()
+    }
+
     /// For the command of a step.
     pub fn enter(&mut self, step: EnclosingStep) {
         self.scope = Digester::new("inside").add(step.slot).finish();

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, FdFlags};
@@ -12,13 +13,16 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
 use crate::error::Exit;
-use crate::system::{streams, wait_readable};
+use crate::system::{files, streams, wait_readable};
 
 /// The first argument with which `ask` starts itself as a relay.
 pub const RELAY: &str = "__relay";
 const BUFFER: usize = 128 << 10;
 /// The most that a pipe can hold: once the command has ended, all that it wrote is within this.
 const BACKLOG: usize = 1 << 20;
+
+/// A filter such as `exec > >(tee log)` ends a moment after the command, with its last lines.
+const LINGER: Duration = Duration::from_millis(50);
 
 /// Our end of one of the command's output streams.
 pub struct Tap {
@@ -52,17 +56,19 @@ impl Tap {
     pub fn pump(
         self,
         ended: BorrowedFd,
+        late_mark: Option<PathBuf>,
         mut pass: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut buffer = vec![0; BUFFER];
-        let mut backlog = None;
+        let (mut backlog, mut linger_until) = (None, None);
         loop {
-            let patience = backlog.map(|_| Duration::ZERO);
+            let patience =
+                linger_until.map(|until: Instant| until.saturating_duration_since(Instant::now()));
             let ended = Some(ended).filter(|_| backlog.is_none());
             let [readable, has_ended] =
                 wait_readable([Some(self.source.as_fd()), ended], patience)?;
             if has_ended {
-                backlog = Some(BACKLOG);
+                (backlog, linger_until) = (Some(BACKLOG), Some(Instant::now() + LINGER));
             } else if readable && backlog != Some(0) {
                 let size = read(&self.source, &mut buffer)?;
                 if size == 0 {
@@ -71,26 +77,33 @@ impl Tap {
                 pass(&buffer[..size])?;
                 backlog = backlog.map(|left: usize| left.saturating_sub(size));
             } else if backlog.is_some() {
-                return self.hand_over();
+                return self.hand_over(late_mark);
             }
         }
     }
 
     /// A child of the command lives on and holds the stream. It would die of SIGPIPE once we
     /// exit, so a relay takes over.
-    fn hand_over(self) -> io::Result<()> {
+    fn hand_over(self, late_mark: Option<PathBuf>) -> io::Result<()> {
         let mut relay = Command::new(std::env::current_exe()?);
-        relay.arg(RELAY).stdin(self.source).stdout(self.stream.try_clone_to_owned()?);
+        relay
+            .arg(RELAY)
+            .args(late_mark)
+            .stdin(self.source)
+            .stdout(self.stream.try_clone_to_owned()?);
         relay.stderr(Stdio::null()).current_dir("/").process_group(0).spawn().map(drop)
     }
 }
 
-/// Copies stdin to stdout until either ends.
-pub fn relay() -> Exit {
+/// Copies stdin to stdout until either ends. The file `late_mark` is made before the first byte.
+pub fn relay(mut late_mark: Option<&Path>) -> Exit {
     let mut buffer = vec![0; BUFFER];
-    while let Ok(size @ 1..) = read(io::stdin(), &mut buffer)
-        && streams::write_all(io::stdout(), &buffer[..size]).is_ok()
-    {}
+    while let Ok(size @ 1..) = read(io::stdin(), &mut buffer) {
+        let _ = late_mark.take().map(files::open_or_create);
+        if streams::write_all(io::stdout(), &buffer[..size]).is_err() {
+            break;
+        }
+    }
     Exit::SUCCESS
 }
 

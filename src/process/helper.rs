@@ -100,25 +100,35 @@ impl Check {
         let next =
             || self.output.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
         let output: Vec<u8> = std::iter::from_fn(next).flatten().collect();
+        // Output that was cut may end in half a secret, which could not be found and masked.
+        let is_cut = output.len() as u64 == Self::LONGEST_REASON;
         let output = String::from_utf8_lossy(&output);
         let output = text::without_colour(output.trim());
         match &self.secret {
-            _ if output.is_empty() => "--check rejects it".to_owned(),
+            secret if output.is_empty() || is_cut && secret.is_some() => {
+                "--check rejects it".to_owned()
+            }
             Some(secret) => mask(&output, secret),
             None => output.into_owned(),
         }
     }
 }
 
-/// Hides each line of the secret, also where the output was cut in the middle of one.
+/// Hides each line of the secret. A short one counts only as a word of its own: masking the `a`
+/// in "must have a digit" everywhere would garble the reason, and spell the secret out.
 fn mask(output: &str, secret: &str) -> String {
     let lines = secret.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.fold(output.to_owned(), |output, line| {
-        let output = output.replace(line, MASK);
-        match output.find(&line[..line.floor_char_boundary(8)]) {
-            Some(cut_off) => [&output[..cut_off], MASK].concat(),
-            None => output,
+    lines.fold(output.to_owned(), |mut output, line| {
+        let found: Vec<_> =
+            output.rmatch_indices(line).map(|(at, _)| at..at + line.len()).collect();
+        for span in found {
+            let is_within_word = output[..span.start].ends_with(char::is_alphanumeric)
+                || output[span.end..].starts_with(char::is_alphanumeric);
+            if line.len() > 4 || !is_within_word {
+                output.replace_range(span, MASK);
+            }
         }
+        output
     })
 }
 

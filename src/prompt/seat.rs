@@ -4,10 +4,12 @@ use std::os::unix::process::parent_id;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::system::mailbox::{self, Mailbox};
 use crate::system::signals::{self, SIGTTOU};
 use crate::system::streams;
 use crate::terminal::toast::Toast;
-use crate::terminal::{Canvas, Key, Painter, RawMode, Size, Tty, Turn};
+use crate::terminal::{Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, Turn};
+use crate::text;
 
 /// Nothing tells a running job that `fg` has been typed, so it looks.
 const BACKGROUND_POLL: Duration = Duration::from_millis(100);
@@ -57,8 +59,9 @@ impl Seat {
         self.waiting == Waiting::Queued
     }
 
-    /// Takes the terminal if it is free. Otherwise says when to try again.
-    pub fn try_take(&mut self, keep_typed_ahead: bool) -> Result<Option<Duration>> {
+    /// Takes the terminal if it is free, and drops what was typed ahead if given the keyboard.
+    /// Otherwise says when to try again.
+    pub fn try_take(&mut self, to_clear: Option<&mut Keyboard>) -> Result<Option<Duration>> {
         if !self.tty.is_foreground() {
             return self.wait_in_background().map(|()| Some(BACKGROUND_POLL));
         }
@@ -71,8 +74,8 @@ impl Seat {
             return Ok(Some(QUEUE_POLL));
         };
         let raw = RawMode::enter(&self.tty, turn, self.canvas)?;
-        if !keep_typed_ahead {
-            self.tty.drop_typed_ahead();
+        if let Some(keyboard) = to_clear {
+            keyboard.drop_typed_ahead(&self.tty)?;
         }
         self.screen =
             Some(Screen { painter: Painter::new(self.canvas, self.tty.known_size()), raw });
@@ -98,8 +101,7 @@ impl Seat {
             ));
         }
         if !std::mem::replace(&mut self.told_of_background, true) {
-            let advice =
-                "waiting in the background: type fg, or under timeout use timeout --foreground";
+            let advice = "waiting in the background: type fg, or use timeout --foreground";
             signals::while_blocking(SIGTTOU, || streams::note(advice));
         }
         Ok(())
@@ -116,12 +118,26 @@ impl Seat {
         self.tty.write(&painter.take_output())
     }
 
-    pub fn toasts(&self) -> Vec<Toast> {
-        let mailbox = self.turn.iter().filter_map(|turn| turn.toasts.as_ref());
-        mailbox
-            .flat_map(|mailbox| mailbox.collect())
-            .filter_map(|message| Toast::receive(&message))
-            .collect()
+    /// Prints what other processes have sent, except the toasts that `keep` takes to show for a while.
+    pub fn read_mail(&mut self, mut keep: impl FnMut(Toast) -> Option<Toast>) -> Result<()> {
+        let messages = self.mailbox().map(Mailbox::collect).unwrap_or_default();
+        for message in messages {
+            let lines = match (message.split_first(), Toast::receive(&message)) {
+                (Some((&mailbox::LINES, lines)), _) => String::from_utf8_lossy(lines).into_owned(),
+                (_, toast) => toast
+                    .and_then(&mut keep)
+                    .map(|toast| text::visible(toast.as_line()))
+                    .unwrap_or_default(),
+            };
+            self.paint(|painter, size| {
+                text::visible_lines(&lines).for_each(|line| painter.interject(&line, size))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn mailbox(&self) -> Option<&Mailbox> {
+        self.turn.as_ref()?.mailbox.as_ref()
     }
 
     pub fn suspends(&self, key: &Key) -> bool {
@@ -142,7 +158,7 @@ impl Seat {
 
     /// Also of the turn: a stopped job must not keep the shell's next prompt waiting.
     pub fn give_up(&mut self) {
-        let _ = self.paint(Painter::erase);
+        let _ = self.paint(Painter::erase).and_then(|()| self.read_mail(Some));
         self.screen = None;
         self.turn = None;
     }

@@ -110,7 +110,8 @@ impl Session {
             if let Some(seat) =
                 self.seat.as_mut().filter(|_| !matches!(self.helper, Some(Helper::Editor(_))))
             {
-                retry = seat.try_take(widget.takes_typed_ahead())?;
+                retry = seat
+                    .try_take(Some(&mut self.keyboard).filter(|_| !widget.takes_typed_ahead()))?;
             }
             if let Some(report) = self.feed(widget, result)? {
                 return Ok(Event::Report(report));
@@ -242,15 +243,16 @@ impl Session {
         else {
             return Ok(());
         };
-        let (arrived, time_left) = (seat.toasts(), self.bounds.time_left());
-        seat.paint(|painter, terminal| {
-            for toast in arrived {
-                if theme.look.plain {
-                    painter.interject(&theme.toast(&toast))
-                } else {
-                    toasts.add(toast)
-                }
+        seat.read_mail(|toast| {
+            if theme.look.plain {
+                Some(toast)
+            } else {
+                toasts.add(toast);
+                None
             }
+        })?;
+        let time_left = self.bounds.time_left();
+        seat.paint(|painter, terminal| {
             let size = usable(terminal);
             let mut lines = toasts.rows(theme, size);
             let view =
@@ -282,7 +284,7 @@ impl Session {
             _ => None,
         };
         let tty = seat.map(|seat| &seat.tty).filter(|_| deaf_until.is_none());
-        let toasts = seat.and_then(|seat| seat.turn.as_ref()?.toasts.as_ref());
+        let toasts = seat.and_then(Seat::mailbox);
         let next_second = self.bounds.time_left().filter(|_| seat.is_some());
         let next_second = next_second
             .map(|left| Duration::new(0, left.subsec_nanos()) + Duration::from_millis(1));
@@ -369,11 +371,11 @@ impl Session {
         self.end_helper();
         let Some(seat) = &mut self.seat else { return Ok(()) };
         if was_editing {
-            seat.try_take(false)?;
+            seat.try_take(Some(&mut self.keyboard))?;
         }
-        let (unshown, theme) = (seat.toasts(), &self.theme);
+        let theme = &self.theme;
+        let _ = seat.read_mail(Some);
         let _ = seat.paint(|painter: &mut Painter, terminal| {
-            unshown.iter().for_each(|toast| painter.leave(&theme.toast(toast), terminal));
             match line(theme, usable(terminal).columns) {
                 Some(line) => painter.leave(&line, terminal),
                 None => painter.erase(terminal),

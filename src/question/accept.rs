@@ -136,8 +136,11 @@ impl Select {
         let mut positions = Vec::new();
         let mut own = None;
         for (value, position) in wanted.iter().zip(find(&list, &wanted)) {
-            // A variable that was set from a file with Windows line ends keeps the CR.
-            let trimmed = Some(without_line_end(value)).filter(|trimmed| trimmed != value);
+            // A variable that was set from a file with Windows line ends keeps the CR, and a form's
+            // label may be quoted with its "(Recommended)".
+            let unmarked = str::from_utf8(value).ok().and_then(without_recommendation);
+            let trimmed = Some(unmarked.map_or(without_line_end(value), str::as_bytes))
+                .filter(|trimmed| trimmed != value);
             match position.or_else(|| find(&list, &[trimmed?])[0]) {
                 Some(position) => positions.push(position),
                 None if own.is_none() && self.takes_own_answer(trust) => own = Some(*value),
@@ -231,4 +234,13 @@ fn not_a_choice(value: &[u8], list: &List) -> String {
         names.push(format!("and {} more", list.len() - NAMED));
     }
     format!("{} is not among the choices ({})", quoted(value), names.join(", "))
+}
+
+/// The label without a final "(Recommended)", if it has one.
+pub(super) fn without_recommendation(label: &str) -> Option<&str> {
+    const RECOMMENDED: &str = "(recommended)";
+    let label = label.trim_end();
+    let (start, end) = label.split_at_checked(label.len().checked_sub(RECOMMENDED.len())?)?;
+    Some(start.trim_end())
+        .filter(|start| end.eq_ignore_ascii_case(RECOMMENDED) && !start.is_empty())
 }

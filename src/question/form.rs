@@ -1,5 +1,6 @@
 //! Reads a form from JSON, and names every fault in it before anything is drawn.
 
+use super::accept::without_recommendation;
 use super::json::{Document, Node};
 use super::{Bytes, Choices, Chunk, Condition, Confirm, Count, Entry, Given, Input, Kind};
 use super::{KindName, OwnAnswer, Pattern, Question, Rules, Select};
@@ -8,7 +9,7 @@ use crate::limits;
 use crate::text::{quoted, units};
 
 const SHAPE: &str = r#"an array of questions, or an object with "questions""#;
-const RECOMMENDED: &str = "(recommended)";
+
 const MOST_WARNINGS: usize = 20;
 
 pub struct Form {
@@ -175,6 +176,9 @@ impl Form {
             if is_confirm && any_of.iter().any(|value| units::parse_bool(value).is_none()) {
                 return Err(wanted.expected("true or false"));
             }
+            let unmarked =
+                |value: &Bytes| Some(without_recommendation(str::from_utf8(value).ok()?)?.into());
+            let any_of = any_of.iter().filter_map(unmarked).chain(any_of.iter().cloned()).collect();
             Ok(Condition { question, any_of })
         };
         when.entries(r#"an object, such as {"db": "Postgres"}"#)?
@@ -233,14 +237,6 @@ fn named_kind(node: Node) -> Result<KindName> {
     let kinds = [KindName::Confirm, KindName::Select, KindName::Input];
     let kind = kinds.into_iter().find(|kind| kind.as_str().eq_ignore_ascii_case(name.trim()));
     kind.ok_or_else(|| node.expected(r#"the kind "confirm", "select" or "input""#))
-}
-
-/// The label without a final "(Recommended)", if it has one.
-fn without_recommendation(label: &str) -> Option<&str> {
-    let label = label.trim_end();
-    let (start, end) = label.split_at_checked(label.len().checked_sub(RECOMMENDED.len())?)?;
-    Some(start.trim_end())
-        .filter(|start| end.eq_ignore_ascii_case(RECOMMENDED) && !start.is_empty())
 }
 
 fn is_identifier(id: &str) -> bool {

@@ -206,7 +206,7 @@ impl Resolver<'_> {
             _ => crate::text::units::count(answers.len() as u64, "answer"),
         };
         match error {
-            None => Some(theme.answered(&title, &answers.join(", "), columns)),
+            None => Some(theme.answered(&title, &answers.join("; "), columns)),
             Some(error) => parting_words(error).map(|why| theme.unanswered(&title, why, columns)),
         }
     }

@@ -271,6 +271,13 @@ impl<'a> Resolver<'a> {
         let (Some(asked), Some(attempt)) = (&self.items[at].asked, &self.setting.attempt) else {
             return Ok(());
         };
+        let is_yes =
+            |item: &&Item| matches!(&item.state, State::Done(outcome) if outcome.reply.is_yes());
+        let later = self.items[at..]
+            .iter()
+            .filter(is_yes)
+            .filter_map(|item| Some(item.asked.as_ref()?.slot))
+            .collect();
         if waiting && self.asker.is_none() {
             self.asker = Some(ledger.new_asker()?);
         }
@@ -278,6 +285,7 @@ impl<'a> Resolver<'a> {
             asked,
             &self.questions[at],
             self.asker.as_ref().filter(|_| waiting),
+            later,
         )?;
         if let Some(command) = &self.setting.notify {
             helper::notify(

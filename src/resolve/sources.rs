@@ -4,7 +4,7 @@ use super::supplied::{Look, Offer};
 use super::{Outcome, Resolver, State, validate, wording};
 use crate::error::{Error, Result};
 use crate::journal::Ledger;
-use crate::journal::record::{Answer, Dropped, Slot};
+use crate::journal::record::{Answer, Slot};
 use crate::process::input;
 use crate::question::{Reply, Source, Trust, Value};
 use crate::text::quoted;
@@ -52,28 +52,30 @@ impl Resolver<'_> {
     }
 
     fn recall(&self, at: usize, ledger: &Ledger, slot: Slot) -> Result<Memory> {
+        if let Some(offer) = ledger.offer(slot)? {
+            return Ok(Memory::Replays(Box::new(offer)));
+        }
         let Some(saved) = ledger.saved(slot)? else { return Ok(Memory::Nothing) };
-        let Some(answer) = saved.replayable() else {
-            return Ok(saved
-                .dropped
-                .and_then(wording::why_dropped)
-                .map_or(Memory::Nothing, Memory::AskAgain));
-        };
-        let is_undelivered = !answer.asked.cache;
-        let can_do_better =
-            answer.source.is_default() && (self.has_somebody(at) || self.yes_applies(at));
-        Ok(if can_do_better || !self.questions[at].cache && !is_undelivered {
-            Memory::Nothing
-        } else if self.setting.max_age.is_some_and(|limit| saved.record.time.age() > limit) {
-            Memory::AskAgain("the saved answer is older than --max-age")
-        } else if answer.reply.is_no()
+        let Some(answer) = saved.record.answer() else { return Ok(Memory::Nothing) };
+        let has_somebody = self.has_somebody(at);
+        if answer.source.is_default() && (has_somebody || self.yes_applies(at)) {
+            return Ok(Memory::Nothing);
+        }
+        let is_undelivered = saved.replayable().is_some() && !answer.asked.cache;
+        let is_too_old = self.setting.max_age.is_some_and(|limit| saved.record.time.age() > limit);
+        let replays = saved.replayable().is_some()
+            && (self.questions[at].cache || is_undelivered)
+            && !is_too_old;
+        let is_final_no = answer.reply.is_no()
+            && saved.stands()
             && !is_undelivered
-            && self.has_somebody(at)
-            && ledger.inherited_no()? == Some(slot)
-        {
-            Memory::Refused
-        } else {
-            Memory::Replays(Box::new(answer.clone()))
+            && ledger.inherited_no()? == Some(slot);
+        Ok(match saved.dropped.and_then(wording::why_dropped) {
+            _ if is_final_no && (has_somebody || !replays) => Memory::Refused,
+            _ if replays => Memory::Replays(Box::new(answer.clone())),
+            Some(reason) => Memory::AskAgain(reason),
+            None if is_too_old => Memory::AskAgain("the saved answer is older than --max-age"),
+            None => Memory::Nothing,
         })
     }
 
@@ -137,6 +139,10 @@ impl Resolver<'_> {
             Memory::Replays(answer) => {
                 match validate::answer(question, bounds, || question.accept_again(&answer.reply))? {
                     Ok(reply) => return self.deliver(at, answer, reply, true),
+                    Err(reason) if answer.would_drop.is_some() => {
+                        self.ledger(at)?.map(|mut ledger| ledger.reject(answer)).transpose()?;
+                        Some(wording::rejection(answer, &reason))
+                    }
                     Err(reason) => Some(format!("the saved answer is no longer valid: {reason}")),
                 }
             }
@@ -230,11 +236,8 @@ impl Resolver<'_> {
         match verdict {
             Ok(reply) => self.deliver(at, &answer, reply, false).map(|()| true),
             Err(reason) => {
-                self.ledger(at)?
-                    .map(|mut ledger| ledger.drop_answer(answer.asked.slot, Dropped::Rejected))
-                    .transpose()?;
-                self.items[at].notice =
-                    Some(format!("the answer from {} was rejected: {reason}", answer.user));
+                self.ledger(at)?.map(|mut ledger| ledger.reject(&answer)).transpose()?;
+                self.items[at].notice = Some(wording::rejection(&answer, &reason));
                 self.items[at].ticket = None;
                 Ok(false)
             }

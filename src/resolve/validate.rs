@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Failure, Result};
 use crate::process::helper::{Check, Verdict};
-use crate::question::{List, Loading, Question, Reply};
+use crate::question::{List, Loading, OwnAnswer, Question, Reply};
 use crate::system::bounds::Bounds;
 
 /// Whether the default and the recommendation fit the question, as far as can be known yet.
@@ -12,6 +12,12 @@ pub fn declaration(question: &Question) -> Result<()> {
             Loading::Going => return Ok(()),
             Loading::Broken(error) => return Err(error.clone()),
             Loading::Complete => {}
+        }
+        let most =
+            select.choices.snapshot().len() + usize::from(select.own_answer != OwnAnswer::Nobody);
+        if select.multi.is_some_and(|count| count.min > most) {
+            return Err(Error::invalid("--min is greater than the number of choices")
+                .hint("lower it, or add choices"));
         }
         if let Some(reason) = select.objection_to_recommended() {
             return Err(Error::invalid(format!("--recommended is not valid: {reason}")));

@@ -25,6 +25,10 @@ pub fn origin_of(answer: &Answer, replayed: bool) -> String {
     if replayed { format!("replayed from the journal: {origin}") } else { origin }
 }
 
+pub fn rejection(answer: &Answer, reason: &str) -> String {
+    format!("the answer from {} was rejected: {reason}", answer.user)
+}
+
 /// A value to show in a suggested command line.
 fn example(question: &Question) -> String {
     match &question.kind {

@@ -78,11 +78,12 @@ impl<'a> Streak<'a> {
         let mut lines: Vec<_> = lines
             .map(|line| text::without_colour(&text::visible_output(line)).into_owned())
             .collect();
+        lines.push(format!("{summary}{}", if lines.is_empty() { "" } else { ":" }));
         lines.reverse();
         let question = Question {
             detail: Some(lines.join("\n")),
             ..Question::new(
-                format!("{summary}. Continue (y) or stop (n)?"),
+                "It keeps failing: continue (y) or stop (n)?",
                 Kind::Confirm(Confirm::default()),
             )
         };

@@ -6,6 +6,8 @@ use std::thread::{self, JoinHandle};
 
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny};
 
+use serde_json::value::RawValue;
+
 use crate::text::decode::without_bom;
 
 #[derive(Default)]
@@ -69,8 +71,8 @@ impl<'de> de::Visitor<'de> for HasError {
     fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(key) = map.next_key::<String>()? {
             if key == "error" {
-                let error: serde_json::Value = map.next_value()?;
-                self.0 = !(error.is_null() || error == false || error == "");
+                let error: Box<RawValue> = map.next_value()?;
+                self.0 = !matches!(error.get(), "null" | "false" | "\"\"");
             } else {
                 map.next_value::<IgnoredAny>()?;
             }

@@ -53,13 +53,14 @@ impl Step<'_> {
             )),
         }
         let mut streak = Streak::new(self);
-        if let Some(slot) = slot.filter(|_| self.once)
-            && once::is_done(self, slot)?
-        {
-            streak.succeeded();
-            return Ok(Exit::SUCCESS);
-        }
         loop {
+            // Also between tries: one that a signal cut off may have done its work.
+            if let Some(slot) = slot.filter(|_| self.once)
+                && once::is_done(self, slot)?
+            {
+                streak.succeeded();
+                return Ok(Exit::SUCCESS);
+            }
             let tried = self.try_once(&input, slot)?;
             if tried.outcome.is_success() {
                 streak.succeeded();
@@ -98,13 +99,19 @@ impl Step<'_> {
             > 0)
     }
 
-    /// Runs the command, between the two records that say so.
-    fn try_once(&self, input: &StepInput, slot: Option<Slot>) -> Result<Tried> {
-        let name = StepName {
+    fn name_try(&self, slot: Option<Slot>) -> Result<StepName> {
+        let within = self.attempt.map(|attempt| attempt.token.within()).unwrap_or_default();
+        Ok(StepName {
             id: unique_id()?,
             name: self.name.to_owned(),
             slot: slot.filter(|_| self.once),
-        };
+            within,
+        })
+    }
+
+    /// Runs the command, between the two records that say so.
+    fn try_once(&self, input: &StepInput, slot: Option<Slot>) -> Result<Tried> {
+        let name = self.name_try(slot)?;
         let run = self.attempt.zip(slot);
         self.keep(run.map(|(attempt, _)| attempt.record_step_start(&name)))?;
         let started = Instant::now();

@@ -2,12 +2,12 @@
 
 use super::Step;
 use crate::error::Result;
-use crate::journal::record::{self, Extent, Outcome, Record, Slot, Stdout, StepName};
+use crate::journal::record::{self, Extent, Outcome, Record, Slot, Stdout};
 use crate::journal::{Attempt, Counter, output};
 use crate::question::{Choices, Chunk, Kind, Question, Select};
 use crate::resolve::{Caller, Resolver};
 use crate::system::streams::{self, StreamKind};
-use crate::system::unique_id;
+
 use crate::text::quoted;
 
 const SKIP: &str = "skip";
@@ -47,9 +47,9 @@ pub fn is_done(step: &Step, slot: Slot) -> Result<bool> {
     Ok(skips)
 }
 
-/// The yeses inside it no longer lie ahead.
+/// The yeses and steps inside it no longer lie ahead.
 fn pass(step: &Step, slot: Slot) -> Result<()> {
-    step.ledger()?.map_or(Ok(()), |mut ledger| ledger.set(Counter::Reached(slot), 1))
+    step.ledger()?.map_or(Ok(()), |mut ledger| ledger.set(Counter::Skipped(slot), 1))
 }
 
 fn ask(step: &Step, doubt: &str, earlier: &Record) -> Result<bool> {
@@ -72,7 +72,7 @@ fn ask(step: &Step, doubt: &str, earlier: &Record) -> Result<bool> {
 fn save_skip(step: &Step, attempt: &Attempt, slot: Slot) -> Result<()> {
     pass(step, slot)?;
     attempt.record_step_end(record::Step {
-        step: StepName { id: unique_id()?, name: step.name.to_owned(), slot: Some(slot) },
+        step: step.name_try(Some(slot))?,
         exit: 0,
         outcome: Outcome::Skipped,
         millis: 0,

@@ -12,7 +12,7 @@ use super::Step;
 use super::json_error::JsonError;
 use super::stdin::StepInput;
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::journal::output::{Recorder, Stream};
+use crate::journal::output::{self, Recorder, Stream};
 use crate::journal::record::{Extent, Outcome, Slot, Stdout};
 use crate::journal::{Attempt, EnclosingStep};
 use crate::process::capture::Tap;
@@ -108,7 +108,10 @@ pub fn run(
     if passed.is_err() || !outcome.is_success() {
         recorder.iter_mut().for_each(Recorder::give_up_stdout);
     }
-    if let (Some(held), Ok(())) = (path.held, &passed) {
+    let had_secret = recorder.as_ref().is_some_and(Recorder::is_discarded);
+    if let (Some(held), Ok(())) =
+        (path.held.filter(|_| outcome.is_success() || !had_secret), &passed)
+    {
         passed = release(held, if outcome.is_success() { stdout() } else { stderr() });
     }
     if let Some(error) = trouble {
@@ -121,11 +124,11 @@ pub fn run(
             .cause,
         );
     }
-    let was_recorded = recorder.is_some();
+
     let (output, kept) = recorder
         .zip(run)
         .map_or((None, None), |(recorder, (attempt, _))| recorder.finish(&attempt.run.store()));
-    if was_recorded && output.is_none() || !step.record {
+    if had_secret || !step.record {
         last_words.clear();
     }
     let reader_left = matches!(&passed, Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
@@ -190,6 +193,8 @@ fn supervise(
             return Ok((Ending { exit: error.failure.exit(), interrupted: false }, Ok(())));
         }
     };
+    let late_mark =
+        run.filter(|_| step.once).map(|(attempt, _)| output::late_mark(&attempt.run, id));
     let pass_out = |bytes: &[u8]| {
         see(Stream::Out, bytes);
         path.json.feed(bytes);
@@ -204,8 +209,8 @@ fn supervise(
     };
     thread::scope(|scope| {
         let ended = ended.as_fd();
-        let out = out.map(|tap| scope.spawn(move || tap.pump(ended, pass_out)));
-        err.map(|tap| scope.spawn(move || tap.pump(ended, pass_err)));
+        let out = out.map(|tap| scope.spawn(move || tap.pump(ended, late_mark, pass_out)));
+        err.map(|tap| scope.spawn(move || tap.pump(ended, None, pass_err)));
         let ending =
             supervisor.wait(&mut child, || resizers.iter().map(|resize| resize()).count() > 0);
         drop(announce_end);

@@ -9,6 +9,8 @@ use super::files::meeting_place;
 
 /// The most that macOS carries in one datagram.
 pub const LONGEST_MESSAGE: usize = 2048;
+/// The first byte of a message that a prompt is to print above itself, for good.
+pub const LINES: u8 = 0xff;
 
 pub struct Mailbox {
     socket: UnixDatagram,
@@ -53,6 +55,12 @@ pub fn send(name: &str, message: &[u8]) -> bool {
         socket.send_to(message, address(name)?).ok()
     };
     deliver().is_some()
+}
+
+/// The mailbox of the prompt that holds this terminal. `/dev/tty` is the same file for every
+/// terminal, but a terminal belongs to one session.
+pub fn terminal_name() -> String {
+    format!("terminal-{}", super::session_of(0).unwrap_or(0))
 }
 
 fn address(name: &str) -> Option<PathBuf> {

@@ -9,6 +9,7 @@ use rustix::fs::{self, FileType};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
+use super::mailbox;
 use super::raw::STDOUT_WAS_CLOSED;
 use crate::error::{Context, Error, Result};
 use crate::text;
@@ -36,8 +37,18 @@ pub fn report(error: &Error) {
 }
 
 fn say(safe: &str) {
-    // There is nowhere left to report a broken stderr, and it must not cost the answer.
-    let _ = write_all(io::stderr(), format!("ask: {safe}\n").as_bytes());
+    let lines = format!("ask: {safe}\n");
+    // Under `xargs -P` another prompt may be on the screen, and we would write into it.
+    let is_handed_over = lines.len() < mailbox::LONGEST_MESSAGE
+        && super::raw::owns_terminal(rustix::stdio::stderr())
+        && mailbox::send(
+            &mailbox::terminal_name(),
+            &[&[mailbox::LINES], lines.as_bytes()].concat(),
+        );
+    if !is_handed_over {
+        // There is nowhere left to report a broken stderr, and it must not cost the answer.
+        let _ = write_all(io::stderr(), lines.as_bytes());
+    }
 }
 
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {

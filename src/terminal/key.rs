@@ -26,6 +26,8 @@ pub enum Key {
     Paste(String),
     /// A paste past the limit.
     HugePaste,
+    /// A paste ends whose start another program has read.
+    EndOfLostPaste,
     /// The left button, counted from 0.
     Click {
         row: usize,

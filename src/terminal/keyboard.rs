@@ -1,176 +1,16 @@
-//! Turns the terminal's bytes into keys.
-//!
-//! termina says what a sequence means. Where one ends is decided here, since its parser waits
-//! forever after Alt-] and holds a paste of any size.
+//! Reads keys, and no more of them than are the prompt's.
 
 use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use termina::event::{KeyCode, Modifiers, MouseButton, MouseEventKind};
-use termina::{Event, Parser};
-
-use super::{Key, Tty};
+use super::{Decoder, Key, Tty};
 use crate::error::Result;
-use crate::limits;
 
-const ESC: u8 = 0x1b;
-const PASTE_START: &[u8] = b"\x1b[200~";
-const PASTE_END: &[u8] = b"\x1b[201~";
-/// How long a lone Esc waits for the rest of a sequence that a slow link has split.
-const ESC_WAIT: Duration = Duration::from_millis(100);
-const SEQUENCE_WAIT: Duration = Duration::from_millis(1000);
 /// More characters at once than anyone types: a paste on a terminal that does not mark them.
 const BURST: usize = 64;
-
-#[derive(Default)]
-pub struct Decoder {
-    /// The start of a sequence or character; in a paste, its last few bytes.
-    pending: Vec<u8>,
-    paste: Option<Vec<u8>>,
-    after_return: bool,
-}
-
-impl Decoder {
-    pub fn push(&mut self, byte: u8) -> Option<Key> {
-        if self.paste.is_some() {
-            return self.push_pasted(byte);
-        }
-        // A control key, or the first byte of a character, breaks off what was not complete.
-        let interrupts = match self.pending[..] {
-            [] | [ESC] | [ESC, ESC] => false,
-            [ESC, b'[' | b'O', ..] | [ESC, ESC, ..] => !(0x20..0x7f).contains(&byte),
-            _ => byte & 0xc0 != 0x80,
-        };
-        if interrupts {
-            self.pending.clear();
-        }
-        if mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n' {
-            return None;
-        }
-        self.pending.push(byte);
-        if !is_complete(&self.pending) {
-            return None;
-        }
-        let sequence = mem::take(&mut self.pending);
-        if sequence.ends_with(PASTE_START) {
-            self.paste = Some(Vec::new());
-            return None;
-        }
-        meaning(&sequence)
-    }
-
-    fn push_pasted(&mut self, byte: u8) -> Option<Key> {
-        let paste = self.paste.as_mut()?;
-        if limits::TEXT.allows(paste.len().saturating_sub(PASTE_END.len())) {
-            paste.push(byte);
-        }
-        if byte == ESC || self.pending.len() == PASTE_END.len() {
-            self.pending.clear();
-        }
-        self.pending.push(byte);
-        if self.pending != PASTE_END {
-            return None;
-        }
-        self.pending.clear();
-        let mut text = self.paste.take()?;
-        text.truncate(text.len() - PASTE_END.len());
-        if !limits::TEXT.allows(text.len()) {
-            return Some(Key::HugePaste);
-        }
-        Some(Key::Paste(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n")))
-    }
-
-    /// How long to wait for more before calling [`Self::give_up`]. A paste is waited for without
-    /// end, or the rest of it would be taken for keys.
-    pub fn patience(&self) -> Option<Duration> {
-        match self.pending[..] {
-            _ if self.paste.is_some() => None,
-            [] => None,
-            [ESC] | [ESC, ESC] => Some(ESC_WAIT),
-            _ => Some(SEQUENCE_WAIT),
-        }
-    }
-
-    pub fn give_up(&mut self) -> Option<Key> {
-        matches!(mem::take(&mut self.pending)[..], [ESC] | [ESC, ESC]).then_some(Key::Esc)
-    }
-}
-
-fn is_complete(sequence: &[u8]) -> bool {
-    match sequence {
-        [] | [ESC] | [ESC, b'[' | b'O' | ESC] | [ESC, b'[', b'['] => false,
-        // rxvt ends some sequences with `$`.
-        [ESC, b'[', .., last] => matches!(last, 0x40..=0x7e | b'$') || sequence.len() > 64,
-        [ESC, ESC, b'[' | b'O', ..] => is_complete(&sequence[1..]),
-        [ESC, b'O' | ESC, _] => true,
-        [ESC, character @ ..] | character => {
-            !str::from_utf8(character).is_err_and(|error| error.error_len().is_none())
-        }
-    }
-}
-
-fn meaning(sequence: &[u8]) -> Option<Key> {
-    Some(match sequence {
-        b"\n" | b"\x1bOM" => Key::Enter,
-        b"\x08" => Key::Backspace,
-        b"\x1b\x08" | b"\x1b\x7f" => Key::WordBackspace,
-        b"\x1bOd" | b"\x1b\x1b[D" => Key::WordLeft,
-        b"\x1bOc" | b"\x1b\x1b[C" => Key::WordRight,
-        // Shift-Tab on the Linux console.
-        b"\x1b\t" => Key::BackTab,
-        [ESC, ESC, b'[' | b'O', ..] => return None,
-        [ESC, ESC, _] => Key::Esc,
-        [ESC, b'[', .., last] if !b"ABCDFHZ~uM".contains(last) => return None,
-        [ESC, b'[', first, ..] if sequence.ends_with(b"M") && *first != b'<' => return None,
-        _ => {
-            let mut parser = Parser::default();
-            parser.parse(sequence, false);
-            return translate(parser.pop()?);
-        }
-    })
-}
-
-fn translate(event: Event) -> Option<Key> {
-    let key = match event {
-        Event::Key(key) => key,
-        Event::Mouse(mouse) => {
-            let (row, column) = (mouse.row.into(), mouse.column.into());
-            return match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Some(Key::Click { row, column }),
-                MouseEventKind::ScrollUp => Some(Key::WheelUp),
-                MouseEventKind::ScrollDown => Some(Key::WheelDown),
-                _ => None,
-            };
-        }
-        _ => return None,
-    };
-    let (ctrl, alt) =
-        (key.modifiers.contains(Modifiers::CONTROL), key.modifiers.contains(Modifiers::ALT));
-    Some(match key.code {
-        KeyCode::Char(c) if c.is_control() || ctrl && alt => return None,
-        KeyCode::Char(c) if ctrl => Key::Ctrl(c),
-        KeyCode::Char(c) if alt => Key::Alt(c),
-        KeyCode::Char(c) => Key::Char(c),
-        KeyCode::Enter if !alt => Key::Enter,
-        KeyCode::Tab => Key::Tab,
-        KeyCode::BackTab => Key::BackTab,
-        KeyCode::Backspace => Key::Backspace,
-        KeyCode::Delete => Key::Delete,
-        KeyCode::Escape => Key::Esc,
-        KeyCode::Left if ctrl || alt => Key::WordLeft,
-        KeyCode::Right if ctrl || alt => Key::WordRight,
-        KeyCode::Left => Key::Left,
-        KeyCode::Right => Key::Right,
-        KeyCode::Up => Key::Up,
-        KeyCode::Down => Key::Down,
-        KeyCode::Home => Key::Home,
-        KeyCode::End => Key::End,
-        KeyCode::PageUp => Key::PageUp,
-        KeyCode::PageDown => Key::PageDown,
-        _ => return None,
-    })
-}
+/// The end of a paste is read byte by byte, so as to leave what was typed after it.
+const PASTE_MARGIN: usize = 256;
 
 /// The keys that have been read and not yet handled.
 #[derive(Default)]
@@ -179,6 +19,8 @@ pub struct Keyboard {
     pub keys: VecDeque<Key>,
     /// When the last byte came.
     pub last_heard: Option<Instant>,
+    /// The paste that is arriving began before the prompt appeared.
+    is_paste_stale: bool,
 }
 
 impl Keyboard {
@@ -190,12 +32,18 @@ impl Keyboard {
         let mut typed = String::new();
         let mut may_end = false;
         while waiting > 0 && !may_end {
-            let wanted = if self.is_pasting() { waiting } else { 1 };
+            let wanted =
+                if self.is_pasting() { waiting.saturating_sub(PASTE_MARGIN).max(1) } else { 1 };
             let size = tty.read(&mut buffer[..wanted])?;
             waiting -= size;
             for &byte in &buffer[..size] {
                 match self.decoder.push(byte) {
                     Some(Key::Char(c)) => typed.push(c),
+                    Some(Key::EndOfLostPaste) => {
+                        typed.clear();
+                        self.keys.clear();
+                    }
+                    Some(Key::Paste(_)) if mem::take(&mut self.is_paste_stale) => {}
                     Some(key) => {
                         may_end = matches!(key, Key::Enter | Key::Ctrl('d'));
                         self.add_typed(mem::take(&mut typed));
@@ -210,6 +58,22 @@ impl Keyboard {
         Ok(())
     }
 
+    /// Read rather than flushed, so that the rest of a paste is still known for one.
+    pub fn drop_typed_ahead(&mut self, tty: &Tty) -> Result<()> {
+        // Bounded, against a terminal that never falls silent.
+        let until = Instant::now() + Duration::from_millis(100);
+        while tty.waiting() > 0 && Instant::now() < until {
+            self.read(tty)?;
+        }
+        self.keys.clear();
+        if !self.is_pasting() {
+            tty.drop_typed_ahead();
+            *self = Self::default();
+        }
+        self.is_paste_stale = self.is_pasting();
+        Ok(())
+    }
+
     fn add_typed(&mut self, typed: String) {
         if typed.len() > BURST {
             self.keys.push_back(Key::Paste(typed));
@@ -219,7 +83,7 @@ impl Keyboard {
     }
 
     pub fn is_pasting(&self) -> bool {
-        self.decoder.paste.is_some()
+        self.decoder.is_pasting()
     }
 
     /// When an incomplete sequence is given up.

@@ -51,7 +51,7 @@ impl Painter {
         if let (Canvas::Inline, Some(size)) = (canvas, size) {
             // A row's worth of spaces wraps only if the cursor was not at the row's start, which
             // keeps an unfinished line of the script's from being painted over.
-            let _ = write!(out, "{:1$}\r", "", size.columns);
+            let _ = write!(out, "{:1$}\r{ERASE_LINE_END}", "", size.columns);
         }
         Self { canvas, shown: Frame::default(), size: None, out }
     }
@@ -85,7 +85,12 @@ impl Painter {
         out.push_str("\x1b[?7l");
         for (at, line) in new.iter().enumerate().filter(|&(at, line)| old.get(at) != Some(line)) {
             move_to_row(out, &mut row, at);
-            let _ = write!(out, "{line}{ERASE_LINE_END}");
+            // Only a row that is erased whole is shorter afterwards to tmux, when it wraps rows anew.
+            let shrinks = old.get(at).is_some_and(|old| text::width(old) > text::width(line));
+            let _ = match shrinks {
+                true => write!(out, "{ERASE_LINE_END}{line}"),
+                false => write!(out, "{line}{ERASE_LINE_END}"),
+            };
         }
         if new.len() < old.len() {
             move_to_row(out, &mut row, new.len());
@@ -114,8 +119,12 @@ impl Painter {
         }
     }
 
-    /// Plain mode: prints a line of its own, and then the unfinished line again.
-    pub fn interject(&mut self, line: &str) {
+    /// Prints a line that stays. Plain mode then repeats its unfinished line; elsewhere the next frame
+    /// is painted below it.
+    pub fn interject(&mut self, line: &str, size: Size) {
+        if self.canvas != Canvas::Plain {
+            self.erase(size);
+        }
         let _ = match self.shown.lines.last() {
             Some(unfinished) => write!(self.out, "\r\n{line}\r\n{unfinished}"),
             None => write!(self.out, "{line}\r\n"),

@@ -1,7 +1,6 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
-use super::turn::terminal_name;
-use crate::system::mailbox::{self, LONGEST_MESSAGE};
+use crate::system::mailbox::{self, LONGEST_MESSAGE, terminal_name};
 use crate::text::level::Level;
 
 const LEVELS: [Level; 3] = [Level::Info, Level::Warn, Level::Error];

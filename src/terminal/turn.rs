@@ -4,19 +4,15 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use crate::system::mailbox::Mailbox;
-use crate::system::{files, session_of};
-
-/// `/dev/tty` is the same file for every terminal, but a terminal belongs to one session.
-pub(super) fn terminal_name() -> String {
-    format!("terminal-{}", session_of(0).unwrap_or(0))
-}
+use crate::system::files;
+use crate::system::mailbox::{Mailbox, terminal_name};
 
 /// The right to prompt. A lock on a file, so a holder that is killed frees it.
 #[derive(Default)]
 pub struct Turn {
     lock: Option<(File, PathBuf)>,
-    pub toasts: Option<Mailbox>,
+    /// For toasts, and other `ask` processes' notes.
+    pub mailbox: Option<Mailbox>,
 }
 
 impl Turn {
@@ -32,7 +28,7 @@ impl Turn {
         if !files::try_lock(&file).unwrap_or(true) || files::is_deleted(&file).unwrap_or(false) {
             return None;
         }
-        Some(Self { lock: Some((file, path)), toasts: Mailbox::open(&name) })
+        Some(Self { lock: Some((file, path)), mailbox: Mailbox::open(&name) })
     }
 
     /// What a killed holder left with [`Self::leave_word`]; to be read once.
@@ -53,7 +49,7 @@ impl Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         // The mailbox goes first: after the lock it may be the next holder's.
-        self.toasts = None;
+        self.mailbox = None;
         if let Some((_, path)) = &self.lock {
             let _ = fs::remove_file(path);
         }

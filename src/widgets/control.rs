@@ -46,6 +46,8 @@ pub enum Action {
     Advanced,
     Later,
     Reject(String),
+    /// Text past the limit. What follows it, an Enter above all, must not submit the part before.
+    Overflow(String),
     Answer(Reply, Pace),
     /// A no that is final, although its reason is still to come.
     Refuse(Pace),

@@ -64,7 +64,7 @@ impl Field {
 
     pub fn insert(&mut self, text: &str) -> Action {
         if !self.limit.allows(self.text.len() + text.len()) {
-            return Action::Reject(self.limit.passed_by("the text"));
+            return Action::Overflow(self.limit.passed_by("the text"));
         }
         self.text.insert_str(self.cursor, text);
         self.cursor += text.len();
@@ -75,6 +75,7 @@ impl Field {
         let at = self.cursor;
         match key {
             Key::Char(c) => return self.insert(c.encode_utf8(&mut [0; 4])),
+            Key::Tab if self.style.multiline => return self.insert("\t"),
             Key::Paste(text) if self.style.multiline => return self.insert(text),
             Key::Paste(text) => {
                 return self.insert(&text.strip_suffix('\n').unwrap_or(text).replace('\n', " "));
@@ -172,7 +173,11 @@ impl Field {
     }
 
     fn shown(&self, grapheme: &str, theme: &Theme) -> String {
-        if self.style.masked { theme.marks.mask.to_owned() } else { text::visible(grapheme) }
+        match grapheme {
+            _ if self.style.masked => theme.marks.mask.to_owned(),
+            "\t" => "    ".to_owned(),
+            _ => text::visible(grapheme),
+        }
     }
 
     /// As much of the text as fits, each grapheme made safe or masked.
@@ -225,12 +230,21 @@ impl Field {
         (rows, (row, column))
     }
 
+    /// Plain mode: the lines before the last.
+    pub fn ended_lines(&self) -> impl Iterator<Item = String> {
+        text::visible_lines(if self.style.masked {
+            ""
+        } else {
+            &self.text[..self.line_start(self.cursor)]
+        })
+    }
+
     /// Plain mode: the last line whole. A secret shows nothing, as at a password prompt.
     pub fn echo(&self) -> String {
         if self.style.masked {
             String::new()
         } else {
-            text::visible(&self.text[self.line_start(self.cursor)..])
+            text::visible(self.text[self.line_start(self.cursor)..].replace('\t', "    "))
         }
     }
 }

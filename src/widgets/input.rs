@@ -139,7 +139,7 @@ impl Control for InputControl<'_> {
     fn head(&self) -> Head<'_> {
         let default = self.default.as_ref().filter(|_| self.first.is_none());
         Head {
-            follow_up: self.first.is_some().then_some("Once more:"),
+            follow_up: self.first.is_some().then_some("Type it again"),
             cue: default
                 .map_or(Cue::None, |default| Cue::Default(self.question.show(&default.value))),
             field: (!self.types_in_body() && self.input.entry != Entry::Editor)

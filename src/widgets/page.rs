@@ -1,6 +1,6 @@
 //! Lays out one question: its text, its details, its control, an error and the keys.
 
-use super::control::{self, Control, Cue, Head, Place};
+use super::control::{self, Action, Control, Cue, Head, Place};
 use super::{Theme, View};
 use crate::question::{Entry, Kind, Question};
 use crate::terminal::{Frame, Key, Size};
@@ -14,10 +14,12 @@ pub struct Page<'q> {
     pub question: &'q Question,
     pub control: Box<dyn Control + 'q>,
     pub error: Option<String>,
+    /// A check's reason stays until the next Enter, or keys typed meanwhile would wipe it unseen.
+    pub error_stays: bool,
     /// Why it is asked although it was answered before.
     pub notice: Option<String>,
     /// How far details that do not fit are scrolled, and how many rows of them show.
-    scroll: (usize, usize),
+    scroll: Option<(usize, usize)>,
 }
 
 /// How much of a page plain mode prints before the line that is typed on.
@@ -31,19 +33,25 @@ pub enum Extent {
 impl<'q> Page<'q> {
     pub fn new(question: &'q Question, place: Place) -> Self {
         let control = control::for_question(question, place);
-        Self { question, control, error: None, notice: None, scroll: (0, 0) }
+        Self { question, control, error: None, error_stays: false, notice: None, scroll: None }
     }
 
-    /// For a key that the control had no use for.
-    pub fn scroll(&mut self, key: &Key) {
-        let (top, height) = self.scroll;
-        self.scroll.0 = match key {
-            Key::Up => top.saturating_sub(1),
-            Key::Down => top + 1,
-            Key::PageUp => top.saturating_sub(height),
-            Key::PageDown => top + height,
-            _ => top,
+    /// Details that do not fit scroll by the page keys, and by the arrows where those are free.
+    pub fn press(&mut self, key: &Key) -> Action {
+        let action = match (key, self.scroll) {
+            (Key::PageUp | Key::PageDown, Some(_)) => Action::Ignored,
+            _ => self.control.press(key),
         };
+        if let (Action::Ignored, Some((top, height))) = (&action, &mut self.scroll) {
+            *top = match key {
+                Key::Up => top.saturating_sub(1),
+                Key::Down => *top + 1,
+                Key::PageUp => top.saturating_sub(*height),
+                Key::PageDown => *top + *height,
+                _ => *top,
+            };
+        }
+        action
     }
 
     fn details(&self) -> impl Iterator<Item = String> {
@@ -69,9 +77,10 @@ impl<'q> Page<'q> {
             left -= spent;
             spent
         };
-        let has_hints = spend(1, 3) == 1;
+        let has_hints = spend(1, if self.question.select().is_some() { 3 } else { 2 }) == 1;
+
         let mut errors = wrapped(self.error.as_deref().unwrap_or_default(), indented, 4);
-        errors.truncate(spend(errors.len(), 2));
+        errors.truncate(spend(errors.len(), if size.rows > 2 { 2 } else { 1 }));
         let mut notices = wrapped(self.notice.as_deref().unwrap_or_default(), indented, 2);
         notices.truncate(spend(notices.len(), 4));
         let details = self
@@ -154,8 +163,8 @@ impl<'q> Page<'q> {
         room: usize,
     ) -> Option<String> {
         let height = if details.len() > room { room.saturating_sub(1) } else { details.len() };
-        let top = self.scroll.0.min(details.len() - height);
-        self.scroll = (top, height);
+        let top = self.scroll.map_or(0, |(top, _)| top).min(details.len() - height);
+        self.scroll = (height < details.len()).then_some((top, height));
         frame.lines.extend(details[top..top + height].iter().map(|row| format!("  {row}")));
         if height == details.len() || room == 0 {
             return None;
@@ -165,7 +174,7 @@ impl<'q> Page<'q> {
             0 => format!("  {ellipsis} {} not shown", units::count(below as u64, "more line")),
             _ => format!("  {ellipsis} not shown: {top} above, {below} below"),
         }));
-        self.question.select().is_none().then(|| format!("{} scroll", theme.marks.up_down))
+        Some("pgup/pgdn scroll".to_owned())
     }
 
     /// Plain mode. `preface` is said along with the question.
@@ -186,6 +195,12 @@ impl<'q> Page<'q> {
             between.extend(head.placeholder.map(|placeholder| format!("  Hint: {placeholder}")));
             between.extend(
                 entry.is_multiline().then(|| "  Enter adds a line, Ctrl-D submits.".to_owned()),
+            );
+            between.extend(
+                head.field
+                    .iter()
+                    .flat_map(|field| field.ended_lines())
+                    .map(|line| format!("> {line}")),
             );
         }
         let mut lines = if extent == Extent::Whole { preface } else { Vec::new() };
@@ -255,13 +270,15 @@ fn prompt(theme: &Theme, Size { columns, rows: most }: Size, question: &str, hea
             None => text::width(&ghost).max(1),
         };
 
-    let mut rows = wrapped(question, indented, most + 1);
+    let mut rows = wrapped(question, indented, MOST_DETAIL_ROWS);
     let fits = |row: &String| text::width(row) + 1 + needed <= indented;
     let own_line = most > 1 && !rows.last().is_some_and(fits);
     let kept = most - usize::from(own_line);
     if rows.len() > kept {
-        rows.truncate(kept);
-        rows[kept - 1] += theme.marks.ellipsis;
+        // What is being asked tends to come last.
+        let first_half = kept.div_ceil(2);
+        rows.drain(first_half..rows.len() - (kept - first_half));
+        rows[first_half - 1] += theme.marks.ellipsis;
     }
     let last_room =
         if own_line { indented } else { indented.saturating_sub(needed + 1).max(indented / 2) };

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::filter::{Filter, Matches};
-use crate::question::{Choice, List, Question, Select};
+use crate::question::{Bytes, Choice, List, Question, Select};
 
 pub const RECOMMENDED: &str = "(Recommended)";
 
 pub struct Rows<'q> {
+    question: &'q Question,
     select: &'q Select,
     pub list: Arc<List>,
     /// Positions, ascending.
@@ -17,6 +18,8 @@ pub struct Rows<'q> {
     awaited_recommended: HashSet<&'q [u8]>,
     /// The defaults that have not turned up among the choices.
     pub awaited_defaults: HashSet<&'q [u8]>,
+    /// A default that is an own answer, once the list has ended without it.
+    pub own_default: Option<Bytes>,
     filter: Filter,
     query: String,
     /// How many chunks had arrived when the query was typed.
@@ -27,7 +30,9 @@ pub struct Rows<'q> {
 impl<'q> Rows<'q> {
     pub fn new(question: &'q Question, select: &'q Select) -> Self {
         Self {
+            question,
             select,
+            own_default: None,
             list: Arc::default(),
             recommended: Vec::new(),
             awaited_recommended: select.recommended.iter().map(|value| &**value).collect(),
@@ -54,6 +59,14 @@ impl<'q> Rows<'q> {
             defaults.extend(self.awaited_defaults.remove(choice.value).then_some(position));
             self.recommended
                 .extend(self.awaited_recommended.remove(choice.value).then_some(position));
+        }
+        // What is left of the default may be another spelling of a choice.
+        if self.list.is_complete()
+            && !std::mem::take(&mut self.awaited_defaults).is_empty()
+            && let Ok(Some(default)) = self.question.accept_default()
+        {
+            self.own_default = default.written().cloned();
+            defaults = default.positions;
         }
         if self.list.len() > earlier.len() {
             self.filter.request(&self.query, &self.list);

@@ -173,9 +173,6 @@ impl Theme {
     }
 
     pub fn toast(&self, toast: &Toast) -> String {
-        if self.look.plain {
-            return text::visible(toast.as_line());
-        }
         let colour = match toast.level {
             Level::Info => style().cyan(),
             Level::Warn => style().yellow(),

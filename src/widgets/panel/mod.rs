@@ -162,11 +162,13 @@ impl<'q> Panel<'q> {
     fn act(&mut self, at: usize, action: Action) -> Response<'q, Report> {
         let row = &mut self.sheet.rows[at];
         let question = row.page.question;
-        if !matches!(action, Action::Ignored | Action::Later)
-            && (!self.place.plain || !matches!(action, Action::Changed))
-        {
-            row.page.error = None;
+        match action {
+            Action::Ignored | Action::Later => {}
+
+            Action::Changed if self.place.plain || row.page.error_stays => {}
+            _ => row.page.error = None,
         }
+        let pace = if let Action::Overflow(_) = action { Pace::OneKey } else { Pace::Deliberate };
         let effect = match action {
             Action::Ignored | Action::Changed => Effect::None,
             Action::Later => Effect::Later,
@@ -177,8 +179,9 @@ impl<'q> Panel<'q> {
                 self.next_round(Extent::Body);
                 Effect::None
             }
-            Action::Reject(reason) => {
-                row.page.error = Some(reason);
+            Action::Reject(reason) | Action::Overflow(reason) => {
+                (row.page.error, row.page.error_stays) =
+                    (Some(reason), self.checking.take().is_some());
                 row.page.control.rejected();
                 self.next_round(Extent::Error);
                 Effect::None
@@ -197,7 +200,7 @@ impl<'q> Panel<'q> {
                 _ => return self.accept(at, reply, pace),
             },
         };
-        effect.into()
+        Response { effect, pace }
     }
 
     fn accept(&mut self, at: usize, reply: Reply, pace: Pace) -> Response<'q, Report> {
@@ -224,21 +227,23 @@ impl Widget for Panel<'_> {
                 self.tab(&key);
                 Effect::None.into()
             }
-            (Message::Key(key), Focus::Review) => self.review(&key).into(),
+            (Message::Key(key), Focus::Review) => {
+                let effect = self.review(&key);
+                let by_number = matches!(key, Key::Char(_)) && self.focus != Focus::Review;
+                Response { effect, pace: if by_number { Pace::OneKey } else { Pace::Deliberate } }
+            }
             (_, Focus::Review) => Effect::None.into(),
             (Message::Key(key), Focus::Page(at)) => {
-                let page = &mut self.sheet.rows[at].page;
-                let action = page.control.press(&key);
-                if let Action::Ignored = action {
-                    page.scroll(&key);
-                }
+                let action = self.sheet.rows[at].page.press(&key);
                 self.act(at, action)
             }
-            (Message::Checked(verdict), Focus::Page(at)) => match (self.checking.take(), verdict) {
-                (Some(reply), Ok(())) => self.accept(at, reply, Pace::Deliberate),
-                (Some(_), Err(reason)) => self.act(at, Action::Reject(reason)),
-                (None, _) => Effect::None.into(),
-            },
+            (Message::Checked(verdict), Focus::Page(at)) => {
+                match (self.checking.take_if(|_| verdict.is_ok()), verdict) {
+                    (_, Err(reason)) => self.act(at, Action::Reject(reason)),
+                    (Some(reply), _) => self.accept(at, reply, Pace::Deliberate),
+                    (None, _) => Effect::None.into(),
+                }
+            }
             (message, Focus::Page(at)) => {
                 let action = self.sheet.rows[at].page.control.receive(message);
                 self.act(at, action)

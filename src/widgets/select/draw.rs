@@ -27,32 +27,49 @@ impl SelectControl<'_> {
         let described =
             shown.clone().zip(&labels).filter(|(row, _)| !self.description(*row).is_empty());
         let widest = described.map(|(_, (label, _))| text::width(label)).max().unwrap_or(0);
-        let mut cut_description = None;
+        // What the current row has no room for stands under the list.
+        let mut cut_off = None;
         for (row, (mut line, column)) in shown.zip(labels) {
             let is_current = self.current_row() == Some(row);
             let description =
                 text::without_colour(&theme.output(self.description(row), size.columns))
                     .into_owned();
+            if is_current && !self.writing {
+                cut_off = self.cut_off_label(row, &line, theme);
+            }
             if !description.is_empty() {
                 if widest + 2 + text::width(&description) > size.columns && is_current {
-                    cut_description = Some(description.clone());
+                    cut_off = Some(description.clone());
                 }
                 if widest + 12 <= size.columns {
                     line = format!("{}  {}", text::pad(&line, widest), theme.dim(&description));
                 }
             }
             // While the filter is being typed, its own cursor matters more.
-            if is_current && (self.writing || self.filter.is_empty()) {
+            if is_current && (self.writing || self.moved || self.filter.is_empty()) {
                 body.cursor = Some((body.rows.len(), column));
             }
             body.rows.push(line);
         }
-        if let Some(description) = cut_description {
+        if let Some(text) = cut_off {
             let room = size.rows.saturating_sub(body.rows.len()).min(MOST_DESCRIPTION_ROWS);
-            let rows = text::wrap(&description, size.columns.saturating_sub(2)).take(room);
+            let rows = text::wrap(&text, size.columns.saturating_sub(2)).take(room);
             body.rows.extend(rows.map(|row| format!("  {row}")));
         }
         body
+    }
+
+    /// The end of a label that its row cuts off, where two long paths differ.
+    fn cut_off_label(&self, row: usize, line: &str, theme: &Theme) -> Option<String> {
+        let label =
+            text::without_colour(&theme.output(self.rows.choice(row)?.1.label, 100)).into_owned();
+        let line = text::without_colour(line);
+        let shown = line.strip_suffix(theme.marks.ellipsis).filter(|_| !line.ends_with(&label))?;
+        let start = shown
+            .char_indices()
+            .map(|(at, _)| &shown[at..])
+            .find(|start| label.starts_with(start))?;
+        Some(format!("{}{}", theme.marks.ellipsis, &label[start.len()..]))
     }
 
     fn description(&self, row: usize) -> &[u8] {
@@ -63,7 +80,10 @@ impl SelectControl<'_> {
     fn label(&self, row: usize, theme: &Theme, columns: usize) -> (String, usize) {
         let is_current = self.current_row() == Some(row);
         let choice = self.rows.choice(row);
-        let ticked = choice.map_or(self.own_ticked, |(position, _)| self.is_ticked(position));
+        let is_own_drafted = self.writing && !self.own.is_empty();
+        let is_ticked =
+            |(position, _)| self.is_ticked(position) && (self.is_multi() || !is_own_drafted);
+        let ticked = choice.map_or(self.own_ticked || is_own_drafted, is_ticked);
         let mut line = theme.pointer(is_current) + " ";
         if self.is_numbered() {
             line += &if row < 9 { theme.dim(&format!("{}. ", row + 1)) } else { "   ".to_owned() };
@@ -76,8 +96,9 @@ impl SelectControl<'_> {
         let room = columns.saturating_sub(text::width(&line));
         let (label, mark) = match choice {
             None if self.writing => {
-                let (window, column) = self.own.window(theme, room);
-                let shown = if window.is_empty() { theme.dim(&theme.own_answer()) } else { window };
+                line += &(theme.arrow() + " ");
+                let (window, column) = self.own.window(theme, room.saturating_sub(2));
+                let shown = if window.is_empty() { theme.dim("your answer") } else { window };
                 return (line.clone() + &shown, text::width(&line) + column);
             }
             None if self.own_ticked => (theme.output(self.own.text().as_bytes(), room), None),

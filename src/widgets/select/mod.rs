@@ -175,9 +175,12 @@ impl<'q> SelectControl<'q> {
                 }
                 self.writing = false;
             }
-            _ => return self.own.press(key),
+            _ => {
+                let action = self.own.press(key);
+                self.own_ticked &= !self.own.is_empty();
+                return action;
+            }
         }
-        self.own_ticked &= !self.own.is_empty();
         Action::Changed
     }
 
@@ -237,11 +240,8 @@ impl Control for SelectControl<'_> {
             }
             first_default = first_default.or(Some(self.rows.unfiltered_row(position)));
         }
-        if self.rows.list.is_complete()
-            && self.select.own_answer != OwnAnswer::Nobody
-            && let Some(own) = std::mem::take(&mut self.rows.awaited_defaults).into_iter().next()
-        {
-            self.own.set(&String::from_utf8_lossy(own));
+        if let Some(own) = self.rows.own_default.take() {
+            self.own.set(&own.lossy());
             self.own_ticked = true;
             first_default = first_default.or(Some(self.rows.count()));
         }

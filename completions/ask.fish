@@ -1,0 +1,252 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_ask_global_optspecs
+    string join \n h/help V/version
+end
+
+function __fish_ask_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_ask_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_ask_using_subcommand
+    set -l cmd (__fish_ask_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c ask -n "__fish_ask_needs_command" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_needs_command" -s V -l version -d 'Print version'
+complete -c ask -n "__fish_ask_needs_command" -f -a "confirm" -d 'Ask yes or no; the exit code is the answer'
+complete -c ask -n "__fish_ask_needs_command" -f -a "select" -d 'Ask for one or several of a list of choices'
+complete -c ask -n "__fish_ask_needs_command" -f -a "input" -d 'Ask for text'
+complete -c ask -n "__fish_ask_needs_command" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
+complete -c ask -n "__fish_ask_needs_command" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
+complete -c ask -n "__fish_ask_needs_command" -f -a "form" -d 'Ask several questions on one panel'
+complete -c ask -n "__fish_ask_needs_command" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
+complete -c ask -n "__fish_ask_needs_command" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
+complete -c ask -n "__fish_ask_needs_command" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
+complete -c ask -n "__fish_ask_needs_command" -f -a "runs" -d 'List the runs, newest first'
+complete -c ask -n "__fish_ask_needs_command" -f -a "log" -d 'Print a run\'s history, oldest first'
+complete -c ask -n "__fish_ask_needs_command" -f -a "timeline" -d 'Browse a run\'s history'
+complete -c ask -n "__fish_ask_needs_command" -f -a "inspect" -d 'Look at a step\'s output'
+complete -c ask -n "__fish_ask_needs_command" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
+complete -c ask -n "__fish_ask_needs_command" -f -a "forget" -d 'Have a question asked, or a step run, again'
+complete -c ask -n "__fish_ask_needs_command" -f -a "prune" -d 'Delete old runs'
+complete -c ask -n "__fish_ask_needs_command" -f -a "pending" -d 'List the questions that wait for an answer'
+complete -c ask -n "__fish_ask_needs_command" -f -a "answer" -d 'Answer an open question from any terminal'
+complete -c ask -n "__fish_ask_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ask -n "__fish_ask_needs_command" -f -a "man" -d 'Print a man page'
+complete -c ask -n "__fish_ask_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l phrase -d 'A yes needs TEXT typed exactly' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l feedback -d 'After a no, ask what should be done differently, and print it'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand confirm" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand select" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l min -d 'With --multi: at least N' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l max -d 'With --multi: at most N' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l separator -d 'Read each choice as: value S label S description' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l pattern -d 'Reject text that REGEX does not match whole' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l error -d 'What to say when text is rejected' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand select" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
+complete -c ask -n "__fish_ask_using_subcommand select" -l other -d 'Offer to write an answer of one\'s own'
+complete -c ask -n "__fish_ask_using_subcommand select" -l index -d 'Print the position, from 1, instead of the value'
+complete -c ask -n "__fish_ask_using_subcommand select" -s z -l null -d 'Separate choices and answers by NUL'
+complete -c ask -n "__fish_ask_using_subcommand select" -l required -d 'Reject empty text'
+complete -c ask -n "__fish_ask_using_subcommand select" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand select" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand select" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand select" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand select" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand select" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand select" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand input" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l placeholder -d 'A hint, which is never the answer' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l initial -d 'Text to start editing from' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l pattern -d 'Reject text that REGEX does not match whole' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l error -d 'What to say when text is rejected' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand input" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l secret -d 'Mask the text, and never store it'
+complete -c ask -n "__fish_ask_using_subcommand input" -l twice -d 'Have the secret typed twice'
+complete -c ask -n "__fish_ask_using_subcommand input" -l multiline -d 'Enter adds a line, Ctrl-D submits'
+complete -c ask -n "__fish_ask_using_subcommand input" -l editor -d 'Enter opens $VISUAL or $EDITOR'
+complete -c ask -n "__fish_ask_using_subcommand input" -l path -d 'Tab completes file names, and ~ is expanded'
+complete -c ask -n "__fish_ask_using_subcommand input" -l required -d 'Reject empty text'
+complete -c ask -n "__fish_ask_using_subcommand input" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand input" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand input" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand input" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand input" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand input" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand input" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand auto" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l phrase -d 'A yes needs TEXT typed exactly' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l min -d 'With --multi: at least N' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l max -d 'With --multi: at most N' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l separator -d 'Read each choice as: value S label S description' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l placeholder -d 'A hint, which is never the answer' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l initial -d 'Text to start editing from' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l pattern -d 'Reject text that REGEX does not match whole' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l error -d 'What to say when text is rejected' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand auto" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l feedback -d 'After a no, ask what should be done differently, and print it'
+complete -c ask -n "__fish_ask_using_subcommand auto" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l other -d 'Offer to write an answer of one\'s own'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l index -d 'Print the position, from 1, instead of the value'
+complete -c ask -n "__fish_ask_using_subcommand auto" -s z -l null -d 'Separate choices and answers by NUL'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l secret -d 'Mask the text, and never store it'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l twice -d 'Have the secret typed twice'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l multiline -d 'Enter adds a line, Ctrl-D submits'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l editor -d 'Enter opens $VISUAL or $EDITOR'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l path -d 'Tab completes file names, and ~ is expanded'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l required -d 'Reject empty text'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand auto" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand auto" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand gate" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l phrase -d 'A yes needs TEXT typed exactly' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand gate" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l feedback -d 'After a no, ask what should be done differently, and print it'
+complete -c ask -n "__fish_ask_using_subcommand gate" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand gate" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand gate" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand gate" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand gate" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand gate" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand gate" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand form" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand form" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l shell -d 'Print ask_ID=\'value\' lines that are safe to eval'
+complete -c ask -n "__fish_ask_using_subcommand form" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand form" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand form" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand form" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand form" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand form" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand form" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand toast" -l level -d 'How urgent it is' -r -f -a "info\t''
+warn\t''
+error\t''"
+complete -c ask -n "__fish_ask_using_subcommand toast" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Go on with the newest run of that name if it is unfinished'
+complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Go on with it, finished or not'
+complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
+complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
+complete -c ask -n "__fish_ask_using_subcommand run" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand run" -s q -l quiet -d 'Print no notes of its own on stderr'
+complete -c ask -n "__fish_ask_using_subcommand run" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand step" -l delay -d 'Wait this long between tries' -r
+complete -c ask -n "__fish_ask_using_subcommand step" -l max-failures -d 'After N failed steps in a row, ask whether to go on' -r
+complete -c ask -n "__fish_ask_using_subcommand step" -l once -d 'On a resume, print its saved stdout instead of running it again'
+complete -c ask -n "__fish_ask_using_subcommand step" -l retry -d 'Repeat it until it succeeds or is stopped'
+complete -c ask -n "__fish_ask_using_subcommand step" -l stdin -d 'Read all of stdin first, and give every try the same data'
+complete -c ask -n "__fish_ask_using_subcommand step" -l no-record -d 'Keep no output, and hand on a terminal as it is'
+complete -c ask -n "__fish_ask_using_subcommand step" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand step" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand runs" -l json -d 'Print one JSON object a line'
+complete -c ask -n "__fish_ask_using_subcommand runs" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand log" -l json -d 'Print one JSON object a line'
+complete -c ask -n "__fish_ask_using_subcommand log" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand timeline" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand inspect" -l step -d 'The last step of this name [default: the last step]' -r
+complete -c ask -n "__fish_ask_using_subcommand inspect" -l file -d 'Any file instead' -r -F
+complete -c ask -n "__fish_ask_using_subcommand inspect" -l full -d 'Print the whole original to stdout'
+complete -c ask -n "__fish_ask_using_subcommand inspect" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand export" -l json -d 'Accepted for symmetry: an export is always JSON'
+complete -c ask -n "__fish_ask_using_subcommand export" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand forget" -l id -d 'The question with this id' -r
+complete -c ask -n "__fish_ask_using_subcommand forget" -l question -d 'The question with this text' -r
+complete -c ask -n "__fish_ask_using_subcommand forget" -l step -d 'The --once step of this name' -r
+complete -c ask -n "__fish_ask_using_subcommand forget" -l all -d 'Delete the whole run from disk'
+complete -c ask -n "__fish_ask_using_subcommand forget" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand prune" -l older-than -d 'Delete the runs that have not been used for this long' -r
+complete -c ask -n "__fish_ask_using_subcommand prune" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand pending" -l json -d 'Print one JSON object a line'
+complete -c ask -n "__fish_ask_using_subcommand pending" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand answer" -l feedback -d 'With a no: what should be done differently' -r
+complete -c ask -n "__fish_ask_using_subcommand answer" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand man" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "confirm" -d 'Ask yes or no; the exit code is the answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "select" -d 'Ask for one or several of a list of choices'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "input" -d 'Ask for text'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "form" -d 'Ask several questions on one panel'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "runs" -d 'List the runs, newest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "log" -d 'Print a run\'s history, oldest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "timeline" -d 'Browse a run\'s history'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "inspect" -d 'Look at a step\'s output'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "forget" -d 'Have a question asked, or a step run, again'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "prune" -d 'Delete old runs'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "pending" -d 'List the questions that wait for an answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "answer" -d 'Answer an open question from any terminal'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "man" -d 'Print a man page'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+
+# Run names, and open questions' ids.
+complete -c ask -n "__fish_ask_using_subcommand log timeline inspect export forget" -f -a "(ask __complete runs 2>/dev/null)"
+complete -c ask -n "__fish_ask_using_subcommand run" -l name -x -a "(ask __complete runs 2>/dev/null)"
+complete -c ask -n "__fish_ask_using_subcommand answer" -f -a "(ask __complete questions 2>/dev/null)"

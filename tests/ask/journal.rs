@@ -1,0 +1,135 @@
+//! The state folder: its privacy, its damage, its cache and its old formats.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::*;
+
+const JOB: &str = "ask run --name ../n --replay sh -c 'ask input A? -d $0; ask input B? -d $0'";
+
+fn saved() -> Sandbox {
+    let sh = Sandbox::new();
+    sh.gives(&format!("umask 0; {JOB} old"), 0, "old\nold\n");
+    sh
+}
+
+#[test]
+fn state_is_private_and_can_be_moved() {
+    let sh = saved();
+    sh.gives("umask 0; ask run ask step --once s -- echo x", 0, "x\n");
+    sh.gives(r#"find "$ASK_STATE_DIR" ! -perm 600 ! -perm 700"#, 0, "");
+    sh.gives(
+        &format!(
+            r#"cp -R "$ASK_STATE_DIR" cache; rm -r "$ASK_STATE_DIR"; ASK_STATE_DIR=cache {JOB} new"#
+        ),
+        0,
+        "old\nold\n",
+    );
+}
+
+#[test]
+fn a_state_folder_that_cannot_be_used_names_the_variable() {
+    let sh = Sandbox::new();
+    sh.with("ASK_STATE_DIR", "/dev/null/state").fails("ask run echo ran", 6, &["ASK_STATE_DIR"]);
+    sh.with("ASK_STATE_DIR", "").with("HOME", "/dev/null").fails(
+        "ask run echo ran",
+        6,
+        &["ASK_STATE_DIR"],
+    );
+    sh.with("ASK_STATE_DIR", "").gives(
+        "ask run ask toast x; find ~ -name '*.jsonl' | grep -c /ask/",
+        0,
+        "1\n",
+    );
+    sh.fails(r#"ask run sh -c 'rm -r "$ASK_STATE_DIR"; ask confirm Q? -d yes'"#, 6, &["has gone"]);
+}
+
+#[test]
+fn a_journal_that_an_editor_has_saved_still_reads() {
+    let sh = saved();
+    let text = fs::read_to_string(sh.journal()).unwrap();
+    assert!(text.starts_with(r#"{"version":1,"#));
+    fs::write(sh.journal(), format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n\r\n")))
+        .unwrap();
+    sh.gives(&format!("{JOB} new; {JOB} new"), 0, "old\nold\nold\nold\n");
+}
+
+#[test]
+fn damage_or_a_newer_version_is_named_and_left_alone() {
+    let edits: [fn(String) -> String; 4] = [
+        |text| text.replacen('\n', "\n<<<<<<< HEAD\n", 1),
+        |text| text.replacen("\"version\":1", "\"version\":2", 1),
+        |text| text.replacen("answer", "verdict", 1),
+        |text| text + "garbage\n",
+    ];
+    for edit in edits {
+        let sh = saved();
+        let path = sh.journal();
+        let damaged = edit(fs::read_to_string(&path).unwrap());
+        fs::write(&path, &damaged).unwrap();
+        sh.fails(&format!("{JOB} new"), 6, &[path.to_str().unwrap()]);
+        sh.fails("ask log", 6, &[path.to_str().unwrap()]);
+        sh.gives(&format!("{} new", JOB.replace("--replay", "")), 0, "new\nnew\n");
+        assert_eq!(
+            (fs::read_to_string(&path).unwrap(), sh.rows("ask runs --json").len()),
+            (damaged, 2)
+        );
+    }
+}
+
+#[test]
+fn the_index_is_only_a_cache() {
+    for spoil in ["rm $index", "cp stale $index", ": >$index", "head -c 4096 /dev/urandom >$index"]
+    {
+        let sh = Sandbox::new();
+        let script = r#"index=$(echo "$ASK_STATE_DIR"/runs/*/*/attempt-*/index); cp $index stale
+            ask input A? -d $1; ask forget --question B?; ask input C? -d $1; eval "$2"; ask input B? -d $1; eval "$2"; ask input D? -d $1"#;
+        sh.write("s.sh", script);
+        sh.gives("ask run --name n sh s.sh old :", 0, "old\nold\nold\nold\n");
+        sh.gives(
+            &format!("ask run --name n --replay sh s.sh new '{spoil}'"),
+            0,
+            "old\nold\nnew\nold\n",
+        );
+    }
+}
+
+#[test]
+fn no_lock_is_held_while_a_person_thinks_and_a_stuck_one_obeys_the_timeout() {
+    let sh = Sandbox::new();
+    let mut terminal = sh.prompt(
+        "mkfifo go; ask run sh -c 'ask input Q?; cat go; ask confirm Late? -d yes -t 100ms'",
+        "Q?",
+    );
+    let journal = fs::File::open(sh.journal()).unwrap();
+    until("the lock is free", || journal.try_lock().is_ok());
+    journal.unlock().unwrap();
+    terminal.press(&[ENTER]).until("answered", |_| sh.read("out") == "\n");
+    journal.lock().unwrap();
+    sh.write("go", "");
+    terminal.see("locked");
+    drop(journal);
+    assert_eq!(terminal.wait(), 124);
+}
+
+/// `tests/state/v1` was written by `tests/state/job.sh` under the first release.
+#[test]
+fn state_of_format_1_resumes() {
+    let sh = Sandbox::new().with("FROM", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/state"));
+    sh.gives(r#"cp -R "$FROM/v1" "$ASK_STATE_DIR"; cp "$FROM/job.sh" ."#, 0, "");
+    let types = json!([
+        "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",
+        "note", "answer", "answer", "answer"
+    ]);
+    assert_eq!(sh.column("ask log release --json", "type"), types);
+    assert_eq!(sh.rows("ask log release --json")[0]["highlighted"], true);
+    sh.gives("ask inspect release --step build --full", 0, "built\n");
+    assert_eq!(sh.pending(1)[0]["choices"], json!(["now", "later"]));
+    let done = sh.done(
+        "ask answer when later; ask run --name release --resume bash job.sh; test ! -e built",
+    );
+    let stdout =
+        b"staging\na\ncaf\xe9\nfirst\nsecond\n{\"name\":\"demo\"}\nbuilt\ndata\nnot yet\nlater\n";
+    assert_eq!((done.code, &done.stdout[..]), (0, &stdout[..]), "{}", done.stderr);
+}

@@ -1,0 +1,186 @@
+//! Random keys and resizes for every widget, without a terminal.
+
+use std::time::Duration;
+
+use ask::question::form::{self, Ids};
+use ask::question::{Confirm, Entry, Input, Kind, Question};
+use ask::terminal::{Key, Size};
+use ask::text::{self, excerpt::Excerpt};
+use ask::widgets::inspector::Inspector;
+use ask::widgets::panel::{Panel, Report, Role};
+use ask::widgets::timeline::{Preview, Timeline};
+use ask::widgets::{Effect, Look, Message, Theme, View, Widget};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::support::{rounds, seed};
+
+const NASTY: &str =
+    "猫 e\u{301}\u{202e}\x1b[2J\x1b[31m👩‍👩‍👧\ta-word-too-long-for-a-narrow-terminal\r\nnext";
+
+#[derive(Clone, Debug)]
+enum Happening {
+    Key(Key),
+    Resize(Size),
+}
+
+fn happenings() -> impl Strategy<Value = Vec<Happening>> {
+    use Key::*;
+    let named = vec![
+        Enter,
+        Enter,
+        Enter,
+        Tab,
+        BackTab,
+        Backspace,
+        Delete,
+        Up,
+        Down,
+        Down,
+        Left,
+        Right,
+        WordLeft,
+        WordRight,
+        WordBackspace,
+        Home,
+        End,
+        PageUp,
+        PageDown,
+        Esc,
+        HugePaste,
+        WheelDown,
+        Paste(NASTY.into()),
+        Paste("y\n".into()),
+        Alt('y'),
+        Alt('d'),
+    ];
+    let key = prop_oneof![
+        6 => prop::sample::select(named),
+        4 => prop::sample::select("ynNa 123490c猫\u{301}\u{200d}🇳".chars().collect::<Vec<_>>()).prop_map(Char),
+        2 => prop::char::range('a', 'z').prop_map(Ctrl),
+        1 => (0..30usize, 0..30usize).prop_map(|(row, column)| Click { row, column }),
+    ];
+    let size = prop_oneof![(1..12usize, 1..8usize), (1..120usize, 1..40usize)]
+        .prop_map(|(columns, rows)| Size { columns, rows });
+    prop::collection::vec(
+        prop_oneof![5 => key.prop_map(Happening::Key), 1 => size.prop_map(Happening::Resize)],
+        0..60,
+    )
+}
+
+fn looks() -> impl Strategy<Value = Look> {
+    any::<[bool; 2]>().prop_map(|[plain, unicode]| Look { plain, unicode, colour: true })
+}
+
+/// Checks each frame, and returns the keys that were pressed up to the first report that `ends`.
+fn drive<W: Widget>(
+    widget: &mut W,
+    look: Look,
+    happenings: Vec<Happening>,
+    ends: impl Fn(&W::Report) -> bool,
+) -> Option<Vec<Key>> {
+    let (theme, mut size, mut pressed) =
+        (Theme::new(look), Size { columns: 79, rows: 24 }, Vec::new());
+    for happening in happenings {
+        match happening {
+            Happening::Resize(new) => size = new,
+            Happening::Key(key) => {
+                pressed.push(key.clone());
+                if matches!(widget.handle(Message::Key(key)).effect, Effect::Report(report) if ends(&report))
+                {
+                    return Some(pressed);
+                }
+            }
+        }
+        let frame =
+            widget.draw(&View { size, theme: &theme, time_left: Some(Duration::from_secs(90)) });
+        for line in &frame.lines {
+            let shown = text::without_colour(line);
+            assert!(!shown.chars().any(|c| c.is_control() || c == '\u{202e}'), "{line:?}");
+            assert!(look.plain || text::width(line) <= size.columns, "{line:?} in {size:?}");
+        }
+        assert!(
+            look.plain || frame.lines.len() <= size.rows && frame.cursor.0 < frame.lines.len(),
+            "{frame:?} in {size:?}"
+        );
+    }
+    None
+}
+
+fn form() -> Vec<Question> {
+    let many: Vec<_> = (0..30).map(|n| format!("{n} {NASTY}")).collect();
+    let form = serde_json::json!([
+        {"id": "a", "question": NASTY, "header": NASTY, "detail": NASTY.repeat(9), "default": "b",
+         "options": [{"label": "a", "description": NASTY}, {"label": NASTY, "recommended": true}, "b"]},
+        {"id": "b", "question": "B?", "options": many, "multiple": true, "required": true, "pattern": "a+"},
+        {"id": "c", "question": "C?", "options": ["x", "y"], "custom": false, "when": {"a": ["a", "b"]}},
+        {"id": "d", "question": "D?", "placeholder": NASTY, "pattern": "[^y]*", "default": "猫".repeat(50)},
+        {"id": "e", "question": "E?", "secret": true},
+        {"id": "f", "question": "F?", "kind": "confirm"},
+    ]);
+    form::parse("form", form.to_string().as_bytes(), Ids::JsonKeys).unwrap().questions
+}
+
+proptest! {
+    #![proptest_config(Config { cases: rounds(64, 5000) as u32, rng_seed: RngSeed::Fixed(seed()), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_yes_without_a_y_or_an_enter_on_a_default_of_yes(
+        happenings in happenings(),
+        default in prop::option::of(any::<bool>()),
+        feedback in any::<bool>(),
+    ) {
+        let mut question = Question::new(NASTY, Kind::Confirm(Confirm { feedback, ..Confirm::default() }));
+        question.default = default.map(|yes| ask::question::Given::One(yes.to_string().as_str().into()));
+        question.detail = Some(NASTY.repeat(20));
+        let mut panel = Panel::single(&question, false);
+        let look = Look { plain: false, colour: true, unicode: true };
+        if let Some(keys) = drive(&mut panel, look, happenings, |report| *report == Report::Submitted) {
+            let decisive = keys.iter().find(|key| matches!(key, Key::Char('y' | 'n' | 'N')) || **key == Key::Enter && default.is_some());
+            let is_yes = decisive == Some(&Key::Char('y')) || decisive == Some(&Key::Enter) && default == Some(true);
+            prop_assert_eq!(panel.answers()[0].1.is_yes(), is_yes);
+        }
+    }
+
+    #[test]
+    fn every_prompt_fits_and_gives_only_valid_answers(happenings in happenings(), look in looks()) {
+        let mut questions = form();
+        let phrase = Confirm { phrase: Some(NASTY.into()), feedback: true, gate: None };
+        questions.push(Question::new("G?", Kind::Confirm(phrase)));
+        for entry in [Entry::Multiline, Entry::SecretTwice, Entry::SecretMultiline, Entry::Editor] {
+            questions.push(Question::new("H?", Kind::Input(Input { entry, initial: Some(NASTY.into()), ..Input::default() })));
+        }
+        for mut question in questions {
+            question.when.clear();
+            let mut panel = Panel::single(&question, look.plain);
+            if drive(&mut panel, look, happenings.clone(), |report| *report == Report::Submitted).is_some() {
+                let reply = panel.answers().remove(0).1;
+                prop_assert_eq!(question.accept_again(&reply).map(drop), Ok(()));
+                prop_assert!(!(reply.is_yes() && question.phrase().is_some()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_form_fits_and_says_yes_only_after_a_y(happenings in happenings(), look in looks()) {
+        let questions = form();
+        let mut panel = Panel::form(&questions, vec![Role::Open; questions.len()], look.plain);
+        let says_yes = |happening: &Happening| match happening {
+            Happening::Key(Key::Char('1') | Key::Paste(_)) => look.plain,
+            happening => matches!(happening, Happening::Key(Key::Char('y'))),
+        };
+        let may_be_yes = happenings.iter().any(says_yes);
+        drive(&mut panel, look, happenings, |report| *report == Report::Submitted);
+        prop_assert!(may_be_yes || !panel.answers().iter().any(|(_, reply)| reply.is_yes()));
+    }
+
+    #[test]
+    fn the_browsers_fit(happenings in happenings(), lines in 0..200usize, unicode in any::<bool>()) {
+        let look = Look { plain: false, colour: true, unicode };
+        let excerpt = || Excerpt::of_whole(NASTY.repeat(lines).as_bytes());
+        drive(&mut Inspector::new(NASTY, excerpt()), look, happenings.clone(), |_| false);
+        let mut timeline = Timeline::new(NASTY, vec![false; lines + 1], |_| NASTY.to_owned());
+        timeline.preview = if unicode { Preview::Output(excerpt()) } else { Preview::Text(NASTY.repeat(lines)) };
+        drive(&mut timeline, look, happenings, |_| false);
+    }
+}

@@ -1,0 +1,73 @@
+//! Drives the real binary, in real shells and real pseudo-terminals.
+
+mod sandbox;
+mod terminal;
+
+pub use sandbox::{Done, Sandbox};
+pub use terminal::Terminal;
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+pub const UP: &str = "\x1b[A";
+pub const DOWN: &str = "\x1b[B";
+pub const RIGHT: &str = "\x1b[C";
+pub const LEFT: &str = "\x1b[D";
+pub const HOME: &str = "\x1b[H";
+pub const END: &str = "\x1b[F";
+pub const PAGE_DOWN: &str = "\x1b[6~";
+pub const ENTER: &str = "\r";
+pub const ESC: &str = "\x1b";
+pub const TAB: &str = "\t";
+pub const BACKTAB: &str = "\x1b[Z";
+pub const BACKSPACE: &str = "\x7f";
+pub const CTRL_A: &str = "\x01";
+pub const CTRL_C: &str = "\x03";
+pub const CTRL_D: &str = "\x04";
+pub const CTRL_L: &str = "\x0c";
+pub const CTRL_U: &str = "\x15";
+pub const CTRL_Z: &str = "\x1a";
+
+/// A guard against hangs, not a measure of speed.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn paste(text: &str) -> String {
+    format!("\x1b[200~{text}\x1b[201~")
+}
+
+/// Waits for something that no screen shows.
+#[track_caller]
+pub fn until(what: &str, mut happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !happened() {
+        assert!(start.elapsed() < PATIENCE, "never happened: {what}");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Whether a program is installed. If not, says that its test is skipped; in CI that is a failure.
+pub fn installed(program: &str) -> bool {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&folders).any(|folder| folder.join(program).is_file())
+        || skipped(&format!("{program} is not installed"))
+}
+
+/// Always false.
+pub fn skipped(why: &str) -> bool {
+    assert!(env::var_os("ASK_TEST_SKIP_NOTHING").is_none(), "{why}");
+    // Not `eprintln!`, whose output the test runner hides.
+    let test = thread::current().name().unwrap_or_default().to_owned();
+    let _ = writeln!(std::io::stderr(), "skipped in {test}: {why}");
+    false
+}
+
+/// How many rounds a seeded test makes: `ASK_TEST_LONG=1` asks for the long form.
+pub fn rounds(quick: usize, long: usize) -> usize {
+    if env::var_os("ASK_TEST_LONG").is_some() { long } else { quick }
+}
+
+/// `ASK_TEST_SEED` tries other cases.
+pub fn seed() -> u64 {
+    env::var("ASK_TEST_SEED").map_or(1, |seed| seed.parse().expect("ASK_TEST_SEED is a number"))
+}

@@ -1,0 +1,187 @@
+//! A pseudo-terminal, and the screen that a person would see on it. It answers no queries.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::num::NonZeroU16;
+use std::os::fd::AsFd;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::FdFlags;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, Winsize};
+
+use super::PATIENCE;
+use super::sandbox::code_of;
+
+pub struct Terminal {
+    /// `None` once it has been closed.
+    master: Option<File>,
+    slave: File,
+    child: Child,
+    parser: vt100::Parser,
+    modes_at_start: String,
+    /// All that was written to it.
+    pub raw: Vec<u8>,
+}
+
+fn dimension(size: u16) -> NonZeroU16 {
+    NonZeroU16::new(size).unwrap()
+}
+
+impl Terminal {
+    pub fn start(mut command: Command, (rows, columns): (u16, u16)) -> Self {
+        let master =
+            pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | close_on_exec()).unwrap();
+        rustix::io::fcntl_setfd(&master, FdFlags::CLOEXEC).unwrap();
+        pty::grantpt(&master).and_then(|()| pty::unlockpt(&master)).unwrap();
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let name = pty::ptsname(&master, Vec::new()).unwrap();
+        let slave = File::from(rustix::fs::open(name, flags, Mode::empty()).unwrap());
+        rustix::io::ioctl_fionbio(&master, true).unwrap();
+        set_size(&slave, rows, columns);
+        let modes_at_start = modes(&slave);
+        let stream = || slave.try_clone().unwrap();
+        let child = command.stdin(stream()).stdout(stream()).stderr(stream()).spawn().unwrap();
+        let parser = vt100::Parser::new(dimension(rows), dimension(columns), 0);
+        Self { master: Some(master.into()), slave, child, parser, modes_at_start, raw: Vec::new() }
+    }
+
+    /// Reads what has been written; says whether there was anything.
+    pub fn pump(&mut self, patience: Duration) -> bool {
+        let master = self.master.as_ref().map(AsFd::as_fd);
+        ask::system::wait_readable([master], Some(patience)).unwrap();
+        let mut buffer = [0; 1 << 14];
+        let size =
+            self.master.as_ref().and_then(|mut master| master.read(&mut buffer).ok()).unwrap_or(0);
+        self.raw.extend_from_slice(&buffer[..size]);
+        self.parser.process(&buffer[..size]);
+        size > 0
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, mut happened: impl FnMut(&mut Self) -> bool) -> &mut Self {
+        let start = Instant::now();
+        while !happened(self) {
+            let is_over = !self.pump(Duration::from_millis(10)) && start.elapsed() > PATIENCE / 4;
+            assert!(
+                !is_over && start.elapsed() < PATIENCE,
+                "never {what}; the screen:\n{}",
+                self.text()
+            );
+        }
+        self
+    }
+
+    pub fn text(&self) -> String {
+        let screen = self.parser.screen();
+        let rows: Vec<_> = screen.rows(0, screen.size().1.get()).collect();
+        rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+    }
+
+    /// The text of the row that the cursor is in.
+    pub fn cursor_row(&self) -> String {
+        self.text().lines().nth(self.cursor().0).unwrap_or_default().to_owned()
+    }
+
+    pub fn cursor(&self) -> (usize, usize) {
+        let (row, column) = self.parser.screen().cursor_position();
+        (row.into(), column.into())
+    }
+
+    pub fn wrote(&self, bytes: &str) -> bool {
+        memchr::memmem::find(&self.raw, bytes.as_bytes()).is_some()
+    }
+
+    #[track_caller]
+    pub fn see(&mut self, text: &str) -> &mut Self {
+        self.until(&format!("saw {text:?}"), |terminal| terminal.text().contains(text))
+    }
+
+    #[track_caller]
+    pub fn see_gone(&mut self, text: &str) -> &mut Self {
+        self.until(&format!("lost {text:?}"), |terminal| !terminal.text().contains(text))
+    }
+
+    pub fn press(&mut self, keys: &[&str]) -> &mut Self {
+        let keys = keys.concat();
+        let mut rest = keys.as_bytes();
+        while !rest.is_empty() {
+            match self.master.as_ref().unwrap().write(rest) {
+                Ok(written) => rest = &rest[written..],
+                Err(_) => drop(self.pump(Duration::from_millis(1))),
+            }
+        }
+        self
+    }
+
+    /// Waits until the program has read all that was pressed.
+    pub fn drained(&mut self) -> &mut Self {
+        self.until("had its keys read", |terminal| {
+            // Asking whether there is input first makes the kernel hand on what it has buffered.
+            ask::system::wait_readable([Some(terminal.slave.as_fd())], Some(Duration::ZERO))
+                .unwrap()
+                == [false]
+        })
+    }
+
+    pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
+        self.parser.set_size(dimension(rows), dimension(columns));
+        set_size(&self.slave, rows, columns);
+        self
+    }
+
+    pub fn signal(&mut self, signal: i32) -> &mut Self {
+        kill_process(Pid::from_child(&self.child), Signal::from_named_raw(signal).unwrap())
+            .unwrap();
+        self
+    }
+
+    /// As when a window is closed or a connection drops.
+    pub fn close(&mut self) -> &mut Self {
+        self.master = None;
+        self
+    }
+
+    /// The script's exit status; minus the signal's number if one ended it.
+    #[track_caller]
+    pub fn wait(&mut self) -> i32 {
+        self.until("ended", |terminal| terminal.child.try_wait().unwrap().is_some());
+        while self.pump(Duration::ZERO) {}
+        code_of(self.child.wait().unwrap())
+    }
+
+    pub fn is_restored(&self) -> bool {
+        let screen = self.parser.screen();
+        modes(&self.slave) == self.modes_at_start
+            && !(screen.hide_cursor() || screen.bracketed_paste() || screen.alternate_screen())
+            && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        // Other groups in its session end when the terminal closes.
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        let _ = self.child.wait();
+    }
+}
+
+/// Where it can be had at once, another test's child cannot inherit the terminal in between.
+fn close_on_exec() -> OpenptFlags {
+    #[cfg(target_os = "linux")]
+    return OpenptFlags::CLOEXEC;
+    #[cfg(not(target_os = "linux"))]
+    OpenptFlags::empty()
+}
+
+fn set_size(terminal: &File, rows: u16, columns: u16) {
+    let size = Winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
+    termios::tcsetwinsize(terminal, size).unwrap();
+}
+
+fn modes(terminal: &File) -> String {
+    format!("{:?}", termios::tcgetattr(terminal))
+}
