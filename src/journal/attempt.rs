@@ -101,6 +101,9 @@ impl Attempt {
 pub struct Owner {
     pub attempt: Attempt,
     running: File,
+    /// Where its records start, so that ending it need not read the earlier ones again.
+    start: u64,
+    was_empty: bool,
 }
 
 impl Owner {
@@ -180,12 +183,12 @@ impl Owner {
             })?;
         }
         journal.append(&Record::now(Event::Attempt), Durability::Buffered)?;
-        Ok(Self { attempt, running })
+        Ok(Self { attempt, running, start: journal.size()?, was_empty: history.is_empty() })
     }
 
     /// Says whether the run is unfinished, and has something saved or open.
     pub fn end(self, exit: Exit) -> Result<bool> {
-        let Self { attempt, running } = self;
+        let Self { attempt, running, start, was_empty } = self;
         let run = &attempt.run;
         let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
         let journal = run.lock(Bounds::default())?.ok_or_else(gone)?;
@@ -193,13 +196,14 @@ impl Owner {
 
         let final_no = ledger.final_no()?.filter(|_| exit != Exit::SUCCESS);
         let journal = ledger.journal;
-        let history = journal.history()?;
+        let own = History::parse_from(&journal.read(start..journal.size()?)?, start);
+        let history = own.or_else(|_| journal.history())?;
         let has_open = !run.open_questions(&history, &journal)?.is_empty();
         let finished = exit == Exit::SUCCESS && !has_open;
         let _ = fs::remove_dir_all(attempt.file(""));
         drop(running);
 
-        let is_empty = !has_open && history.entries().is_empty() && history.saved().is_empty();
+        let is_empty = !has_open && was_empty && history.is_empty();
         if is_empty && !hides_older_run(run)? {
             run.delete(journal)?;
         } else {

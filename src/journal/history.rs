@@ -85,7 +85,12 @@ pub struct Entry<'a> {
 
 impl History {
     pub fn parse(bytes: &[u8]) -> Result<Self, Unreadable> {
-        let mut history = Self { parsed: Parsed::from(bytes, 0)?, ..Self::default() };
+        Self::parse_from(bytes, 0)
+    }
+
+    /// Of the stretch of a journal that starts at `offset`, as if nothing came before it.
+    pub(super) fn parse_from(bytes: &[u8], offset: u64) -> Result<Self, Unreadable> {
+        let mut history = Self { parsed: Parsed::from(bytes, offset)?, ..Self::default() };
         (0..history.parsed.records.len()).for_each(|number| history.apply(number));
         Ok(history)
     }
@@ -136,6 +141,11 @@ impl History {
             }
             _ => {}
         }
+    }
+
+    /// Whether it has nothing saved, and nothing for `ask log`.
+    pub(super) fn is_empty(&self) -> bool {
+        self.slots.is_empty() && self.entries().is_empty()
     }
 
     /// `None` if even the first line was torn.

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::question::{Chunk, List};
-use crate::system::bell;
+use crate::system::{bell, yield_to_drawing};
 use crate::text;
 
 /// Up to this many choices are matched at once, which is quicker than handing them over.
@@ -99,6 +99,7 @@ impl Shared {
     }
 
     fn serve(&self, requests: &Receiver<Request>) {
+        yield_to_drawing();
         while let Ok(first) = requests.recv() {
             let request = requests.try_iter().last().unwrap_or(first);
             self.answer(&request);
