@@ -34,7 +34,6 @@ struct Standing {
 struct Opened {
     latest: usize,
     since: usize,
-    parked: bool,
 }
 
 /// The latest record of a slot, and whether it has fallen since.
@@ -133,12 +132,10 @@ impl History {
             Event::Offer(offer) => _ = self.open.remove(&offer.asked.slot),
             Event::Open(open) => {
                 let since = self.open.get(&open.asked.slot).map_or(number, |opened| opened.since);
-                let opened = Opened { latest: number, since, parked: open.asker.is_none() };
+                let opened = Opened { latest: number, since };
                 self.open.insert(open.asked.slot, opened);
             }
-            Event::Park { slot } => {
-                self.open.get_mut(slot).into_iter().for_each(|o| o.parked = true)
-            }
+
             _ => {}
         }
     }
@@ -199,13 +196,12 @@ impl History {
         self.slots_where(|standing, saved| standing.asked > since && saved.is_approval())
     }
 
-    /// The last attempt's questions that were opened and not answered, oldest first, each with
-    /// whether it was left open when its asker ended.
-    pub(super) fn unanswered(&self) -> Vec<(&Open, bool)> {
+    /// The last attempt's questions that were opened and not answered, oldest first.
+    pub(super) fn unanswered(&self) -> Vec<&Open> {
         let mut opened: Vec<_> = self.open.values().collect();
         opened.sort_unstable_by_key(|opened| opened.since);
         let question = |opened: &Opened| match &self.parsed.records[opened.latest].1.event {
-            Event::Open(open) => Some((&**open, opened.parked)),
+            Event::Open(open) => Some(&**open),
             _ => None,
         };
         opened.into_iter().filter_map(question).collect()

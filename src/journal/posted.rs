@@ -15,7 +15,7 @@ pub struct Posted {
     pub detail: Option<String>,
     default: Option<Vec<Bytes>>,
     feedback: bool,
-    preview: Vec<String>,
+    pub(super) preview: Vec<String>,
     /// Value, label and description of each.
     pub choices: Option<Vec<[Bytes; 3]>>,
     multi: Option<Count>,

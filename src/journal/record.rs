@@ -51,10 +51,7 @@ pub enum Event {
     /// A remote answer that only the asker can validate. Until it has, nothing falls.
     Offer(Box<Answer>),
     Open(Box<Open>),
-    /// The open question outlives its asker.
-    Park {
-        slot: Slot,
-    },
+
     Drop {
         reason: Dropped,
     },
@@ -115,7 +112,8 @@ pub struct Answer {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Open {
     pub ticket: String,
-    /// The file, within the run's folder, that the asker keeps locked while it waits.
+    /// The file, within the run's folder, that the asker keeps locked while it waits. None once
+    /// the question has been left open.
     pub asker: Option<String>,
     pub asked: Asked,
     pub prompt: Posted,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -21,7 +22,7 @@ pub struct Asker {
     /// Within the run's folder.
     name: String,
     path: PathBuf,
-    _locked: File,
+    locked: File,
     /// Rung by `ask answer`.
     pub mailbox: Option<Mailbox>,
 }
@@ -42,7 +43,7 @@ impl Ledger<'_> {
         let path = self.attempt.run.folder().join(&name);
         let file = files::open_or_create(&path).or_failed(doing("create", &path))?;
         file.lock().or_failed(doing("lock", &path))?;
-        Ok(Asker { mailbox: Mailbox::open(mailbox_name(&name)), name, path, _locked: file })
+        Ok(Asker { mailbox: Mailbox::open(mailbox_name(&name)), name, path, locked: file })
     }
 
     /// Opens a question under a new ticket. Without an asker it is left open for a resume.
@@ -68,8 +69,16 @@ impl Ledger<'_> {
             passed,
         };
         match asker {
-            Some(_) => self.post(&open)?,
-            None => self.leave_open(Event::Open(Box::new(open.clone())))?,
+            Some(asker) => {
+                // A gate's lines go with the asker's file, and leave no trace once it is answered.
+                let mut open = open.clone();
+                let preview = std::mem::take(&mut open.prompt.preview).join("\n");
+                (&asker.locked)
+                    .write_all(preview.as_bytes())
+                    .or_failed(doing("write", &asker.path))?;
+                self.post(&open)?;
+            }
+            None => self.park(&open)?,
         }
         Ok(open)
     }
@@ -81,14 +90,11 @@ impl Ledger<'_> {
 
     /// Keeps a question open after its asker has ended.
     pub fn park(&mut self, open: &Open) -> Result<()> {
-        self.leave_open(Event::Park { slot: open.asked.slot })
-    }
-
-    fn leave_open(&mut self, event: Event) -> Result<()> {
         for step in &self.attempt.token.steps {
             self.bump(Counter::LeftOpen(&step.id))?;
         }
-        self.journal.append(&Record::now(event), Durability::Synced)
+        let parked = Box::new(Open { asker: None, ..open.clone() });
+        self.journal.append(&Record::now(Event::Open(parked)), Durability::Synced)
     }
 
     pub fn remote_answer(&self, open: &Open) -> Result<Option<Answer>> {

@@ -121,14 +121,16 @@ impl Run {
         let unanswered = history.unanswered();
         let is_newest = !unanswered.is_empty() && runs_in(self.family())?.first() == Some(self);
         let mut open = Vec::new();
-        for (question, parked) in unanswered {
-            let is_open = match &question.asker {
-                Some(asker) if !parked => {
-                    self.is_held(asker, locked)? && self.is_running(locked)?
+        for mut question in unanswered.into_iter().cloned() {
+            match &question.asker {
+                None if is_newest => {}
+                Some(asker) if self.is_held(asker, locked)? && self.is_running(locked)? => {
+                    let preview = fs::read_to_string(self.folder.join(asker)).unwrap_or_default();
+                    question.prompt.preview = preview.lines().map(str::to_owned).collect();
                 }
-                _ => is_newest,
-            };
-            open.extend(is_open.then(|| question.clone()));
+                _ => continue,
+            }
+            open.push(question);
         }
         Ok(open)
     }

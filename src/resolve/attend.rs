@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal};
 
 use super::{Caller, Resolver, State, validate};
 use crate::error::{Error, Failure, Result};
-use crate::journal::record::Posted;
+use crate::journal::record::{Open, Posted};
 use crate::prompt::{Event, News, Session, parting_words};
 use crate::question::{Loading, Reply, Source};
 use crate::terminal::Tty;
-use crate::text::quoted;
+use crate::text::{quoted, units};
 use crate::widgets::Theme;
 use crate::widgets::panel::{Panel, Report, Role, title};
 
@@ -77,9 +77,7 @@ impl Resolver<'_> {
                 Event::Mail => {}
             }
             let has_turned = self.caller == Caller::Form && panel.set_roles(self.roles()?);
-            if self.open().next().is_none() && self.items.iter().any(is_remote)
-                || has_turned && self.items.iter().any(is_remote)
-            {
+            if (has_turned || self.open().next().is_none()) && self.items.iter().any(is_remote) {
                 session.interrupt_typing();
             }
         }
@@ -121,10 +119,9 @@ impl Resolver<'_> {
             {
                 match self.ledger(at)? {
                     Some(mut ledger) => self.open_ticket(&mut ledger, at, true)?,
-                    None => self.items[at]
-                        .asked
-                        .take_if(|_| !self.questions[at].is_secret())
-                        .map_or((), drop),
+                    // The attempt has ended meanwhile.
+                    None if !self.questions[at].is_secret() => self.items[at].asked = None,
+                    None => {}
                 }
                 if self.absence.is_some() {
                     self.notes.push(self.waiting_note(at));
@@ -166,10 +163,7 @@ impl Resolver<'_> {
             && ticket.prompt.choices.is_none()
             && ledger.remote_answer(ticket)?.is_none()
         {
-            ledger.post(&crate::journal::record::Open {
-                prompt: Posted::of(question),
-                ..ticket.clone()
-            })?;
+            ledger.post(&Open { prompt: Posted::of(question), ..ticket.clone() })?;
         }
         Ok(true)
     }
@@ -203,7 +197,7 @@ impl Resolver<'_> {
         let title = match self.questions {
             [only] => title(&only.text),
             _ if error.is_some() => "Form".to_owned(),
-            _ => crate::text::units::count(answers.len() as u64, "answer"),
+            _ => units::count(answers.len() as u64, "answer"),
         };
         match error {
             None => Some(theme.answered(&title, &answers.join("; "), columns)),

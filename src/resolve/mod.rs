@@ -5,6 +5,7 @@
 mod attend;
 mod sources;
 mod supplied;
+mod tickets;
 mod validate;
 mod wording;
 
@@ -12,10 +13,10 @@ pub use supplied::Supplied;
 
 use std::time::Duration;
 
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Result};
 use crate::journal::record::{Asked, Open};
-use crate::journal::{Asker, Attempt, Ledger, Pending};
-use crate::process::helper;
+use crate::journal::{Asker, Attempt, Ledger};
+
 use crate::question::{Bytes, Progress, Question, Reply, Source};
 use crate::system::{bounds::Bounds, streams};
 use crate::terminal::{Absence, Headless, Tty};
@@ -220,81 +221,6 @@ impl<'a> Resolver<'a> {
             Some(attempt) if !self.questions[at].is_secret() => attempt.ledger(self.setting.bounds),
             _ => Ok(None),
         }
-    }
-
-    /// Nobody has answered: the questions stay open for `ask answer`, and the call fails.
-    fn give_up(&mut self) -> Result<()> {
-        while let Some(at) = self.first_answered_remotely()? {
-            self.take_remote(at)?;
-            self.advance()?;
-        }
-        if self.open().next().is_none() {
-            return Ok(());
-        }
-        let failure = if self.has_expired { Failure::Timeout } else { Failure::Unanswered };
-        Err(self.nobody_answered(failure)?)
-    }
-
-    /// Leaves the questions open, unless an answer has come in at the last moment.
-    fn first_answered_remotely(&mut self) -> Result<Option<usize>> {
-        let open: Vec<_> = self
-            .open()
-            .filter(|&at| self.items[at].asked.is_some() && !self.questions[at].is_secret())
-            .collect();
-        let Some(mut ledger) = open.first().map(|&at| self.ledger(at)).transpose()?.flatten()
-        else {
-            return Ok(None);
-        };
-        for &at in &open {
-            if self.items[at]
-                .ticket
-                .as_ref()
-                .map(|ticket| ledger.remote_answer(ticket))
-                .transpose()?
-                .flatten()
-                .is_some()
-            {
-                return Ok(Some(at));
-            }
-        }
-        for at in open {
-            match &self.items[at].ticket {
-                Some(ticket) => ledger.park(ticket)?,
-                None => self.open_ticket(&mut ledger, at, false)?,
-            }
-        }
-        Ok(None)
-    }
-
-    /// `waiting` says whether this process stays for the answer.
-    fn open_ticket(&mut self, ledger: &mut Ledger, at: usize, waiting: bool) -> Result<()> {
-        let (Some(asked), Some(attempt)) = (&self.items[at].asked, &self.setting.attempt) else {
-            return Ok(());
-        };
-        let is_yes =
-            |item: &&Item| matches!(&item.state, State::Done(outcome) if outcome.reply.is_yes());
-        let later = self.items[at..]
-            .iter()
-            .filter(is_yes)
-            .filter_map(|item| Some(item.asked.as_ref()?.slot))
-            .collect();
-        if waiting && self.asker.is_none() {
-            self.asker = Some(ledger.new_asker()?);
-        }
-        let open = ledger.open_question(
-            asked,
-            &self.questions[at],
-            self.asker.as_ref().filter(|_| waiting),
-            later,
-        )?;
-        if let Some(command) = &self.setting.notify {
-            helper::notify(
-                command,
-                &streams::json_line(&Pending::new(&attempt.run, &attempt.token.name, &open))?,
-            );
-        }
-        self.items[at].ticket = Some(open);
-        Ok(())
     }
 
     fn flush_notes(&mut self) {

@@ -131,3 +131,8 @@ static NOTE_CLOSED_STDOUT: extern "C" fn() = {
     }
     note
 };
+
+// Where the binary is not static, loading libgcc_s would be a tenth of a headless call.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(target_feature = "crt-static")))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
+unsafe extern "C" {}

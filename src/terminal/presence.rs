@@ -56,7 +56,7 @@ impl Display for Absence {
         match self {
             Self::Forced(by) => out.write_str(by),
             Self::Ci(variable) => write!(out, "{variable} is set"),
-            Self::Detached => out.write_str("the job is detached (stdin is /dev/null)"),
+            Self::Detached => out.write_str("the job is detached from the terminal"),
             Self::NoTerminal => out.write_str("there is no terminal"),
         }
     }

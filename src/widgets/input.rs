@@ -54,6 +54,7 @@ impl<'q> InputControl<'q> {
 
     fn press_in_lines(&mut self, key: &Key) -> Action {
         match key {
+            Key::Enter if self.field.is_empty() && self.default.is_some() => self.submit(),
             Key::Enter => match self.field.insert("\n") {
                 Action::Changed => Action::Advanced,
                 refused => refused,

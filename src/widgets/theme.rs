@@ -160,8 +160,15 @@ impl Theme {
         formatted(|out| self.dialoguer().format_error(out, message))
     }
 
-    pub fn notice(&self, message: &str) -> String {
-        format!("{} {message}", style().yellow().apply_to("!"))
+    /// An error that has been wrapped.
+    pub fn error_rows(&self, rows: &[String]) -> Vec<String> {
+        let rest = rows.iter().skip(1).map(|row| format!("  {}", self.alarm(row)));
+        rows.first().map(|first| self.error(first)).into_iter().chain(rest).collect()
+    }
+
+    pub fn notice(&self, rows: &[String]) -> Vec<String> {
+        let mark = |at: usize| style().yellow().apply_to(if at == 0 { "!" } else { " " });
+        rows.iter().enumerate().map(|(at, row)| format!("{} {row}", mark(at))).collect()
     }
 
     /// The keys that apply now, as many of them as fit.

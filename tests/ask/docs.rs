@@ -1,1 +1,283 @@
+//! The manual's examples, the scripts in `examples/`, and the layout that the manual describes.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::*;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
+}
+
+fn pages() -> Vec<String> {
+    let docs = files_in(&Path::new(ROOT).join("docs"))
+        .into_iter()
+        .filter(|path| path.extension().unwrap() == "md");
+    docs.map(|path| fs::read_to_string(path).unwrap()).chain([page("README.md")]).collect()
+}
+
+/// Each fenced block of a language, with the `<!-- test: … -->` comment above it.
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
+    let parts: Vec<_> = page.split("```").collect();
+    let block = |&[before, block]: &[&'a str; 2]| {
+        let comment = before
+            .lines()
+            .last()
+            .and_then(|line| line.strip_prefix("<!-- test: ")?.strip_suffix(" -->"));
+        Some((comment.unwrap_or_default(), block.strip_prefix(language)?.strip_prefix('\n')?))
+    };
+    parts.as_chunks().0.iter().filter_map(block).collect()
+}
+
+/// A project with all that the examples mention. Its commands only write to the file `calls`.
+fn project() -> Sandbox {
+    let sh =
+        Sandbox::new().with("ROOT", ROOT).with("CI_PIPELINE_ID", "7").with("GITHUB_RUN_ID", "7");
+    for command in ["deploy", "make", "git"] {
+        sh.write(
+            command,
+            format!("#!/bin/sh\necho {command} \"$@\" >>calls; test ! -e {command}-fails"),
+        );
+    }
+    sh.write("deploy.sh", "ask input --id env Env? -d staging; ask step --once build -- make");
+    sh.write("answers.json", r#"{"env": "production", "go": true}"#);
+    let path = sh
+        .done(
+            r#"chmod +x deploy make git; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
+        )
+        .stdout;
+    sh.with("PATH", &String::from_utf8(path).unwrap())
+}
+
+fn ci_project() -> Sandbox {
+    let sh = project().with("CI", "true");
+    sh.write("deploy.sh", blocks(&page("docs/ci.md"), "sh")[0].1);
+    sh
+}
+
+#[test]
+fn each_shell_block_runs_and_is_clean() {
+    let has_shellcheck = installed("shellcheck");
+    let pages = pages();
+    let all: Vec<_> = pages.iter().flat_map(|page| blocks(page, "sh")).collect();
+    assert!(all.len() > 15);
+    for (comment, block) in all {
+        let sh = if block.contains("ASK_WAIT") { ci_project() } else { project() };
+        let (variables, code) = comment.split_once("exit ").unwrap_or((comment, "0"));
+        sh.write("block", block);
+        let done = sh.done(&format!("chmod +x block; {variables} ./block"));
+        assert_eq!(done.code.to_string(), code, "{block}\n{}", done.stderr);
+        assert!(
+            ![" is no command", "Usage:"].iter().any(|wrong| done.stderr.contains(wrong)),
+            "{}",
+            done.stderr
+        );
+        if has_shellcheck {
+            sh.gives("shellcheck --shell bash block", 0, "");
+        }
+    }
+}
+
+#[test]
+fn the_calls_in_tables_and_in_help_are_right() {
+    let moving = page("docs/moving.md").replace(r"\|", "¦");
+    let after = moving.lines().filter_map(|row| row.strip_suffix("` |")?.rsplit('`').next());
+    let mut calls: Vec<_> =
+        after.filter(|call| call.contains("ask ")).map(|call| call.replace('¦', "|")).collect();
+    for command in crate::generated::subcommands().iter().map(String::as_str).chain([""]) {
+        let help = String::from_utf8(Sandbox::new().done(&format!("ask {command} --help")).stdout)
+            .unwrap();
+        calls.extend(help.lines().skip(3).take_while(|line| !line.is_empty()).map(str::to_owned));
+    }
+    assert!(calls.len() > 60);
+    for call in calls {
+        let sh = project();
+        sh.done("ask run --name nightly sh -c '. ./deploy.sh; ask confirm --id go Go?'");
+        let done = sh.done(&call);
+        assert!(
+            [0, 1, 3].contains(&done.code) && !done.stderr.contains("Usage:"),
+            "{call}: {done:?}"
+        );
+    }
+}
+
+#[test]
+fn the_ci_recipes_do_what_they_say() {
+    let page = page("docs/ci.md");
+    let recipes = blocks(&page, "yaml");
+    assert_eq!(recipes.len(), 6);
+    for (number, (_, recipe)) in recipes.into_iter().enumerate() {
+        let (mut script, mut variables) = (String::new(), String::new());
+        for line in recipe.lines().map(|line| line.trim_start_matches([' ', '-'])) {
+            match line.split_once(": ") {
+                Some(("run" | "script", command)) => {
+                    script += &format!("({}{command})\n", std::mem::take(&mut variables))
+                }
+                Some((name, value)) if name.starts_with("ASK_") => {
+                    variables += &format!("{name}={value} ")
+                }
+                _ => {}
+            }
+        }
+        let sh = ci_project();
+        sh.write("recipe", script);
+        let calls = match number / 2 {
+            0 => "make release\ndeploy staging\nmake release\ndeploy production\n",
+            1 => {
+                sh.gives(
+                    "touch deploy-fails; bash -e recipe; code=$?; rm deploy-fails; exit $code",
+                    1,
+                    "",
+                );
+                "make release\ndeploy staging\ndeploy staging\n"
+            }
+            _ => "make release\ndeploy staging\n",
+        };
+        sh.gives("bash -e recipe && cat calls", 0, calls);
+    }
+}
+
+#[test]
+fn the_example_scripts_are_clean() {
+    if installed("shellcheck") {
+        project().gives(r#"shellcheck "$ROOT"/examples/*.sh"#, 0, "");
+    }
+}
+
+#[test]
+fn the_deployment_runs_fails_and_resumes() {
+    let sh = project();
+    sh.gives("$ROOT/examples/deploy.sh", 0, "Deployed latest to staging.\n");
+    let mut terminal = sh.prompt("FAIL=1 $ROOT/examples/deploy.sh", "Deploy where?");
+    terminal
+        .press(&["2"])
+        .see("Which tag?")
+        .press(&["v2", ENTER])
+        .see("Deploy v2 to production?")
+        .press(&["y"]);
+    sh.ends(&mut terminal, 1, "");
+    sh.ends(
+        sh.prompt("$ROOT/examples/deploy.sh", "Resume").press(&["y"]),
+        0,
+        "Deployed v2 to production.\n",
+    );
+}
+
+#[test]
+fn the_release_repeats_neither_a_question_nor_a_step() {
+    let sh = project();
+    let mut terminal = sh.prompt("$ROOT/examples/release.sh", "Which version?");
+    terminal
+        .press(&["2.0.0", ENTER])
+        .see("Which channel?")
+        .press(&["2"])
+        .see("Publish")
+        .press(&["y"]);
+    sh.ends(&mut terminal, 1, "12 tests passed\n");
+    let mut terminal = sh.prompt("$ROOT/examples/release.sh", "Resume");
+    sh.ends(
+        terminal.press(&["y"]).see("Published app-2.0.0.tar to stable"),
+        0,
+        "12 tests passed\n",
+    );
+    assert_eq!(sh.read("release-demo/builds.log"), "2.0.0\n");
+}
+
+#[test]
+fn the_wizard_and_the_commit_helper() {
+    let sh = project();
+    let mut terminal = sh.prompt("$ROOT/examples/setup.sh", "project called");
+    sh.ends(terminal.press(&["shop\r", "2\r", "1\r", "1\r", "n\r", ENTER]), 0, "Made shop/.\n");
+    sh.gives("cat shop/*", 0, "database = postgres\nport = 1\nextras = metrics, docs\n");
+    sh.gives("$ROOT/examples/setup.sh && cat demo/README.md", 0, "Made demo/.\n# demo\n");
+
+    let mut terminal = sh.prompt("$ROOT/examples/commit-message.sh", "What kind");
+    sh.ends(
+        terminal.press(&["2\r", "cli\r", "Add it\r", "Because.\x04"]),
+        0,
+        "feat(cli): Add it\n\nBecause.\n",
+    );
+    let mut terminal = sh.prompt("$ROOT/examples/commit-message.sh", "What kind");
+    sh.ends(
+        terminal.press(&[ENTER, ENTER, "Mend it\r"]).see("Why?").press(&[ENTER]),
+        0,
+        "fix: Mend it\n",
+    );
+    sh.fails("$ROOT/examples/commit-message.sh", 3, &["ASK_ANSWER_SUMMARY"]);
+}
+
+#[test]
+fn the_installer_is_interrupted_resumed_and_run_unattended() {
+    let sh = project();
+    let mut terminal = sh.prompt("exec $ROOT/examples/install-server.sh", "Host name?");
+    terminal.press(&["example.org\r"]).see("Port?").press(&[CTRL_C]).wait();
+    let mut terminal = sh.prompt("$ROOT/examples/install-server.sh", "Resume");
+    terminal.press(&["y"]);
+    for question in [
+        "Port?",
+        "Data",
+        "Run as",
+        "How many",
+        "Certificates",
+        "Send",
+        "Log",
+        "Which modules",
+        "Back up",
+        "Administrator's name",
+    ] {
+        terminal.see(&format!("? {question}")).press(&[ENTER]);
+    }
+    terminal.see("password?").press(&["hunter22\rhunter22\r"]).see("Install with").press(&["y"]);
+    sh.ends(&mut terminal, 0, "Wrote server.conf.\n");
+    let unattended = "ask export >a.json; mv server.conf by-hand; ask run --headless --answers a.json $ROOT/examples/install-server.sh";
+    sh.with("ASK_ANSWER_PASSWORD", "hunter22").gives(
+        &format!("{unattended} && cmp by-hand server.conf"),
+        0,
+        "Wrote server.conf.\n",
+    );
+    assert!(sh.read("by-hand").contains("example.org:8443") && !sh.stored().contains("hunter22"));
+}
+
+#[test]
+fn the_clean_up_keeps_each_answer_with_its_file() {
+    let sh = project();
+    let mut terminal =
+        sh.prompt("mkdir d; touch d/{a,b,c}.bak; $ROOT/examples/clean-up.sh d", "a.bak?");
+    sh.ends(terminal.press(&["2"]).see("b.bak?").press(&["1"]).see("c.bak?").press(&[ESC]), 4, "");
+    let mut terminal = sh.prompt("$ROOT/examples/clean-up.sh d; ls d", "Resume");
+    sh.ends(terminal.press(&["y"]).see("c.bak?").press(&["2"]), 0, "b.bak\n");
+}
+
+#[test]
+fn folders_import_only_downward() {
+    let library = page("src/lib.rs");
+    let order: Vec<_> = library
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
+        .collect();
+    for (at, module) in order.iter().enumerate() {
+        let folder = Path::new(ROOT).join("src").join(module);
+        for file in
+            if folder.is_dir() { files_in(&folder) } else { vec![folder.with_extension("rs")] }
+        {
+            let code = fs::read_to_string(&file).unwrap();
+            let screenless =
+                [("prompt", "journal"), ("widgets", "journal"), ("journal", "terminal")];
+            let barred = screenless.iter().filter(|(from, _)| from == module).map(|(_, to)| to);
+            for above in order[..at].iter().chain(barred) {
+                assert!(
+                    !code.contains(&format!("crate::{above}")),
+                    "{} imports {above}",
+                    file.display()
+                );
+            }
+        }
+    }
+}

@@ -28,3 +28,12 @@ fn an_approval_replays_for_the_same_data_and_command_only() {
     sh.fails(&format!("echo b.txt | {gate} cat"), 3, &[]);
     sh.tty("ask answer $(ask pending --json | cut -d'\"' -f4)").see("| b.txt");
 }
+
+#[test]
+fn its_lines_reach_another_terminal_but_not_the_journal() {
+    let sh = Sandbox::new();
+    let mut asker = sh.prompt("echo private | ask run ask gate --id go Q? -- cat", "Q?");
+    assert_eq!(sh.tty("ask answer go").see("| private").press(&["y"]).wait(), 0);
+    sh.ends(&mut asker, 0, "private\n");
+    assert!(sh.stored().contains("Q?") && !sh.stored().contains("private"));
+}

@@ -135,7 +135,8 @@ fn several_lines() {
     );
     sh.answers("ask input Q? --multiline", &[&paste("a\r\n\r\nb"), CTRL_D], 0, "a\n\nb\n");
     sh.answers("ask input Q? --multiline", &["all:\r\tcc", CTRL_D], 0, "all:\n\tcc\n");
-    sh.answers("ask input Q? --multiline", &[CTRL_D], 4, "");
+    sh.answers("ask input Q? --multiline -d x", &[ENTER], 0, "x\n");
+    sh.answers("ask input Q? --multiline -d x", &[CTRL_D], 4, "");
     assert!(
         !sh.answers("ask input Q? --multiline --secret", &["zz\rzz", CTRL_D], 0, "zz\nzz\n")
             .wrote("zz")

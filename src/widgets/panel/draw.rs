@@ -22,7 +22,7 @@ impl Panel<'_> {
             Focus::Page(at) => {
                 let page = &mut self.sheet.rows[at].page;
                 page.control.refresh();
-                page.draw(view, size, hints, if self.has_review { &["tab next"] } else { &[] })
+                page.draw(theme, size, hints, if self.has_review { &["tab next"] } else { &[] })
             }
         };
         if let Some(tabs) = tabs {

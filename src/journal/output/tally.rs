@@ -1,0 +1,58 @@
+//! Holds the output of all runs together to its limit.
+
+use std::fs;
+use std::io;
+use std::os::unix::fs::FileExt;
+
+use crate::error::Result;
+use crate::journal::{Run, RunState, Store};
+use crate::limits::GIB;
+use crate::system::{bounds::Bounds, files};
+
+const KEPT_IN_ALL: u64 = GIB;
+/// A running total, so that a step need not visit every run to know it.
+const TALLY: &str = "output-size";
+
+/// Counts newly kept output, and past the limit drops that of the oldest finished runs. The
+/// caller holds no journal's lock. A failure here costs only disk space, so it is not reported.
+pub fn trim(store: &Store, added: u64) {
+    let path = store.root.join(TALLY);
+    let update = || {
+        let file = (added > 0 || path.exists()).then(|| files::open_or_create(&path).ok())??;
+        let mut file = files::lock_within(file, std::time::Duration::from_secs(1)).ok()??;
+        let before = io::read_to_string(&mut file).ok()?.trim().parse::<u64>().ok();
+        let total = match before.map(|before| before.saturating_add(added)) {
+            Some(total) if total <= KEPT_IN_ALL => total,
+            _ => drop_oldest(store).ok()?,
+        };
+        file.write_all_at(format!("{total:20}\n").as_bytes(), 0).ok()
+    };
+    update();
+}
+
+/// After runs have been deleted, the next step counts again.
+pub fn reset_tally(store: &Store) {
+    let _ = fs::remove_file(store.root.join(TALLY));
+}
+
+/// Returns how much is kept afterwards.
+fn drop_oldest(store: &Store) -> Result<u64> {
+    let size_of = |run: &Run| -> u64 {
+        let outputs = files::list(&run.output_folder()).unwrap_or_default();
+        outputs.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum()
+    };
+    let mut total: u64 = store.runs()?.iter().map(size_of).sum();
+    if total <= KEPT_IN_ALL {
+        return Ok(total);
+    }
+    for run in store.survey(|survey| survey.run)?.iter().rev() {
+        if total > KEPT_IN_ALL
+            && let Some(journal) = run.lock(Bounds::default())?
+            && run.survey_locked(&journal)?.state() == RunState::Finished
+        {
+            total = total.saturating_sub(size_of(run));
+            let _ = fs::remove_dir_all(run.output_folder());
+        }
+    }
+    Ok(total)
+}
