@@ -1,13 +1,10 @@
 //! What takes the answer to one question. A single prompt and a form's page use the same ones.
 
-use super::confirm::ConfirmControl;
 use super::field::Field;
-use super::input::InputControl;
-use super::line_select::LineSelect;
-use super::select::SelectControl;
+
 use super::{Message, Pace, Theme};
 use crate::process::helper::Verdict;
-use crate::question::{Kind, Question, Reply};
+use crate::question::Reply;
 use crate::terminal::{Key, Size};
 
 pub trait Control {
@@ -95,15 +92,6 @@ pub struct Body {
 pub struct Place {
     pub plain: bool,
     pub in_form: bool,
-}
-
-pub fn for_question(question: &Question, place: Place) -> Box<dyn Control + '_> {
-    match &question.kind {
-        Kind::Confirm(confirm) => Box::new(ConfirmControl::new(question, confirm, place)),
-        Kind::Input(input) => Box::new(InputControl::new(question, input, place)),
-        Kind::Select(select) if place.plain => Box::new(LineSelect::new(question, select)),
-        Kind::Select(select) => Box::new(SelectControl::new(question, select, place)),
-    }
 }
 
 pub fn hints<const N: usize>(hints: [&str; N]) -> Vec<String> {

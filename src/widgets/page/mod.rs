@@ -6,8 +6,12 @@ mod transcript;
 pub use transcript::Extent;
 
 use super::Theme;
-use super::control::{self, Action, Control, Place};
-use crate::question::Question;
+use super::confirm::ConfirmControl;
+use super::control::{Action, Control, Place};
+use super::input::InputControl;
+use super::line_select::LineSelect;
+use super::select::SelectControl;
+use crate::question::{Kind, Question};
 use crate::terminal::{Frame, Key, Size};
 use crate::text::{self, units, wrapped};
 
@@ -28,7 +32,7 @@ pub struct Page<'q> {
 
 impl<'q> Page<'q> {
     pub fn new(question: &'q Question, place: Place) -> Self {
-        let control = control::for_question(question, place);
+        let control = control_for(question, place);
         Self { question, control, error: None, error_stays: false, notice: None, scroll: None }
     }
 
@@ -131,6 +135,15 @@ impl<'q> Page<'q> {
             _ => format!("  {ellipsis} not shown: {top} above, {below} below"),
         }));
         Some("pgup/pgdn scroll".to_owned())
+    }
+}
+
+fn control_for(question: &Question, place: Place) -> Box<dyn Control + '_> {
+    match &question.kind {
+        Kind::Confirm(confirm) => Box::new(ConfirmControl::new(question, confirm, place)),
+        Kind::Input(input) => Box::new(InputControl::new(question, input, place)),
+        Kind::Select(select) if place.plain => Box::new(LineSelect::new(question, select)),
+        Kind::Select(select) => Box::new(SelectControl::new(question, select, place)),
     }
 }
 
