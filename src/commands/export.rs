@@ -8,8 +8,8 @@ use super::find_run;
 use crate::cli::Environment;
 use crate::cli::runs::ExportArgs;
 use crate::error::{Context, Exit, Result};
+use crate::journal::History;
 use crate::journal::record::{Answer, Asked, Event, Record};
-use crate::journal::{History, Saved};
 use crate::question::KindName;
 
 /// Guards against a number in a damaged journal; an answers file could not hold more.
@@ -29,13 +29,8 @@ fn answers_file(history: &History) -> Map<String, Json> {
     for (record, asked, turn) in askings(history) {
         let most = turns.entry(asked.name()).or_default();
         *most = turn.max(*most);
-        let is_latest = |saved: &Saved<&Record>| {
-            std::ptr::eq(saved.record, record) && saved.replayable().is_some()
-        };
-        if asked.cache
-            && asked.kind != KindName::Gate
-            && history.get(asked.slot).as_ref().is_some_and(is_latest)
-        {
+
+        if asked.cache && asked.kind != KindName::Gate && history.is_standing(record) {
             values
                 .extend(record.answer().map(|answer| (asked.name(), turn, supplied_form(answer))));
         }

@@ -28,11 +28,11 @@ pub fn run(args: &ForgetArgs) -> Result<Exit> {
         (None, None, None) => Some(pick(&environment, &survey)?),
         _ => None,
     };
-    let is_meant = |slot: Slot, record: &Record| match (record.answer(), record.step_name()) {
+    let is_meant = |slot: Slot, record: &Record| match (record.asked(), record.step_name()) {
         _ if picked.is_some() => picked == Some(slot),
-        (Some(answer), _) => {
-            args.id.is_some() && answer.asked.id == args.id
-                || args.question.as_ref() == Some(&answer.asked.question)
+        (Some(asked), _) => {
+            args.id.is_some() && asked.id == args.id
+                || args.question.as_ref() == Some(&asked.question)
         }
         (_, step) => step.is_some_and(|step| args.step.as_ref() == Some(&step.name)),
     };
@@ -71,7 +71,7 @@ pub fn run(args: &ForgetArgs) -> Result<Exit> {
         &Record::dropping(Event::Drop { reason: Dropped::Forgotten }, drops),
         Durability::Synced,
     )?;
-    let noun = if meant[0].1.record.answer().is_some() { "answer" } else { "step" };
+    let noun = if meant[0].1.record.asked().is_some() { "answer" } else { "step" };
     streams::note(format!(
         "forgot {} in the run {run_name}{along}",
         units::count(meant.len() as u64, noun)
@@ -101,7 +101,10 @@ fn pick(environment: &Environment, survey: &Survey) -> Result<Slot> {
 }
 
 fn candidates(history: &History) -> Vec<(Slot, String, String)> {
-    let describe = |(slot, saved): (Slot, Saved<&Record>)| match saved.replayable() {
+    let describe = |(slot, saved): (Slot, Saved<&Record>)| match saved
+        .replayable()
+        .or(saved.offer())
+    {
         Some(answer) => Some((slot, answer.asked.question.clone(), answer.reply.value.summary())),
         None => Some((
             slot,

@@ -61,7 +61,7 @@ pub fn run(args: &LogArgs) -> Result<Exit> {
 
 fn row<'a>(entry: &Entry<'a>, is_running: bool) -> Option<Row<'a>> {
     let what = match &entry.record.event {
-        Event::Answer(answer) => {
+        Event::Answer(answer) | Event::Offer(answer) => {
             let asked = answer.asked.clone();
             let (kind, question, occurrence) =
                 (Some(asked.kind), Some(asked.question), Some(asked.occurrence));
@@ -86,7 +86,7 @@ fn row<'a>(entry: &Entry<'a>, is_running: bool) -> Option<Row<'a>> {
 /// An entry's type, and one line about it.
 pub fn describe(record: &Record) -> (&'static str, String) {
     match &record.event {
-        Event::Answer(answer) => {
+        Event::Answer(answer) | Event::Offer(answer) => {
             let feedback =
                 answer.reply.feedback.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
             let (question, value) = (&answer.asked.question, answer.reply.value.summary());

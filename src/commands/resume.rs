@@ -9,7 +9,7 @@ use crate::prompt::ask_person;
 use crate::question::{Confirm, Kind, Question};
 use crate::system::{bounds::Bounds, streams};
 use crate::terminal::Headless;
-use crate::text::{quoted, visible};
+use crate::text::{quoted, units, visible};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Start {
@@ -78,7 +78,7 @@ fn offer(environment: &Environment, run: &Run, headless: Headless) -> Result<boo
     if detail.is_empty() {
         return Ok(false);
     }
-    let text = format!("Resume the unfinished run of {}?", survey.started());
+    let text = format!("Resume the unfinished run from {}?", units::ago(survey.started().age()));
     let question = Question {
         detail: Some(detail.join("\n")),
         ..Question::new(text, Kind::Confirm(Confirm::default()))

@@ -37,5 +37,5 @@ pub fn run(args: &ListArgs) -> Result<Exit> {
         return listing::json_lines(rows);
     }
     let cells = |row: Row| [row.id, row.state.as_str().to_owned(), row.time.to_string(), row.name];
-    listing::table(["ID", "STATE", "STARTED", "NAME"], rows.into_iter().map(cells))
+    listing::table(["ID", "STATE", "LAST ATTEMPT", "NAME"], rows.into_iter().map(cells))
 }

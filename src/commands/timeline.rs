@@ -56,7 +56,7 @@ fn preview(run: &Run, record: &Record) -> Preview {
             Err(error) => Preview::Text(error.cause),
         };
     }
-    let Some(answer) = record.answer() else {
+    let (Event::Answer(answer) | Event::Offer(answer)) = &record.event else {
         return Preview::Text(format!("{}\n\n{}", describe(record).1, record.time));
     };
     let mut lines = vec![answer.asked.question.clone()];

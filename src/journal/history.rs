@@ -167,6 +167,12 @@ impl History {
         Some(Saved { record: self.parsed.records.swap_remove(latest).1, dropped })
     }
 
+    /// Whether the record is its slot's latest, and has not been dropped.
+    pub fn is_standing(&self, record: &Record) -> bool {
+        let saved = record.slot().and_then(|slot| self.get(slot));
+        saved.is_some_and(|saved| std::ptr::eq(saved.record, record) && saved.dropped.is_none())
+    }
+
     /// Every slot, oldest first.
     pub fn saved(&self) -> Vec<(Slot, Saved<&Record>)> {
         let mut slots: Vec<_> = self.slots.iter().collect();
@@ -214,6 +220,8 @@ impl History {
         for (mut number, record) in self.records().enumerate() {
             match &record.event {
                 Event::Answer(_) | Event::Toast { .. } | Event::Note { .. } => {}
+                // Until the asker has rejected it, or saved it as an answer.
+                Event::Offer(_) if self.is_standing(record) => {}
                 Event::StepStart(step) => drop(running.insert(&step.id, (entries.len(), number))),
                 Event::Step(end) => {
                     if let Some((place, start)) = running.remove(&end.step.id) {

@@ -1,7 +1,8 @@
 //! Stands between a command's output and ours, to see what passes.
 
+use std::env;
 use std::io::{self, IsTerminal};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -13,10 +14,13 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
 use crate::error::Exit;
+use crate::system::mailbox::{self, Mailbox};
 use crate::system::{files, streams, wait_readable};
 
 /// The first argument with which `ask` starts itself as a relay.
 pub const RELAY: &str = "__relay";
+/// The mailboxes of the taps around a process, innermost first.
+const TAPS: &str = "ASK_TAPS";
 const BUFFER: usize = 128 << 10;
 /// The most that a pipe can hold: once the command has ended, all that it wrote is within this.
 const BACKLOG: usize = 1 << 20;
@@ -29,6 +33,8 @@ pub struct Tap {
     source: OwnedFd,
     /// The stream of ours that it stands for.
     stream: BorrowedFd<'static>,
+    /// For a terminal: where a prompt asks to be told once earlier output has been passed on.
+    mailbox: Option<(String, Mailbox)>,
 }
 
 impl Tap {
@@ -39,7 +45,20 @@ impl Tap {
         } else {
             io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
         };
-        Ok((Self { source, stream }, sink.into()))
+        let name = format!("tap-{}-{}", std::process::id(), stream.as_raw_fd());
+        let mailbox = stream.is_terminal().then(|| Mailbox::open(&name)).flatten();
+        Ok((Self { source, stream, mailbox: mailbox.map(|mailbox| (name, mailbox)) }, sink.into()))
+    }
+
+    /// Tells the command's processes of the terminals that stand between them and the real one.
+    pub fn announce<'a>(taps: impl Iterator<Item = &'a Self>, command: &mut Command) {
+        let names: Vec<_> = taps.filter_map(|tap| Some(tap.mailbox.as_ref()?.0.clone())).collect();
+        if !names.is_empty() {
+            command
+                .env(TAPS, format!("{} {}", names.join(" "), env::var(TAPS).unwrap_or_default()));
+            // A pager would wait for keys on a terminal that only carries output.
+            command.env("PAGER", "cat").env("GIT_PAGER", "cat");
+        }
     }
 
     /// For a terminal: what gives the command's terminal the size that ours has then.
@@ -65,8 +84,9 @@ impl Tap {
             let patience =
                 linger_until.map(|until: Instant| until.saturating_duration_since(Instant::now()));
             let ended = Some(ended).filter(|_| backlog.is_none());
-            let [readable, has_ended] =
-                wait_readable([Some(self.source.as_fd()), ended], patience)?;
+            let mailbox = self.mailbox.as_ref().map(|(_, mailbox)| mailbox);
+            let fds = [Some(self.source.as_fd()), ended, mailbox.map(AsFd::as_fd)];
+            let [readable, has_ended, is_asked] = wait_readable(fds, patience)?;
             if has_ended {
                 (backlog, linger_until) = (Some(BACKLOG), Some(Instant::now() + LINGER));
             } else if readable && backlog != Some(0) {
@@ -78,6 +98,8 @@ impl Tap {
                 backlog = backlog.map(|left: usize| left.saturating_sub(size));
             } else if backlog.is_some() {
                 return self.hand_over(late_mark);
+            } else if is_asked && wait_readable([fds[0]], Some(Duration::ZERO))? == [false] {
+                mailbox.into_iter().for_each(Mailbox::acknowledge);
             }
         }
     }
@@ -85,13 +107,21 @@ impl Tap {
     /// A child of the command lives on and holds the stream. It would die of SIGPIPE once we
     /// exit, so a relay takes over.
     fn hand_over(self, late_mark: Option<PathBuf>) -> io::Result<()> {
-        let mut relay = Command::new(std::env::current_exe()?);
+        let mut relay = Command::new(env::current_exe()?);
         relay
             .arg(RELAY)
             .args(late_mark)
             .stdin(self.source)
             .stdout(self.stream.try_clone_to_owned()?);
         relay.stderr(Stdio::null()).current_dir("/").process_group(0).spawn().map(drop)
+    }
+}
+
+/// A prompt writes to the real terminal, and would overtake what the script has just printed
+/// inside a step: the very plan that it asks about.
+pub fn await_earlier_output() {
+    for name in env::var(TAPS).unwrap_or_default().split_whitespace() {
+        mailbox::call(name, Duration::from_millis(500));
     }
 }
 

@@ -4,6 +4,7 @@ use std::os::unix::process::parent_id;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::process::capture;
 use crate::system::mailbox::{self, Mailbox};
 use crate::system::signals::{self, SIGTTOU};
 use crate::system::streams;
@@ -38,12 +39,23 @@ pub struct Seat {
     waiting: Waiting,
     told_of_background: bool,
     parent: u32,
+    /// Other processes' lines, which would vanish with the alternate screen.
+    held: Vec<String>,
 }
 
 impl Seat {
     pub fn new(tty: Tty, canvas: Canvas) -> Self {
         let (waiting, parent) = (Waiting::NotYet, parent_id());
-        Self { tty, canvas, screen: None, turn: None, waiting, told_of_background: false, parent }
+        Self {
+            tty,
+            canvas,
+            screen: None,
+            turn: None,
+            waiting,
+            told_of_background: false,
+            parent,
+            held: Vec::new(),
+        }
     }
 
     pub fn is_taken(&self) -> bool {
@@ -73,6 +85,7 @@ impl Seat {
             self.note(Waiting::Queued);
             return Ok(Some(QUEUE_POLL));
         };
+        capture::await_earlier_output();
         let raw = RawMode::enter(&self.tty, turn, self.canvas)?;
         if let Some(keyboard) = to_clear {
             keyboard.drop_typed_ahead(&self.tty)?;
@@ -129,9 +142,12 @@ impl Seat {
                     .map(|toast| text::visible(toast.as_line()))
                     .unwrap_or_default(),
             };
-            self.paint(|painter, size| {
-                text::visible_lines(&lines).for_each(|line| painter.interject(&line, size))
-            })?;
+            let lines = text::visible_lines(&lines);
+            match self.canvas {
+                Canvas::FullScreen => self.held.extend(lines.map(|line| line + "\r\n")),
+                _ => self
+                    .paint(|painter, size| lines.for_each(|line| painter.interject(&line, size)))?,
+            }
         }
         Ok(())
     }
@@ -160,6 +176,9 @@ impl Seat {
     pub fn give_up(&mut self) {
         let _ = self.paint(Painter::erase).and_then(|()| self.read_mail(Some));
         self.screen = None;
+        for line in self.held.drain(..) {
+            let _ = self.tty.write(&line);
+        }
         self.turn = None;
     }
 }

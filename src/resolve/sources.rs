@@ -2,7 +2,7 @@
 
 use super::supplied::{Look, Offer};
 use super::{Outcome, Resolver, State, validate, wording};
-use crate::error::{Error, Result};
+use crate::error::{Error, Failure, Result};
 use crate::journal::Ledger;
 use crate::journal::record::{Answer, Slot};
 use crate::process::input;
@@ -22,7 +22,13 @@ enum Memory {
 impl Resolver<'_> {
     pub(super) fn read_line(&mut self, at: usize) -> Result<()> {
         if self.setting.supplied.stdin && self.items[at].line.is_none() {
-            self.items[at].line = Some(input::next_line(self.setting.bounds)?);
+            self.items[at].line = Some(match input::next_line(self.setting.bounds) {
+                Err(error) if error.failure == Failure::Timeout => {
+                    self.has_expired = true;
+                    None
+                }
+                line => line?,
+            });
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! `ask step`: once, retry, what counts as a failure, and when to stop and ask.
 
 mod failure_loop;
+mod held;
 mod json_error;
 mod once;
 mod one_try;

@@ -1,7 +1,6 @@
 //! One run of a step's command, with its output passed on, looked at and kept.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Seek, Write};
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -9,6 +8,7 @@ use std::thread;
 use rustix::stdio::{stderr, stdout};
 
 use super::Step;
+use super::held::Held;
 use super::json_error::JsonError;
 use super::stdin::StepInput;
 use crate::error::{Context, Error, Exit, Failure, Result};
@@ -17,7 +17,7 @@ use crate::journal::record::{Extent, Outcome, Slot, Stdout};
 use crate::journal::{Attempt, EnclosingStep};
 use crate::process::capture::Tap;
 use crate::process::child::{CommandLine, Ending, Supervisor};
-use crate::process::input::temporary_file;
+
 use crate::system::signals::SIGINT;
 use crate::system::streams::{self, StreamKind};
 use crate::text::quoted;
@@ -75,7 +75,7 @@ impl Witness {
 struct StdoutPath {
     json: JsonError,
     /// Under `--retry` it waits here until the try's outcome is known.
-    held: Option<File>,
+    held: Option<Held>,
 }
 
 pub fn run(
@@ -91,8 +91,7 @@ pub fn run(
             Err(error) => witness.trouble = Some(error),
         }
     }
-    let held =
-        (step.retry.is_some() && !stdout().is_terminal()).then(temporary_file).transpose()?;
+    let held = (step.retry.is_some() && !stdout().is_terminal()).then(Held::new);
     let mut path = StdoutPath { held, ..StdoutPath::default() };
     let witness = Mutex::new(witness);
     let (ending, mut passed) = supervise(step, input, id, run, &witness, &mut path)?;
@@ -112,7 +111,7 @@ pub fn run(
     if let (Some(held), Ok(())) =
         (path.held.filter(|_| outcome.is_success() || !had_secret), &passed)
     {
-        passed = release(held, if outcome.is_success() { stdout() } else { stderr() });
+        passed = held.release(if outcome.is_success() { stdout() } else { stderr() });
     }
     if let Some(error) = trouble {
         streams::warn(
@@ -176,6 +175,7 @@ fn supervise(
     let err = tap(stderr(), is_watched && step.record)?;
     let out = out.map(|(tap, sink)| (tap, command.stdout(sink)).0);
     let err = err.map(|(tap, sink)| (tap, command.stderr(sink)).0);
+    Tap::announce(out.iter().chain(&err), &mut command);
     let resizers: Vec<_> = out.iter().chain(&err).filter_map(Tap::resizer).collect();
     let (ended, announce_end) = io::pipe().or_failed("make a pipe")?;
     let see = |stream, bytes: &[u8]| {
@@ -199,7 +199,7 @@ fn supervise(
         see(Stream::Out, bytes);
         path.json.feed(bytes);
         match &mut path.held {
-            Some(held) => held.write_all(bytes),
+            Some(held) => held.add(bytes),
             None => streams::write_all(stdout(), bytes),
         }
     };
@@ -218,9 +218,4 @@ fn supervise(
         drop(supervisor);
         Ok((ending?, out.and_then(|pump| pump.join().ok()).unwrap_or(Ok(()))))
     })
-}
-
-fn release(mut held: File, to: BorrowedFd) -> io::Result<()> {
-    held.rewind()?;
-    streams::copy(held, to)
 }

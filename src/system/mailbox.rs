@@ -4,6 +4,7 @@ use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixDatagram;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::files::meeting_place;
 
@@ -25,6 +26,13 @@ impl Mailbox {
         let socket = UnixDatagram::bind(&path).ok()?;
         socket.set_nonblocking(true).ok()?;
         Some(Self { socket, path })
+    }
+
+    /// Answers each [`call`] that has arrived.
+    pub fn acknowledge(&self) {
+        for caller in self.collect() {
+            send(&String::from_utf8_lossy(&caller), b"done");
+        }
     }
 
     /// The messages that have arrived.
@@ -55,6 +63,16 @@ pub fn send(name: &str, message: &[u8]) -> bool {
         socket.send_to(message, address(name)?).ok()
     };
     deliver().is_some()
+}
+
+/// Waits until the owner of a mailbox, if there is one, has acknowledged.
+pub fn call(name: &str, patience: Duration) {
+    let own_name = format!("caller-{}", std::process::id());
+    if let Some(own) = Mailbox::open(&own_name)
+        && send(name, own_name.as_bytes())
+    {
+        let _ = super::wait_readable([Some(own.as_fd())], Some(patience));
+    }
 }
 
 /// The mailbox of the prompt that holds this terminal. `/dev/tty` is the same file for every

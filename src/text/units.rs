@@ -32,6 +32,15 @@ pub fn countdown(left: Duration) -> String {
     humantime::format_duration(Duration::from_secs(seconds)).to_string()
 }
 
+/// `just now`, `5 minutes ago`.
+pub fn ago(age: Duration) -> String {
+    let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];
+    match units.into_iter().find(|(_, seconds)| age.as_secs() >= *seconds) {
+        Some((unit, seconds)) => format!("{} ago", count(age.as_secs() / seconds, unit)),
+        None => "just now".to_owned(),
+    }
+}
+
 pub fn size(bytes: u64) -> String {
     let unit = [("GiB", 30), ("MiB", 20), ("KiB", 10)].into_iter().find(|unit| bytes >> unit.1 > 0);
     match unit {

@@ -198,12 +198,13 @@ fn the_timeout_bounds_every_wait() {
     for call in [
         "select Q? -d x <>silent",
         "gate Q? -d yes -- echo ran <>silent",
-        "input Q? -d x --stdin <>silent",
+        "input Q? --stdin <>silent",
         "input Q? -d x --answers silent",
         "form - <>silent",
         "input Q? -d x --check 'sleep 1000'",
     ] {
         sh.fails(&format!("ASK_TIMEOUT=200ms ask {call}"), 124, &["time ran out"]);
     }
+    sh.gives("ask input Q? -d x --stdin -t 200ms <>silent", 0, "x\n");
     sh.gives("exec 3<>silent; echo x >&3; ask select Q? -d x -t 1 <&3", 0, "x\n");
 }

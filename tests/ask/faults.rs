@@ -15,6 +15,11 @@ fn approved_then_changed(sh: &Sandbox, change: &str) -> Done {
     sh.with("ASK_ANSWER_ENV", "production").done(change)
 }
 
+fn can_trace() -> bool {
+    let works = || Sandbox::new().done("strace -o /dev/null true").code == 0;
+    installed("strace") && (works() || skipped("strace may not trace here"))
+}
+
 #[track_caller]
 fn assert_sound(sh: &Sandbox, fault: &Done, context: &str) {
     let printed = String::from_utf8_lossy(&fault.stdout);
@@ -65,10 +70,7 @@ fn a_journal_cut_at_any_byte_keeps_its_whole_lines() {
 
 #[test]
 fn a_failed_call_at_any_point_is_exit_6_or_harmless() {
-    if !installed("strace")
-        || Sandbox::new().done("strace -o /dev/null true").code != 0
-            && !skipped("strace may not trace here")
-    {
+    if !can_trace() {
         return;
     }
     for (call, error) in [
@@ -100,7 +102,7 @@ fn a_failed_call_at_any_point_is_exit_6_or_harmless() {
 
 #[test]
 fn an_answer_is_synced_before_it_is_printed() {
-    if !installed("strace") {
+    if !can_trace() {
         return;
     }
     let sh = Sandbox::new();

@@ -74,3 +74,17 @@ fn without_a_screen_they_name_what_works() {
         assert_eq!(sh.with("ASK_PLAIN", "1").tty(command).see(instead).wait(), 3);
     }
 }
+
+#[test]
+fn a_windows_file_reads_as_text_and_another_calls_error_outlasts_the_screen() {
+    let sh = Sandbox::new();
+    sh.write(
+        "log",
+        "\u{feff}héllo\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    let other = "mkfifo go; (cat go; ask confirm Other? --headless; touch said) &";
+    let mut terminal = sh.prompt(&format!("{other} ask inspect --file log"), "\nhéllo\n");
+    sh.write("go", "");
+    terminal.until("was told", |_| sh.path("said").exists()).press(&["q"]).wait();
+    assert!(terminal.text().contains("nobody to answer"));
+}

@@ -201,3 +201,12 @@ fn one_that_the_asker_rejects_changes_nothing() {
     sh.gives(&format!("{job}; ask answer v v2; {job}; cat ran"), 0, "v2\nx\nx\n");
     assert_eq!(sh.column("ask log --json | grep V?", "value"), json!(["v1", "v1", "v2"]));
 }
+
+#[test]
+fn one_that_the_asker_has_yet_to_check_is_logged_and_can_be_forgotten() {
+    let sh = Sandbox::new();
+    let job = format!("{JOB} ask input --id v V? --check true");
+    sh.gives(&format!("{job}; ask answer v wrong"), 0, "");
+    assert_eq!(sh.column("ask log --json", "value"), json!(["wrong"]));
+    sh.fails(&format!("ask forget --id v && {job}"), 3, &[]);
+}

@@ -99,3 +99,14 @@ fn an_open_question_or_ctrl_c_ends_the_retries() {
     sh.answers("exec ask run ask step --retry s -- sh -c 'echo x >>ran; trap \"exit 8\" INT; ask confirm Q?'", &[CTRL_C], 8, "");
     assert_eq!(sh.read("ran"), "x\nx\n");
 }
+
+#[test]
+fn a_full_disk_loses_none_of_the_stdout_that_is_held_back() {
+    for limit in ["ulimit -f 100", "export TMPDIR=/dev/null"] {
+        Sandbox::new().gives(
+            &format!("({limit}; ask step --retry s -- seq 100000) | cmp - <(seq 100000)"),
+            0,
+            "",
+        );
+    }
+}

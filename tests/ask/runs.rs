@@ -218,4 +218,10 @@ fn a_scripts_name_hangs_neither_on_its_shebang_nor_on_the_files_that_it_makes() 
     let sh = Sandbox::new();
     sh.write("s.sh", "#!/usr/bin/env -S ask run bash -eu\nask input A? -d $V; touch $1; false");
     sh.gives("chmod +x s.sh; V=a ./s.sh made; V=b ask run --resume ./s.sh made; V=c ASK_RESUME=1 $PWD/s.sh made", 1, "a\na\na\n");
+    sh.write("bare.sh", "ask input A? -d $V; rm -f $1; false");
+    sh.gives(
+        "V=a ask run sh -e bare.sh made; V=b ask run --resume sh -e ./bare.sh ./made",
+        1,
+        "a\na\n",
+    );
 }

@@ -178,3 +178,15 @@ fn forgetting_a_step_reaches_it_inside_a_finished_one() {
         "x\nx\n",
     );
 }
+
+#[test]
+fn a_prompt_inside_comes_after_the_output_before_it() {
+    for _ in 0..10 {
+        let sh = Sandbox::new();
+        let mut terminal = sh.tty(
+            "ask run ask step a -- ask step b -- sh -c 'seq 3000; echo $PAGER; ask confirm Q?'",
+        );
+        assert_eq!(terminal.see("y/n answer").press(&["y", ENTER]).wait(), 0);
+        assert!(terminal.text().ends_with("3000\ncat\n✔ Q? · yes"), "{}", terminal.text());
+    }
+}

@@ -11,7 +11,7 @@ use crate::journal::file::doing;
 use crate::journal::record::{Extent, Record};
 use crate::system::{files, streams};
 use crate::text::excerpt::{Excerpt, LineCounter};
-use crate::text::quoted;
+use crate::text::{decode, quoted};
 
 const BUFFER: usize = 256 << 10;
 
@@ -103,7 +103,10 @@ impl Output {
         };
         let end = self.kept.last().map_or(0, |span| span.end);
         if end <= 2 * Excerpt::WINDOW {
-            return Ok(Excerpt::of_whole(&bytes(0..end)?));
+            let whole = bytes(0..end)?;
+            // What Windows saves: a BOM, or UTF-16.
+            let decoded = decode::to_string(&whole).map(String::into_bytes);
+            return Ok(Excerpt::of_whole(&decoded.unwrap_or(whole)));
         }
         let lines = match self.lines {
             Some(lines) => lines,
