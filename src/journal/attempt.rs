@@ -117,9 +117,9 @@ impl Owner {
         let run = Run::at(family.join(format!("{number:06}-{id}")));
         let make = || {
             // Deleting a name's last run removes the folder that this may just have made.
+            let create = || files::create_folders(draft.folder());
             (0..10)
-                .find_map(|_| files::if_present(files::create_folders(draft.folder())).transpose())
-                .unwrap_or(Ok(()))
+                .fold(create(), |made, _| made.or_else(|_| create()))
                 .and_then(|()| files::open_or_create(&draft.journal_path()))
                 .or_failed(doing("create", &family))
                 .map_err(with_way_out)?;

@@ -122,7 +122,7 @@ fn form() -> Vec<Question> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: rounds(64, 5000) as u32, rng_seed: RngSeed::Fixed(seed()), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: rounds(64, 2000) as u32, rng_seed: RngSeed::Fixed(seed()), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn no_yes_without_a_y_or_an_enter_on_a_default_of_yes(

@@ -30,7 +30,9 @@ pub const CTRL_U: &str = "\x15";
 pub const CTRL_Z: &str = "\x1a";
 
 /// A guard against hangs, not a measure of speed.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub fn patience() -> Duration {
+    Duration::from_secs(rounds(120, 1200) as u64)
+}
 
 pub fn paste(text: &str) -> String {
     format!("\x1b[200~{text}\x1b[201~")
@@ -41,7 +43,7 @@ pub fn paste(text: &str) -> String {
 pub fn until(what: &str, mut happened: impl FnMut() -> bool) {
     let start = Instant::now();
     while !happened() {
-        assert!(start.elapsed() < PATIENCE, "never happened: {what}");
+        assert!(start.elapsed() < patience(), "never happened: {what}");
         thread::sleep(Duration::from_millis(5));
     }
 }

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{PATIENCE, Terminal, until};
+use super::{Terminal, patience, until};
 
 #[derive(Clone)]
 pub struct Sandbox {
@@ -113,7 +113,7 @@ impl Sandbox {
         let mut child = bash.stdin(Stdio::null()).spawn().unwrap();
         let (pid, (sender, receiver)) = (Pid::from_child(&child), mpsc::channel());
         thread::spawn(move || sender.send(child.wait().unwrap()));
-        let Ok(status) = receiver.recv_timeout(PATIENCE) else {
+        let Ok(status) = receiver.recv_timeout(patience()) else {
             let _ = kill_process_group(pid, Signal::KILL);
             panic!("hangs: {script}");
         };

@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Winsize};
 
-use super::PATIENCE;
+use super::patience;
 use super::sandbox::code_of;
 
 pub struct Terminal {
@@ -50,9 +50,9 @@ impl Terminal {
     }
 
     /// Reads what has been written; says whether there was anything.
-    pub fn pump(&mut self, patience: Duration) -> bool {
+    pub fn pump(&mut self, longest: Duration) -> bool {
         let master = self.master.as_ref().map(AsFd::as_fd);
-        ask::system::wait_readable([master], Some(patience)).unwrap();
+        ask::system::wait_readable([master], Some(longest)).unwrap();
         let mut buffer = [0; 1 << 14];
         let size =
             self.master.as_ref().and_then(|mut master| master.read(&mut buffer).ok()).unwrap_or(0);
@@ -65,9 +65,9 @@ impl Terminal {
     pub fn until(&mut self, what: &str, mut happened: impl FnMut(&mut Self) -> bool) -> &mut Self {
         let start = Instant::now();
         while !happened(self) {
-            let is_over = !self.pump(Duration::from_millis(10)) && start.elapsed() > PATIENCE / 4;
+            let is_over = !self.pump(Duration::from_millis(10)) && start.elapsed() > patience() / 4;
             assert!(
-                !is_over && start.elapsed() < PATIENCE,
+                !is_over && start.elapsed() < patience(),
                 "never {what}; the screen:\n{}",
                 self.text()
             );
