@@ -135,7 +135,9 @@ impl History {
                 let opened = Opened { latest: number, since };
                 self.open.insert(open.asked.slot, opened);
             }
-
+            Event::Superseded => self.open.retain(|_, opened| {
+                matches!(&records[opened.latest].1.event, Event::Open(open) if open.asker.is_some())
+            }),
             _ => {}
         }
     }

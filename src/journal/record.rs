@@ -51,7 +51,8 @@ pub enum Event {
     /// A remote answer that only the asker can validate. Until it has, nothing falls.
     Offer(Box<Answer>),
     Open(Box<Open>),
-
+    /// A newer run of the name has been deleted. The questions that it had closed stay closed.
+    Superseded,
     Drop {
         reason: Dropped,
     },

@@ -7,9 +7,9 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use super::file::doing;
-use super::record::{Open, Time};
+use super::record::{Event, Open, Record, Time};
 use super::store::runs_in;
-use super::{History, Journal, Store};
+use super::{Durability, History, Journal, Store};
 use crate::error::{Context, Error, Result};
 use crate::system::{bounds::Bounds, files};
 
@@ -154,12 +154,27 @@ impl Run {
         if self.is_running(&journal)? {
             return Ok(false);
         }
+        let family = runs_in(self.family())?;
+        if let Some(older) = family.iter().skip_while(|run| *run != self).nth(1) {
+            older.keep_questions_closed()?;
+        }
         // The journal goes first: without it, what a crash leaves here is no run.
         fs::remove_file(self.journal_path()).or_failed(doing("delete", &self.folder))?;
         files::if_present(fs::remove_dir_all(&self.folder))
             .or_failed(doing("delete", &self.folder))?;
         let _ = fs::remove_dir(self.family());
         Ok(true)
+    }
+
+    /// A newer run closes the questions left open here merely by being there, and is about to go.
+    /// Its lock is held too; the newer run's is always taken first.
+    fn keep_questions_closed(&self) -> Result<()> {
+        let Some(journal) = self.lock(Bounds::default())? else { return Ok(()) };
+        let was_left = |open: &&Open| open.asker.is_none();
+        if journal.history().is_ok_and(|history| history.unanswered().iter().any(was_left)) {
+            journal.append(&Record::now(Event::Superseded), Durability::Synced)?;
+        }
+        Ok(())
     }
 }
 
@@ -188,7 +203,8 @@ impl Survey {
     }
 
     pub fn last_used(&self) -> Time {
-        self.time(|history| Some(history.records().next_back()?.time))
+        let is_use = |record: &&Record| !matches!(record.event, Event::Superseded);
+        self.time(|history| Some(history.records().rfind(is_use)?.time))
     }
 
     fn time(&self, recorded: impl Fn(&History) -> Option<Time>) -> Time {

@@ -210,3 +210,16 @@ fn one_that_the_asker_has_yet_to_check_is_logged_and_can_be_forgotten() {
     assert_eq!(sh.column("ask log --json", "value"), json!(["wrong"]));
     sh.fails(&format!("ask forget --id v && {job}"), 3, &[]);
 }
+
+#[test]
+fn a_question_that_a_newer_run_closed_stays_closed_when_that_is_deleted() {
+    let sh = Sandbox::new();
+    let job = format!("{JOB} ask confirm --id go Q?");
+    sh.fails(&job, 3, &[]);
+    let ticket = sh.pending(1)[0]["ticket"].clone();
+    sh.gives("ask run --name job --fresh true && ask forget job --all && ask pending", 0, "");
+    sh.fails(&format!("ask answer {ticket} yes"), 2, &[]);
+    assert_eq!(sh.column("ask runs --json", "state"), json!(["unfinished"]));
+    sh.fails(&job, 3, &[]);
+    sh.gives(&format!("ask answer go yes && {job}"), 0, "");
+}
