@@ -7,10 +7,11 @@ use std::path::Path;
 use crate::cli::Environment;
 use crate::cli::questions::Common;
 use crate::error::{Error, Result};
-use crate::journal::{Answers, Attempt};
+use crate::journal::{Answers, Attempt, Token};
 use crate::process::input;
 use crate::question::{Question, answers_file::AnswersFile};
 use crate::resolve::{Setting, Supplied, Wait};
+use crate::steps;
 use crate::system::{bounds::Bounds, streams};
 
 /// Starts the clock.
@@ -53,12 +54,11 @@ fn answers_at(path: &Path, bounds: Bounds) -> Result<AnswersFile> {
     AnswersFile::parse(&path.to_string_lossy(), &input::read_file(path, bounds)?)
 }
 
-/// No step around a secret keeps output, whether or not its attempt has ended.
+/// No step around a secret keeps output or shows it again, whether or not its attempt has ended.
 pub fn shield_secrets(environment: &Environment, questions: &[Question]) {
-    if let Some(token) =
-        environment.token.as_ref().filter(|_| questions.iter().any(Question::is_secret))
-    {
-        token.discard_outputs();
+    if questions.iter().any(Question::is_secret) {
+        steps::report_secret();
+        environment.token.iter().for_each(Token::discard_outputs);
     }
 }
 

@@ -5,7 +5,10 @@ mod held;
 mod json_error;
 mod once;
 mod one_try;
+mod secret_watch;
 mod stdin;
+
+pub use secret_watch::report_secret;
 
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
@@ -85,6 +88,11 @@ impl Step<'_> {
                 None => return Ok(tried.exit),
             }
         }
+    }
+
+    /// Otherwise nothing would be learned from its streams, and they are handed on as they are.
+    fn is_watched(&self) -> bool {
+        self.attempt.is_some() || self.retry.is_some()
     }
 
     fn ledger(&self) -> Result<Option<Ledger<'_>>> {

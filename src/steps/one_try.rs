@@ -10,6 +10,7 @@ use rustix::stdio::{stderr, stdout};
 use super::Step;
 use super::held::Held;
 use super::json_error::JsonError;
+use super::secret_watch::SecretWatch;
 use super::stdin::StepInput;
 use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::journal::output::{self, Recorder, Stream};
@@ -17,7 +18,6 @@ use crate::journal::record::{Extent, Outcome, Slot, Stdout};
 use crate::journal::{Attempt, EnclosingStep};
 use crate::process::capture::Tap;
 use crate::process::child::{CommandLine, Ending, Supervisor};
-
 use crate::system::signals::SIGINT;
 use crate::system::streams::{self, StreamKind};
 use crate::text::quoted;
@@ -94,7 +94,9 @@ pub fn run(
     let held = (step.retry.is_some() && !stdout().is_terminal()).then(Held::new);
     let mut path = StdoutPath { held, ..StdoutPath::default() };
     let witness = Mutex::new(witness);
-    let (ending, mut passed) = supervise(step, input, id, run, &witness, &mut path)?;
+    let watch = step.is_watched().then(|| SecretWatch::new(id)).flatten();
+    let (ending, mut passed) =
+        supervise(step, input, id, run, watch.as_ref(), &witness, &mut path)?;
     let Witness { mut recorder, mut last_words, trouble } =
         witness.into_inner().unwrap_or_else(PoisonError::into_inner);
 
@@ -107,7 +109,8 @@ pub fn run(
     if passed.is_err() || !outcome.is_success() {
         recorder.iter_mut().for_each(Recorder::give_up_stdout);
     }
-    let had_secret = recorder.as_ref().is_some_and(Recorder::is_discarded);
+    let had_secret = watch.is_some_and(SecretWatch::saw_secret)
+        || recorder.as_ref().is_some_and(Recorder::is_discarded);
     if let (Some(held), Ok(())) =
         (path.held.filter(|_| outcome.is_success() || !had_secret), &passed)
     {
@@ -155,6 +158,7 @@ fn supervise(
     input: &StepInput,
     id: &str,
     run: Option<(&Attempt, Slot)>,
+    watch: Option<&SecretWatch>,
     witness: &Mutex<Witness>,
     path: &mut StdoutPath,
 ) -> Result<(Ending, io::Result<()>)> {
@@ -166,13 +170,12 @@ fn supervise(
         token.enter(EnclosingStep { slot, id: id.to_owned() });
         command.env("ASK_RUN", token.encode());
     }
-    // A stream that nothing would be learned from is handed on as it is.
-    let is_watched = run.is_some() || step.retry.is_some();
+    watch.inspect(|watch| watch.announce(&mut command));
     let tap = |stream: BorrowedFd<'static>, wanted: bool| {
         wanted.then(|| Tap::new(stream)).transpose().or_failed("capture the output")
     };
-    let out = tap(stdout(), is_watched && (step.record || !stdout().is_terminal()))?;
-    let err = tap(stderr(), is_watched && step.record)?;
+    let out = tap(stdout(), step.is_watched() && (step.record || !stdout().is_terminal()))?;
+    let err = tap(stderr(), step.is_watched() && step.record)?;
     let out = out.map(|(tap, sink)| (tap, command.stdout(sink)).0);
     let err = err.map(|(tap, sink)| (tap, command.stderr(sink)).0);
     Tap::announce(out.iter().chain(&err), &mut command);

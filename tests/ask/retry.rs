@@ -110,3 +110,21 @@ fn a_full_disk_loses_none_of_the_stdout_that_is_held_back() {
         );
     }
 }
+
+#[test]
+fn a_failed_try_in_which_a_secret_was_asked_is_not_shown() {
+    let sh = Sandbox::new().with("ASK_ANSWER_KEY", "hunter2");
+    sh.write("login", "ask input --secret --id key Key?; exit 1");
+    let retry = "ask step --retry --max-failures 1";
+    for call in [
+        format!("{retry} s -- sh login"),
+        format!("{retry} outer -- ask run ask step inner -- sh login"),
+        format!("ask run {retry} s -- sh login"),
+        format!("ask run {retry} --no-record s -- sh login"),
+    ] {
+        assert!(!sh.fails(&call, 125, &["1 failure"]).contains("hunter2"), "{call}");
+        let mut terminal = sh.prompt(&call, "(y/n)");
+        assert!(!terminal.text().contains("hunter2"), "{call}");
+        sh.ends(terminal.press(&[ESC]), 125, "");
+    }
+}
