@@ -237,9 +237,7 @@ impl<'a> Ledger<'a> {
         if self.count(Counter::NoYesAhead)? > 0 {
             return Ok(Vec::new());
         }
-        let history = self.journal.history()?;
-        let approvals = history.saved().into_iter().filter(|(_, saved)| saved.is_approval());
-        Ok(self.split_by_reach(&history, approvals.map(|(slot, _)| slot).collect())?.1)
+        self.ahead(&self.journal.history()?, |saved| saved.is_approval())
     }
 
     /// A step that this attempt has passed comes before the answer, whenever it was saved: after a
@@ -249,10 +247,14 @@ impl<'a> Ledger<'a> {
             return Ok(Vec::new());
         }
         let history = self.journal.history()?;
-        let done = history.saved().into_iter().filter(|(_, saved)| saved.is_done_step());
-        let ahead = self.split_by_reach(&history, done.map(|(slot, _)| slot).collect())?.1;
+        let ahead = self.ahead(&history, |saved| saved.is_done_step())?;
         self.set(Counter::NoStepAhead, ahead.is_empty().into())?;
         Ok(self.split_by_reach(&history, history.resting_on(answer))?.1)
+    }
+
+    fn ahead(&self, history: &History, is_meant: fn(&Saved<&Record>) -> bool) -> Result<Vec<Slot>> {
+        let meant = history.saved().into_iter().filter(|(_, saved)| is_meant(saved));
+        Ok(self.split_by_reach(history, meant.map(|(slot, _)| slot).collect())?.1)
     }
 
     /// Those that lie behind, and those that lie ahead.

@@ -14,13 +14,12 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
 use crate::error::Exit;
-use crate::system::mailbox::{self, Mailbox};
+use crate::system::mailbox::{self, Enclosing, Mailbox};
 use crate::system::{files, streams, wait_readable};
 
 /// The first argument with which `ask` starts itself as a relay.
 pub const RELAY: &str = "__relay";
-/// The mailboxes of the taps around a process, innermost first.
-const TAPS: &str = "ASK_TAPS";
+const TAPS: Enclosing = Enclosing("ASK_TAPS");
 const BUFFER: usize = 128 << 10;
 /// The most that a pipe can hold: once the command has ended, all that it wrote is within this.
 const BACKLOG: usize = 1 << 20;
@@ -34,7 +33,7 @@ pub struct Tap {
     /// The stream of ours that it stands for.
     stream: BorrowedFd<'static>,
     /// For a terminal: where a prompt asks to be told once earlier output has been passed on.
-    mailbox: Option<(String, Mailbox)>,
+    mailbox: Option<Mailbox>,
 }
 
 impl Tap {
@@ -47,15 +46,14 @@ impl Tap {
         };
         let name = format!("tap-{}-{}", std::process::id(), stream.as_raw_fd());
         let mailbox = stream.is_terminal().then(|| Mailbox::open(&name)).flatten();
-        Ok((Self { source, stream, mailbox: mailbox.map(|mailbox| (name, mailbox)) }, sink.into()))
+        Ok((Self { source, stream, mailbox }, sink.into()))
     }
 
     /// Tells the command's processes of the terminals that stand between them and the real one.
     pub fn announce<'a>(taps: impl Iterator<Item = &'a Self>, command: &mut Command) {
-        let names: Vec<_> = taps.filter_map(|tap| Some(tap.mailbox.as_ref()?.0.clone())).collect();
-        if !names.is_empty() {
-            command
-                .env(TAPS, format!("{} {}", names.join(" "), env::var(TAPS).unwrap_or_default()));
+        let mailboxes: Vec<_> = taps.filter_map(|tap| tap.mailbox.as_ref()).collect();
+        if !mailboxes.is_empty() {
+            TAPS.announce(&mailboxes, command);
             // A pager would wait for keys on a terminal that only carries output.
             command.env("PAGER", "cat").env("GIT_PAGER", "cat");
         }
@@ -84,7 +82,7 @@ impl Tap {
             let patience =
                 linger_until.map(|until: Instant| until.saturating_duration_since(Instant::now()));
             let ended = Some(ended).filter(|_| backlog.is_none());
-            let mailbox = self.mailbox.as_ref().map(|(_, mailbox)| mailbox);
+            let mailbox = self.mailbox.as_ref();
             let fds = [Some(self.source.as_fd()), ended, mailbox.map(AsFd::as_fd)];
             let [readable, has_ended, is_asked] = wait_readable(fds, patience)?;
             if has_ended {
@@ -120,8 +118,8 @@ impl Tap {
 /// A prompt writes to the real terminal, and would overtake what the script has just printed
 /// inside a step: the very plan that it asks about.
 pub fn await_earlier_output() {
-    for name in env::var(TAPS).unwrap_or_default().split_whitespace() {
-        mailbox::call(name, Duration::from_millis(500));
+    for name in TAPS.names() {
+        mailbox::call(&name, Duration::from_millis(500));
     }
 }
 

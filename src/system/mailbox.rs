@@ -1,10 +1,11 @@
 //! Short messages between this user's `ask` processes. Sending never blocks.
 
-use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixDatagram;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
 use super::files::meeting_place;
 
@@ -14,6 +15,7 @@ pub const LONGEST_MESSAGE: usize = 2048;
 pub const LINES: u8 = 0xff;
 
 pub struct Mailbox {
+    name: String,
     socket: UnixDatagram,
     path: PathBuf,
 }
@@ -25,7 +27,7 @@ impl Mailbox {
         let _ = fs::remove_file(&path);
         let socket = UnixDatagram::bind(&path).ok()?;
         socket.set_nonblocking(true).ok()?;
-        Some(Self { socket, path })
+        Some(Self { name: name.to_owned(), socket, path })
     }
 
     /// Answers each [`call`] that has arrived.
@@ -52,6 +54,21 @@ impl AsFd for Mailbox {
 impl Drop for Mailbox {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// A variable that lists the mailboxes of the processes around one, innermost first.
+pub struct Enclosing(pub &'static str);
+
+impl Enclosing {
+    /// Hands the list down to the command, with these mailboxes added.
+    pub fn announce(&self, mailboxes: &[&Mailbox], command: &mut Command) {
+        let own = mailboxes.iter().map(|mailbox| mailbox.name.clone());
+        command.env(self.0, own.chain(self.names()).collect::<Vec<_>>().join(" "));
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        env::var(self.0).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
     }
 }
 

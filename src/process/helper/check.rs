@@ -26,6 +26,7 @@ pub struct Check {
 }
 
 impl Check {
+    const NO_REASON: &str = "--check rejects it";
     const LONGEST_REASON: u64 = 4096;
     /// How long to wait for the end of its output, which a child of its own may hold open.
     const LINGER: Duration = Duration::from_millis(200);
@@ -65,7 +66,7 @@ impl Check {
     pub fn run(question: &Question, text: &[u8], bounds: Bounds) -> Result<Verdict> {
         let Some(mut check) = Self::start(question, text)? else { return Ok(Ok(())) };
         if question.is_secret() {
-            check.wording.get_or_insert_with(|| "--check rejects it".to_owned());
+            check.wording.get_or_insert_with(|| Self::NO_REASON.to_owned());
         }
         bounds.wait_until("--check", || check.verdict())
     }
@@ -89,9 +90,7 @@ impl Check {
         let output = String::from_utf8_lossy(&output);
         let output = text::without_colour(output.trim());
         match &self.secret {
-            secret if output.is_empty() || is_cut && secret.is_some() => {
-                "--check rejects it".to_owned()
-            }
+            secret if output.is_empty() || is_cut && secret.is_some() => Self::NO_REASON.to_owned(),
             Some(secret) => mask(&output, secret),
             None => output.into_owned(),
         }
