@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
@@ -91,9 +89,7 @@ fn the_calls_in_tables_and_in_help_are_right() {
     let after = moving.lines().filter_map(|row| row.strip_suffix("` |")?.rsplit('`').next());
     let mut calls: Vec<_> =
         after.filter(|call| call.contains("ask ")).map(|call| call.replace('¦', "|")).collect();
-    for command in crate::generated::subcommands().iter().map(String::as_str).chain([""]) {
-        let help = String::from_utf8(Sandbox::new().done(&format!("ask {command} --help")).stdout)
-            .unwrap();
+    for help in crate::generated::helps() {
         calls.extend(help.lines().skip(3).take_while(|line| !line.is_empty()).map(str::to_owned));
     }
     assert!(calls.len() > 60);

@@ -6,9 +6,14 @@ use clap::CommandFactory;
 
 use crate::support::*;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// The `--help` of each subcommand, and of `ask` itself.
+pub fn helps() -> Vec<String> {
+    let help = |command| Sandbox::new().done(&format!("ask {command} --help")).stdout;
+    let commands = subcommands().into_iter().chain([String::new()]);
+    commands.map(|command| String::from_utf8(help(command)).unwrap()).collect()
+}
 
-pub fn subcommands() -> Vec<String> {
+fn subcommands() -> Vec<String> {
     ask::cli::Cli::command()
         .get_subcommands()
         .map(|command| command.get_name().to_owned())
@@ -48,9 +53,7 @@ fn the_man_pages_are_clean() {
 
 #[test]
 fn each_help_leads_with_examples_and_fits_two_screens() {
-    for command in subcommands().iter().map(String::as_str).chain([""]) {
-        let help = String::from_utf8(Sandbox::new().done(&format!("ask {command} --help")).stdout)
-            .unwrap();
+    for help in helps() {
         assert!(help.lines().nth(2) == Some("Examples:") && help.lines().count() <= 60, "{help}");
     }
 }

@@ -78,10 +78,7 @@ fn without_a_screen_they_name_what_works() {
 #[test]
 fn a_windows_file_reads_as_text_and_another_calls_error_outlasts_the_screen() {
     let sh = Sandbox::new();
-    sh.write(
-        "log",
-        "\u{feff}héllo\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-    );
+    sh.write("log", utf16("\u{feff}héllo\r\n", u16::to_le_bytes));
     let other = "mkfifo go; (cat go; ask confirm Other? --headless; touch said) &";
     let mut terminal = sh.prompt(&format!("{other} ask inspect --file log"), "\nhéllo\n");
     sh.write("go", "");

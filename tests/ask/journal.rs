@@ -116,7 +116,7 @@ fn no_lock_is_held_while_a_person_thinks_and_a_stuck_one_obeys_the_timeout() {
 /// `tests/state/v1` was written by `tests/state/job.sh` under the first release.
 #[test]
 fn state_of_format_1_resumes() {
-    let sh = Sandbox::new().with("FROM", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/state"));
+    let sh = Sandbox::new().with("FROM", &format!("{ROOT}/tests/state"));
     sh.gives(r#"cp -R "$FROM/v1" "$ASK_STATE_DIR"; cp "$FROM/job.sh" ."#, 0, "");
     let types = json!([
         "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",

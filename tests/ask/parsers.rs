@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{rounds, seed};
+use crate::support::{ROOT, rounds, seed};
 
 #[path = "../support/properties.rs"]
 mod properties;
@@ -11,8 +11,7 @@ mod properties;
 /// What a fuzzer finds is added to `fuzz/seeds`, and so stays a test.
 fn check(target: &str, property: fn(&[u8])) {
     let mut random = fastrand::Rng::with_seed(seed());
-    let seeds = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target))
-        .unwrap();
+    let seeds = fs::read_dir(Path::new(ROOT).join("fuzz/seeds").join(target)).unwrap();
     for seed in seeds.map(|seed| fs::read(seed.unwrap().path()).unwrap()) {
         property(&seed);
         for _ in 0..rounds(300, 30_000) {

@@ -107,8 +107,9 @@ fn an_own_answer_is_validated_like_an_input() {
 fn lists_read_the_same_however_they_were_saved() {
     let sh = Sandbox::new();
     let text = "\u{feff}oak\r\n\r\n  \r\nélm 🌳";
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    for list in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+    for list in
+        [text.as_bytes().to_vec(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]
+    {
         sh.write("list", list);
         let row = &sh.rows("ask select Q? -m --json -d oak -d 'élm 🌳' <list")[0];
         assert_eq!((&row["value"], &row["index"]), (&json!(["oak", "élm 🌳"]), &json!([1, 2])));

@@ -44,14 +44,13 @@ fn one_that_is_not_valid_never_falls_back() {
 fn a_file_reads_the_same_however_it_was_saved() {
     let sh = Sandbox::new();
     let text = "\u{feff}{\r\n\"port\": 1.10, \"Prêt?\": \"YES\", \"n\": 0,\r\n\r\n\"m\": [2, \"1\"], \"t\": true, \"u\": null}\r\n";
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     let script = "ask input --id port Q? && ask confirm Prêt? && ! ask confirm --id n Q? && ask select -m --id m Q? 1 2 3 \
         && ask input --id t Q? && ask input --id u Q? -d none";
     for file in [
         text.as_bytes().to_vec(),
         text.as_bytes()[3..].to_vec(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
     ] {
         sh.write("a.json", file);
         sh.with("ASK_ANSWERS", "a.json").gives(script, 0, "1.10\n1\n2\ntrue\nnone\n");

@@ -10,6 +10,8 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
 pub const UP: &str = "\x1b[A";
 pub const DOWN: &str = "\x1b[B";
 pub const RIGHT: &str = "\x1b[C";
@@ -36,6 +38,10 @@ pub fn patience() -> Duration {
 
 pub fn paste(text: &str) -> String {
     format!("\x1b[200~{text}\x1b[201~")
+}
+
+pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
 }
 
 /// Waits for something that no screen shows.
