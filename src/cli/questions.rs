@@ -43,7 +43,7 @@ pub struct Common {
     pub wait: bool,
     /// Take the prompt down, with exit 5, when this process ends
     #[arg(long = "while", value_name = "PID", value_parser = value_parser!(i32).range(1..))]
-    pub while_pid: Option<i32>,
+    pub watched_pid: Option<i32>,
     /// Print one line of JSON, whatever the outcome
     #[arg(long)]
     pub json: bool,

@@ -8,7 +8,7 @@ use crate::error::{Error, Exit, Result};
 use crate::journal::record::Open;
 use crate::prompt::ask_person;
 use crate::question::{Bytes, Given, Reply, Trust, Value};
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::text::quoted;
 
 pub fn run(AnswerArgs { ticket, values, feedback }: AnswerArgs) -> Result<Exit> {
@@ -83,8 +83,8 @@ fn accept(open: &Open, mut values: Vec<Bytes>) -> Result<Reply> {
 fn prompt(environment: &Environment, open: &Open) -> Result<Reply> {
     let (tty, look) =
         find_person(environment, &format!("give the value too: ask answer {} VALUE", open.ticket))?;
-    let bounds = Bounds::starting_now(environment.timeout()?, None);
-    let reply = ask_person(&open.prompt.question(&open.asked), tty, look, bounds)?;
+    let wait_limits = WaitLimits::starting_now(environment.timeout()?, None);
+    let reply = ask_person(&open.prompt.question(&open.asked), tty, look, wait_limits)?;
     match &reply.value {
         Value::Text(lines) if open.prompt.takes_unlisted_values() => {
             accept(open, lines.split(|&byte| byte == b'\n').map(Bytes::from).collect())

@@ -12,7 +12,7 @@ use crate::process::input;
 use crate::question::{Question, answers_file::AnswersFile};
 use crate::resolve::{Setting, Supplied, Wait};
 use crate::steps;
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 
 /// Starts the clock.
 pub fn setting(environment: &Environment, common: &Common) -> Result<Setting> {
@@ -21,20 +21,20 @@ pub fn setting(environment: &Environment, common: &Common) -> Result<Setting> {
     }
     let timeout =
         common.timeout.map_or_else(|| environment.timeout(), |timeout| Ok(Some(timeout)))?;
-    let bounds = Bounds::starting_now(timeout, common.while_pid);
-    let attempt = Attempt::join(environment.token.as_ref(), bounds)?;
+    let wait_limits = WaitLimits::starting_now(timeout, common.watched_pid);
+    let attempt = Attempt::join(environment.token.as_ref(), wait_limits)?;
     let token = attempt.as_ref().map(|attempt| &attempt.token);
     let named = common.answers.clone().or_else(|| environment.answers());
     let file = match (named, token.and_then(|token| token.answers.as_ref())) {
-        (Some(path), _) => Some(answers_at(&path, bounds)?),
+        (Some(path), _) => Some(answers_at(&path, wait_limits)?),
         (None, Some(Answers::File(path))) => {
-            Some(answers_at(Path::new(OsStr::from_bytes(path)), bounds)?)
+            Some(answers_at(Path::new(OsStr::from_bytes(path)), wait_limits)?)
         }
         (None, Some(Answers::Content(content))) => Some(AnswersFile::parse("--answers", content)?),
         (None, None) => None,
     };
     Ok(Setting {
-        bounds,
+        wait_limits,
         headless: environment.headless(common.headless, token)?,
         look: environment.look()?,
         supplied: Supplied { file, stdin: common.stdin },
@@ -50,8 +50,8 @@ pub fn setting(environment: &Environment, common: &Common) -> Result<Setting> {
     })
 }
 
-fn answers_at(path: &Path, bounds: Bounds) -> Result<AnswersFile> {
-    AnswersFile::parse(&path.to_string_lossy(), &input::read_file(path, bounds)?)
+fn answers_at(path: &Path, wait_limits: WaitLimits) -> Result<AnswersFile> {
+    AnswersFile::parse(&path.to_string_lossy(), &input::read_file(path, wait_limits)?)
 }
 
 /// No step around a secret keeps output or shows it again, whether or not its attempt has ended.

@@ -8,7 +8,7 @@ use crate::journal::record::{Dropped, Event, Record, Slot};
 use crate::journal::{Durability, History, Saved, Survey, output};
 use crate::prompt::ask_person;
 use crate::question::{Choices, Chunk, Kind, Question, Select};
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::text::{quoted, units};
 
 pub fn run(args: &ForgetArgs) -> Result<Exit> {
@@ -96,7 +96,7 @@ fn pick(environment: &Environment, survey: &Survey) -> Result<Slot> {
         Kind::Select(Select { choices: Choices::complete(chunk), ..Select::default() }),
     );
     let reply =
-        ask_person(&question, tty, look, Bounds::starting_now(environment.timeout()?, None))?;
+        ask_person(&question, tty, look, WaitLimits::starting_now(environment.timeout()?, None))?;
     reply.positions.first().map(|&at| candidates[at].0).ok_or_else(Error::cancelled)
 }
 

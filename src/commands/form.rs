@@ -11,7 +11,7 @@ use crate::process::input;
 use crate::question::form::{self, Ids};
 use crate::question::{KindName, Question, Value};
 use crate::resolve::{Caller, Resolver};
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::text::quoted;
 
 pub fn run(args: &FormArgs) -> Result<Exit> {
@@ -19,7 +19,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
     Report::about(Some(KindName::Form), None, common).watching(common, |report| {
         let environment = Environment::read()?;
         let setting = asking::setting(&environment, common)?;
-        let questions = read(args, setting.bounds)?;
+        let questions = read(args, setting.wait_limits)?;
         asking::shield_secrets(&environment, &questions);
         let mut resolver = Resolver::new(&setting, &questions, Caller::Form);
         let outcomes = resolver.resolve();
@@ -51,15 +51,18 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
     })
 }
 
-fn read(FormArgs { file, shell, common }: &FormArgs, bounds: Bounds) -> Result<Vec<Question>> {
+fn read(
+    FormArgs { file, shell, common }: &FormArgs,
+    wait_limits: WaitLimits,
+) -> Result<Vec<Question>> {
     let (name, bytes) = match file.to_string_lossy() {
-        name if name != "-" => (name, input::read_file(file, bounds)?),
+        name if name != "-" => (name, input::read_file(file, wait_limits)?),
         _ if common.stdin => return Err(asking::stdin_is_taken("the form")),
         _ if io::stdin().is_terminal() => {
             return Err(Error::invalid("the form is to come from stdin, which is a terminal")
                 .hint("pipe it in, or name its file"));
         }
-        _ => ("stdin".into(), input::read_document(io::stdin(), "stdin", bounds)?),
+        _ => ("stdin".into(), input::read_document(io::stdin(), "stdin", wait_limits)?),
     };
     let mut form =
         form::parse(&name, &bytes, if *shell { Ids::ShellVariables } else { Ids::JsonKeys })?;

@@ -22,7 +22,7 @@ pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit
         if common.stdin {
             return Err(stdin_is_taken("the gate's data"));
         }
-        let spool = data.insert(Spool::from_stdin(setting.bounds)?);
+        let spool = data.insert(Spool::from_stdin(setting.wait_limits)?);
         let digest = Digester::new("gate").add(spool.digest).add_words(&command).finish();
         Ok(Kind::Confirm(Confirm {
             gate: Some(Gate { digest, preview: preview(spool) }),

@@ -28,7 +28,7 @@ use crate::cli::{self, Call, Command, Environment, completion, man};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::journal::{Attempt, Survey};
 use crate::process::capture;
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::terminal::Tty;
 use crate::widgets::Look;
 
@@ -79,7 +79,7 @@ fn find_run(environment: &Environment, which: &WhichRun) -> Result<Survey> {
     if let Some(name_or_id) = &which.run {
         return environment.store()?.find(name_or_id);
     }
-    let current = Attempt::join(environment.token.as_ref(), Bounds::default())?;
+    let current = Attempt::join(environment.token.as_ref(), WaitLimits::default())?;
     match current.map(|attempt| attempt.run.survey()).transpose()?.flatten() {
         Some(survey) => Ok(survey),
         None => environment.store()?.newest(),
@@ -91,7 +91,7 @@ fn find_run(environment: &Environment, which: &WhichRun) -> Result<Survey> {
 fn find_person(environment: &Environment, instead: &str) -> Result<(Tty, Look)> {
     let live = Attempt::join(
         environment.token.as_ref().filter(|token| token.headless),
-        Bounds::default(),
+        WaitLimits::default(),
     )?;
     let person =
         environment.headless(false, live.as_ref().map(|attempt| &attempt.token))?.find_person();

@@ -7,7 +7,7 @@ use crate::journal::record::{Outcome, Record};
 use crate::journal::{History, Owner, Run, Saved};
 use crate::prompt::ask_person;
 use crate::question::{Confirm, Kind, Question};
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::terminal::Headless;
 use crate::text::{quoted, units, visible};
 
@@ -42,7 +42,7 @@ pub fn begin(
     if let Some(run) = store.runs_named(name)?.first()
         && (matches!(start, Start::Resume | Start::Replay)
             || start == Start::Offer && offer(environment, run, headless)?)
-        && let Some(journal) = run.lock(Bounds::default())?
+        && let Some(journal) = run.lock(WaitLimits::default())?
     {
         let history = journal.history()?;
         if start == Start::Replay || !history.finished {
@@ -87,7 +87,7 @@ fn offer(environment: &Environment, run: &Run, headless: Headless) -> Result<boo
         &question,
         tty,
         environment.look()?,
-        Bounds::starting_now(environment.timeout()?, None),
+        WaitLimits::starting_now(environment.timeout()?, None),
     ) {
         Ok(reply) => Ok(reply.is_yes()),
         // As good as headless.

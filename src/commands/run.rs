@@ -16,8 +16,8 @@ use crate::process::child::{CommandLine, Supervisor};
 use crate::process::input;
 use crate::question::Bytes;
 use crate::question::answers_file::AnswersFile;
-use crate::system::bounds::Bounds;
 use crate::system::streams::{self, StreamKind};
+use crate::system::wait_limits::WaitLimits;
 use crate::text::{quoted, shell_word};
 
 /// They travel in `ASK_RUN`, and Linux allows a variable 128 KiB.
@@ -30,7 +30,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let environment = Environment::read()?;
     let line = CommandLine::new(&args.command)?;
     let name = args.name.clone().unwrap_or_else(|| default_name(line));
-    let outer = Attempt::join(environment.token.as_ref(), Bounds::default())?;
+    let outer = Attempt::join(environment.token.as_ref(), WaitLimits::default())?;
     let is_joining = outer.is_some() && !args.fresh;
     let (answers, keys) = read_answers(args, &environment, is_joining)?;
     let command = |mut token: Token| -> Command {
@@ -101,7 +101,7 @@ fn note_unused(attempt: &Attempt, keys: &[String]) -> Result<()> {
     if keys.is_empty() {
         return Ok(());
     }
-    let Some(ledger) = attempt.ledger(Bounds::default())? else { return Ok(()) };
+    let Some(ledger) = attempt.ledger(WaitLimits::default())? else { return Ok(()) };
     let history = ledger.journal.history()?;
     let mut skipped = Vec::new();
     for asked in history.records().filter_map(|record| record.asked()) {
@@ -133,7 +133,7 @@ fn read_answers(
     else {
         return Ok((None, Vec::new()));
     };
-    let (name, bytes) = (path.to_string_lossy(), input::read_file(&path, Bounds::default())?);
+    let (name, bytes) = (path.to_string_lossy(), input::read_file(&path, WaitLimits::default())?);
     let keys =
         AnswersFile::parse(&name, &bytes)?.entries.into_iter().map(|entry| entry.key).collect();
     // Resolved, since the script may `cd`, and `/dev/stdin` is another file to each process.

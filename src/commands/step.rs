@@ -7,14 +7,14 @@ use crate::cli::runs::StepArgs;
 use crate::error::{Exit, Result};
 use crate::journal::Attempt;
 use crate::steps::Step;
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 
 pub fn run(args: &StepArgs) -> Result<Exit> {
     if args.quiet {
         streams::silence_notes();
     }
     let environment = Environment::read()?;
-    let attempt = Attempt::join(environment.token.as_ref(), Bounds::default())?;
+    let attempt = Attempt::join(environment.token.as_ref(), WaitLimits::default())?;
     let step = Step {
         name: &args.name,
         words: &args.command,

@@ -7,7 +7,7 @@ use crate::cli::questions::ToastArgs;
 use crate::error::{Exit, Result};
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::terminal::toast::Toast;
 
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
@@ -24,7 +24,7 @@ pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
 }
 
 fn keep(attempt: &Attempt, Toast { level, text }: Toast) -> Result<()> {
-    let at_once = Bounds { deadline: Some(Instant::now()), while_pid: None };
+    let at_once = WaitLimits { deadline: Some(Instant::now()), watched_pid: None };
     let Some(ledger) = attempt.ledger(at_once)? else { return Ok(()) };
     ledger.journal.append(&Record::now(Event::Toast { level, text }), Durability::Buffered)
 }

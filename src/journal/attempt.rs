@@ -9,7 +9,7 @@ use super::record::{Event, Header, Outcome, Record, Step, StepName, VERSION};
 use super::store::{RUNS, runs_in, with_way_out};
 use super::{Durability, History, Journal, Ledger, Run, Store, Token, index};
 use crate::error::{Context, Error, Exit, Result};
-use crate::system::bounds::{self, Bounds};
+use crate::system::wait_limits::{self, WaitLimits};
 use crate::system::{files, streams, unique_id};
 use crate::text::{quoted, shell_word};
 
@@ -28,9 +28,9 @@ impl Attempt {
     }
 
     /// The attempt of this token, or `None`, with a note, if it has ended.
-    pub fn join(token: Option<&Token>, bounds: Bounds) -> Result<Option<Self>> {
+    pub fn join(token: Option<&Token>, wait_limits: WaitLimits) -> Result<Option<Self>> {
         let Some(attempt) = token.cloned().map(Self::of) else { return Ok(None) };
-        let is_live = attempt.ledger(bounds)?.is_some();
+        let is_live = attempt.ledger(wait_limits)?.is_some();
         Ok(is_live.then_some(attempt))
     }
 
@@ -44,12 +44,12 @@ impl Attempt {
     }
 
     /// Locks the journal. `None`, with a note, if the attempt has ended.
-    pub fn ledger(&self, bounds: Bounds) -> Result<Option<Ledger<'_>>> {
-        let ledger = match self.run.lock(bounds)? {
+    pub fn ledger(&self, wait_limits: WaitLimits) -> Result<Option<Ledger<'_>>> {
+        let ledger = match self.run.lock(wait_limits)? {
             Some(journal) if self.run.is_running(&journal)? => Ledger::open(self, journal)?,
             Some(_) => None,
             None if !self.run.store().root.join(RUNS).exists()
-                && bounds::is_alive(self.token.pid) =>
+                && wait_limits::is_alive(self.token.pid) =>
             {
                 let journal = self.run.journal_path();
                 return Err(Error::failed(format!("the journal {} has gone", journal.display()))
@@ -191,7 +191,7 @@ impl Owner {
         let Self { attempt, running, start, was_empty } = self;
         let run = &attempt.run;
         let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
-        let journal = run.lock(Bounds::default())?.ok_or_else(gone)?;
+        let journal = run.lock(WaitLimits::default())?.ok_or_else(gone)?;
         let ledger = Ledger::open(&attempt, journal)?.ok_or_else(gone)?;
 
         let final_no = ledger.final_no()?.filter(|_| exit != Exit::SUCCESS);

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::History;
 use super::record::{Header, Record, VERSION};
 use crate::error::{Context, Error, Failure, Result};
-use crate::system::{bounds::Bounds, files, signals, streams};
+use crate::system::{files, signals, streams, wait_limits::WaitLimits};
 use crate::text::decode::without_bom;
 
 /// No lock is held while waiting for a person, so one held this long belongs to a stopped process.
@@ -103,9 +103,10 @@ fn is_torn(last_line: &[u8]) -> bool {
 
 impl Journal {
     /// `None` if the run has been deleted.
-    pub(super) fn lock(path: PathBuf, bounds: Bounds) -> Result<Option<Self>> {
-        let patience =
-            bounds.time_left().map_or(LONGEST_WAIT, |left| left.clamp(SHORTEST_WAIT, LONGEST_WAIT));
+    pub(super) fn lock(path: PathBuf, wait_limits: WaitLimits) -> Result<Option<Self>> {
+        let patience = wait_limits
+            .time_left()
+            .map_or(LONGEST_WAIT, |left| left.clamp(SHORTEST_WAIT, LONGEST_WAIT));
         let opened = File::options().read(true).append(true).open(&path);
         // A folder that may only be read can still be listed and inspected.
         let opened = opened.or_else(|_| File::open(&path));
@@ -113,7 +114,7 @@ impl Journal {
             return Ok(None);
         };
         let Some(file) = files::lock_within(file, patience).or_failed(doing("lock", &path))? else {
-            let failure = if bounds.expired() { Failure::Timeout } else { Failure::Failed };
+            let failure = if wait_limits.expired() { Failure::Timeout } else { Failure::Failed };
             return Err(Error::new(
                 failure,
                 format!("another process keeps {} locked", path.display()),

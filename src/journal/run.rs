@@ -11,7 +11,7 @@ use super::record::{Event, Open, Record, Time};
 use super::store::runs_in;
 use super::{Durability, History, Journal, Store};
 use crate::error::{Context, Error, Result};
-use crate::system::{bounds::Bounds, files};
+use crate::system::{files, wait_limits::WaitLimits};
 
 const JOURNAL: &str = "journal.jsonl";
 /// `ask run` and each step hold a shared lock on this file.
@@ -90,14 +90,14 @@ impl Run {
     }
 
     /// `None` if the run has been deleted.
-    pub fn lock(&self, bounds: Bounds) -> Result<Option<Journal>> {
-        Journal::lock(self.journal_path(), bounds)
+    pub fn lock(&self, wait_limits: WaitLimits) -> Result<Option<Journal>> {
+        Journal::lock(self.journal_path(), wait_limits)
     }
 
     /// For a change to a run that was found a moment ago.
     pub fn lock_existing(&self) -> Result<Journal> {
         let deleted = || Error::invalid(format!("the run {} has been deleted", self.id()));
-        self.lock(Bounds::default())?.ok_or_else(deleted)
+        self.lock(WaitLimits::default())?.ok_or_else(deleted)
     }
 
     /// The run counts as running until the returned file is closed.
@@ -137,7 +137,7 @@ impl Run {
 
     /// `None` if the run has been deleted.
     pub fn survey(&self) -> Result<Option<Survey>> {
-        self.lock(Bounds::default())?.map(|journal| self.survey_locked(&journal)).transpose()
+        self.lock(WaitLimits::default())?.map(|journal| self.survey_locked(&journal)).transpose()
     }
 
     pub fn survey_locked(&self, journal: &Journal) -> Result<Survey> {
@@ -169,7 +169,7 @@ impl Run {
     /// A newer run closes the questions left open here merely by being there, and is about to go.
     /// Its lock is held too; the newer run's is always taken first.
     fn keep_questions_closed(&self) -> Result<()> {
-        let Some(journal) = self.lock(Bounds::default())? else { return Ok(()) };
+        let Some(journal) = self.lock(WaitLimits::default())? else { return Ok(()) };
         let was_left = |open: &&Open| open.asker.is_none();
         if journal.history().is_ok_and(|history| history.unanswered().iter().any(was_left)) {
             journal.append(&Record::now(Event::Superseded), Durability::Synced)?;

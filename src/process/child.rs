@@ -12,8 +12,10 @@ use std::process::{Child, Command};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::system::signals::{self, FATAL, SIGCHLD, SIGINT, SIGQUIT, SIGWINCH, Sender, Watch};
-use crate::system::{bell, wait_readable};
+use crate::system::signals::{
+    self, FATAL, SIGCHLD, SIGINT, SIGQUIT, SIGWINCH, Sender, SignalGuard,
+};
+use crate::system::{wait_readable, waker};
 use crate::text::quoted;
 
 /// A command line as the script gave it; never empty.
@@ -84,21 +86,21 @@ pub struct Ending {
 
 /// Catches signals from before the child starts, so that none falls between.
 pub struct Supervisor {
-    _watch: Watch,
+    _signals: SignalGuard,
 }
 
 impl Supervisor {
     pub fn new() -> Result<Self> {
-        Ok(Self { _watch: Watch::start(&[SIGCHLD, SIGWINCH])? })
+        Ok(Self { _signals: SignalGuard::start(&[SIGCHLD, SIGWINCH])? })
     }
 
     /// Waits for the child and passes on its signals. `resized` says whether the child has a
     /// terminal of its own that has now been given the new size.
     pub fn wait(&self, child: &mut Child, resized: impl Fn() -> bool) -> Result<Ending> {
-        let bell = bell::listen()?;
+        let waker = waker::fd()?;
         let mut interrupted = false;
         loop {
-            bell::silence();
+            waker::reset();
             let status = child.try_wait().or_failed("wait for the command")?;
             let pass_on = |signal| {
                 if let (None, Some(signal)) = (status, Signal::from_named_raw(signal)) {
@@ -118,7 +120,7 @@ impl Supervisor {
             if let Some(status) = status {
                 return Ok(Ending { exit: status.into(), interrupted });
             }
-            wait_readable([Some(bell)], None).or_failed("wait for the command")?;
+            wait_readable([Some(waker)], None).or_failed("wait for the command")?;
         }
     }
 }

@@ -9,23 +9,23 @@ use std::path::Path;
 use crate::error::{Context, Result};
 use crate::limits;
 use crate::question::{Bytes, Digest};
-use crate::system::bounds::Bounds;
 use crate::system::signals;
 use crate::system::streams::StreamKind;
+use crate::system::wait_limits::WaitLimits;
 use crate::text::decode::{without_bom, without_line_end};
 use crate::text::excerpt::LineCounter;
 
 /// A form or an answers file.
-pub fn read_file(path: &Path, bounds: Bounds) -> Result<Vec<u8>> {
+pub fn read_file(path: &Path, wait_limits: WaitLimits) -> Result<Vec<u8>> {
     let name = path.to_string_lossy();
     // Opening a named pipe would otherwise wait for its writer, past any timeout.
     let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path);
-    read_document(file.or_invalid(format_args!("read {name}"))?, &name, bounds)
+    read_document(file.or_invalid(format_args!("read {name}"))?, &name, wait_limits)
 }
 
-pub fn read_document(source: impl AsFd, name: &str, bounds: Bounds) -> Result<Vec<u8>> {
+pub fn read_document(source: impl AsFd, name: &str, wait_limits: WaitLimits) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut reader = bounds.reader(source, name).take(limits::FILE.most + 1);
+    let mut reader = wait_limits.reader(source, name).take(limits::FILE.most + 1);
     reader.read_to_end(&mut bytes).or_invalid(format_args!("read {name}"))?;
     limits::FILE.check(bytes.len(), name)?;
     Ok(bytes)
@@ -33,11 +33,11 @@ pub fn read_document(source: impl AsFd, name: &str, bounds: Bounds) -> Result<Ve
 
 /// The next line of stdin and not a byte more; `None` if it is empty. A terminal has no lines
 /// to supply: what a person types goes through a prompt.
-pub fn next_line(bounds: Bounds) -> Result<Option<Bytes>> {
+pub fn next_line(wait_limits: WaitLimits) -> Result<Option<Bytes>> {
     if StreamKind::of_stdin() == StreamKind::Terminal {
         return Ok(None);
     }
-    let mut reader = bounds.reader(rustix::stdio::stdin(), "a line on stdin");
+    let mut reader = wait_limits.reader(rustix::stdio::stdin(), "a line on stdin");
     let (mut line, mut byte) = (Vec::new(), [0]);
     while reader.read(&mut byte).or_invalid("read stdin")? == 1 && byte != *b"\n" {
         line.push(byte[0]);
@@ -60,9 +60,9 @@ impl Spool {
     const START: usize = 16 << 10;
 
     /// Empty if stdin is a terminal.
-    pub fn from_stdin(bounds: Bounds) -> Result<Self> {
+    pub fn from_stdin(wait_limits: WaitLimits) -> Result<Self> {
         let mut file = temporary_file()?;
-        let mut reader = bounds.reader(rustix::stdio::stdin(), "the end of the data on stdin");
+        let mut reader = wait_limits.reader(rustix::stdio::stdin(), "the end of the data on stdin");
         let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; 128 << 10]);
         let (mut size, mut lines, mut start) = (0, LineCounter::default(), Vec::new());
         let has_data = StreamKind::of_stdin() != StreamKind::Terminal;

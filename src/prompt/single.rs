@@ -3,14 +3,19 @@
 use super::{Event, News, Session};
 use crate::error::{Error, Failure, Result};
 use crate::question::{Question, Reply};
-use crate::system::bounds::Bounds;
+use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Tty;
 use crate::widgets::Look;
 use crate::widgets::panel::{Panel, Report, title};
 
 /// Ends with [`Failure::Timeout`] rather than with the default.
-pub fn ask_person(question: &Question, tty: Tty, look: Look, bounds: Bounds) -> Result<Reply> {
-    let mut session = Session::inline(Some(tty), look, bounds)?;
+pub fn ask_person(
+    question: &Question,
+    tty: Tty,
+    look: Look,
+    wait_limits: WaitLimits,
+) -> Result<Reply> {
+    let mut session = Session::inline(Some(tty), look, wait_limits)?;
     let mut panel = Panel::single(question, look.plain);
     let ending = loop {
         match session.next(&mut panel, News::None) {

@@ -6,7 +6,7 @@ use std::{mem, thread};
 use super::{Bytes, Choices, Chunk, Loading};
 use crate::error::{Context, Error, Result};
 use crate::limits;
-use crate::system::{bell, streams, wait_readable};
+use crate::system::{streams, wait_readable, waker};
 use crate::text::decode::{Decoder, without_line_end};
 
 /// A chunk is shared once it is this big or this old. The wait lets a short list arrive whole,
@@ -115,7 +115,7 @@ pub fn no_choices() -> Error {
         .hint("give them as arguments after the question, or on stdin, one a line")
 }
 
-/// Starts reading stdin. The bell rings whenever the list has grown or ended.
+/// Starts reading stdin. The waker rings whenever the list has grown or ended.
 pub fn stream(mut parser: ListParser) -> Result<Choices> {
     let choices = Choices::default();
     let shared = choices.clone();
@@ -125,7 +125,7 @@ pub fn stream(mut parser: ListParser) -> Result<Choices> {
             Err(error) => Loading::Broken(error),
         };
         shared.extend(parser.take_chunk(), ending);
-        bell::ring();
+        waker::wake();
     };
     thread::Builder::new().spawn(read).or_failed("start a thread")?;
     Ok(choices)
@@ -149,7 +149,7 @@ fn read_all(parser: &mut ListParser, choices: &Choices) -> Result<()> {
         });
         if parser.chunk.size() >= CHUNK_SIZE || !more_soon {
             choices.extend(parser.take_chunk(), Loading::Going);
-            bell::ring();
+            waker::wake();
             due = None;
         }
     }

@@ -15,8 +15,9 @@ use crate::widgets::panel::{Panel, Report, Role, title};
 impl Resolver<'_> {
     pub(super) fn attend(&mut self, tty: Option<Tty>) -> Result<()> {
         // Whatever writes the list may want the terminal first, for a password say.
-        if !validate::await_list(&self.questions[0], self.setting.bounds, |list| !list.is_empty())?
-        {
+        if !validate::await_list(&self.questions[0], self.setting.wait_limits, |list| {
+            !list.is_empty()
+        })? {
             return self.expire(Vec::new());
         }
         let plain = self.setting.look.plain;
@@ -25,7 +26,7 @@ impl Resolver<'_> {
             Caller::Command | Caller::Step => Panel::single(&self.questions[0], plain),
         };
         self.flush_notes();
-        let mut session = Session::inline(tty, self.setting.look, self.setting.bounds)?;
+        let mut session = Session::inline(tty, self.setting.look, self.setting.wait_limits)?;
         let result = self.converse(&mut session, &mut panel);
         self.asker = None;
         // For one question the line left behind says all that a note on the same screen would.

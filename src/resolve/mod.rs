@@ -18,13 +18,13 @@ use crate::journal::record::{Asked, Open};
 use crate::journal::{Asker, Attempt, Ledger};
 
 use crate::question::{Bytes, Progress, Question, Reply, Source};
-use crate::system::{bounds::Bounds, streams};
+use crate::system::{streams, wait_limits::WaitLimits};
 use crate::terminal::{Absence, Headless, Tty};
 use crate::widgets::Look;
 
 /// All that bears on a question besides the question itself.
 pub struct Setting {
-    pub bounds: Bounds,
+    pub wait_limits: WaitLimits,
     pub headless: Headless,
     pub look: Look,
     pub attempt: Option<Attempt>,
@@ -153,7 +153,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn check_can_wait(&self, asked_by: &str) -> Result<()> {
-        let hint = match (self.setting.bounds.deadline, &self.setting.attempt) {
+        let hint = match (self.setting.wait_limits.deadline, &self.setting.attempt) {
             (Some(_), Some(_)) => return Ok(()),
             (None, _) => "add --timeout 1h, or set ASK_TIMEOUT, so that the wait ends",
             (_, None) => "start the script with ask run, so that ask answer can find the question",
@@ -218,7 +218,9 @@ impl<'a> Resolver<'a> {
     /// `None` outside a run, and for a secret, which skips the journal.
     fn ledger(&self, at: usize) -> Result<Option<Ledger<'a>>> {
         match &self.setting.attempt {
-            Some(attempt) if !self.questions[at].is_secret() => attempt.ledger(self.setting.bounds),
+            Some(attempt) if !self.questions[at].is_secret() => {
+                attempt.ledger(self.setting.wait_limits)
+            }
             _ => Ok(None),
         }
     }

@@ -22,7 +22,7 @@ enum Memory {
 impl Resolver<'_> {
     pub(super) fn read_line(&mut self, at: usize) -> Result<()> {
         if self.setting.supplied.stdin && self.items[at].line.is_none() {
-            self.items[at].line = Some(match input::next_line(self.setting.bounds) {
+            self.items[at].line = Some(match input::next_line(self.setting.wait_limits) {
                 Err(error) if error.failure == Failure::Timeout => {
                     self.has_expired = true;
                     None
@@ -35,21 +35,23 @@ impl Resolver<'_> {
 
     fn offer(&self, at: usize, look: Look) -> Result<Option<Offer>> {
         let line = self.items[at].line.as_ref().and_then(Option::as_ref);
-        let run = (self.setting.attempt.as_ref(), self.setting.bounds);
+        let run = (self.setting.attempt.as_ref(), self.setting.wait_limits);
         self.setting.supplied.offer(&self.questions[at], line, run, look)
     }
 
     fn accept_offer(&self, at: usize, Offer { given, origin }: &Offer) -> Result<Reply> {
         let question = &self.questions[at];
-        validate::answer(question, self.setting.bounds, || question.accept(given, Trust::Written))?
-            .map_err(|reason| {
-                Error::invalid(format!(
-                    "the answer to {} is not valid: {reason}",
-                    quoted(&question.text)
-                ))
-                .at(origin)
-                .hint("correct it, or remove it to be asked")
-            })
+        validate::answer(question, self.setting.wait_limits, || {
+            question.accept(given, Trust::Written)
+        })?
+        .map_err(|reason| {
+            Error::invalid(format!(
+                "the answer to {} is not valid: {reason}",
+                quoted(&question.text)
+            ))
+            .at(origin)
+            .hint("correct it, or remove it to be asked")
+        })
     }
 
     fn yes_applies(&self, at: usize) -> bool {
@@ -115,11 +117,11 @@ impl Resolver<'_> {
 
     /// Counts the question as asked, and tries the sources that come before a person.
     pub(super) fn consult(&mut self, at: usize) -> Result<()> {
-        let (question, bounds) = (&self.questions[at], self.setting.bounds);
+        let (question, wait_limits) = (&self.questions[at], self.setting.wait_limits);
         let mut memory = Memory::Nothing;
         // A secret too has an occurrence, which is counted and nowhere recorded.
         if let Some(mut ledger) =
-            self.setting.attempt.as_ref().map(|run| run.ledger(bounds)).transpose()?.flatten()
+            self.setting.attempt.as_ref().map(|run| run.ledger(wait_limits)).transpose()?.flatten()
         {
             let asked = ledger.claim(question)?;
             if !question.is_secret() {
@@ -143,7 +145,9 @@ impl Resolver<'_> {
             Memory::AskAgain(reason) => Some((*reason).to_owned()),
             Memory::Refused => Some("the last attempt ended on a no".to_owned()),
             Memory::Replays(answer) => {
-                match validate::answer(question, bounds, || question.accept_again(&answer.reply))? {
+                match validate::answer(question, wait_limits, || {
+                    question.accept_again(&answer.reply)
+                })? {
                     Ok(reply) => return self.deliver(at, answer, reply, true),
                     Err(reason) if answer.would_drop.is_some() => {
                         self.ledger(at)?.map(|mut ledger| ledger.reject(answer)).transpose()?;
@@ -155,7 +159,7 @@ impl Resolver<'_> {
         };
         self.items[at].notice = reason.map(|reason| format!("asked again: {reason}"));
         if self.yes_applies(at) && !matches!(memory, Memory::Refused) {
-            bounds.check_race()?;
+            wait_limits.check_watched_pid()?;
             return self.commit_from(
                 at,
                 Reply::of(Value::Bool(true)),
@@ -163,7 +167,7 @@ impl Resolver<'_> {
                 "from ASK_YES",
             );
         }
-        bounds.check_race()?;
+        wait_limits.check_watched_pid()?;
         self.check_default(at)
     }
 
@@ -173,7 +177,7 @@ impl Resolver<'_> {
         if question.select().is_none_or(|select| select.choices.snapshot().is_complete())
             && let Some(default) = question.accept_default().map_err(validate::bad_default)?
         {
-            let checked = validate::checked(question, default, self.setting.bounds)?;
+            let checked = validate::checked(question, default, self.setting.wait_limits)?;
             self.items[at].default = Some(checked.map_err(validate::bad_default)?);
         }
         Ok(())
@@ -182,7 +186,8 @@ impl Resolver<'_> {
     pub(super) fn fall_back(&mut self, at: usize) -> Result<()> {
         let question = &self.questions[at];
         if self.items[at].default.is_none() {
-            self.has_expired |= !validate::await_list(question, self.setting.bounds, |_| false)?;
+            self.has_expired |=
+                !validate::await_list(question, self.setting.wait_limits, |_| false)?;
             // Of a list that never ended, a default counts if it has arrived.
             if self.has_expired && question.select().is_some() {
                 self.items[at].default = question
@@ -228,7 +233,7 @@ impl Resolver<'_> {
     /// Takes the answer to the question's ticket, if there is one and it is valid. One that is
     /// not valid uses up the ticket.
     pub(super) fn take_remote(&mut self, at: usize) -> Result<bool> {
-        let (question, bounds) = (&self.questions[at], self.setting.bounds);
+        let (question, wait_limits) = (&self.questions[at], self.setting.wait_limits);
         let Some(ticket) = &self.items[at].ticket else { return Ok(false) };
         let Some(answer) =
             self.ledger(at)?.map(|ledger| ledger.remote_answer(ticket)).transpose()?.flatten()
@@ -237,7 +242,7 @@ impl Resolver<'_> {
         };
         let verdict = match question.accept_again(&answer.reply) {
             Ok(reply) if reply.written().is_none() => Ok(reply),
-            _ => validate::answer(question, bounds, || question.accept_again(&answer.reply))?,
+            _ => validate::answer(question, wait_limits, || question.accept_again(&answer.reply))?,
         };
         match verdict {
             Ok(reply) => self.deliver(at, &answer, reply, false).map(|()| true),

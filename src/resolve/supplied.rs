@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::journal::{Attempt, Counter};
 use crate::question::answers_file::{AnswersFile, Entry};
 use crate::question::{Bytes, Given, Question};
-use crate::system::bounds::Bounds;
+use crate::system::wait_limits::WaitLimits;
 
 #[derive(Default)]
 pub struct Supplied {
@@ -33,14 +33,14 @@ impl Supplied {
         &self,
         question: &Question,
         line: Option<&Bytes>,
-        (attempt, bounds): (Option<&Attempt>, Bounds),
+        (attempt, wait_limits): (Option<&Attempt>, WaitLimits),
         look: Look,
     ) -> Result<Option<Offer>> {
         // Counted even if the variable wins, so that an `each` stays in step.
         let entry = self.file.as_ref().and_then(|file| file.entry_for(question));
         let mut turn = None;
         if let (Some(Entry { key, .. }), Some(attempt)) = (entry, attempt)
-            && let Some(mut ledger) = attempt.ledger(bounds)?
+            && let Some(mut ledger) = attempt.ledger(wait_limits)?
         {
             turn = Some(match look {
                 Look::Peek => ledger.count(Counter::Matched(key))? + 1,

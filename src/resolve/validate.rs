@@ -3,7 +3,7 @@
 use crate::error::{Error, Failure, Result};
 use crate::process::helper::{Check, Verdict};
 use crate::question::{List, Loading, OwnAnswer, Question, Reply};
-use crate::system::bounds::Bounds;
+use crate::system::wait_limits::WaitLimits;
 
 /// Whether the default and the recommendation fit the question, as far as can be known yet.
 pub fn declaration(question: &Question) -> Result<()> {
@@ -32,7 +32,11 @@ pub fn bad_default(reason: String) -> Error {
 }
 
 /// Waits until a piped list is `ready` or has ended. Says whether that was in time.
-pub fn await_list(question: &Question, bounds: Bounds, ready: fn(&List) -> bool) -> Result<bool> {
+pub fn await_list(
+    question: &Question,
+    wait_limits: WaitLimits,
+    ready: fn(&List) -> bool,
+) -> Result<bool> {
     let Some(select) = question.select() else { return Ok(true) };
     let is_over = || {
         let list = select.choices.snapshot();
@@ -41,7 +45,7 @@ pub fn await_list(question: &Question, bounds: Bounds, ready: fn(&List) -> bool)
     if select.choices.snapshot().is_complete() {
         return declaration(question).map(|()| true);
     }
-    match bounds.wait_until("the choices on stdin", || Ok(is_over().then_some(()))) {
+    match wait_limits.wait_until("the choices on stdin", || Ok(is_over().then_some(()))) {
         Ok(()) => declaration(question).map(|()| true),
         Err(error) if error.failure == Failure::Timeout => Ok(false),
         Err(error) => Err(error),
@@ -52,10 +56,10 @@ pub fn await_list(question: &Question, bounds: Bounds, ready: fn(&List) -> bool)
 /// is in its first line: leaving early would kill the list's writer, and fail a `pipefail` script.
 pub fn answer(
     question: &Question,
-    bounds: Bounds,
+    wait_limits: WaitLimits,
     accept: impl FnOnce() -> Verdict<Reply>,
 ) -> Result<Verdict<Reply>> {
-    let is_whole = await_list(question, bounds, |_| false)?;
+    let is_whole = await_list(question, wait_limits, |_| false)?;
     let reply = match accept() {
         Ok(reply) => reply,
         Err(reason) if is_whole => return Ok(Err(reason)),
@@ -66,12 +70,16 @@ pub fn answer(
             ));
         }
     };
-    checked(question, reply, bounds)
+    checked(question, reply, wait_limits)
 }
 
-pub fn checked(question: &Question, reply: Reply, bounds: Bounds) -> Result<Verdict<Reply>> {
+pub fn checked(
+    question: &Question,
+    reply: Reply,
+    wait_limits: WaitLimits,
+) -> Result<Verdict<Reply>> {
     match reply.written() {
-        Some(text) => Ok(Check::run(question, text, bounds)?.map(|()| reply)),
+        Some(text) => Ok(Check::run(question, text, wait_limits)?.map(|()| reply)),
         None => Ok(Ok(reply)),
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Streak<'a> {
                 Kind::Confirm(Confirm::default()),
             )
         };
-        match ask_person(&question, tty, setting.look, setting.bounds) {
+        match ask_person(&question, tty, setting.look, setting.wait_limits) {
             Ok(reply) => Ok(reply.is_yes()),
             Err(error) if matches!(error.failure, Failure::Cancelled | Failure::Timeout) => {
                 Ok(false)

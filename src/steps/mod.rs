@@ -22,7 +22,7 @@ use crate::journal::{Attempt, Counter, Ledger};
 use crate::process::child::CommandLine;
 use crate::question::Digester;
 use crate::resolve::Setting;
-use crate::system::{bounds::Bounds, streams, unique_id};
+use crate::system::{streams, unique_id, wait_limits::WaitLimits};
 use crate::text::quoted;
 
 pub struct Step<'a> {
@@ -96,7 +96,7 @@ impl Step<'_> {
     }
 
     fn ledger(&self) -> Result<Option<Ledger<'_>>> {
-        self.attempt.map_or(Ok(None), |attempt| attempt.ledger(Bounds::default()))
+        self.attempt.map_or(Ok(None), |attempt| attempt.ledger(WaitLimits::default()))
     }
 
     fn left_question_open(&self, id: &str) -> Result<bool> {

@@ -9,8 +9,8 @@ use super::Step;
 use crate::error::{Context, Error, Result};
 use crate::process::input::Spool;
 use crate::question::Digest;
-use crate::system::bounds::Bounds;
 use crate::system::streams::{self, StreamKind};
+use crate::system::wait_limits::WaitLimits;
 use crate::text::quoted;
 
 pub enum StepInput {
@@ -25,7 +25,7 @@ impl StepInput {
     pub fn prepare(step: &Step) -> Result<Self> {
         let name = quoted(step.name);
         Ok(match StreamKind::of_stdin() {
-            _ if step.spool_stdin => Self::Spooled(Spool::from_stdin(Bounds::default())?),
+            _ if step.spool_stdin => Self::Spooled(Spool::from_stdin(WaitLimits::default())?),
             _ if !step.once && step.retry.is_none() => Self::Inherited,
             StreamKind::File => Self::Rewound(tell(stdin()).or_failed("read stdin")?),
             StreamKind::Pipe(pipe)

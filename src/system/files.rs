@@ -75,7 +75,7 @@ pub fn lock_within(file: File, patience: Duration) -> io::Result<Option<File>> {
 
 /// Where this user's `ask` processes meet. `/tmp` comes first because every process finds it,
 /// whatever its environment; a folder that someone else could write to is passed over.
-pub fn meeting_place() -> Option<PathBuf> {
+pub fn runtime_dir() -> Option<PathBuf> {
     let user = rustix::process::geteuid().as_raw();
     let others = ["XDG_RUNTIME_DIR", "TMPDIR", "HOME"].into_iter().filter_map(env::var_os);
     let parents = ["/tmp".into()].into_iter().chain(others).map(PathBuf::from);

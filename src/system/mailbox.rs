@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use super::files::meeting_place;
+use super::files::runtime_dir;
 
 /// The most that macOS carries in one datagram.
 pub const LONGEST_MESSAGE: usize = 2048;
@@ -99,5 +99,5 @@ pub fn terminal_name() -> String {
 }
 
 fn address(name: &str) -> Option<PathBuf> {
-    Some(meeting_place()?.join(format!("{name}.socket")))
+    Some(runtime_dir()?.join(format!("{name}.socket")))
 }

@@ -1,16 +1,16 @@
 //! What `ask` needs from the operating system, in calls that both Linux and macOS have.
 
-pub mod bell;
-pub mod bounds;
+#[allow(unsafe_code)]
+mod ffi;
 pub mod files;
 pub mod mailbox;
-#[allow(unsafe_code)]
-mod raw;
 pub mod signals;
 pub mod streams;
 pub mod user;
+pub mod wait_limits;
+pub mod waker;
 
-pub use raw::{session_of, wait_readable};
+pub use ffi::{session_of, wait_readable};
 
 use crate::error::{Context, Result};
 

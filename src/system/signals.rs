@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::SeqCst;
 pub use libc::{SIGCHLD, SIGCONT, SIGINT, SIGQUIT, SIGTSTP, SIGTTOU, SIGWINCH};
 use rustix::process::{self, Resource, Rlimit, Signal};
 
-use super::bell;
-use super::raw::{self, Action, CAUGHT, SENT_BY_PROCESS};
-pub use super::raw::{owns_terminal, while_blocking};
+use super::ffi::{self, Action, CAUGHT, SENT_BY_PROCESS};
+pub use super::ffi::{owns_terminal, while_blocking};
+use super::waker;
 use crate::error::{Error, Result};
 
 /// The signals that end a process unless it catches them.
@@ -24,27 +24,27 @@ pub const FATAL: [i32; 10] = [
     libc::SIGABRT,
 ];
 
-/// While this lives, signals are noted and ring the bell instead of taking their action.
-pub struct Watch(Vec<(i32, Action)>);
+/// While this lives, signals are noted and ring the waker instead of taking their action.
+pub struct SignalGuard(Vec<(i32, Action)>);
 
-impl Watch {
+impl SignalGuard {
     /// Catches the fatal signals and these others. One that the caller ignores (`nohup`,
     /// `trap '' INT`) stays ignored, also for children; but a child's end must be heard.
     pub fn start(others: &[i32]) -> Result<Self> {
-        bell::listen()?;
+        waker::fd()?;
         let signals = FATAL.iter().chain(others).copied();
         let wanted = signals.filter(|&signal| signal == SIGCHLD || !Action::is_ignored(signal));
         Ok(Self(wanted.map(|signal| (signal, Action::of_catching().install(signal))).collect()))
     }
 }
 
-impl Drop for Watch {
+impl Drop for SignalGuard {
     fn drop(&mut self) {
         for (signal, earlier) in &self.0 {
             earlier.install(*signal);
             // A signal that came too late to be taken must not be lost.
             if FATAL.contains(signal) && take(*signal).is_some() {
-                raw::raise(*signal);
+                ffi::raise(*signal);
             }
         }
     }
@@ -87,7 +87,7 @@ pub fn suspend_job() {
 
 /// Stops until continued.
 pub fn stop() {
-    stopping(|| raw::raise(SIGTSTP));
+    stopping(|| ffi::raise(SIGTSTP));
 }
 
 /// Not SIGSTOP: where no shell could continue us, the system discards a SIGTSTP.
@@ -106,5 +106,5 @@ pub fn die_of(signal: i32) {
     // Our core would be of no use, and could overwrite the one of the command that crashed.
     let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
     Action::of_default().install(signal);
-    raw::raise(signal);
+    ffi::raise(signal);
 }

@@ -9,8 +9,8 @@ use rustix::fs::{self, FileType};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
+use super::ffi::STDOUT_WAS_CLOSED;
 use super::mailbox;
-use super::raw::STDOUT_WAS_CLOSED;
 use crate::error::{Context, Error, Result};
 use crate::text;
 
@@ -40,7 +40,7 @@ fn say(safe: &str) {
     let lines = format!("ask: {safe}\n");
     // Under `xargs -P` another prompt may be on the screen, and we would write into it.
     let is_handed_over = lines.len() < mailbox::LONGEST_MESSAGE
-        && super::raw::owns_terminal(rustix::stdio::stderr())
+        && super::ffi::owns_terminal(rustix::stdio::stderr())
         && mailbox::send(
             &mailbox::terminal_name(),
             &[&[mailbox::LINES], lines.as_bytes()].concat(),

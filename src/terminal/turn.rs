@@ -20,7 +20,7 @@ impl Turn {
     /// a queue is better than not asking.
     pub fn try_take() -> Option<Self> {
         let name = terminal_name();
-        let Some(path) = files::meeting_place().map(|folder| folder.join(&name)) else {
+        let Some(path) = files::runtime_dir().map(|folder| folder.join(&name)) else {
             return Some(Self::default());
         };
         let Ok(file) = files::open_or_create(&path) else { return Some(Self::default()) };

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::question::{Chunk, List};
-use crate::system::{bell, yield_to_drawing};
+use crate::system::{waker, yield_to_drawing};
 use crate::text;
 
 /// Up to this many choices are matched at once, which is quicker than handing them over.
@@ -63,7 +63,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Asks for the matches. The bell rings when [`Self::latest`] has them.
+    /// Asks for the matches. The waker rings when [`Self::latest`] has them.
     pub fn request(&mut self, query: &str, list: &Arc<List>) {
         if query != self.query {
             self.query = query.to_owned();
@@ -103,7 +103,7 @@ impl Shared {
         while let Ok(first) = requests.recv() {
             let request = requests.try_iter().last().unwrap_or(first);
             self.answer(&request);
-            bell::ring();
+            waker::wake();
             if !request.list.is_complete() {
                 thread::sleep(BREATHER);
             }

@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 use crate::error::Result;
 use crate::journal::{Run, RunState, Store};
 use crate::limits::GIB;
-use crate::system::{bounds::Bounds, files};
+use crate::system::{files, wait_limits::WaitLimits};
 
 const KEPT_IN_ALL: u64 = GIB;
 /// A running total, so that a step need not visit every run to know it.
@@ -47,7 +47,7 @@ fn drop_oldest(store: &Store) -> Result<u64> {
     }
     for run in store.survey(|survey| survey.run)?.iter().rev() {
         if total > KEPT_IN_ALL
-            && let Some(journal) = run.lock(Bounds::default())?
+            && let Some(journal) = run.lock(WaitLimits::default())?
             && run.survey_locked(&journal)?.state() == RunState::Finished
         {
             total = total.saturating_sub(size_of(run));

@@ -12,17 +12,17 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::{Verdict, shell};
 use crate::error::{Context, Result};
 use crate::question::{MASK, Question};
-use crate::system::bounds::Bounds;
-use crate::system::signals::{SIGCHLD, Watch};
+use crate::system::signals::{SIGCHLD, SignalGuard};
+use crate::system::wait_limits::WaitLimits;
 use crate::text;
 
-/// A running `--check`. Its end rings the bell; dropping it kills it.
+/// A running `--check`. Its end rings the waker; dropping it kills it.
 pub struct Check {
     child: Child,
     output: Receiver<Vec<u8>>,
     secret: Option<String>,
     wording: Option<String>,
-    _watch: Watch,
+    _signals: SignalGuard,
 }
 
 impl Check {
@@ -35,7 +35,7 @@ impl Check {
     pub fn start(question: &Question, text: &[u8]) -> Result<Option<Self>> {
         let Some(rules) = question.rules() else { return Ok(None) };
         let Some(script) = &rules.check else { return Ok(None) };
-        let watch = Watch::start(&[SIGCHLD])?;
+        let watch = SignalGuard::start(&[SIGCHLD])?;
         let (sender, output) = mpsc::channel();
         let start = || {
             let (mut reader, writer) = io::pipe()?;
@@ -58,17 +58,17 @@ impl Check {
         };
         let child = start().or_failed("run the --check command")?;
         let secret = question.is_secret().then(|| String::from_utf8_lossy(text).into_owned());
-        Ok(Some(Self { child, output, secret, wording: rules.error.clone(), _watch: watch }))
+        Ok(Some(Self { child, output, secret, wording: rules.error.clone(), _signals: watch }))
     }
 
     /// Runs the check to its end, for an answer that is not being typed. The reason may end up
     /// in a log, so for a secret it holds nothing that the check printed.
-    pub fn run(question: &Question, text: &[u8], bounds: Bounds) -> Result<Verdict> {
+    pub fn run(question: &Question, text: &[u8], wait_limits: WaitLimits) -> Result<Verdict> {
         let Some(mut check) = Self::start(question, text)? else { return Ok(Ok(())) };
         if question.is_secret() {
             check.wording.get_or_insert_with(|| Self::NO_REASON.to_owned());
         }
-        bounds.wait_until("--check", || check.verdict())
+        wait_limits.wait_until("--check", || check.verdict())
     }
 
     /// `None` while it runs.

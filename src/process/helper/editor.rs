@@ -12,21 +12,21 @@ use tempfile::NamedTempFile;
 use super::{Verdict, shell};
 use crate::error::{Context, Result};
 use crate::limits;
-use crate::system::signals::{SIGCHLD, Watch};
+use crate::system::signals::{SIGCHLD, SignalGuard};
 use crate::text::decode;
 
-/// The person's editor, open on a private file. Its end rings the bell; dropping it ends it.
+/// The person's editor, open on a private file. Its end rings the waker; dropping it ends it.
 pub struct Editor {
     child: Child,
     file: NamedTempFile,
-    _watch: Watch,
+    _signals: SignalGuard,
 }
 
 impl Editor {
     pub fn open(text: &str) -> Result<Self> {
         let named = |variable| env::var(variable).ok().filter(|name| !name.trim().is_empty());
         let editor = named("VISUAL").or_else(|| named("EDITOR")).unwrap_or_else(|| "vi".to_owned());
-        let watch = Watch::start(&[SIGCHLD])?;
+        let watch = SignalGuard::start(&[SIGCHLD])?;
         let open = || {
             let mut file = tempfile::Builder::new().prefix("ask-").suffix(".txt").tempfile()?;
             file.write_all(text.as_bytes())?;
@@ -39,7 +39,7 @@ impl Editor {
             io::Result::Ok((child, file))
         };
         let (child, file) = open().or_failed("start the editor")?;
-        Ok(Self { child, file, _watch: watch })
+        Ok(Self { child, file, _signals: watch })
     }
 
     /// `None` while it runs.

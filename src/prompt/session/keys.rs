@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::process::helper::{Check, Editor};
 use crate::prompt::completion;
 use crate::prompt::seat::Seat;
-use crate::system::{bell, signals};
+use crate::system::{signals, waker};
 use crate::terminal::{Canvas, Key, Keyboard};
 use crate::widgets::{Effect, Message, Pace, Widget};
 
@@ -73,7 +73,7 @@ impl Session {
                     seat.give_up();
                     self.keyboard = Keyboard::default();
                     signals::suspend_job();
-                    bell::ring();
+                    waker::wake();
                 }
                 Key::Ctrl('l') => seat.paint(|painter, _| painter.start_over())?,
                 Key::Click { row, column } => {

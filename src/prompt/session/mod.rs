@@ -10,9 +10,9 @@ use super::seat::Seat;
 use super::toasts::Toasts;
 use crate::error::Result;
 use crate::process::helper::{Check, Editor};
-use crate::system::bounds::Bounds;
 use crate::system::mailbox::Mailbox;
-use crate::system::signals::{self, SIGCONT, SIGTSTP, SIGWINCH, Watch};
+use crate::system::signals::{self, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
+use crate::system::wait_limits::WaitLimits;
 use crate::terminal::{Canvas, Frame, Keyboard, Painter, Size, Tty};
 use crate::widgets::{Look, Message, Theme, View, Widget};
 
@@ -39,7 +39,7 @@ enum Helper {
 
 pub struct Session {
     theme: Theme,
-    bounds: Bounds,
+    wait_limits: WaitLimits,
     keyboard: Keyboard,
     toasts: Toasts,
     /// Keys are to be discarded before anything else happens.
@@ -48,25 +48,25 @@ pub struct Session {
     // In this order, so that signals are caught until the terminal has been restored.
     helper: Option<Helper>,
     seat: Option<Seat>,
-    _watch: Watch,
+    _signals: SignalGuard,
 }
 
 impl Session {
     /// Without a terminal it only waits: for the deadline, or for mail.
-    pub fn inline(tty: Option<Tty>, look: Look, bounds: Bounds) -> Result<Self> {
+    pub fn inline(tty: Option<Tty>, look: Look, wait_limits: WaitLimits) -> Result<Self> {
         let canvas = if look.plain { Canvas::Plain } else { Canvas::Inline };
-        Self::new(tty.map(|tty| Seat::new(tty, canvas)), look, bounds)
+        Self::new(tty.map(|tty| Seat::new(tty, canvas)), look, wait_limits)
     }
 
     pub fn full_screen(tty: Tty, look: Look) -> Result<Self> {
-        Self::new(Some(Seat::new(tty, Canvas::FullScreen)), look, Bounds::default())
+        Self::new(Some(Seat::new(tty, Canvas::FullScreen)), look, WaitLimits::default())
     }
 
-    fn new(seat: Option<Seat>, look: Look, bounds: Bounds) -> Result<Self> {
+    fn new(seat: Option<Seat>, look: Look, wait_limits: WaitLimits) -> Result<Self> {
         Ok(Self {
-            _watch: Watch::start(&[SIGWINCH, SIGTSTP, SIGCONT])?,
+            _signals: SignalGuard::start(&[SIGWINCH, SIGTSTP, SIGCONT])?,
             theme: Theme::new(look),
-            bounds,
+            wait_limits,
             keyboard: Keyboard::default(),
             toasts: Toasts::default(),
             owes_pause: false,
@@ -91,8 +91,8 @@ impl Session {
     pub fn next<W: Widget>(&mut self, widget: &mut W, news: News) -> Result<Event<W::Report>> {
         loop {
             self.obey_signals()?;
-            self.bounds.check_race()?;
-            if self.bounds.expired() && self.seat.as_ref().is_none_or(Seat::has_tried) {
+            self.wait_limits.check_watched_pid()?;
+            if self.wait_limits.expired() && self.seat.as_ref().is_none_or(Seat::has_tried) {
                 return Ok(Event::Expired);
             }
             let result = self.helper_result()?;
@@ -164,7 +164,7 @@ impl Session {
                 None
             }
         })?;
-        let time_left = self.bounds.time_left();
+        let time_left = self.wait_limits.time_left();
         seat.paint(|painter, terminal| {
             let size = usable(terminal);
             let mut lines = toasts.rows(theme, size);

@@ -39,8 +39,10 @@ impl Session {
             self.keyboard.keys.clear();
             signals::check()?;
             let pause = if self.keyboard.is_pasting() { TYPING } else { PAUSE };
-            let is_overdue =
-                self.bounds.deadline.is_some_and(|deadline| deadline.elapsed() > LONGEST_OVERTIME);
+            let is_overdue = self
+                .wait_limits
+                .deadline
+                .is_some_and(|deadline| deadline.elapsed() > LONGEST_OVERTIME);
             let Some(left) = pause.checked_sub(quiet_since.elapsed()).filter(|_| !is_overdue)
             else {
                 return Ok(());

@@ -7,7 +7,7 @@ use super::{Event, Helper, News, Session};
 use crate::error::{Context, Result};
 use crate::prompt::seat::Seat;
 use crate::system::mailbox::Mailbox;
-use crate::system::{bell, signals, wait_readable};
+use crate::system::{signals, wait_readable, waker};
 use crate::terminal::Tty;
 
 /// Keys typed during a short check stay unread, for whichever prompt comes next. During a long
@@ -40,7 +40,7 @@ impl Session {
         };
         let tty = seat.map(|seat| &seat.tty).filter(|_| deaf_until.is_none());
         let toasts = seat.and_then(Seat::mailbox);
-        let next_second = self.bounds.time_left().filter(|_| seat.is_some());
+        let next_second = self.wait_limits.time_left().filter(|_| seat.is_some());
         let next_second = next_second
             .map(|left| Duration::new(0, left.subsec_nanos()) + Duration::from_millis(1));
         let moments = [
@@ -50,14 +50,14 @@ impl Session {
             self.toasts.next_expiry(),
         ];
         let moments = moments.map(|moment| Some(moment?.saturating_duration_since(Instant::now())));
-        let longest = [self.bounds.longest_sleep(), retry, next_second]
+        let longest = [self.wait_limits.longest_sleep(), retry, next_second]
             .into_iter()
             .chain(moments)
             .flatten()
             .min();
 
         let fds = [
-            Some(bell::listen()?),
+            Some(waker::fd()?),
             tty.map(Tty::as_fd),
             mailbox.map(AsFd::as_fd),
             toasts.map(AsFd::as_fd),
@@ -75,7 +75,7 @@ impl Session {
             return Ok(Some(Event::Mail));
         }
         Ok(rung.then(|| {
-            bell::silence();
+            waker::reset();
             Event::Woken
         }))
     }

@@ -10,7 +10,7 @@ use std::{io, mem, ptr};
 
 use rustix::event::{self, FdSetElement, FdSetIter, Timespec};
 
-use super::bell;
+use super::waker;
 
 /// A bit for each signal that was caught and not yet taken.
 pub static CAUGHT: AtomicU64 = AtomicU64::new(0);
@@ -34,7 +34,7 @@ impl Action {
         Self::with_handler(libc::SIG_DFL, 0)
     }
 
-    /// Notes the signal in [`CAUGHT`] and rings the bell.
+    /// Notes the signal in [`CAUGHT`] and rings the waker.
     pub fn of_catching() -> Self {
         extern "C" fn catch(signal: i32, info: &libc::siginfo_t, _: *mut libc::c_void) {
             // Only Linux tells the two apart reliably.
@@ -42,7 +42,7 @@ impl Action {
                 SENT_BY_PROCESS.fetch_or(1 << signal, SeqCst);
             }
             CAUGHT.fetch_or(1 << signal, SeqCst);
-            bell::ring();
+            waker::wake();
         }
         Self::with_handler(catch as *const () as usize, libc::SA_SIGINFO | libc::SA_RESTART)
     }

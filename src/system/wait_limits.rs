@@ -5,22 +5,22 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
-use super::{bell, session_of, signals, streams, wait_readable};
+use super::{session_of, signals, streams, wait_readable, waker};
 use crate::error::{Context, Error, Failure, Result};
 
 const PROCESS_POLL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Bounds {
+pub struct WaitLimits {
     pub deadline: Option<Instant>,
-    pub while_pid: Option<i32>,
+    pub watched_pid: Option<i32>,
 }
 
-impl Bounds {
+impl WaitLimits {
     /// A timeout of zero, or one too long to count, is no limit.
-    pub fn starting_now(timeout: Option<Duration>, while_pid: Option<i32>) -> Self {
+    pub fn starting_now(timeout: Option<Duration>, watched_pid: Option<i32>) -> Self {
         let timeout = timeout.filter(|timeout| !timeout.is_zero());
-        Self { deadline: timeout.and_then(|time| Instant::now().checked_add(time)), while_pid }
+        Self { deadline: timeout.and_then(|time| Instant::now().checked_add(time)), watched_pid }
     }
 
     pub fn time_left(&self) -> Option<Duration> {
@@ -31,8 +31,8 @@ impl Bounds {
         self.time_left() == Some(Duration::ZERO)
     }
 
-    pub fn check_race(&self) -> Result<()> {
-        match self.while_pid {
+    pub fn check_watched_pid(&self) -> Result<()> {
+        match self.watched_pid {
             Some(pid) if !is_alive(pid) => Err(Error::new(
                 Failure::Dismissed,
                 format!("no answer needed: process {pid} ended"),
@@ -41,23 +41,23 @@ impl Bounds {
         }
     }
 
-    /// How long one may sleep before looking at the bounds again.
+    /// How long one may sleep before looking at the wait_limits again.
     pub fn longest_sleep(&self) -> Option<Duration> {
-        self.time_left().into_iter().chain(self.while_pid.map(|_| PROCESS_POLL)).min()
+        self.time_left().into_iter().chain(self.watched_pid.map(|_| PROCESS_POLL)).min()
     }
 
-    /// Waits until something that rings the bell has happened.
+    /// Waits until something that rings the waker has happened.
     pub fn wait_until<T>(
         &self,
         awaited: &str,
         mut happened: impl FnMut() -> Result<Option<T>>,
     ) -> Result<T> {
-        let bell = bell::listen()?;
+        let waker = waker::fd()?;
         loop {
-            bell::silence();
+            waker::reset();
             match happened()? {
                 Some(result) => return Ok(result),
-                None => self.wait_for(bell, awaited)?,
+                None => self.wait_for(waker, awaited)?,
             }
         }
     }
@@ -65,7 +65,7 @@ impl Bounds {
     fn wait_for(&self, fd: BorrowedFd, awaited: &str) -> Result<()> {
         loop {
             signals::check()?;
-            self.check_race()?;
+            self.check_watched_pid()?;
             if self.expired() {
                 let cause = format!("time ran out while waiting for {awaited}");
                 return Err(Error::new(Failure::Timeout, cause));
@@ -78,19 +78,19 @@ impl Bounds {
 
     /// Reads without a buffer, so it takes not a byte more than it is asked for.
     pub fn reader<F: AsFd>(self, source: F, name: &str) -> impl Read {
-        Bounded { bounds: self, source, name }
+        Bounded { wait_limits: self, source, name }
     }
 }
 
 struct Bounded<'a, F> {
-    bounds: Bounds,
+    wait_limits: WaitLimits,
     source: F,
     name: &'a str,
 }
 
 impl<F: AsFd> Read for Bounded<'_, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.bounds.wait_for(self.source.as_fd(), self.name).map_err(io::Error::other)?;
+        self.wait_limits.wait_for(self.source.as_fd(), self.name).map_err(io::Error::other)?;
         streams::read(&self.source, buffer)
     }
 }
