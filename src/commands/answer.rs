@@ -71,7 +71,12 @@ fn accept(open: &Open, mut values: Vec<Bytes>) -> Result<Reply> {
         return Ok(Reply::of(Value::List(values)));
     }
     let given = Given::from_arguments(values).unwrap_or(Given::Many(Vec::new()));
-    open.prompt.question(&open.asked).accept(&given, Trust::Written).map_err(|reason| {
+    let question = open.prompt.question(&open.asked);
+    let matched = |reply: Reply| match (question.rules(), reply.written()) {
+        (Some(rules), Some(text)) => rules.match_pattern(text).map(|()| reply),
+        _ => Ok(reply),
+    };
+    question.accept(&given, Trust::Written).and_then(matched).map_err(|reason| {
         Error::invalid(format!(
             "the answer to {} is not valid: {reason}",
             quoted(&open.asked.question)

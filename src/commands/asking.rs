@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::cli::Environment;
 use crate::cli::questions::Common;
 use crate::error::{Error, Result};
-use crate::journal::{Answers, Attempt, Token};
+use crate::journal::{Answers, Attempt};
 use crate::process::input;
 use crate::question::{Question, answers_file::AnswersFile};
 use crate::resolve::{Setting, Supplied, Wait};
@@ -22,6 +22,7 @@ pub fn setting(environment: &Environment, common: &Common) -> Result<Setting> {
     let timeout =
         common.timeout.map_or_else(|| environment.timeout(), |timeout| Ok(Some(timeout)))?;
     let wait_limits = WaitLimits::starting_now(timeout, common.watched_pid);
+    wait_limits.deadline.into_iter().for_each(streams::limit_notes_to);
     let attempt = Attempt::join(environment.token.as_ref(), wait_limits)?;
     let token = attempt.as_ref().map(|attempt| &attempt.token);
     let named = common.answers.clone().or_else(|| environment.answers());
@@ -54,11 +55,10 @@ fn answers_at(path: &Path, wait_limits: WaitLimits) -> Result<AnswersFile> {
     AnswersFile::parse(&path.to_string_lossy(), &input::read_file(path, wait_limits)?)
 }
 
-/// No step around a secret keeps output or shows it again, whether or not its attempt has ended.
-pub fn shield_secrets(environment: &Environment, questions: &[Question]) {
+/// Keeps every step around a secret from storing its output or showing it again.
+pub fn shield_secrets(questions: &[Question]) {
     if questions.iter().any(Question::is_secret) {
         steps::report_secret();
-        environment.token.iter().for_each(Token::discard_outputs);
     }
 }
 

@@ -20,7 +20,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
         let environment = Environment::read()?;
         let setting = asking::setting(&environment, common)?;
         let questions = read(args, setting.wait_limits)?;
-        asking::shield_secrets(&environment, &questions);
+        asking::shield_secrets(&questions);
         let mut resolver = Resolver::new(&setting, &questions, Caller::Form);
         let outcomes = resolver.resolve();
         report.occurrence = resolver.occurrence();

@@ -11,7 +11,7 @@ use crate::error::{Context, Error, Exit, Result};
 use crate::journal::output::Output;
 use crate::limits;
 use crate::process::input::temporary_file;
-use crate::prompt::{Event, News, Session};
+use crate::prompt::{Event, News, Prompt};
 use crate::system::streams;
 use crate::text::quoted;
 use crate::widgets::inspector::Inspector;
@@ -35,7 +35,7 @@ pub fn run(args: &InspectArgs) -> Result<Exit> {
     };
     let title = output.flaw.as_ref().map_or(title.clone(), |flaw| format!("{title} ({flaw})"));
     let mut inspector = Inspector::new(&title, output.excerpt()?);
-    let mut session = Session::full_screen(tty, look)?;
+    let mut session = Prompt::full_screen(tty, look)?;
     while !matches!(session.next(&mut inspector, News::None)?, Event::Report(_)) {}
     Ok(Exit::SUCCESS)
 }

@@ -114,7 +114,7 @@ pub fn ask(
             cache: !common.no_cache,
             ..Question::new(asking.question, make_kind(&setting)?)
         }];
-        asking::shield_secrets(&environment, &questions);
+        asking::shield_secrets(&questions);
         let mut resolver = Resolver::new(&setting, &questions, Caller::Command);
         let outcomes = resolver.resolve();
         report.occurrence = resolver.occurrence();

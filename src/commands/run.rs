@@ -51,7 +51,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     };
     let supervise = |supervisor: &Supervisor, attempt: &Attempt, token: Token| {
         let mut child = command(token).spawn().map_err(|error| line.start_error(error))?;
-        let exit = supervisor.wait(&mut child, || false)?.exit;
+        let exit = supervisor.wait(&mut child, &mut ())?.exit;
         // A journal that cannot be read is reported when the attempt ends.
         let _ = note_unused(attempt, &keys);
         Ok(exit)
@@ -72,8 +72,8 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     token.stdin =
         if let StreamKind::Pipe(pipe) = StreamKind::of_stdin() { Some(pipe) } else { None };
     if let Some(outer) = outer {
-        // A run of its own has nobody to ask if the outer one has not, and is still inside its steps.
-        (token.headless, token.outputs) = (outer.headless, outer.outputs);
+        // If the outer run has nobody to ask, neither has this one.
+        token.headless = outer.headless;
     }
     // It lives until the attempt has been ended, so that a second Ctrl-C cannot prevent that.
     let supervisor = Supervisor::new()?;

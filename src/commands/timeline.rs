@@ -8,7 +8,7 @@ use crate::error::{Exit, Result};
 use crate::journal::output::Output;
 use crate::journal::record::{Event, Record};
 use crate::journal::{Durability, Run};
-use crate::prompt::{self, News, Session};
+use crate::prompt::{self, News, Prompt};
 use crate::system::streams;
 use crate::text::{lossless, quoted};
 use crate::widgets::timeline::{Preview, Report, Timeline};
@@ -29,7 +29,7 @@ pub fn run(which: &WhichRun) -> Result<Exit> {
     };
     let mut timeline =
         Timeline::new(survey.name(), entries.iter().map(|entry| entry.highlighted).collect(), line);
-    let mut session = Session::full_screen(tty, look)?;
+    let mut session = Prompt::full_screen(tty, look)?;
     loop {
         timeline.preview = preview(&survey.run, entries[timeline.current].record);
         let report = loop {

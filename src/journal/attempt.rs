@@ -9,8 +9,8 @@ use super::record::{Event, Header, Outcome, Record, Step, StepName, VERSION};
 use super::store::{RUNS, runs_in, with_way_out};
 use super::{Durability, History, Journal, Ledger, Run, Store, Token, index};
 use crate::error::{Context, Error, Exit, Result};
-use crate::system::wait_limits::{self, WaitLimits};
 use crate::system::{files, streams, unique_id};
+use crate::system::{processes, wait_limits::WaitLimits};
 use crate::text::{quoted, shell_word};
 
 const KEPT_RUNS: usize = 50;
@@ -49,7 +49,7 @@ impl Attempt {
             Some(journal) if self.run.is_running(&journal)? => Ledger::open(self, journal)?,
             Some(_) => None,
             None if !self.run.store().root.join(RUNS).exists()
-                && wait_limits::is_alive(self.token.pid) =>
+                && processes::is_alive(self.token.pid) =>
             {
                 let journal = self.run.journal_path();
                 return Err(Error::failed(format!("the journal {} has gone", journal.display()))
@@ -140,6 +140,7 @@ impl Owner {
         let owner = make().inspect_err(|_: &Error| {
             let _ = [&draft, &run].map(|made| fs::remove_dir_all(made.folder()));
         })?;
+        store.restore_privacy();
         for old in older.iter().skip(KEPT_RUNS - 1) {
             // One that cannot be deleted now is tried again by the next run.
             let _ = old.lock_existing().and_then(|journal| old.delete(journal));
@@ -157,6 +158,9 @@ impl Owner {
                 ),
             ));
         }
+        run.store().restore_privacy();
+        files::make_private(run.family());
+        files::make_tree_private(run.folder());
         let owner = Self::begin(run, journal, history, name)?;
         // An asker may have been killed between its write and its sync.
         journal.sync().map(|()| owner)

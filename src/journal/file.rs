@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::History;
 use super::record::{Header, Record, VERSION};
 use crate::error::{Context, Error, Failure, Result};
+use crate::system::locks::{self, LockKind};
 use crate::system::{files, signals, streams, wait_limits::WaitLimits};
 use crate::text::decode::without_bom;
 
@@ -107,13 +108,17 @@ impl Journal {
         let patience = wait_limits
             .time_left()
             .map_or(LONGEST_WAIT, |left| left.clamp(SHORTEST_WAIT, LONGEST_WAIT));
-        let opened = File::options().read(true).append(true).open(&path);
-        // A folder that may only be read can still be listed and inspected.
-        let opened = opened.or_else(|_| File::open(&path));
+        let (opened, kind) = match File::options().read(true).append(true).open(&path) {
+            Ok(file) => (Ok(file), LockKind::Exclusive),
+            // A folder that may only be read can still be listed and inspected.
+            Err(_) => (File::open(&path), LockKind::Shared),
+        };
         let Some(file) = files::if_present(opened).or_failed(doing("open", &path))? else {
             return Ok(None);
         };
-        let Some(file) = files::lock_within(file, patience).or_failed(doing("lock", &path))? else {
+        let Some(file) =
+            locks::lock_within(file, kind, patience).or_failed(doing("lock", &path))?
+        else {
             let failure = if wait_limits.expired() { Failure::Timeout } else { Failure::Failed };
             return Err(Error::new(
                 failure,
@@ -121,7 +126,7 @@ impl Journal {
             )
             .hint("continue or end the stopped job that holds it"));
         };
-        let deleted = files::is_deleted(&file).or_failed(doing("read", &path))?;
+        let deleted = files::is_deleted(&file, &path).or_failed(doing("read", &path))?;
         Ok((!deleted).then_some(Self { file, path }))
     }
 
@@ -179,14 +184,14 @@ impl Journal {
     }
 
     pub(super) fn sync(&self) -> Result<()> {
-        self.file.sync_data().or_failed(doing("write", &self.path))
+        files::sync_data(&self.file).or_failed(doing("write", &self.path))
     }
 
     /// All of the line is stored, or none: what the script was not told must not replay.
     fn write(&self, size: u64, line: &[u8], durability: Durability) -> Result<()> {
         signals::survive_file_size_limit();
         let written = (&self.file).write_all(line).and_then(|()| match durability {
-            Durability::Synced => self.file.sync_data(),
+            Durability::Synced => files::sync_data(&self.file),
             Durability::Buffered => io::Result::Ok(()),
         });
         written.or_failed(doing("write", &self.path)).map_err(|error| {

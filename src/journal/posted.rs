@@ -42,7 +42,7 @@ impl Posted {
                 .map(|_| question.default_values().into_iter().map(Bytes::from).collect()),
             asker_validates: rules.check.is_some(),
             required: rules.required,
-            pattern: rules.pattern.map(|pattern| pattern.source),
+            pattern: rules.pattern.map(|pattern| pattern.source().to_owned()),
             error: rules.error,
             ..Self::default()
         };

@@ -1,6 +1,7 @@
 //! One run's folder, and what state the run is in.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -11,6 +12,7 @@ use super::record::{Event, Open, Record, Time};
 use super::store::runs_in;
 use super::{Durability, History, Journal, Store};
 use crate::error::{Context, Error, Result};
+use crate::system::locks::{self, LockKind};
 use crate::system::{files, wait_limits::WaitLimits};
 
 const JOURNAL: &str = "journal.jsonl";
@@ -108,12 +110,12 @@ impl Run {
     }
 
     pub(super) fn is_running(&self, locked: &Journal) -> Result<bool> {
-        self.is_held(RUNNING, locked)
+        self.is_held(RUNNING, LockKind::Shared, locked)
     }
 
-    fn is_held(&self, file: &str, _locked: &Journal) -> Result<bool> {
+    fn is_held(&self, file: &str, kind: LockKind, _locked: &Journal) -> Result<bool> {
         let path = self.folder.join(file);
-        files::is_held(&path).or_failed(doing("open", &path))
+        locks::is_held(&path, kind).or_failed(doing("open", &path))
     }
 
     /// A question is open while its asker waits; if left open, until a newer run starts.
@@ -124,7 +126,10 @@ impl Run {
         for mut question in unanswered.into_iter().cloned() {
             match &question.asker {
                 None if is_newest => {}
-                Some(asker) if self.is_held(asker, locked)? && self.is_running(locked)? => {
+                Some(asker)
+                    if self.is_held(asker, LockKind::Exclusive, locked)?
+                        && self.is_running(locked)? =>
+                {
                     let preview = fs::read_to_string(self.folder.join(asker)).unwrap_or_default();
                     question.prompt.preview = preview.lines().map(str::to_owned).collect();
                 }
@@ -160,7 +165,14 @@ impl Run {
         }
         // The journal goes first: without it, what a crash leaves here is no run.
         fs::remove_file(self.journal_path()).or_failed(doing("delete", &self.folder))?;
+        // NFS keeps an open file in its folder under another name.
+        drop(journal);
         files::if_present(fs::remove_dir_all(&self.folder))
+            .or_else(|error| match error.kind() {
+                // Another process still has the journal open. `ask prune` removes what is left.
+                ErrorKind::ResourceBusy | ErrorKind::DirectoryNotEmpty => Ok(None),
+                _ => Err(error),
+            })
             .or_failed(doing("delete", &self.folder))?;
         let _ = fs::remove_dir(self.family());
         Ok(true)

@@ -11,10 +11,12 @@ use super::file::doing;
 use super::{Run, Survey};
 use crate::error::{Context, Error, Result};
 use crate::question::Digester;
-use crate::system::files;
+use crate::system::{files, user};
 use crate::text::quoted;
 
 pub(super) const RUNS: &str = "runs";
+/// All that `ask` puts directly into the state folder.
+const OWN_NAMES: [&str; 2] = [RUNS, "output-size"];
 
 #[derive(Clone)]
 pub struct Store {
@@ -24,13 +26,28 @@ pub struct Store {
 impl Store {
     /// `chosen` is `ASK_STATE_DIR`.
     pub fn locate(chosen: Option<PathBuf>) -> Result<Self> {
-        let usual = || {
-            let folders = directories::BaseDirs::new()?;
-            Some(folders.state_dir().unwrap_or(folders.data_local_dir()).join("ask"))
-        };
+        let usual = || Some(user::state_folder()?.join("ask"));
         let root = chosen.or_else(usual).ok_or_else(|| Error::failed("there is no home folder"));
         let root = root.and_then(|root| std::path::absolute(&root).or_failed(doing("find", &root)));
         root.map(|root| Self { root }).map_err(with_way_out)
+    }
+
+    /// Takes other users' access away again. Restoring a CI cache or an artifact often grants it.
+    pub fn restore_privacy(&self) {
+        let runs = self.root.join(RUNS);
+        if files::is_shared(&runs) {
+            files::make_tree_private(&runs);
+        }
+        if !files::is_shared(&self.root) {
+            return;
+        }
+        // ASK_STATE_DIR may name a folder that has other uses, such as /tmp. That stays as it is.
+        let is_ours = |path: &PathBuf| OWN_NAMES.iter().any(|name| path.ends_with(name));
+        let entries = files::list(&self.root).unwrap_or_default();
+        entries.iter().filter(|path| is_ours(path)).for_each(|path| files::make_private(path));
+        if entries.iter().all(is_ours) {
+            files::make_private(&self.root);
+        }
     }
 
     pub(super) fn folder_of(&self, name: &str) -> PathBuf {

@@ -27,8 +27,6 @@ pub struct Token {
     /// Stands for the run, and the steps and joined runs around this process.
     pub scope: Digest,
     pub steps: Vec<EnclosingStep>,
-    /// Where the steps around this process keep output, also those of an outer run.
-    pub outputs: Vec<Bytes>,
     /// The pipe that the run was started with.
     pub stdin: Option<PipeId>,
     pub yes: bool,
@@ -60,7 +58,6 @@ impl Token {
             pid: std::process::id() as i32,
             scope: outermost_scope(run),
             steps: Vec::new(),
-            outputs: Vec::new(),
             stdin: None,
             yes: false,
             headless: false,
@@ -109,13 +106,7 @@ impl Token {
     /// For the command of a step.
     pub fn enter(&mut self, step: EnclosingStep) {
         self.scope = Digester::new("inside").add(step.slot).finish();
-        self.outputs.push(self.run().output_stem(&step.id).into_os_string().into());
         self.steps.push(step);
-    }
-
-    /// A secret is being asked, so no step around it may keep output.
-    pub fn discard_outputs(&self) {
-        self.outputs.iter().for_each(|stem| super::output::discard(as_path(stem)));
     }
 }
 

@@ -1,6 +1,5 @@
 //! Stands between a command's output and ours, to see what passes.
 
-use std::env;
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
@@ -14,12 +13,11 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
 use crate::error::Exit;
-use crate::system::mailbox::{self, Enclosing, Mailbox};
-use crate::system::{files, streams, wait_readable};
+use crate::system::mailbox::{self, Mailbox, TAPS};
+use crate::system::{files, processes, streams, wait_readable};
 
 /// The first argument with which `ask` starts itself as a relay.
 pub const RELAY: &str = "__relay";
-const TAPS: Enclosing = Enclosing("ASK_TAPS");
 const BUFFER: usize = 128 << 10;
 /// The most that a pipe can hold: once the command has ended, all that it wrote is within this.
 const BACKLOG: usize = 1 << 20;
@@ -44,28 +42,25 @@ impl Tap {
         } else {
             io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
         };
-        let name = format!("tap-{}-{}", std::process::id(), stream.as_raw_fd());
+        let purpose = format!("tap{}", stream.as_raw_fd());
+        let name = mailbox::name_for_process(&purpose, processes::own_id());
         let mailbox = stream.is_terminal().then(|| Mailbox::open(&name)).flatten();
         Ok((Self { source, stream, mailbox }, sink.into()))
     }
 
     /// Tells the command's processes of the terminals that stand between them and the real one.
     pub fn announce<'a>(taps: impl Iterator<Item = &'a Self>, command: &mut Command) {
-        let mailboxes: Vec<_> = taps.filter_map(|tap| tap.mailbox.as_ref()).collect();
+        let mailboxes: Vec<_> = taps.filter_map(|tap| Some(tap.mailbox.as_ref()?.name())).collect();
         if !mailboxes.is_empty() {
             TAPS.announce(&mailboxes, command);
-            // A pager would wait for keys on a terminal that only carries output.
+            // A script should not stop at a pager that `git log` starts by itself.
             command.env("PAGER", "cat").env("GIT_PAGER", "cat");
         }
     }
 
-    /// For a terminal: what gives the command's terminal the size that ours has then.
-    pub fn resizer(&self) -> Option<impl Fn() + use<>> {
-        let (source, stream) =
-            (self.stream.is_terminal().then(|| self.source.try_clone())?.ok()?, self.stream);
-        Some(move || {
-            let _ = termios::tcgetwinsize(stream).map(|size| termios::tcsetwinsize(&source, size));
-        })
+    /// Returns our end of the command's pseudo-terminal, if it has one.
+    pub fn terminal(&self) -> Option<OwnedFd> {
+        self.stream.is_terminal().then(|| self.source.try_clone())?.ok()
     }
 
     /// Hands all that the command writes to `pass`, until `ended` can be read. If `pass` fails,
@@ -102,24 +97,20 @@ impl Tap {
         }
     }
 
-    /// A child of the command lives on and holds the stream. It would die of SIGPIPE once we
-    /// exit, so a relay takes over.
+    /// Starts a process that passes the output on from here. A child of the command lives on and
+    /// holds the stream, and it would die of SIGPIPE once this process exits.
     fn hand_over(self, late_mark: Option<PathBuf>) -> io::Result<()> {
-        let mut relay = Command::new(env::current_exe()?);
-        relay
-            .arg(RELAY)
-            .args(late_mark)
-            .stdin(self.source)
-            .stdout(self.stream.try_clone_to_owned()?);
-        relay.stderr(Stdio::null()).current_dir("/").process_group(0).spawn().map(drop)
-    }
-}
-
-/// A prompt writes to the real terminal, and would overtake what the script has just printed
-/// inside a step: the very plan that it asks about.
-pub fn await_earlier_output() {
-    for name in TAPS.names() {
-        mailbox::call(&name, Duration::from_millis(500));
+        let start = |relay: &mut Command| {
+            relay.stdin(self.source.try_clone()?).stdout(self.stream.try_clone_to_owned()?);
+            relay.stderr(Stdio::null()).current_dir("/").process_group(0).spawn().map(drop)
+        };
+        let own = processes::own_executable().map(Command::new);
+        if own.is_some_and(|mut ask| start(ask.arg(RELAY).args(&late_mark)).is_ok()) {
+            return Ok(());
+        }
+        // `cat` cannot tell whether more output comes, so assume that it does.
+        let _ = late_mark.as_deref().map(files::open_or_create);
+        start(&mut Command::new("cat")).or_else(|_| start(&mut Command::new("/bin/cat")))
     }
 }
 

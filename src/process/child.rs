@@ -9,13 +9,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-use rustix::process::{Pid, Signal, kill_process};
-
+use super::group_probe::GroupProbe;
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::system::signals::{
-    self, FATAL, SIGCHLD, SIGINT, SIGQUIT, SIGWINCH, Sender, SignalGuard,
-};
-use crate::system::{wait_readable, waker};
+use crate::system::processes;
+use crate::system::signals::{self, FATAL, SIGCHLD, SIGINT, SIGQUIT, SIGWINCH, SignalGuard};
+use crate::system::wakeups::Wakeups;
 use crate::text::quoted;
 
 /// A command line as the script gave it; never empty.
@@ -84,7 +82,23 @@ pub struct Ending {
     pub interrupted: bool,
 }
 
-/// Catches signals from before the child starts, so that none falls between.
+/// Something that has work to do while a command runs.
+pub trait Companion {
+    /// Does whatever is due. It is called after every wake-up.
+    fn poll(&mut self) {}
+
+    fn add_wakeups<'a>(&'a self, _: &mut Wakeups<'a>) {}
+
+    /// Reacts to a new window size, and says whether the command must be told of it.
+    fn resize(&mut self) -> bool {
+        false
+    }
+}
+
+impl Companion for () {}
+
+/// Waits for a command and passes signals on to it. Create it before starting the command, so that
+/// no signal is missed in between.
 pub struct Supervisor {
     _signals: SignalGuard,
 }
@@ -94,40 +108,44 @@ impl Supervisor {
         Ok(Self { _signals: SignalGuard::start(&[SIGCHLD, SIGWINCH])? })
     }
 
-    /// Waits for the child and passes on its signals. `resized` says whether the child has a
-    /// terminal of its own that has now been given the new size.
-    pub fn wait(&self, child: &mut Child, resized: impl Fn() -> bool) -> Result<Ending> {
-        let waker = waker::fd()?;
+    pub fn wait(&self, child: &mut Child, companion: &mut impl Companion) -> Result<Ending> {
+        let mut probe = cfg!(target_os = "macos").then(GroupProbe::start);
         let mut interrupted = false;
         loop {
-            waker::reset();
             let status = child.try_wait().or_failed("wait for the command")?;
             let pass_on = |signal| {
-                if let (None, Some(signal)) = (status, Signal::from_named_raw(signal)) {
-                    let _ = kill_process(Pid::from_child(child), signal);
+                if status.is_none() {
+                    processes::send_signal(child.id() as i32, signal);
                 }
             };
-            for signal in FATAL {
-                let Some(sender) = signals::take(signal) else { continue };
-                interrupted |= !matches!(signal, libc::SIGUSR1 | libc::SIGUSR2);
-                if !reached_whole_job(signal, sender) {
+            for signal in FATAL.into_iter().filter(|&signal| signals::take(signal)) {
+                interrupted |= !matches!(signal, signals::SIGUSR1 | signals::SIGUSR2);
+                if !reached_whole_job(signal, probe.as_mut()) {
                     pass_on(signal);
                 }
             }
-            if signals::take(SIGWINCH).is_some() && resized() {
+            if signals::take(SIGWINCH) && companion.resize() {
                 pass_on(SIGWINCH);
             }
             if let Some(status) = status {
                 return Ok(Ending { exit: status.into(), interrupted });
             }
-            wait_readable([Some(waker)], None).or_failed("wait for the command")?;
+            companion.poll();
+            let mut wakeups = Wakeups::default();
+            companion.add_wakeups(&mut wakeups);
+            wakeups.wait()?;
         }
     }
 }
 
-/// The terminal sends Ctrl-C to the child too, and to Terraform a second one means "abort now".
-fn reached_whole_job(signal: i32, sender: Sender) -> bool {
-    matches!(signal, SIGINT | SIGQUIT)
-        && sender == Sender::MaybeTerminal
-        && File::open("/dev/tty").is_ok_and(|terminal| signals::owns_terminal(terminal.as_fd()))
+/// Says whether the command has received this signal too. The terminal sends Ctrl-C to every
+/// process of the job, and to Terraform a second one means "abort now".
+fn reached_whole_job(signal: i32, probe: Option<&mut GroupProbe>) -> bool {
+    let is_in_foreground =
+        || File::open("/dev/tty").is_ok_and(|terminal| signals::owns_terminal(terminal.as_fd()));
+    match probe {
+        _ if !matches!(signal, SIGINT | SIGQUIT) => false,
+        Some(probe) => probe.was_signalled(),
+        None => !signals::was_interrupted_by_kill() && is_in_foreground(),
+    }
 }

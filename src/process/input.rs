@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use crate::error::{Context, Result};
@@ -15,12 +14,15 @@ use crate::system::wait_limits::WaitLimits;
 use crate::text::decode::{without_bom, without_line_end};
 use crate::text::excerpt::LineCounter;
 
-/// A form or an answers file.
+/// Reads a form or an answers file.
 pub fn read_file(path: &Path, wait_limits: WaitLimits) -> Result<Vec<u8>> {
-    let name = path.to_string_lossy();
-    // Opening a named pipe would otherwise wait for its writer, past any timeout.
-    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path);
-    read_document(file.or_invalid(format_args!("read {name}"))?, &name, wait_limits)
+    read_document(open(path, wait_limits)?, &path.to_string_lossy(), wait_limits)
+}
+
+/// Opens a file that the caller has named. Opening a named pipe waits for its writer.
+pub fn open(path: &Path, wait_limits: WaitLimits) -> Result<File> {
+    let (name, path) = (path.to_string_lossy(), path.to_owned());
+    wait_limits.run(&name, || File::open(path))?.or_invalid(format_args!("read {name}"))
 }
 
 pub fn read_document(source: impl AsFd, name: &str, wait_limits: WaitLimits) -> Result<Vec<u8>> {

@@ -2,5 +2,6 @@
 
 pub mod capture;
 pub mod child;
+mod group_probe;
 pub mod helper;
 pub mod input;

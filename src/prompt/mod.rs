@@ -2,10 +2,9 @@
 //! all come in here; what they mean is for the widget and the caller to say.
 
 mod completion;
-mod seat;
-mod session;
+mod event_loop;
 mod single;
 mod toasts;
 
-pub use session::{Event, News, Session};
+pub use event_loop::{Event, News, Prompt};
 pub use single::{ask_person, parting_words};

@@ -1,6 +1,6 @@
 //! A question that only the person at the terminal can answer, and that nothing remembers.
 
-use super::{Event, News, Session};
+use super::{Event, News, Prompt};
 use crate::error::{Error, Failure, Result};
 use crate::question::{Question, Reply};
 use crate::system::wait_limits::WaitLimits;
@@ -15,7 +15,7 @@ pub fn ask_person(
     look: Look,
     wait_limits: WaitLimits,
 ) -> Result<Reply> {
-    let mut session = Session::inline(Some(tty), look, wait_limits)?;
+    let mut session = Prompt::inline(Some(tty), look, wait_limits)?;
     let mut panel = Panel::single(question, look.plain);
     let ending = loop {
         match session.next(&mut panel, News::None) {
@@ -24,7 +24,7 @@ pub fn ask_person(
             }
             Ok(Event::Report(Report::Cancelled)) => break Err(Error::cancelled()),
             Ok(Event::Expired) => {
-                session.interrupt_typing();
+                session.interrupt_typing(&panel);
                 break Err(Error::new(Failure::Timeout, "time ran out"));
             }
             Ok(_) => {}

@@ -115,10 +115,7 @@ impl Confirm {
 impl Input {
     fn accept(&self, text: &Bytes) -> Result<Reply, String> {
         let text = if self.path { expand_home(text) } else { text.clone() };
-        match self.rules.objection(&text) {
-            Some(reason) => Err(reason),
-            None => Ok(Reply::of(Value::Text(text))),
-        }
+        self.rules.validate(&text).map(|()| Reply::of(Value::Text(text)))
     }
 }
 
@@ -167,9 +164,7 @@ impl Select {
         positions: Vec<usize>,
         own: Option<&[u8]>,
     ) -> Result<Reply, String> {
-        if let Some(reason) = own.and_then(|own| self.rules.objection(own)) {
-            return Err(reason);
-        }
+        own.map(|own| self.rules.validate(own)).transpose()?;
         let picked = positions.iter().filter_map(|&at| Some(list.get(at)?.value));
         let mut values: Vec<Bytes> = picked.chain(own).map(Bytes::from).collect();
         let value = match self.multi {
@@ -182,7 +177,8 @@ impl Select {
     /// At a prompt an empty own answer is a slip: the Enter that habit adds to a row's number.
     pub fn objection_to_own(&self, text: &str) -> Option<String> {
         self.rules
-            .objection(text.as_bytes())
+            .validate(text.as_bytes())
+            .err()
             .or_else(|| text.is_empty().then(|| "write an answer".to_owned()))
     }
 

@@ -92,6 +92,8 @@ pub enum Loading {
 pub struct List {
     pub chunks: Vec<Arc<Chunk>>,
     pub loading: Loading,
+    /// Another program writes the choices.
+    pub is_piped: bool,
 }
 
 impl List {
@@ -127,6 +129,11 @@ impl List {
 pub struct Choices(Arc<Mutex<Arc<List>>>);
 
 impl Choices {
+    /// Returns an empty list that another program is about to fill.
+    pub fn piped() -> Self {
+        Self(Arc::new(Mutex::new(Arc::new(List { is_piped: true, ..List::default() }))))
+    }
+
     pub fn complete(chunk: Chunk) -> Self {
         let choices = Self::default();
         choices.extend(chunk, Loading::Complete);

@@ -7,6 +7,7 @@ use super::{KindName, OwnAnswer, Pattern, Question, Rules, Select};
 use crate::error::Result;
 use crate::limits;
 use crate::text::{quoted, units};
+use std::collections::HashMap;
 
 const SHAPE: &str = r#"an array of questions, or an object with "questions""#;
 
@@ -15,6 +16,8 @@ const MOST_WARNINGS: usize = 20;
 pub struct Form {
     pub questions: Vec<Question>,
     pub warnings: Vec<String>,
+    /// Questions with equal patterns share one, so that it is compiled once.
+    patterns: HashMap<String, Pattern>,
 }
 
 /// What the ids must be good for.
@@ -26,7 +29,7 @@ pub enum Ids {
 
 pub fn parse(name: &str, bytes: &[u8], ids: Ids) -> Result<Form> {
     let document = Document::decode(name, bytes)?;
-    let mut form = Form { questions: Vec::new(), warnings: Vec::new() };
+    let mut form = Form { questions: Vec::new(), warnings: Vec::new(), patterns: HashMap::new() };
     let mut list = document.root()?;
     if list.is_object() {
         let mut fields = Fields::of(list, SHAPE)?;
@@ -60,7 +63,8 @@ impl Form {
         let text = fields.text(&["question"])?.filter(|text| !text.trim().is_empty());
         let text = text.ok_or_else(|| node.expected(r#"a "question" with the text to ask"#))?;
         let default = fields.take(&["default"])?;
-        let question = Question {
+        let mut question = Question {
+            location: None,
             text,
             id: fields.text(&["id"])?.filter(|id| !id.is_empty()),
             detail: fields.text(&["detail"])?,
@@ -75,8 +79,21 @@ impl Form {
             let name = quoted(question.name());
             return Err(default.error(format!("the default of {name} is not valid: {reason}")));
         }
+        if question.rules().is_some_and(|rules| rules.pattern.is_some()) {
+            question.location = Some(default.unwrap_or(node).to_string());
+        }
         self.warn_of_rest(fields);
         Ok(question)
+    }
+
+    fn pattern(&mut self, node: Node) -> Result<Pattern> {
+        let source = node.text()?;
+        if let Some(known) = self.patterns.get(&source) {
+            return Ok(known.clone());
+        }
+        let pattern = Pattern::new(&source).map_err(|error| error.at(node))?;
+        self.patterns.insert(source, pattern.clone());
+        Ok(pattern)
     }
 
     fn kind(&mut self, fields: &mut Fields, default: Option<Node>) -> Result<Kind> {
@@ -96,7 +113,7 @@ impl Form {
             },
         };
         let pattern = fields.take(&["pattern"])?;
-        let pattern = pattern.map(|at| Pattern::new(&at.text()?).map_err(|error| error.at(at)));
+        let pattern = pattern.map(|node| self.pattern(node));
         let required = fields.flag(&["required"])?.unwrap_or(false);
         let rules = Rules { required, pattern: pattern.transpose()?, ..Rules::default() };
         let placeholder = fields.text(&["placeholder"])?;

@@ -117,7 +117,7 @@ pub fn no_choices() -> Error {
 
 /// Starts reading stdin. The waker rings whenever the list has grown or ended.
 pub fn stream(mut parser: ListParser) -> Result<Choices> {
-    let choices = Choices::default();
+    let choices = Choices::piped();
     let shared = choices.clone();
     let read = move || {
         let ending = match read_all(&mut parser, &shared) {

@@ -7,14 +7,15 @@ mod digest;
 pub mod form;
 mod json;
 pub mod list;
+mod pattern;
 mod rules;
 mod value;
 
 pub use accept::{Given, Trust, expand_home};
 pub use choices::{Choice, Choices, Chunk, List, Loading};
 pub use digest::{Digest, Digester};
-pub use rules::{Pattern, Rules};
 pub use value::{Bytes, Reply, Source, Value};
+pub use {pattern::Pattern, rules::Rules};
 
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,8 @@ pub struct Question {
     pub cache: bool,
     /// In a form: all of these must hold, or it is skipped.
     pub when: Vec<Condition>,
+    /// The file and line that declare it, for errors that are found only when it is asked.
+    pub location: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -170,6 +173,7 @@ impl Question {
             default: None,
             cache: true,
             when,
+            location: None,
         }
     }
 
@@ -208,6 +212,12 @@ impl Question {
             Kind::Confirm(_) => None,
             Kind::Select(Select { rules, .. }) | Kind::Input(Input { rules, .. }) => Some(rules),
         }
+    }
+
+    /// Returns the rules and the written text of an answer, if a pattern or a check applies to it.
+    pub fn slow_validation(&self, reply: &Reply) -> Option<(Rules, Bytes)> {
+        let rules = self.rules().filter(|rules| rules.has_slow_part())?;
+        Some((rules.clone(), reply.written()?.clone()))
     }
 
     pub fn is_secret(&self) -> bool {

@@ -1,57 +1,51 @@
-//! What written text must satisfy.
+//! The rules that written text must satisfy.
 
-use regex::Regex;
-
-use crate::error::{Error, Result};
-use crate::{limits, text};
+use super::Pattern;
+use crate::limits;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub required: bool,
     pub pattern: Option<Pattern>,
-    /// A shell command. Never stored, since nothing in the state folder may be executed.
+    /// A shell command. It is never stored, since nothing in the state folder may be executed.
     pub check: Option<String>,
     /// The script's own words for a rejection.
     pub error: Option<String>,
 }
 
 impl Rules {
-    /// Why the text is rejected, leaving `check` aside. The reason never quotes the text.
-    pub fn objection(&self, text: &[u8]) -> Option<String> {
+    /// Applies the rules that take no time. The reason for a rejection never quotes the text.
+    pub fn validate(&self, text: &[u8]) -> Result<(), String> {
         if !limits::TEXT.allows(text.len()) {
-            return Some(limits::TEXT.passed_by("the answer"));
+            return Err(limits::TEXT.passed_by("the answer"));
         }
-        let text = String::from_utf8_lossy(text);
-        let reason = match &self.pattern {
-            _ if self.required && text.trim().is_empty() => "an answer is required".to_owned(),
-            Some(pattern) if !pattern.whole.is_match(&text) => {
-                format!("it must match {}", pattern.source)
-            }
-            _ => return None,
-        };
-        Some(self.worded(reason))
+        if self.required && String::from_utf8_lossy(text).trim().is_empty() {
+            return Err(self.reason("an answer is required".to_owned()));
+        }
+        Ok(())
     }
 
-    pub fn worded(&self, reason: String) -> String {
-        self.error.clone().unwrap_or(reason)
+    /// Says whether there is a pattern or a check. Those can take any length of time, so they are
+    /// applied separately, where a timeout or Ctrl-C can end them.
+    pub fn has_slow_part(&self) -> bool {
+        self.pattern.is_some() || self.check.is_some()
     }
-}
 
-#[derive(Clone, Debug)]
-pub struct Pattern {
-    pub source: String,
-    whole: Regex,
-}
+    pub fn match_pattern(&self, text: &[u8]) -> Result<(), String> {
+        let Some(pattern) = &self.pattern else { return Ok(()) };
+        match pattern.matches(&String::from_utf8_lossy(text)) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(self.reason(format!("it must match {}", pattern.source()))),
+            Err(error) => Err(error.cause),
+        }
+    }
 
-impl Pattern {
-    pub fn new(source: &str) -> Result<Self> {
-        // Alone first: `a)|(b` is valid only inside the anchors, and would escape them.
-        let whole = Regex::new(source).and_then(|_| Regex::new(&format!(r"\A(?:{source})\z")));
-        whole.map(|whole| Self { source: source.to_owned(), whole }).map_err(|error| {
-            let message = error.to_string();
-            let reason = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            Error::invalid(format!("the pattern {} is not valid: {reason}", text::quoted(source)))
-                .hint("write an extended regular expression, such as [0-9]+")
-        })
+    /// Returns the same rules without the `--check` command.
+    pub fn without_check(&self) -> Self {
+        Self { check: None, ..self.clone() }
+    }
+
+    fn reason(&self, standard: String) -> String {
+        self.error.clone().unwrap_or(standard)
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::{Caller, Resolver, State, validate};
 use crate::error::{Error, Failure, Result};
 use crate::journal::record::{Open, Posted};
-use crate::prompt::{Event, News, Session, parting_words};
+use crate::prompt::{Event, News, Prompt, parting_words};
 use crate::question::{Loading, Reply, Source};
 use crate::terminal::Tty;
 use crate::text::{quoted, units};
@@ -26,7 +26,7 @@ impl Resolver<'_> {
             Caller::Command | Caller::Step => Panel::single(&self.questions[0], plain),
         };
         self.flush_notes();
-        let mut session = Session::inline(tty, self.setting.look, self.setting.wait_limits)?;
+        let mut session = Prompt::inline(tty, self.setting.look, self.setting.wait_limits)?;
         let result = self.converse(&mut session, &mut panel);
         self.asker = None;
         // For one question the line left behind says all that a note on the same screen would.
@@ -37,7 +37,7 @@ impl Resolver<'_> {
         result
     }
 
-    fn converse(&mut self, session: &mut Session, panel: &mut Panel) -> Result<()> {
+    fn converse(&mut self, session: &mut Prompt, panel: &mut Panel) -> Result<()> {
         let mut is_list_arriving = true;
         let mut has_refused = false;
         while self.open().next().is_some() {
@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 event => event,
             };
             if !matches!(event, Ok(Event::Report(_) | Event::Woken | Event::Mail)) {
-                session.interrupt_typing();
+                session.interrupt_typing(panel);
             }
             match event? {
                 Event::Report(Report::Submitted) => self.take_typed(panel.answers())?,
@@ -69,7 +69,12 @@ impl Resolver<'_> {
                     self.has_expired = true;
                     return self.give_up_unseen();
                 }
-                Event::Expired => return self.expire(panel.confirmed_answers()),
+                Event::Expired => {
+                    for at in panel.contradicted_defaults() {
+                        self.items[at].is_default_contradicted = true;
+                    }
+                    return self.expire(panel.confirmed_answers());
+                }
                 Event::Woken => {
                     is_list_arriving = is_list_arriving && !self.see_to_ended_list()?;
                     continue;
@@ -79,7 +84,7 @@ impl Resolver<'_> {
             }
             let has_turned = self.caller == Caller::Form && panel.set_roles(self.roles()?);
             if (has_turned || self.open().next().is_none()) && self.items.iter().any(is_remote) {
-                session.interrupt_typing();
+                session.interrupt_typing(panel);
             }
         }
         Ok(())

@@ -82,6 +82,8 @@ struct Item {
     typed: Option<Reply>,
     /// Validated, once it is known to be needed.
     default: Option<Reply>,
+    /// When time ran out, the person had typed something other than the default.
+    is_default_contradicted: bool,
     /// Why it is asked again.
     notice: Option<String>,
 }

@@ -118,6 +118,7 @@ impl Resolver<'_> {
     /// Counts the question as asked, and tries the sources that come before a person.
     pub(super) fn consult(&mut self, at: usize) -> Result<()> {
         let (question, wait_limits) = (&self.questions[at], self.setting.wait_limits);
+        validate::pattern(question, wait_limits)?;
         let mut memory = Memory::Nothing;
         // A secret too has an occurrence, which is counted and nowhere recorded.
         if let Some(mut ledger) =
@@ -185,6 +186,9 @@ impl Resolver<'_> {
 
     pub(super) fn fall_back(&mut self, at: usize) -> Result<()> {
         let question = &self.questions[at];
+        if self.items[at].is_default_contradicted {
+            return Ok(());
+        }
         if self.items[at].default.is_none() {
             self.has_expired |=
                 !validate::await_list(question, self.setting.wait_limits, |_| false)?;

@@ -1,7 +1,7 @@
 //! The parts of validation that take time: a list that is still arriving, and `--check`.
 
 use crate::error::{Error, Failure, Result};
-use crate::process::helper::{Check, Verdict};
+use crate::process::helper::{Validation, Verdict};
 use crate::question::{List, Loading, OwnAnswer, Question, Reply};
 use crate::system::wait_limits::WaitLimits;
 
@@ -24,6 +24,24 @@ pub fn declaration(question: &Question) -> Result<()> {
         }
     }
     question.accept_default().map(drop).map_err(bad_default)
+}
+
+/// Compiles the question's pattern, and matches its default against it.
+pub fn pattern(question: &Question, wait_limits: WaitLimits) -> Result<()> {
+    let Some(rules) = question.rules() else { return Ok(()) };
+    let Some(pattern) = rules.pattern.clone() else { return Ok(()) };
+    let locate = |error: Error| match &question.location {
+        Some(location) => error.at(location),
+        None => error,
+    };
+    wait_limits.run("--pattern", move || pattern.compile().map(drop))?.map_err(locate)?;
+    let is_listing = question.select().is_some_and(|it| !it.choices.snapshot().is_complete());
+    let default = question.accept_default().ok().flatten().filter(|_| !is_listing);
+    match default.as_ref().and_then(Reply::written) {
+        Some(text) => Validation::run_pattern(rules, text, wait_limits)?
+            .map_err(|reason| locate(bad_default(reason))),
+        None => Ok(()),
+    }
 }
 
 pub fn bad_default(reason: String) -> Error {
@@ -79,7 +97,7 @@ pub fn checked(
     wait_limits: WaitLimits,
 ) -> Result<Verdict<Reply>> {
     match reply.written() {
-        Some(text) => Ok(Check::run(question, text, wait_limits)?.map(|()| reply)),
+        Some(text) => Ok(Validation::run(question, text, wait_limits)?.map(|()| reply)),
         None => Ok(Ok(reply)),
     }
 }

@@ -74,6 +74,9 @@ impl Resolver<'_> {
                 Some(absence) => {
                     format!("nobody to answer {subject}: {absence} and there is no default")
                 }
+                None if open.iter().any(|&at| self.items[at].is_default_contradicted) => format!(
+                    "time ran out on {subject}, and the default is not taken because something else was typed"
+                ),
                 None if has_default => {
                     format!("time ran out on {subject} before its default had arrived on stdin")
                 }

@@ -22,12 +22,14 @@ impl Held {
     }
 
     pub fn add(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let size = self.on_disk as usize + self.rest.len() + bytes.len();
+        limits::DATA.check(size, "the stdout that --retry holds back").map_err(|error| {
+            io::Error::other(error.hint("have the command write it to a file instead"))
+        })?;
         let file = self.file.as_ref().filter(|_| self.rest.is_empty());
         if file.is_some_and(|file| file.write_all_at(bytes, self.on_disk).is_ok()) {
             self.on_disk += bytes.len() as u64;
-        } else if limits::DATA.allows(self.rest.len() + bytes.len())
-            && self.rest.try_reserve(bytes.len()).is_ok()
-        {
+        } else if self.rest.try_reserve(bytes.len()).is_ok() {
             self.rest.extend_from_slice(bytes);
         } else {
             return Err(io::ErrorKind::StorageFull.into());

@@ -52,6 +52,14 @@ impl JsonError {
     }
 }
 
+/// Says whether a JSON value is one that APIs put into `error` on success.
+fn means_no_error(json: &str) -> bool {
+    let items = json.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    matches!(json, "null" | "false" | "\"\"")
+        || json.parse() == Ok(0.0)
+        || items.is_some_and(|items| items.trim().is_empty())
+}
+
 struct HasError(bool);
 
 impl<'de> Deserialize<'de> for HasError {
@@ -72,7 +80,7 @@ impl<'de> de::Visitor<'de> for HasError {
         while let Some(key) = map.next_key::<String>()? {
             if key == "error" {
                 let error: Box<RawValue> = map.next_value()?;
-                self.0 = !matches!(error.get(), "null" | "false" | "\"\"");
+                self.0 = !means_no_error(error.get());
             } else {
                 map.next_value::<IgnoredAny>()?;
             }

@@ -1,14 +1,15 @@
 //! `ask step`: once, retry, what counts as a failure, and when to stop and ask.
 
+mod command_terminals;
 mod failure_loop;
 mod held;
 mod json_error;
 mod once;
 mod one_try;
-mod secret_watch;
+mod secret_guard;
 mod stdin;
 
-pub use secret_watch::report_secret;
+pub use secret_guard::report_secret;
 
 use std::ffi::OsString;
 use std::time::{Duration, Instant};

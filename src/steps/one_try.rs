@@ -8,9 +8,10 @@ use std::thread;
 use rustix::stdio::{stderr, stdout};
 
 use super::Step;
+use super::command_terminals::CommandTerminals;
 use super::held::Held;
 use super::json_error::JsonError;
-use super::secret_watch::SecretWatch;
+use super::secret_guard::SecretGuard;
 use super::stdin::StepInput;
 use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::journal::output::{self, Recorder, Stream};
@@ -53,13 +54,26 @@ impl Tried {
 #[derive(Default)]
 struct Witness {
     recorder: Option<Recorder>,
+    guard: Option<SecretGuard>,
     last_words: Vec<u8>,
     /// Why output is not kept. Said after the command, so as not to break into its lines.
     trouble: Option<io::Error>,
 }
 
 impl Witness {
+    /// Says whether the output may hold a secret, and if so deletes what was kept of it.
+    fn discard_if_secret(&mut self) -> bool {
+        let may_hold_secret = self.guard.as_mut().is_some_and(SecretGuard::may_hold_secret);
+        if let Some(recorder) = self.recorder.take_if(|_| may_hold_secret) {
+            recorder.discard();
+        }
+        may_hold_secret
+    }
+
     fn see(&mut self, stream: Stream, bytes: &[u8]) {
+        if self.discard_if_secret() {
+            return;
+        }
         if let Some(Err(error)) =
             self.recorder.as_mut().map(|recorder| recorder.write(stream, bytes))
         {
@@ -94,11 +108,16 @@ pub fn run(
     let held = (step.retry.is_some() && !stdout().is_terminal()).then(Held::new);
     let mut path = StdoutPath { held, ..StdoutPath::default() };
     let witness = Mutex::new(witness);
-    let watch = step.is_watched().then(|| SecretWatch::new(id)).flatten();
-    let (ending, mut passed) =
-        supervise(step, input, id, run, watch.as_ref(), &witness, &mut path)?;
-    let Witness { mut recorder, mut last_words, trouble } =
-        witness.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (ending, mut passed) = supervise(step, input, id, run, &witness, &mut path)?;
+    let mut witness = witness.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let had_secret = witness.discard_if_secret();
+    let Witness { mut recorder, mut last_words, trouble, guard } = witness;
+    if guard.is_some_and(|guard| !guard.is_working()) {
+        streams::warn(format!(
+            "the output of step {} is not kept or shown again, because no socket could be opened to learn of secrets inside it; set TMPDIR to a folder that you can write to",
+            quoted(step.name)
+        ));
+    }
 
     let outcome = match ending.exit {
         Exit::Signal(_) => Outcome::CutOff,
@@ -109,8 +128,7 @@ pub fn run(
     if passed.is_err() || !outcome.is_success() {
         recorder.iter_mut().for_each(Recorder::give_up_stdout);
     }
-    let had_secret = watch.is_some_and(SecretWatch::saw_secret)
-        || recorder.as_ref().is_some_and(Recorder::is_discarded);
+
     if let (Some(held), Ok(())) =
         (path.held.filter(|_| outcome.is_success() || !had_secret), &passed)
     {
@@ -158,7 +176,6 @@ fn supervise(
     input: &StepInput,
     id: &str,
     run: Option<(&Attempt, Slot)>,
-    watch: Option<&SecretWatch>,
     witness: &Mutex<Witness>,
     path: &mut StdoutPath,
 ) -> Result<(Ending, io::Result<()>)> {
@@ -170,7 +187,8 @@ fn supervise(
         token.enter(EnclosingStep { slot, id: id.to_owned() });
         command.env("ASK_RUN", token.encode());
     }
-    watch.inspect(|watch| watch.announce(&mut command));
+    witness.lock().unwrap_or_else(PoisonError::into_inner).guard =
+        step.is_watched().then(|| SecretGuard::start(&mut command));
     let tap = |stream: BorrowedFd<'static>, wanted: bool| {
         wanted.then(|| Tap::new(stream)).transpose().or_failed("capture the output")
     };
@@ -179,23 +197,13 @@ fn supervise(
     let out = out.map(|(tap, sink)| (tap, command.stdout(sink)).0);
     let err = err.map(|(tap, sink)| (tap, command.stderr(sink)).0);
     Tap::announce(out.iter().chain(&err), &mut command);
-    let resizers: Vec<_> = out.iter().chain(&err).filter_map(Tap::resizer).collect();
+    let [out_terminal, err_terminal] = [&out, &err].map(|tap| tap.as_ref()?.terminal());
+    let mut terminals = CommandTerminals::new(out_terminal, err_terminal);
     let (ended, announce_end) = io::pipe().or_failed("make a pipe")?;
     let see = |stream, bytes: &[u8]| {
         witness.lock().unwrap_or_else(PoisonError::into_inner).see(stream, bytes)
     };
 
-    let supervisor = Supervisor::new()?;
-    let spawned = command.spawn();
-    drop(command);
-    let mut child = match spawned.map_err(|error| line.start_error(error)) {
-        Ok(child) => child,
-        Err(error) => {
-            streams::report(&error);
-            see(Stream::Err, format!("ask: {error}\n").as_bytes());
-            return Ok((Ending { exit: error.failure.exit(), interrupted: false }, Ok(())));
-        }
-    };
     let late_mark =
         run.filter(|_| step.once).map(|(attempt, _)| output::late_mark(&attempt.run, id));
     let pass_out = |bytes: &[u8]| {
@@ -212,11 +220,28 @@ fn supervise(
     };
     thread::scope(|scope| {
         let ended = ended.as_fd();
-        let out = out.map(|tap| scope.spawn(move || tap.pump(ended, late_mark, pass_out)));
-        err.map(|tap| scope.spawn(move || tap.pump(ended, None, pass_err)));
-        let ending =
-            supervisor.wait(&mut child, || resizers.iter().map(|resize| resize()).count() > 0);
-        drop(announce_end);
+        // Moved in, so that the threads end however this closure does.
+        let (announce_end, mut command) = (announce_end, command);
+        // The threads start first: a command must not be left running with nobody to read it.
+        let start = thread::Builder::new;
+        let out = out
+            .map(|tap| start().spawn_scoped(scope, move || tap.pump(ended, late_mark, pass_out)));
+        let out = out.transpose().or_failed("start a thread")?;
+        let err =
+            err.map(|tap| start().spawn_scoped(scope, move || tap.pump(ended, None, pass_err)));
+        err.transpose().or_failed("start a thread")?;
+        let supervisor = Supervisor::new()?;
+        let spawned = command.spawn();
+        drop(command);
+        let ending = match spawned.map_err(|error| line.start_error(error)) {
+            Ok(mut child) => supervisor.wait(&mut child, &mut terminals),
+            Err(error) => {
+                streams::report(&error);
+                see(Stream::Err, format!("ask: {error}\n").as_bytes());
+                Ok(Ending { exit: error.failure.exit(), interrupted: false })
+            }
+        };
+        drop((announce_end, terminals));
         // From here on a signal ends us, also while a reader that has stalled keeps us waiting.
         drop(supervisor);
         Ok((ending?, out.and_then(|pump| pump.join().ok()).unwrap_or(Ok(()))))

@@ -26,7 +26,8 @@ impl StepInput {
         let name = quoted(step.name);
         Ok(match StreamKind::of_stdin() {
             _ if step.spool_stdin => Self::Spooled(Spool::from_stdin(WaitLimits::default())?),
-            _ if !step.once && step.retry.is_none() => Self::Inherited,
+            // Outside a run, a `--once` step is never skipped.
+            _ if !(step.once && step.attempt.is_some()) && step.retry.is_none() => Self::Inherited,
             StreamKind::File => Self::Rewound(tell(stdin()).or_failed("read stdin")?),
             StreamKind::Pipe(pipe)
                 if step.attempt.is_some_and(|attempt| attempt.token.stdin == Some(pipe)) =>
@@ -42,9 +43,8 @@ impl StepInput {
                 return Err(Error::invalid(format!(
                     "stdin of step {name} is a pipe, which cannot be read twice"
                 ))
-                .hint(
-                    "add --stdin to give every try the same data, or </dev/null to give it none",
-                ));
+                .hint("add </dev/null if the command needs no input")
+                .hint("or add --stdin to give every try the same data; but under `curl | sh` the pipe holds the script itself, and --stdin would swallow it"));
             }
             StreamKind::Terminal | StreamKind::Null | StreamKind::Other => Self::Inherited,
         })

@@ -4,7 +4,8 @@
 //! earlier action. Job control needs that, as does leaving an ignored signal ignored.
 
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
@@ -14,8 +15,12 @@ use super::waker;
 
 /// A bit for each signal that was caught and not yet taken.
 pub static CAUGHT: AtomicU64 = AtomicU64::new(0);
-/// A bit for each caught signal that is known to come from `kill` and not from the terminal.
-pub static SENT_BY_PROCESS: AtomicU64 = AtomicU64::new(0);
+/// The process that sent the latest SIGINT or SIGQUIT, or [`UNKNOWN_SENDER`].
+pub static INTERRUPT_SENDER: AtomicI32 = AtomicI32::new(UNKNOWN_SENDER);
+pub const UNKNOWN_SENDER: i32 = -1;
+/// Runs before the process dies of a signal that has [`Action::clean_up_and_die`]. It must not
+/// allocate or wait for a lock.
+pub static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
 pub static STDOUT_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// What a process does on a signal.
@@ -30,36 +35,56 @@ impl Action {
         Self(action)
     }
 
-    pub fn of_default() -> Self {
+    pub fn system_default() -> Self {
         Self::with_handler(libc::SIG_DFL, 0)
     }
 
-    /// Notes the signal in [`CAUGHT`] and rings the waker.
-    pub fn of_catching() -> Self {
-        extern "C" fn catch(signal: i32, info: &libc::siginfo_t, _: *mut libc::c_void) {
-            // Only Linux tells the two apart reliably.
-            if cfg!(target_os = "linux") && info.si_code <= 0 {
-                SENT_BY_PROCESS.fetch_or(1 << signal, SeqCst);
+    /// Notes the signal in [`CAUGHT`] and wakes the main thread.
+    pub fn catch() -> Self {
+        extern "C" fn handler(signal: i32, info: &libc::siginfo_t, _: *mut libc::c_void) {
+            // Only Linux reliably tells a signal sent by `kill` from one sent by the terminal.
+            if cfg!(target_os = "linux") && matches!(signal, libc::SIGINT | libc::SIGQUIT) {
+                // SAFETY: a code of 0 or less means that a process sent it, and `si_pid` is set.
+                let sender = (info.si_code <= 0).then(|| unsafe { info.si_pid() });
+                INTERRUPT_SENDER.store(sender.unwrap_or(UNKNOWN_SENDER), SeqCst);
             }
             CAUGHT.fetch_or(1 << signal, SeqCst);
             waker::wake();
         }
-        Self::with_handler(catch as *const () as usize, libc::SA_SIGINFO | libc::SA_RESTART)
+        Self::with_handler(handler as *const () as usize, libc::SA_SIGINFO | libc::SA_RESTART)
     }
 
-    pub fn is_ignored(signal: i32) -> bool {
-        Self::exchange(signal, ptr::null()).0.sa_sigaction == libc::SIG_IGN
+    /// Runs [`CLEAN_UP`] inside the handler, and then dies of the signal. After a crash or
+    /// `abort`, the main thread would never get to look at [`CAUGHT`].
+    pub fn clean_up_and_die() -> Self {
+        extern "C" fn handler(signal: i32) {
+            if let Some(clean_up) = CLEAN_UP.get() {
+                clean_up();
+            }
+            Action::system_default().install(signal);
+            raise(signal);
+        }
+        Self::with_handler(handler as *const () as usize, libc::SA_ONSTACK)
     }
 
-    /// Returns the action that it replaces.
+    /// Returns the action that a signal has now.
+    pub fn current(signal: i32) -> Self {
+        Self::exchange(signal, ptr::null())
+    }
+
+    pub fn ignores(&self) -> bool {
+        self.0.sa_sigaction == libc::SIG_IGN
+    }
+
+    /// Makes this the signal's action, and returns the action that it replaces.
     pub fn install(&self, signal: i32) -> Self {
         Self::exchange(signal, &self.0)
     }
 
     fn exchange(signal: i32, new: *const libc::sigaction) -> Self {
-        let mut old = Self::of_default();
-        // SAFETY: `new` is null or a live `Action`. Our only handler touches atomics and writes
-        // one byte to a socket, which is allowed in a handler.
+        let mut old = Self::system_default();
+        // SAFETY: `new` is null or a live `Action`. Our handlers only touch atomics and make
+        // system calls that are allowed in a handler.
         unsafe { libc::sigaction(signal, new, &mut old.0) };
         old
     }
@@ -71,52 +96,130 @@ pub fn raise(signal: i32) {
     unsafe { libc::raise(signal) };
 }
 
-pub fn while_blocking<T>(signal: i32, work: impl FnOnce() -> T) -> T {
+/// Blocks or unblocks signals for this thread, and returns the mask that it had before.
+fn change_mask(how: i32, signals: &[i32]) -> libc::sigset_t {
     // SAFETY: both sets are initialised, and live through the calls that fill them.
-    let before = unsafe {
+    unsafe {
         let (mut set, mut before) = (mem::zeroed(), mem::zeroed());
         libc::sigemptyset(&mut set);
-        libc::sigaddset(&mut set, signal);
-        libc::pthread_sigmask(libc::SIG_BLOCK, &set, &mut before);
+        for &signal in signals {
+            libc::sigaddset(&mut set, signal);
+        }
+        libc::pthread_sigmask(how, &set, &mut before);
         before
-    };
+    }
+}
+
+pub fn unblock(signals: &[i32]) {
+    change_mask(libc::SIG_UNBLOCK, signals);
+}
+
+pub fn while_blocking<T>(signal: i32, work: impl FnOnce() -> T) -> T {
+    let before = change_mask(libc::SIG_BLOCK, &[signal]);
     let result = work();
-    // SAFETY: `before` was filled above.
+    // SAFETY: `before` was filled by `pthread_sigmask`.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut()) };
     result
 }
 
-/// The session of a process (0 for this one), or `None` if there is no such process.
+/// Returns the session of a process (0 means this one), or `None` if there is no such process.
 /// rustix's wrapper assumes that the result is never 0, which it is in some containers.
 pub fn session_of(pid: i32) -> Option<i32> {
     // SAFETY: takes no pointers.
     Some(unsafe { libc::getsid(pid) }).filter(|&session| session >= 0)
 }
 
-/// Whether this process's group is the one that the terminal sends its keys to.
+/// Says whether this process's group is the one that the terminal sends its keys to.
 pub fn owns_terminal(terminal: BorrowedFd) -> bool {
     // SAFETY: takes no pointers. As with `session_of`, either result may be 0.
     unsafe { libc::tcgetpgrp(terminal.as_raw_fd()) == libc::getpgrp() }
 }
 
-/// Says which descriptors can be read; none after the time given, or after a signal.
-/// This is `select`, since macOS cannot `poll` a terminal.
+/// Waits until a descriptor can be read, and says which ones can. None can if the time has passed
+/// or a signal has arrived.
 pub fn wait_readable<const N: usize>(
     fds: [Option<BorrowedFd>; N],
-    longest: Option<Duration>,
+    timeout: Option<Duration>,
 ) -> io::Result<[bool; N]> {
+    let ready = select(&fds.into_iter().flatten().collect::<Vec<_>>(), None, timeout)?;
+    Ok(fds.map(|fd| fd.is_some_and(|fd| ready.contains(&fd.as_raw_fd()))))
+}
+
+/// Waits until one of `readers` can be read or `writer` can be written, and returns those that
+/// are ready. Every wait uses `select`: macOS's poll(2) says that it does not support devices.
+pub fn select(
+    readers: &[BorrowedFd],
+    writer: Option<BorrowedFd>,
+    timeout: Option<Duration>,
+) -> io::Result<Vec<i32>> {
     const DAY: Duration = Duration::from_secs(86_400);
-    let numbers = fds.map(|fd| fd.map(|fd| fd.as_raw_fd()));
-    let bound = numbers.iter().flatten().max().map_or(0, |highest| highest + 1);
-    let mut set = vec![FdSetElement::default(); event::fd_set_num_elements(N, bound)];
-    numbers.iter().flatten().for_each(|&fd| event::fd_set_insert(&mut set, fd));
-    let longest = longest.and_then(|time| Timespec::try_from(time.min(DAY)).ok());
-    // SAFETY: the set holds only descriptors that are borrowed for this call.
-    match unsafe { event::select(bound, Some(&mut set), None, None, longest.as_ref()) } {
-        Ok(_) => Ok(numbers.map(|fd| FdSetIter::new(&set).any(|ready| Some(ready) == fd))),
-        Err(rustix::io::Errno::INTR) => Ok([false; N]),
+    let bound = readers.iter().chain(&writer).map(|fd| fd.as_raw_fd() + 1).max().unwrap_or(0);
+    let [mut read_set, mut write_set] = [readers, writer.as_slice()].map(|fds| {
+        let mut set = vec![FdSetElement::default(); event::fd_set_num_elements(fds.len(), bound)];
+        fds.iter().for_each(|fd| event::fd_set_insert(&mut set, fd.as_raw_fd()));
+        set
+    });
+    let timeout = timeout.and_then(|time| Timespec::try_from(time.min(DAY)).ok());
+    // SAFETY: the sets hold only descriptors that are borrowed for this call.
+    let result = unsafe {
+        event::select(bound, Some(&mut read_set), Some(&mut write_set), None, timeout.as_ref())
+    };
+    match result {
+        Ok(_) => Ok(FdSetIter::new(&read_set).chain(FdSetIter::new(&write_set)).collect()),
+        Err(rustix::io::Errno::INTR) => Ok(Vec::new()),
         Err(error) => Err(error.into()),
     }
+}
+
+/// Returns the device number of the real terminal behind `/dev/tty`. Only Linux can tell.
+pub fn terminal_device(terminal: BorrowedFd) -> Option<u32> {
+    #[cfg(target_os = "linux")]
+    {
+        let mut device: libc::c_uint = 0;
+        // SAFETY: TIOCGDEV writes one `unsigned int`.
+        let result = unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCGDEV, &mut device) };
+        (result == 0).then_some(device)
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = terminal;
+        None
+    }
+}
+
+/// Takes an exclusive lock on one byte of a file if it is free, and says whether it was. The lock
+/// belongs to this open file, so closing another descriptor for the file does not release it.
+pub fn try_lock_byte(file: BorrowedFd, offset: u64) -> io::Result<bool> {
+    #[cfg(target_os = "linux")]
+    {
+        // SAFETY: all zeroes are a valid `flock`.
+        let mut range: libc::flock = unsafe { mem::zeroed() };
+        (range.l_type, range.l_start, range.l_len) = (libc::F_WRLCK as _, offset as _, 1);
+        // SAFETY: `range` lives through the call.
+        if unsafe { libc::fcntl(file.as_raw_fd(), libc::F_OFD_SETLK, &range) } == 0 {
+            return Ok(true);
+        }
+        let error = io::Error::last_os_error();
+        if error.kind() == io::ErrorKind::WouldBlock { Ok(false) } else { Err(error) }
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = (file, offset);
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// Says whether [`unread_input`] is allowed. Many Linux systems switch it off.
+pub fn can_unread_input(terminal: BorrowedFd) -> bool {
+    // SAFETY: the kernel checks the permission first, and then refuses the null pointer.
+    unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCSTI, ptr::null::<u8>()) };
+    io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
+}
+
+/// Puts a byte that was read from the terminal back at the end of its input.
+pub fn unread_input(terminal: BorrowedFd, byte: u8) {
+    // SAFETY: TIOCSTI reads one byte.
+    unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCSTI, &byte) };
 }
 
 /// Rust's runtime puts `/dev/null` in place of a closed stdout, where an answer would be lost

@@ -1,11 +1,15 @@
-//! Files and folders that only this user can read, and locks that do not wait forever.
+//! Files and folders that only this user can read, on local and network file systems.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::Duration;
-use std::{env, io, thread};
+use std::sync::OnceLock;
+use std::{env, io};
+
+use rustix::fs::Access;
+
+/// The permission bits of the group and of others.
+const SHARED_BITS: u32 = 0o077;
 
 pub fn create_folders(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
@@ -16,16 +20,30 @@ pub fn open_or_create(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create(true).truncate(false).mode(0o600).open(path)
 }
 
-/// Makes the names in a folder last through a power cut.
-pub fn sync_folder(path: &Path) -> io::Result<()> {
-    match File::open(path)?.sync_all() {
-        // Some network and shared file systems have no such call.
-        Err(error) if matches!(error.raw_os_error(), Some(libc::EINVAL | libc::ENOTSUP)) => Ok(()),
+/// Makes a file's content last through a power cut.
+pub fn sync_data(file: &File) -> io::Result<()> {
+    match file.sync_data() {
+        // On macOS, `sync_data` is `fcntl(F_FULLFSYNC)`. Apple's fcntl(2) lists the file systems
+        // that implement it, and SMB is not among them.
+        Err(error) if is_unsupported(&error) => Ok(rustix::fs::fsync(file)?),
         result => result,
     }
 }
 
-/// The paths in a folder; none if it has gone meanwhile.
+/// Makes the names in a folder last through a power cut, where the file system can.
+pub fn sync_folder(path: &Path) -> io::Result<()> {
+    match File::open(path)?.sync_all() {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        result => result,
+    }
+}
+
+fn is_unsupported(error: &io::Error) -> bool {
+    let codes = [libc::EINVAL, libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOTTY, libc::ENOSYS];
+    error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+/// Lists the paths in a folder. A folder that does not exist is empty.
 pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     match if_present(fs::read_dir(folder))? {
         Some(entries) => entries.map(|entry| Ok(entry?.path())).collect(),
@@ -40,49 +58,64 @@ pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-pub fn is_deleted(file: &File) -> io::Result<bool> {
-    Ok(file.metadata()?.nlink() == 0)
-}
-
-/// Says whether the lock was taken. Closing the file, or dying, releases it.
-pub fn try_lock(file: &File) -> io::Result<bool> {
-    match file.try_lock() {
-        Ok(()) => Ok(true),
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(error)) => Err(error),
+/// Says whether the path no longer names this open file. The link count cannot tell, because NFS
+/// renames an open file instead of deleting it.
+pub fn is_deleted(file: &File, path: &Path) -> io::Result<bool> {
+    let is_same = || {
+        let (open, named) = (file.metadata()?, fs::metadata(path)?);
+        io::Result::Ok((open.dev(), open.ino()) == (named.dev(), named.ino()))
+    };
+    match is_same() {
+        Err(error) if error.kind() == io::ErrorKind::StaleNetworkFileHandle => Ok(true),
+        result => Ok(if_present(result)? != Some(true)),
     }
 }
 
-/// Whether a living process holds a lock on this file. Two who ask at once would see each
-/// other, so callers take turns under another lock.
-pub fn is_held(path: &Path) -> io::Result<bool> {
-    match if_present(File::open(path))? {
-        Some(file) => Ok(!try_lock(&file)?),
-        None => Ok(false),
+/// Says whether other users have any access to this file or folder.
+pub fn is_shared(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| found.mode() & SHARED_BITS != 0)
+}
+
+/// Takes other users' access away, as far as this user may. A symbolic link is left alone.
+pub fn make_private(path: &Path) {
+    if let Ok(found) = fs::symlink_metadata(path)
+        && !found.is_symlink()
+        && found.mode() & SHARED_BITS != 0
+    {
+        let mode = if found.is_dir() { 0o700 } else { 0o600 };
+        let _ = fs::set_permissions(path, Permissions::from_mode(mode));
     }
 }
 
-/// The locked file, or `None` if the wait ran out.
-pub fn lock_within(file: File, patience: Duration) -> io::Result<Option<File>> {
-    if try_lock(&file)? {
-        return Ok(Some(file));
+/// Applies [`make_private`] to all that is in a folder, and last to the folder itself.
+pub fn make_tree_private(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() => make_tree_private(&entry.path()),
+            _ => make_private(&entry.path()),
+        }
     }
-    // `flock` has no timeout, and polling it would starve under contention.
-    let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || sender.send(file.lock().map(|()| file)))?;
-    receiver.recv_timeout(patience).ok().transpose()
+    make_private(folder);
 }
 
-/// Where this user's `ask` processes meet. `/tmp` comes first because every process finds it,
-/// whatever its environment; a folder that someone else could write to is passed over.
-pub fn runtime_dir() -> Option<PathBuf> {
+/// Returns the folder for this user's sockets and other short-lived files. The fixed places come
+/// first, because every process finds those whatever its environment.
+pub fn runtime_dir() -> Option<&'static Path> {
+    static FOUND: OnceLock<Option<PathBuf>> = OnceLock::new();
+    let find = || {
+        let named = ["XDG_RUNTIME_DIR", "TMPDIR", "HOME"].into_iter().filter_map(env::var_os);
+        let parents = ["/tmp".into(), "/dev/shm".into()].into_iter().chain(named);
+        parents.map(PathBuf::from).find_map(|parent| private_folder_in(&parent))
+    };
+    FOUND.get_or_init(find).as_deref()
+}
+
+/// Returns this user's folder in `parent`, if it can be written and nobody else has access to it.
+fn private_folder_in(parent: &Path) -> Option<PathBuf> {
     let user = rustix::process::geteuid().as_raw();
-    let others = ["XDG_RUNTIME_DIR", "TMPDIR", "HOME"].into_iter().filter_map(env::var_os);
-    let parents = ["/tmp".into()].into_iter().chain(others).map(PathBuf::from);
-    parents.filter(|parent| parent.is_absolute()).find_map(|parent| {
-        let folder = parent.join(format!(".ask-{user}"));
-        let _ = DirBuilder::new().mode(0o700).create(&folder);
-        let found = fs::symlink_metadata(&folder).ok()?;
-        (found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0).then_some(folder)
-    })
+    let folder = Some(parent.join(format!(".ask-{user}"))).filter(|path| path.is_absolute())?;
+    let _ = DirBuilder::new().mode(0o700).create(&folder);
+    let found = fs::symlink_metadata(&folder).ok()?;
+    let is_private = found.is_dir() && found.uid() == user && found.mode() & SHARED_BITS == 0;
+    (is_private && rustix::fs::access(&folder, Access::WRITE_OK).is_ok()).then_some(folder)
 }

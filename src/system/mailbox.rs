@@ -1,43 +1,57 @@
-//! Short messages between this user's `ask` processes. Sending never blocks.
+//! Short messages between `ask` processes, over Unix datagram sockets. Sending never blocks.
 
+use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::net::UnixDatagram;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
 
 use super::files::runtime_dir;
+use super::processes;
 
 /// The most that macOS carries in one datagram.
 pub const LONGEST_MESSAGE: usize = 2048;
-/// The first byte of a message that a prompt is to print above itself, for good.
+/// The first byte of a message that a prompt prints above itself, where it stays.
 pub const LINES: u8 = 0xff;
 
 pub struct Mailbox {
     name: String,
     socket: UnixDatagram,
-    path: PathBuf,
+    /// The socket's file, which a public mailbox does not have.
+    path: Option<PathBuf>,
 }
 
 impl Mailbox {
-    /// The caller must be the only one with a right to this name.
+    /// Opens a mailbox that only this user can send to. It replaces any other of the same name.
     pub fn open(name: &str) -> Option<Self> {
-        let path = address(name)?;
+        let path = path_of(name)?;
         let _ = fs::remove_file(&path);
-        let socket = UnixDatagram::bind(&path).ok()?;
+        Self::bind(name, &SocketAddr::from_pathname(&path).ok()?, Some(path))
+    }
+
+    /// Opens a mailbox that every user can send to, and that needs no folder. Only Linux has these.
+    pub fn open_public(name: &str) -> Option<Self> {
+        Self::bind(name, &public_address(name)?, None)
+    }
+
+    fn bind(name: &str, address: &SocketAddr, path: Option<PathBuf>) -> Option<Self> {
+        let socket = UnixDatagram::bind_addr(address).ok()?;
         socket.set_nonblocking(true).ok()?;
         Some(Self { name: name.to_owned(), socket, path })
     }
 
-    /// Answers each [`call`] that has arrived.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Replies to each [`call`] that has arrived.
     pub fn acknowledge(&self) {
         for caller in self.collect() {
             send(&String::from_utf8_lossy(&caller), b"done");
         }
     }
 
-    /// The messages that have arrived.
+    /// Takes the messages that have arrived.
     pub fn collect(&self) -> Vec<Vec<u8>> {
         let mut buffer = [0; LONGEST_MESSAGE];
         let receive = || self.socket.recv(&mut buffer).ok().map(|size| buffer[..size].to_vec());
@@ -53,51 +67,70 @@ impl AsFd for Mailbox {
 
 impl Drop for Mailbox {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        let _ = self.path.as_ref().map(fs::remove_file);
     }
 }
 
-/// A variable that lists the mailboxes of the processes around one, innermost first.
+/// Returns a mailbox name that is unique to a process, even among containers that share a folder.
+pub fn name_for_process(purpose: &str, pid: i32) -> String {
+    format!("{purpose}-{}-{pid}", processes::pid_namespace())
+}
+
+/// Sends a message to one of this user's mailboxes, and says whether it was delivered.
+pub fn send(name: &str, message: &[u8]) -> bool {
+    let address = path_of(name).and_then(|path| SocketAddr::from_pathname(path).ok());
+    address.and_then(|address| send_to(&address, message)).is_some()
+}
+
+/// Sends a message to a public mailbox, and says whether it was delivered.
+pub fn send_public(name: &str, message: &[u8]) -> bool {
+    public_address(name).and_then(|address| send_to(&address, message)).is_some()
+}
+
+fn send_to(address: &SocketAddr, message: &[u8]) -> Option<usize> {
+    let socket = UnixDatagram::unbound().ok()?;
+    socket.set_nonblocking(true).ok()?;
+    socket.send_to_addr(message, address).ok()
+}
+
+/// Waits until the owner of a mailbox, if there is one, has acknowledged this call.
+pub fn call(name: &str, timeout: Duration) {
+    if let Some(own) = Mailbox::open(&name_for_process("caller", processes::own_id()))
+        && send(name, own.name.as_bytes())
+    {
+        let _ = super::wait_readable([Some(own.as_fd())], Some(timeout));
+    }
+}
+
+fn path_of(name: &str) -> Option<PathBuf> {
+    Some(runtime_dir()?.join(format!("{name}.socket")))
+}
+
+#[cfg(target_os = "linux")]
+fn public_address(name: &str) -> Option<SocketAddr> {
+    use std::os::linux::net::SocketAddrExt;
+    SocketAddr::from_abstract_name(format!("ask-{name}")).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn public_address(_: &str) -> Option<SocketAddr> {
+    None
+}
+
+/// A variable that lists the mailboxes of the steps around a process, innermost first.
 pub struct Enclosing(pub &'static str);
 
 impl Enclosing {
     /// Hands the list down to the command, with these mailboxes added.
-    pub fn announce(&self, mailboxes: &[&Mailbox], command: &mut Command) {
-        let own = mailboxes.iter().map(|mailbox| mailbox.name.clone());
+    pub fn announce(&self, names: &[&str], command: &mut std::process::Command) {
+        let own = names.iter().map(|&name| name.to_owned());
         command.env(self.0, own.chain(self.names()).collect::<Vec<_>>().join(" "));
     }
 
     pub fn names(&self) -> Vec<String> {
-        env::var(self.0).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
+        std::env::var(self.0).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
     }
 }
 
-/// Says whether a mailbox of that name took the message.
-pub fn send(name: &str, message: &[u8]) -> bool {
-    let deliver = || {
-        let socket = UnixDatagram::unbound().ok()?;
-        socket.set_nonblocking(true).ok()?;
-        socket.send_to(message, address(name)?).ok()
-    };
-    deliver().is_some()
-}
-
-/// Waits until the owner of a mailbox, if there is one, has acknowledged.
-pub fn call(name: &str, patience: Duration) {
-    let own_name = format!("caller-{}", std::process::id());
-    if let Some(own) = Mailbox::open(&own_name)
-        && send(name, own_name.as_bytes())
-    {
-        let _ = super::wait_readable([Some(own.as_fd())], Some(patience));
-    }
-}
-
-/// The mailbox of the prompt that holds this terminal. `/dev/tty` is the same file for every
-/// terminal, but a terminal belongs to one session.
-pub fn terminal_name() -> String {
-    format!("terminal-{}", super::session_of(0).unwrap_or(0))
-}
-
-fn address(name: &str) -> Option<PathBuf> {
-    Some(runtime_dir()?.join(format!("{name}.socket")))
-}
+/// The steps that pass this process's output on to the terminal.
+pub const TAPS: Enclosing = Enclosing("ASK_TAPS");

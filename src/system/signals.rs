@@ -1,110 +1,174 @@
-//! Catching signals for a while, and dying or stopping as if they had not been caught.
+//! Catching signals for a while, and then dying or stopping as if they had not been caught.
 
-use std::sync::atomic::Ordering::SeqCst;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-pub use libc::{SIGCHLD, SIGCONT, SIGINT, SIGQUIT, SIGTSTP, SIGTTOU, SIGWINCH};
+pub use libc::{
+    SIGCHLD, SIGCONT, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTOU, SIGUSR1, SIGUSR2,
+    SIGWINCH,
+};
 use rustix::process::{self, Resource, Rlimit, Signal};
 
-use super::ffi::{self, Action, CAUGHT, SENT_BY_PROCESS};
+use super::ffi::{self, Action, CAUGHT};
 pub use super::ffi::{owns_terminal, while_blocking};
-use super::waker;
+use super::{files, processes, waker};
 use crate::error::{Error, Result};
 
-/// The signals that end a process unless it catches them.
+/// The signals with which people and programs ask a process to end.
 pub const FATAL: [i32; 10] = [
     SIGINT,
     SIGQUIT,
-    libc::SIGTERM,
+    SIGTERM,
     libc::SIGHUP,
-    libc::SIGUSR1,
-    libc::SIGUSR2,
+    SIGUSR1,
+    SIGUSR2,
     libc::SIGALRM,
     libc::SIGVTALRM,
     libc::SIGXCPU,
-    libc::SIGABRT,
+    libc::SIGPROF,
 ];
 
-/// While this lives, signals are noted and ring the waker instead of taking their action.
-pub struct SignalGuard(Vec<(i32, Action)>);
+/// Returns all other signals that end a process and can be caught. Rust calls `abort` when it runs
+/// out of memory, so SIGABRT covers that too.
+fn crash_signals() -> Vec<i32> {
+    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP, SIGXFSZ};
+    let mut signals = vec![SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP, SIGXFSZ];
+    #[cfg(target_os = "linux")]
+    {
+        signals.extend([libc::SIGIO, libc::SIGPWR, libc::SIGSTKFLT]);
+        signals.extend(libc::SIGRTMIN()..=libc::SIGRTMAX());
+    }
+    #[cfg(target_os = "macos")]
+    signals.push(libc::SIGEMT);
+    signals
+}
+
+static LIVE_GUARDS: AtomicUsize = AtomicUsize::new(0);
+
+/// Replaces the actions of some signals until it is dropped.
+pub struct SignalGuard {
+    replaced: Vec<(i32, Action)>,
+}
 
 impl SignalGuard {
-    /// Catches the fatal signals and these others. One that the caller ignores (`nohup`,
-    /// `trap '' INT`) stays ignored, also for children; but a child's end must be heard.
+    /// Catches the [`FATAL`] signals and these others, for [`take`] and [`check`].
     pub fn start(others: &[i32]) -> Result<Self> {
         waker::fd()?;
-        let signals = FATAL.iter().chain(others).copied();
-        let wanted = signals.filter(|&signal| signal == SIGCHLD || !Action::is_ignored(signal));
-        Ok(Self(wanted.map(|signal| (signal, Action::of_catching().install(signal))).collect()))
+        let guard = Self::install(FATAL.iter().chain(others).copied(), &Action::catch());
+        // A blocked signal is inherited across `exec`, and these are needed to make progress.
+        ffi::unblock(others);
+        Ok(guard)
+    }
+
+    /// Makes a crash call `clean_up` before the process dies. That happens in a signal handler.
+    pub fn on_crash(clean_up: fn()) -> Self {
+        let _ = ffi::CLEAN_UP.set(clean_up);
+        Self::install(crash_signals(), &Action::clean_up_and_die())
+    }
+
+    /// A signal that the caller ignores, as under `nohup` or `trap '' INT`, stays ignored. SIGCHLD
+    /// is the exception, because a child's exit status would be lost.
+    fn install(signals: impl IntoIterator<Item = i32>, action: &Action) -> Self {
+        LIVE_GUARDS.fetch_add(1, SeqCst);
+        let is_wanted = |&signal: &i32| signal == SIGCHLD || !Action::current(signal).ignores();
+        let wanted = signals.into_iter().filter(is_wanted);
+        Self { replaced: wanted.map(|signal| (signal, action.install(signal))).collect() }
     }
 }
 
 impl Drop for SignalGuard {
     fn drop(&mut self) {
-        for (signal, earlier) in &self.0 {
+        LIVE_GUARDS.fetch_sub(1, SeqCst);
+        for (signal, earlier) in &self.replaced {
             earlier.install(*signal);
             // A signal that came too late to be taken must not be lost.
-            if FATAL.contains(signal) && take(*signal).is_some() {
+            if FATAL.contains(signal) && take(*signal) {
                 ffi::raise(*signal);
             }
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sender {
-    Process,
-    MaybeTerminal,
+/// Says whether Ctrl-C would now be noted for [`check`] instead of ending the process.
+pub fn are_caught() -> bool {
+    LIVE_GUARDS.load(SeqCst) > 0
 }
 
-/// Whether this signal was caught since it was last taken.
-pub fn take(signal: i32) -> Option<Sender> {
+/// Says whether this signal was caught since it was last taken.
+pub fn take(signal: i32) -> bool {
     let bit = 1 << signal;
-    (CAUGHT.fetch_and(!bit, SeqCst) & bit != 0).then(|| {
-        let by_process = SENT_BY_PROCESS.fetch_and(!bit, SeqCst) & bit != 0;
-        if by_process { Sender::Process } else { Sender::MaybeTerminal }
-    })
+    CAUGHT.fetch_and(!bit, SeqCst) & bit != 0
 }
 
-/// A caught fatal signal as an error, which unwinds to `main` and restores all on its way.
+/// Says whether a fatal signal waits to be taken.
+pub fn is_fatal_pending() -> bool {
+    FATAL.iter().any(|signal| CAUGHT.load(SeqCst) & 1 << signal != 0)
+}
+
+/// Turns a caught fatal signal into an error, which restores everything on its way up to `main`.
 pub fn check() -> Result<()> {
-    match FATAL.into_iter().find(|&signal| take(signal).is_some()) {
+    match FATAL.into_iter().find(|&signal| take(signal)) {
         Some(signal) => Err(Error::signal(signal)),
         None => Ok(()),
     }
 }
 
-/// Makes a write past `ulimit -f` fail like one to a full disk, rather than kill.
+/// Does what Ctrl-C does, for a terminal that sends it as an escape sequence.
+pub fn interrupt_job() {
+    if let Some(path) = interrupter_file() {
+        let _ = fs::write(path, processes::own_id().to_string());
+    }
+    let _ = process::kill_current_process_group(Signal::INT);
+}
+
+/// Says whether the latest SIGINT or SIGQUIT is known to come from `kill`, and so may have reached
+/// this process alone. A Ctrl-C that a prompt sent with [`interrupt_job`] does not count.
+pub fn was_interrupted_by_kill() -> bool {
+    let sender = ffi::INTERRUPT_SENDER.load(SeqCst);
+    let prompt = interrupter_file().and_then(|path| fs::read_to_string(path).ok());
+    sender != ffi::UNKNOWN_SENDER && prompt != Some(sender.to_string())
+}
+
+/// Returns the file that names the last prompt to have called [`interrupt_job`].
+fn interrupter_file() -> Option<PathBuf> {
+    Some(files::runtime_dir()?.join("ctrl-c"))
+}
+
+/// Makes a write past `ulimit -f` fail like one to a full disk, instead of killing the process.
 pub fn survive_file_size_limit() {
-    if !Action::is_ignored(libc::SIGXFSZ) {
-        Action::of_catching().install(libc::SIGXFSZ);
+    if !Action::current(libc::SIGXFSZ).ignores() {
+        Action::catch().install(libc::SIGXFSZ);
     }
 }
 
-/// Does what Ctrl-Z does at a terminal that is not raw.
+/// Does what Ctrl-Z does at a terminal that is not in raw mode.
 pub fn suspend_job() {
-    stopping(|| _ = process::kill_current_process_group(Signal::TSTP));
+    with_default_stop(|| _ = process::kill_current_process_group(Signal::TSTP));
 }
 
-/// Stops until continued.
+/// Stops this process until it is continued.
 pub fn stop() {
-    stopping(|| ffi::raise(SIGTSTP));
+    with_default_stop(|| ffi::raise(SIGTSTP));
 }
 
-/// Not SIGSTOP: where no shell could continue us, the system discards a SIGTSTP.
-fn stopping(send: impl FnOnce()) {
-    let earlier = Action::of_default().install(SIGTSTP);
+/// Stopping uses SIGTSTP and not SIGSTOP, because the system discards a SIGTSTP where no shell
+/// could continue the process.
+fn with_default_stop(send: impl FnOnce()) {
+    let earlier = Action::system_default().install(SIGTSTP);
     send();
     earlier.install(SIGTSTP);
 }
 
 pub fn can_stop() -> bool {
-    !Action::is_ignored(SIGTSTP)
+    !Action::current(SIGTSTP).ignores()
 }
 
-/// Returns only if the signal cannot kill, as is so for a container's first process.
+/// Ends the process by this signal. It returns only if the signal cannot kill, which is so for a
+/// container's first process.
 pub fn die_of(signal: i32) {
-    // Our core would be of no use, and could overwrite the one of the command that crashed.
+    // Our core dump would be of no use, and could overwrite that of the command that crashed.
     let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
-    Action::of_default().install(signal);
+    Action::system_default().install(signal);
     ffi::raise(signal);
 }

@@ -1,33 +1,44 @@
 //! The script's streams: answers go to stdout, notes to stderr.
 
+use std::fs::File;
 use std::io;
+use std::io::IsTerminal;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{self, FileType};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
 use super::ffi::STDOUT_WAS_CLOSED;
-use super::mailbox;
+use super::terminal_id::TerminalId;
+use super::{ffi, mailbox};
 use crate::error::{Context, Error, Result};
 use crate::text;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
+static NOTE_DEADLINE: OnceLock<Instant> = OnceLock::new();
+
+/// Keeps a stderr that nobody reads from holding a message, and so the process, past this moment.
+pub fn limit_notes_to(deadline: Instant) {
+    let _ = NOTE_DEADLINE.set(deadline);
+}
+
 pub fn silence_notes() {
     QUIET.store(true, Relaxed);
 }
 
-/// One line on stderr, unless `--quiet`.
+/// Writes one line to stderr, unless `--quiet` is given.
 pub fn note(message: impl AsRef<str>) {
     if !QUIET.load(Relaxed) {
         warn(message);
     }
 }
 
-/// One line on stderr that `--quiet` does not hide.
+/// Writes one line to stderr, even under `--quiet`.
 pub fn warn(message: impl AsRef<str>) {
     say(&text::visible(message.as_ref()));
 }
@@ -37,18 +48,46 @@ pub fn report(error: &Error) {
 }
 
 fn say(safe: &str) {
+    const SHORTEST_WAIT: Duration = Duration::from_millis(200);
     let lines = format!("ask: {safe}\n");
-    // Under `xargs -P` another prompt may be on the screen, and we would write into it.
-    let is_handed_over = lines.len() < mailbox::LONGEST_MESSAGE
-        && super::ffi::owns_terminal(rustix::stdio::stderr())
-        && mailbox::send(
-            &mailbox::terminal_name(),
-            &[&[mailbox::LINES], lines.as_bytes()].concat(),
-        );
-    if !is_handed_over {
+    if send_to_open_prompt(&lines) {
+        return;
+    }
+    let timeout = NOTE_DEADLINE
+        .get()
+        .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT));
+    if timeout.is_none() || wait_writable(io::stderr(), timeout) {
         // There is nowhere left to report a broken stderr, and it must not cost the answer.
         let _ = write_all(io::stderr(), lines.as_bytes());
     }
+}
+
+/// Hands lines to the prompt that is on the screen, which prints them above itself. Under
+/// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
+fn send_to_open_prompt(lines: &str) -> bool {
+    // Inside a step, stderr is a pseudo-terminal whose output is passed on to the real one.
+    let is_inside_step = || io::stderr().is_terminal() && !mailbox::TAPS.names().is_empty();
+    let message = [&[mailbox::LINES], lines.as_bytes()].concat();
+    message.len() <= mailbox::LONGEST_MESSAGE
+        && (ffi::owns_terminal(rustix::stdio::stderr()) || is_inside_step())
+        && send_to_terminal_holder(&message)
+}
+
+/// Sends a message to the process that holds this terminal, and says whether there is one.
+pub fn send_to_terminal_holder(message: &[u8]) -> bool {
+    File::open("/dev/tty")
+        .is_ok_and(|tty| mailbox::send(&TerminalId::of(tty.as_fd()).to_string(), message))
+}
+
+/// Says whether the stream can be written, after waiting for that at most as long as given.
+pub fn wait_writable(stream: impl AsFd, timeout: Option<Duration>) -> bool {
+    ffi::select(&[], Some(stream.as_fd()), timeout).is_ok_and(|ready| !ready.is_empty())
+}
+
+/// Says whether reading the stream would return at once.
+pub fn is_readable(stream: impl AsFd) -> bool {
+    super::wait_readable([Some(stream.as_fd())], Some(Duration::ZERO))
+        .is_ok_and(|ready| ready == [true])
 }
 
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -90,9 +129,7 @@ pub fn write_all(stream: impl AsFd, mut bytes: &[u8]) -> io::Result<()> {
             Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
             Ok(written) => bytes = &bytes[written..],
             Err(Errno::INTR) => {}
-            Err(Errno::AGAIN) => {
-                let _ = rustix::event::poll(&mut [PollFd::new(&stream, PollFlags::OUT)], None);
-            }
+            Err(Errno::AGAIN) => _ = wait_writable(&stream, None),
             Err(error) => return Err(error.into()),
         }
     }
@@ -141,7 +178,7 @@ impl StreamKind {
                 Self::Pipe(PipeId(stat.st_dev as u64, stat.st_ino as u64))
             }
             FileType::RegularFile => Self::File,
-            FileType::CharacterDevice if io::IsTerminal::is_terminal(&stream) => Self::Terminal,
+            FileType::CharacterDevice if stream.is_terminal() => Self::Terminal,
             FileType::CharacterDevice if is_null() => Self::Null,
             _ => Self::Other,
         }

@@ -1,14 +1,42 @@
-//! Who is answering.
+//! The user who runs this process.
+//!
+//! This reads `/etc/passwd` itself. The C library's look-up loads NSS modules, which crashes a
+//! static binary.
 
+use std::path::PathBuf;
 use std::{env, fs};
 
-/// The name of this process's user, else the number. It reads `/etc/passwd` itself, since the C
-/// library's look-up loads shared objects, which a static binary cannot rely on.
+const NAME_FIELD: usize = 0;
+const UID_FIELD: usize = 2;
+const HOME_FIELD: usize = 5;
+
+/// Returns the user's name, or the user's number if the name is unknown.
 pub fn name() -> String {
-    let number = rustix::process::getuid().as_raw().to_string();
-    let listed = fs::read_to_string("/etc/passwd").ok().and_then(|passwd| {
-        let line = passwd.lines().find(|line| line.split(':').nth(2) == Some(&number))?;
-        line.split(':').next().map(str::to_owned)
-    });
-    listed.or_else(|| env::var("USER").ok().filter(|name| !name.is_empty())).unwrap_or(number)
+    let named = || env::var("USER").ok().filter(|name| !name.is_empty());
+    passwd_field(NAME_FIELD).or_else(named).unwrap_or_else(uid)
+}
+
+pub fn home() -> Option<PathBuf> {
+    let named = env::var_os("HOME").filter(|home| !home.is_empty());
+    named.or_else(|| passwd_field(HOME_FIELD).map(Into::into)).map(PathBuf::from)
+}
+
+/// Returns the folder in which programs keep this user's state.
+pub fn state_folder() -> Option<PathBuf> {
+    if cfg!(target_os = "macos") {
+        return Some(home()?.join("Library/Application Support"));
+    }
+    let named = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    named.or_else(|| Some(home()?.join(".local/state")))
+}
+
+fn uid() -> String {
+    rustix::process::getuid().as_raw().to_string()
+}
+
+fn passwd_field(index: usize) -> Option<String> {
+    let (passwd, uid) = (fs::read("/etc/passwd").ok()?, uid());
+    let passwd = String::from_utf8_lossy(&passwd);
+    let line = passwd.lines().find(|line| line.split(':').nth(UID_FIELD) == Some(&uid))?;
+    line.split(':').nth(index).filter(|field| !field.is_empty()).map(str::to_owned)
 }

@@ -6,7 +6,7 @@
 use std::mem;
 use std::time::Duration;
 
-use termina::event::{KeyCode, Modifiers, MouseButton, MouseEventKind};
+use termina::event::{KeyCode, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
 use termina::{Event, Parser};
 
 use super::Key;
@@ -32,6 +32,19 @@ pub struct Decoder {
 }
 
 impl Decoder {
+    pub fn new(after_return: bool) -> Self {
+        Self { after_return, ..Self::default() }
+    }
+
+    pub fn is_after_return(&self) -> bool {
+        self.after_return
+    }
+
+    /// Says whether the last byte completed a key.
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty() && !self.is_pasting()
+    }
+
     pub fn push(&mut self, byte: u8) -> Option<Key> {
         if self.paste.is_some() {
             return self.push_pasted(byte);
@@ -85,9 +98,10 @@ impl Decoder {
         Some(Key::Paste(String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n")))
     }
 
-    /// How long to wait for more before calling [`Self::give_up`]. A paste is waited for without
-    /// end, or the rest of it would be taken for keys; only a lone Esc gets out of one.
-    pub fn patience(&self) -> Option<Duration> {
+    /// Returns how long to wait for the next byte before calling [`Self::abandon_sequence`]. A
+    /// paste is waited for without end, or the rest of it would be taken for keys. Only a lone Esc
+    /// ends one early.
+    pub fn sequence_timeout(&self) -> Option<Duration> {
         match self.pending[..] {
             [ESC] if self.is_pasting() => Some(SEQUENCE_WAIT),
             _ if self.is_pasting() => None,
@@ -102,7 +116,7 @@ impl Decoder {
         self.paste.is_some()
     }
 
-    pub fn give_up(&mut self) -> Option<Key> {
+    pub fn abandon_sequence(&mut self) -> Option<Key> {
         self.paste = None;
         matches!(mem::take(&mut self.pending)[..], [ESC] | [ESC, ESC]).then_some(Key::Esc)
     }
@@ -140,6 +154,14 @@ fn meaning(sequence: &[u8]) -> Option<Key> {
             return None;
         }
         [ESC, ESC, _] => Key::Esc,
+        // The keypad in application mode. Its keys are sent as the character plus 64.
+        [ESC, b'O', key @ b'j'..=b'y'] => Key::Char(char::from(key - 64)),
+        b"\x1bOX" => Key::Char('='),
+        // xterm's `modifyOtherKeys` sends `27;MODIFIERS;KEY~` where kitty sends `KEY;MODIFIERSu`.
+        [ESC, b'[', b'2', b'7', b';', parameters @ .., b'~'] => {
+            let (modifiers, key) = str::from_utf8(parameters).ok()?.split_once(';')?;
+            return meaning(format!("\x1b[{key};{modifiers}u").as_bytes());
+        }
         [ESC, b'[', .., last] if !b"ABCDFHZ~uM".contains(last) => return None,
         [ESC, b'[', first, ..] if sequence.ends_with(b"M") && *first != b'<' => return None,
         _ => {
@@ -164,6 +186,10 @@ fn translate(event: Event) -> Option<Key> {
         }
         _ => return None,
     };
+    let other_modifiers = Modifiers::SUPER | Modifiers::HYPER | Modifiers::META;
+    if key.kind == KeyEventKind::Release || key.modifiers.intersects(other_modifiers) {
+        return None;
+    }
     let (ctrl, alt) =
         (key.modifiers.contains(Modifiers::CONTROL), key.modifiers.contains(Modifiers::ALT));
     Some(match key.code {

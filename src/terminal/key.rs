@@ -22,17 +22,38 @@ pub enum Key {
     End,
     PageUp,
     PageDown,
-    /// Text, with its line breaks as LF. It is never a key, whatever it holds.
+    /// More characters at once than anybody types, all on one line.
+    Text(String),
+    /// Text between paste markers, with its line breaks as LF. Nothing in it acts as a key.
     Paste(String),
-    /// A paste past the limit.
+    /// Several lines that arrived at once without paste markers.
+    PastedLines(String),
+    /// A paste that is over the limit.
     HugePaste,
-    /// A paste ends whose start another program has read.
+    /// The end marker of a paste whose start another program has read.
     EndOfLostPaste,
-    /// The left button, counted from 0.
+    /// A click of the left button. Rows and columns count from 0.
     Click {
         row: usize,
         column: usize,
     },
     WheelUp,
     WheelDown,
+}
+
+impl Key {
+    /// Says whether pasting text could have produced this key.
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self, Self::Char(_) | Self::Text(_) | Self::Enter | Self::Tab)
+    }
+
+    pub(super) fn into_text(self) -> Option<String> {
+        match self {
+            Self::Char(c) => Some(c.into()),
+            Self::Text(text) | Self::Paste(text) => Some(text),
+            Self::Enter => Some("\n".to_owned()),
+            Self::Tab => Some("\t".to_owned()),
+            _ => None,
+        }
+    }
 }

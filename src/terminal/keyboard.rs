@@ -1,100 +1,70 @@
-//! Reads keys, and no more of them than are the prompt's.
+//! Reads keys from the terminal, and no more of them than are meant for this prompt.
 
-use std::collections::VecDeque;
-use std::mem;
 use std::time::{Duration, Instant};
 
-use super::{Decoder, Key, Tty};
+use super::{Key, KeyQueue, LineHandling, Tty};
 use crate::error::Result;
 
-/// More characters at once than anyone types: a paste on a terminal that does not mark them.
-const BURST: usize = 64;
 /// The end of a paste is read byte by byte, so as to leave what was typed after it.
 const PASTE_MARGIN: usize = 256;
 
-/// The keys that have been read and not yet handled.
 #[derive(Default)]
 pub struct Keyboard {
-    decoder: Decoder,
-    pub keys: VecDeque<Key>,
-    /// When the last byte came.
-    pub last_heard: Option<Instant>,
-    /// The paste that is arriving began before the prompt appeared.
-    is_paste_stale: bool,
+    pub queue: KeyQueue,
 }
 
 impl Keyboard {
-    /// Reads a byte at a time and stops at a key that may end the prompt: what was typed after
-    /// that is for whatever reads the terminal next.
-    pub fn read(&mut self, tty: &Tty) -> Result<()> {
+    /// Prepares for reading, after the terminal has been put into raw mode.
+    pub(super) fn start(&mut self, tty: &Tty) {
+        // An LF that is already waiting completes the CR LF that ended the previous prompt.
+        self.queue = KeyQueue::new(tty.unread_bytes() > 0);
+    }
+
+    /// Leaves the keys that were not read to whatever reads the terminal next.
+    pub(super) fn finish(&mut self, tty: &Tty) {
+        tty.tidy_typed_ahead(self.queue.is_after_return());
+        self.queue = KeyQueue::default();
+    }
+
+    /// Reads what has been typed. If lines are handled separately, it stops after a key that may
+    /// end the question, because what follows is for the next reader.
+    pub fn read(&mut self, tty: &Tty, lines: LineHandling) -> Result<()> {
         let mut buffer = [0; 4096];
-        let mut waiting = tty.waiting().clamp(1, buffer.len());
-        let mut typed = String::new();
-        let mut may_end = false;
-        while waiting > 0 && !may_end {
-            let wanted =
-                if self.is_pasting() { waiting.saturating_sub(PASTE_MARGIN).max(1) } else { 1 };
+        // One read is always tried, since that is how a closed terminal is noticed.
+        let mut unread = tty.unread_bytes().clamp(1, buffer.len());
+        while unread > 0 {
+            let wanted = match lines {
+                _ if self.queue.is_pasting() => unread.saturating_sub(PASTE_MARGIN).max(1),
+                LineHandling::Separate => 1,
+                _ => unread,
+            };
             let size = tty.read(&mut buffer[..wanted])?;
-            waiting -= size;
-            for &byte in &buffer[..size] {
-                match self.decoder.push(byte) {
-                    Some(Key::Char(c)) => typed.push(c),
-                    Some(Key::EndOfLostPaste) => {
-                        typed.clear();
-                        self.keys.clear();
-                    }
-                    Some(Key::Paste(_)) if mem::take(&mut self.is_paste_stale) => {}
-                    Some(key) => {
-                        may_end = matches!(key, Key::Enter | Key::Ctrl('d'));
-                        self.add_typed(mem::take(&mut typed));
-                        self.keys.push_back(key);
-                    }
-                    None => {}
-                }
+            let may_end_question = self.queue.push(&buffer[..size], Instant::now());
+            if size == 0 || may_end_question && lines == LineHandling::Separate {
+                break;
             }
+            unread -= size;
         }
-        self.add_typed(typed);
-        self.last_heard = Some(Instant::now());
+        self.queue.end_read(tty.unread_bytes() > 0, Instant::now());
         Ok(())
     }
 
-    /// Read rather than flushed, so that the rest of a paste is still known for one.
+    /// Discards what was typed before the prompt appeared. It is read and not just flushed, so that
+    /// the rest of a paste that has begun is still recognised.
     pub fn drop_typed_ahead(&mut self, tty: &Tty) -> Result<()> {
-        // Bounded, against a terminal that never falls silent.
+        // A terminal that never falls silent must not keep the prompt from appearing.
         let until = Instant::now() + Duration::from_millis(100);
-        while tty.waiting() > 0 && Instant::now() < until {
-            self.read(tty)?;
+        while tty.unread_bytes() > 0 && Instant::now() < until {
+            self.read(tty, LineHandling::RejectSeveral)?;
         }
-        self.keys.clear();
-        if !self.is_pasting() {
+        if !self.queue.is_pasting() {
             tty.drop_typed_ahead();
-            *self = Self::default();
         }
-        self.is_paste_stale = self.is_pasting();
+        self.queue.forget_all();
         Ok(())
     }
 
-    fn add_typed(&mut self, typed: String) {
-        if typed.len() > BURST {
-            self.keys.push_back(Key::Paste(typed));
-        } else {
-            self.keys.extend(typed.chars().map(Key::Char));
-        }
-    }
-
-    pub fn is_pasting(&self) -> bool {
-        self.decoder.is_pasting()
-    }
-
-    /// When an incomplete sequence is given up.
-    pub fn due(&self) -> Option<Instant> {
-        Some(self.last_heard? + self.decoder.patience()?)
-    }
-
-    /// To be called when nothing waits to be read.
-    pub fn idle(&mut self) {
-        if self.due().is_some_and(|due| due <= Instant::now()) {
-            self.keys.extend(self.decoder.give_up());
-        }
+    pub fn next_key(&mut self, lines: LineHandling) -> Option<Key> {
+        self.queue.pop(lines, Instant::now())
     }
 }

@@ -41,6 +41,8 @@ pub struct Painter {
     canvas: Canvas,
     shown: Frame,
     size: Option<Size>,
+    /// Another program writes to the terminal too, so no row can be trusted to be unchanged.
+    pub is_screen_shared: bool,
     out: String,
 }
 
@@ -53,7 +55,7 @@ impl Painter {
             // keeps an unfinished line of the script's from being painted over.
             let _ = write!(out, "{:1$}\r{ERASE_LINE_END}", "", size.columns);
         }
-        Self { canvas, shown: Frame::default(), size: None, out }
+        Self { canvas, shown: Frame::default(), size: None, is_screen_shared: false, out }
     }
 
     /// The bytes to write, for all calls since it was last taken.
@@ -83,7 +85,9 @@ impl Painter {
         // Without wrapping, a character that the terminal draws wider than we count cannot
         // shift the rows below it.
         out.push_str("\x1b[?7l");
-        for (at, line) in new.iter().enumerate().filter(|&(at, line)| old.get(at) != Some(line)) {
+        let is_stale =
+            |&(at, line): &(usize, &String)| self.is_screen_shared || old.get(at) != Some(line);
+        for (at, line) in new.iter().enumerate().filter(is_stale) {
             move_to_row(out, &mut row, at);
             // Only a row that is erased whole is shorter afterwards to tmux, when it wraps rows anew.
             let shrinks = old.get(at).is_some_and(|old| text::width(old) > text::width(line));
@@ -94,6 +98,8 @@ impl Painter {
         }
         if new.len() < old.len() {
             move_to_row(out, &mut row, new.len());
+            out.push_str(ERASE_BELOW);
+        } else if self.is_screen_shared {
             out.push_str(ERASE_BELOW);
         }
         move_to_row(out, &mut row, frame.cursor.0);

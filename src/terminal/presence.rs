@@ -22,7 +22,8 @@ pub enum Headless {
 pub enum Absence {
     Forced(&'static str),
     Ci(&'static str),
-    Detached,
+    /// There is a terminal, but the streams are redirected as those of a job under `nohup` are.
+    Redirected,
     NoTerminal,
 }
 
@@ -38,7 +39,7 @@ impl Headless {
                 }
                 let is_seen = || io::stdout().is_terminal() || io::stderr().is_terminal();
                 if !is_seen() && StreamKind::of_stdin() == StreamKind::Null {
-                    return Err(Absence::Detached);
+                    return Err(Tty::open().map_or(Absence::NoTerminal, |_| Absence::Redirected));
                 }
             }
         }
@@ -56,7 +57,9 @@ impl Display for Absence {
         match self {
             Self::Forced(by) => out.write_str(by),
             Self::Ci(variable) => write!(out, "{variable} is set"),
-            Self::Detached => out.write_str("the job is detached from the terminal"),
+            Self::Redirected => {
+                out.write_str("all streams are redirected (ASK_HEADLESS=0 prompts anyway)")
+            }
             Self::NoTerminal => out.write_str("there is no terminal"),
         }
     }

@@ -1,6 +1,6 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
-use crate::system::mailbox::{self, LONGEST_MESSAGE, terminal_name};
+use crate::system::{mailbox::LONGEST_MESSAGE, streams};
 use crate::text::level::Level;
 
 const LEVELS: [Level; 3] = [Level::Info, Level::Warn, Level::Error];
@@ -15,7 +15,7 @@ impl Toast {
     /// Says whether a prompt took it. A prompt shows one row of it, so a long text goes cut.
     pub fn send(&self) -> bool {
         let text = &self.text[..self.text.floor_char_boundary(LONGEST_MESSAGE - 1)];
-        mailbox::send(&terminal_name(), &[&[self.level as u8], text.as_bytes()].concat())
+        streams::send_to_terminal_holder(&[&[self.level as u8], text.as_bytes()].concat())
     }
 
     pub fn receive(message: &[u8]) -> Option<Self> {

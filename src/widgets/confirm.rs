@@ -1,46 +1,124 @@
-//! Yes or no: by one key, by a line in plain mode, or by a phrase.
+//! A question that is answered with yes or no.
+//!
+//! A yes is always the whole of what was typed, never a letter inside it. Otherwise `maybe` or a
+//! pasted command line would approve something.
+
+use std::time::Duration;
 
 use super::control::{Action, Body, Control, Cue, Head, Place, hints};
 use super::field::Field;
-use super::{Pace, Theme};
+use super::{InputRules, Message, Pace, Theme};
 use crate::process::helper::Verdict;
 use crate::question::{Confirm, Question, Reply, Value};
-use crate::terminal::{Key, Size};
+use crate::terminal::{Key, LineHandling, Size};
 use crate::text::{self, units};
+
+/// A `y` that nothing follows for this long is not the start of another word.
+const PAUSE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// The text in the field was typed straight through.
+    Typing,
+    /// The text was edited, so only Enter submits it. Erasing the end of `yum` is not a yes.
+    Edited,
+    /// The last text was not understood, and nothing has been typed since.
+    Misunderstood,
+    /// The answer is no, and the field now takes the reason.
+    Explaining,
+}
 
 pub struct ConfirmControl<'q> {
     confirm: &'q Confirm,
     default: Option<bool>,
     plain: bool,
     field: Field,
-    /// The answer is no, and the field now takes the reason.
-    explaining: bool,
-    /// What was answered before, when a form comes back to it.
+    stage: Stage,
+    /// What was answered before, when a form comes back to this question.
     given: Option<bool>,
 }
 
 impl<'q> ConfirmControl<'q> {
     pub fn new(question: &Question, confirm: &'q Confirm, Place { plain, .. }: Place) -> Self {
         let default = question.accept_default().ok().flatten().map(|reply| reply.is_yes());
-        Self { confirm, default, plain, field: Field::line(plain), explaining: false, given: None }
+        Self {
+            confirm,
+            default,
+            plain,
+            field: Field::line(plain),
+            stage: Stage::Typing,
+            given: None,
+        }
     }
 
-    fn takes_a_line(&self) -> bool {
-        self.plain || self.explaining || self.confirm.phrase.is_some()
+    fn needs_enter(&self) -> bool {
+        self.plain || self.confirm.phrase.is_some()
     }
 
+    /// Returns what Enter answers while nothing is typed.
     fn on_enter(&self) -> Option<bool> {
         self.given.or(self.default)
     }
 
-    fn answer(&mut self, yes: bool, pace: Pace) -> Action {
-        self.given = Some(yes);
-        self.explaining = !yes && self.confirm.feedback;
-        if self.explaining {
-            Action::Refuse(pace)
-        } else {
-            Action::Answer(Reply::of(Value::Bool(yes)), pace)
+    /// Returns what the typed text means, if it is understood.
+    fn typed_answer(&self) -> Option<bool> {
+        let text = self.field.text();
+        match &self.confirm.phrase {
+            Some(phrase) => Some(text == phrase),
+            None if spells_yes(text.trim()) => Some(true),
+            None => units::parse_bool(text.as_bytes()),
         }
+    }
+
+    fn is_submitted_by_pause(&self) -> bool {
+        self.stage == Stage::Typing && !self.needs_enter() && spells_yes(self.field.text())
+    }
+
+    fn answer(&mut self, yes: bool, pace: Pace) -> Action {
+        self.field.take();
+        self.given = Some(yes);
+        if !yes && self.confirm.feedback {
+            self.stage = Stage::Explaining;
+            return Action::Refuse(pace);
+        }
+        self.stage = Stage::Typing;
+        Action::Answer(Reply::of(Value::Bool(yes)), pace)
+    }
+
+    fn enter(&mut self) -> Action {
+        let answer = if self.field.is_empty() { self.on_enter() } else { self.typed_answer() };
+        match answer {
+            Some(yes) => self.answer(yes, Pace::Deliberate),
+            None if self.confirm.phrase.is_some() => {
+                Action::Reject("type the phrase for yes, or anything else for no".to_owned())
+            }
+            None if self.field.is_empty() => {
+                Action::Reject("there is no default: type y or n".to_owned())
+            }
+            None => {
+                self.field.take();
+                self.stage = Stage::Misunderstood;
+                Action::Reject(NOT_UNDERSTOOD.to_owned())
+            }
+        }
+    }
+
+    fn edit(&mut self, key: &Key) -> Action {
+        let was_empty = self.field.is_empty();
+        let action = match key {
+            Key::Paste(_) if self.confirm.phrase.is_some() => self.field.press(key),
+            Key::Paste(_) | Key::PastedLines(_) | Key::HugePaste => {
+                Action::Reject("a paste is ignored here: type the answer".to_owned())
+            }
+            _ => self.field.press(key),
+        };
+        match key {
+            Key::Char(_) | Key::Text(_) if was_empty => self.stage = Stage::Typing,
+            Key::Char(_) | Key::Text(_) => {}
+            _ if self.field.is_empty() && was_empty => {}
+            _ => self.stage = Stage::Edited,
+        }
+        action
     }
 
     fn explain(&mut self, key: &Key) -> Action {
@@ -52,44 +130,66 @@ impl<'q> ConfirmControl<'q> {
         };
         Action::Answer(Reply { feedback, ..Reply::of(Value::Bool(false)) }, Pace::Deliberate)
     }
+}
 
-    fn enter(&mut self) -> Action {
-        let line = self.field.take();
-        let yes = match &self.confirm.phrase {
-            _ if line.is_empty() => self.on_enter(),
-            Some(phrase) => Some(line == *phrase),
-            None => units::parse_bool(line.as_bytes()),
-        };
-        match yes {
-            Some(yes) => self.answer(yes, Pace::Deliberate),
-            None if !line.is_empty() => Action::Reject("answer yes or no".to_owned()),
-            None => Action::Advanced,
-        }
-    }
+const NOT_UNDERSTOOD: &str = "that is neither yes nor no: type y or n";
+
+fn spells_yes(text: &str) -> bool {
+    ["y", "ye", "yes"].iter().any(|yes| text.eq_ignore_ascii_case(yes))
 }
 
 impl Control for ConfirmControl<'_> {
     fn press(&mut self, key: &Key) -> Action {
         match key {
-            _ if self.explaining => self.explain(key),
+            _ if self.stage == Stage::Explaining => self.explain(key),
             Key::Esc => Action::Cancel,
             Key::Ctrl('d') if self.field.is_empty() => Action::Cancel,
             Key::Enter => self.enter(),
-            _ if self.takes_a_line() => self.field.press(key),
-            Key::Char('y' | 'Y') => self.answer(true, Pace::OneKey),
-            Key::Char('n' | 'N') => self.answer(false, Pace::OneKey),
+            Key::Char('n' | 'N') if self.field.is_empty() && !self.needs_enter() => {
+                self.answer(false, Pace::OneKey)
+            }
+            _ => self.edit(key),
+        }
+    }
+
+    fn receive(&mut self, message: Message) -> Action {
+        match message {
+            Message::Paused if self.is_submitted_by_pause() => self.answer(true, Pace::Deliberate),
             _ => Action::Ignored,
         }
     }
 
+    fn input_rules(&self) -> InputRules {
+        if self.stage == Stage::Explaining {
+            return InputRules::default();
+        }
+        let pause = self.is_submitted_by_pause().then_some(PAUSE);
+        InputRules { lines: LineHandling::RejectAnyOfSeveral, pause, ..InputRules::default() }
+    }
+
+    fn contradicts_default(&self) -> bool {
+        match self.stage {
+            Stage::Explaining => false,
+            Stage::Misunderstood => true,
+            // Half-typed text never answers, so a default of no also stands against a `y`.
+            _ if self.field.is_empty() => false,
+            _ => self.typed_answer().is_none_or(|yes| !yes && self.default == Some(true)),
+        }
+    }
+
     fn draft(&self) -> Option<Verdict<Reply>> {
-        self.on_enter().map(|yes| Ok(Reply::of(Value::Bool(yes))))
+        let answer = match self.field.is_empty() {
+            true if self.stage == Stage::Misunderstood => return None,
+            true => Ok(self.on_enter()?),
+            false => self.typed_answer().ok_or_else(|| NOT_UNDERSTOOD.to_owned()),
+        };
+        Some(answer.map(|yes| Reply::of(Value::Bool(yes))))
     }
 
     fn head(&self) -> Head<'_> {
-        let field = self.takes_a_line().then_some(&self.field);
+        let field = Some(&self.field);
         match &self.confirm.phrase {
-            _ if self.explaining => Head {
+            _ if self.stage == Stage::Explaining => Head {
                 follow_up: Some("What should be done differently?"),
                 field,
                 ..Head::default()
@@ -100,9 +200,8 @@ impl Control for ConfirmControl<'_> {
     }
 
     fn body(&mut self, theme: &Theme, size: Size) -> Body {
-        let Some(phrase) = self.confirm.phrase.as_ref().filter(|_| !self.explaining) else {
-            return Body::default();
-        };
+        let phrase = self.confirm.phrase.as_ref().filter(|_| self.stage != Stage::Explaining);
+        let Some(phrase) = phrase else { return Body::default() };
         let demand = format!("To say yes, type: {}", text::visible(phrase));
         let rows = text::wrap(&demand, size.columns.saturating_sub(2)).take(size.rows);
         Body { rows: rows.map(|row| format!("  {}", theme.active(row))).collect(), cursor: None }
@@ -110,8 +209,10 @@ impl Control for ConfirmControl<'_> {
 
     fn hints(&self, _: &Theme) -> Vec<String> {
         match self.on_enter().map(units::yes_or_no) {
-            _ if self.explaining => hints(["enter send", "esc skip"]),
-            _ if self.takes_a_line() => hints(["enter submit", "esc cancel"]),
+            _ if self.stage == Stage::Explaining => hints(["enter send", "esc skip"]),
+            _ if self.needs_enter() || !self.field.is_empty() => {
+                hints(["enter submit", "esc cancel"])
+            }
             Some(answer) => hints(["y/n answer", &format!("enter {answer}"), "esc cancel"]),
             None => hints(["y/n answer", "esc cancel"]),
         }

@@ -2,21 +2,33 @@
 
 use super::field::Field;
 
-use super::{Message, Pace, Theme};
+use super::{InputRules, Message, Pace, Theme};
 use crate::process::helper::Verdict;
-use crate::question::Reply;
+use crate::question::{Bytes, Reply};
 use crate::terminal::{Key, Size};
 
 pub trait Control {
     fn press(&mut self, key: &Key) -> Action;
 
-    /// The result of an [`Action::Edit`] or [`Action::Complete`].
+    /// Takes a message that is not a key, such as the result of an [`Action::Edit`].
     fn receive(&mut self, _: Message) -> Action {
         Action::Ignored
     }
 
+    fn input_rules(&self) -> InputRules {
+        InputRules::default()
+    }
+
+    /// Says whether the person has typed something that rules out taking the default for them.
+    fn contradicts_default(&self) -> bool {
+        false
+    }
+
     /// Its answer has been turned down.
     fn rejected(&mut self) {}
+
+    /// Its answer has passed validation.
+    fn accepted(&mut self) {}
 
     /// Takes in what has arrived meanwhile, and says whether plain mode has more to print.
     fn refresh(&mut self) -> bool {
@@ -51,6 +63,8 @@ pub enum Action {
     Cancel,
     Edit(String),
     Complete(String),
+    /// Text that is only part of an answer is to be matched against the question's pattern.
+    MatchPattern(Bytes),
 }
 
 impl Action {

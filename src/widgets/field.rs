@@ -75,6 +75,7 @@ impl Field {
         let at = self.cursor;
         match key {
             Key::Char(c) => return self.insert(c.encode_utf8(&mut [0; 4])),
+            Key::Text(text) => return self.insert(text),
             Key::Tab if self.style.multiline => return self.insert("\t"),
             Key::Paste(text) if self.style.multiline => return self.insert(text),
             Key::Paste(text) => {

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::question::{Chunk, List};
-use crate::system::{waker, yield_to_drawing};
+use crate::system::{task, waker};
 use crate::text;
 
 /// Up to this many choices are matched at once, which is quicker than handing them over.
@@ -99,7 +99,7 @@ impl Shared {
     }
 
     fn serve(&self, requests: &Receiver<Request>) {
-        yield_to_drawing();
+        task::lower_priority();
         while let Ok(first) = requests.recv() {
             let request = requests.try_iter().last().unwrap_or(first);
             self.answer(&request);

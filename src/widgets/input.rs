@@ -2,10 +2,10 @@
 
 use super::control::{Action, Body, Control, Cue, Head, Place, hints};
 use super::field::{Field, Style};
-use super::{Message, Theme};
-use crate::process::helper::Verdict;
+use super::{InputRules, Message, SecretProgress, SecretRest, Theme};
+use crate::process::helper::{Edited, Verdict};
 use crate::question::{Entry, Given, Input, Question, Reply, Trust};
-use crate::terminal::{Key, Size};
+use crate::terminal::{Key, LineHandling, Size};
 use crate::text;
 
 const MOST_ROWS: usize = 12;
@@ -31,22 +31,58 @@ impl<'q> InputControl<'q> {
         Self { question, input, default, plain, field, first: None, candidates: Vec::new() }
     }
 
+    /// Returns the default if Enter would take it now. Erasing an initial text means "empty".
+    fn default_on_enter(&self) -> Option<&Reply> {
+        self.default.as_ref().filter(|_| self.field.is_empty() && !self.has_initial_text())
+    }
+
+    fn has_initial_text(&self) -> bool {
+        self.input.initial.as_ref().is_some_and(|initial| !initial.is_empty())
+    }
+
     fn entered(&self) -> Verdict<Reply> {
-        match &self.default {
-            Some(default) if self.field.is_empty() => Ok(default.clone()),
-            _ => self.question.accept(&Given::One(self.field.text().into()), Trust::Typed),
+        match self.default_on_enter() {
+            Some(default) => Ok(default.clone()),
+            None => self.question.accept(&Given::One(self.field.text().into()), Trust::Typed),
+        }
+    }
+
+    fn is_one_line_secret(&self) -> bool {
+        matches!(self.input.entry, Entry::Secret | Entry::SecretTwice)
+    }
+
+    fn ask_again(&mut self) -> Action {
+        self.first = Some(self.field.take());
+        Action::Advanced
+    }
+
+    /// Rejects several lines, unless they are the same secret twice for `--twice`.
+    fn paste_lines_into_secret(&mut self, pasted: &str) -> Action {
+        let text = self.field.take() + pasted;
+        match (self.first.take(), &text.lines().collect::<Vec<_>>()[..]) {
+            (None, [first, second])
+                if first == second && !first.is_empty() && self.input.entry == Entry::SecretTwice =>
+            {
+                Action::submit(self.question.accept(&Given::One((*first).into()), Trust::Typed))
+            }
+            _ => Action::Reject(
+                "several lines were pasted, but this takes one; for more the script needs --multiline"
+                    .to_owned(),
+            ),
         }
     }
 
     fn submit(&mut self) -> Action {
-        let takes_default = self.field.is_empty() && self.default.is_some();
+        let takes_default = self.default_on_enter().is_some();
         match (self.first.take(), self.entered()) {
             (Some(first), _) if first != self.field.text() => {
                 Action::Reject("the two differ: start again".to_owned())
             }
             (None, Ok(_)) if self.input.entry == Entry::SecretTwice && !takes_default => {
-                self.first = Some(self.field.take());
-                Action::Advanced
+                match self.input.rules.pattern {
+                    Some(_) => Action::MatchPattern(self.field.text().into()),
+                    None => self.ask_again(),
+                }
             }
             (_, entered) => Action::submit(entered),
         }
@@ -108,21 +144,48 @@ impl Control for InputControl<'_> {
             }
             (_, entry) if entry.is_multiline() => self.press_in_lines(key),
             (Key::Enter, _) => self.submit(),
+            (Key::PastedLines(text), _) => self.paste_lines_into_secret(text),
+            (Key::Paste(text), _) if self.is_one_line_secret() => match text.trim_matches('\n') {
+                lines if lines.contains('\n') => self.paste_lines_into_secret(lines),
+                line => self.field.insert(line),
+            },
             _ => self.field.press(key),
         }
     }
 
     fn receive(&mut self, message: Message) -> Action {
         match message {
-            Message::Edited(Ok(text)) => {
+            Message::Edited(Edited::Saved(text)) => {
                 self.field.set(&text);
                 Action::submit(
                     self.question.accept(&Given::One(text.as_str().into()), Trust::Typed),
                 )
             }
-            Message::Edited(Err(reason)) => Action::Reject(reason),
+            Message::Edited(Edited::Failed { reason, text }) => {
+                text.iter().for_each(|text| self.field.set(text));
+                Action::Reject(reason)
+            }
+            Message::Checked(Ok(())) => self.ask_again(),
             Message::Completed(names) => self.complete(names),
             _ => Action::Ignored,
+        }
+    }
+
+    fn input_rules(&self) -> InputRules {
+        let rest = match self.input.entry {
+            Entry::SecretTwice if self.first.is_none() => SecretRest::Lines(2),
+            Entry::SecretMultiline => SecretRest::UntilCtrlD,
+            _ => SecretRest::Lines(1),
+        };
+        let has_begun = !self.field.is_empty() || self.first.is_some();
+        InputRules {
+            takes_typed_ahead: matches!(self.input.entry, Entry::Line | Entry::Multiline),
+            lines: match self.is_one_line_secret() {
+                true => LineHandling::RejectSeveral,
+                false => LineHandling::Separate,
+            },
+            pause: None,
+            secret: self.input.entry.is_secret().then_some(SecretProgress { has_begun, rest }),
         }
     }
 
@@ -138,7 +201,8 @@ impl Control for InputControl<'_> {
     }
 
     fn head(&self) -> Head<'_> {
-        let default = self.default.as_ref().filter(|_| self.first.is_none());
+        let default =
+            self.default.as_ref().filter(|_| self.first.is_none() && !self.has_initial_text());
         Head {
             follow_up: self.first.is_some().then_some("Type it again"),
             cue: default

@@ -73,7 +73,7 @@ pub fn rows<'a>(
 impl Widget for Inspector {
     type Report = Closed;
 
-    fn handle(&mut self, message: Message) -> Response<'_, Closed> {
+    fn handle(&mut self, message: Message) -> Response<Closed> {
         let Message::Key(key) = message else { return Effect::None.into() };
         self.copied = None;
         match key {

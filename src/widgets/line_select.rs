@@ -128,7 +128,10 @@ impl<'q> LineSelect<'q> {
         let line = self.field.take();
         if let Some(positions) = self.writing.take() {
             return match self.select.objection_to_own(&line) {
-                None => self.submit(positions, Some(&line)),
+                None => {
+                    self.writing = Some(positions.clone());
+                    self.submit(positions, Some(&line))
+                }
                 Some(reason) => {
                     self.writing = Some(positions).filter(|_| !line.is_empty());
                     Action::Reject(reason)
@@ -197,6 +200,10 @@ impl Control for LineSelect<'_> {
 
     fn rejected(&mut self) {
         self.given = None;
+    }
+
+    fn accepted(&mut self) {
+        self.writing = None;
     }
 
     fn refresh(&mut self) -> bool {

@@ -20,23 +20,52 @@ pub use theme::{Look, Theme};
 
 use std::time::Duration;
 
-use crate::process::helper::Verdict;
-use crate::question::{Bytes, Question};
-use crate::terminal::{Frame, Key, Size};
+use crate::process::helper::{Edited, Verdict};
+use crate::question::{Bytes, Rules};
+use crate::terminal::{Frame, Key, LineHandling, Size};
 
 pub trait Widget {
     /// What it has to tell whoever opened it.
     type Report;
 
-    fn handle(&mut self, message: Message) -> Response<'_, Self::Report>;
+    fn handle(&mut self, message: Message) -> Response<Self::Report>;
 
     /// The frame is no wider and no taller than the view.
     fn draw(&mut self, view: &View) -> Frame;
 
-    /// Whether keys that were typed before it appeared are meant for it.
-    fn takes_typed_ahead(&self) -> bool {
+    fn input_rules(&self) -> InputRules {
+        InputRules::default()
+    }
+
+    /// Says whether another program may be writing to the terminal while this is shown.
+    fn shares_screen(&self) -> bool {
         false
     }
+}
+
+/// How a widget wants its keys to be read at the moment.
+#[derive(Clone, Copy, Default)]
+pub struct InputRules {
+    /// Keys that were typed before it appeared are meant for it.
+    pub takes_typed_ahead: bool,
+    pub lines: LineHandling,
+    /// After this long without a key, it is sent [`Message::Paused`].
+    pub pause: Option<Duration>,
+    pub secret: Option<SecretProgress>,
+}
+
+/// How far the person has come with a secret.
+#[derive(Clone, Copy)]
+pub struct SecretProgress {
+    pub has_begun: bool,
+    pub rest: SecretRest,
+}
+
+/// What is still to be typed of a secret.
+#[derive(Clone, Copy)]
+pub enum SecretRest {
+    Lines(usize),
+    UntilCtrlD,
 }
 
 pub struct View<'a> {
@@ -50,16 +79,22 @@ pub struct View<'a> {
 pub enum Message {
     Key(Key),
     Checked(Verdict),
-    Edited(Verdict<String>),
+    Edited(Edited),
+    /// The person has stopped typing for as long as [`InputRules::pause`] says.
+    Paused,
     /// The file names that could follow; a folder's ends in `/`.
     Completed(Vec<String>),
 }
 
-pub enum Effect<'a, R> {
+pub enum Effect<R> {
     None,
     /// Not ready for this key: offer it again when there is news.
     Later,
-    Check(&'a Question, Bytes),
+    Validate {
+        rules: Rules,
+        text: Bytes,
+        is_secret: bool,
+    },
     Edit(String),
     Complete(String),
     Copy(String),
@@ -74,13 +109,13 @@ pub enum Pace {
     Deliberate,
 }
 
-pub struct Response<'a, R> {
-    pub effect: Effect<'a, R>,
+pub struct Response<R> {
+    pub effect: Effect<R>,
     pub pace: Pace,
 }
 
-impl<'a, R> From<Effect<'a, R>> for Response<'a, R> {
-    fn from(effect: Effect<'a, R>) -> Self {
+impl<R> From<Effect<R>> for Response<R> {
+    fn from(effect: Effect<R>) -> Self {
         Self { effect, pace: Pace::Deliberate }
     }
 }

@@ -47,7 +47,7 @@ impl<F: Fn(usize) -> String> Timeline<F> {
 impl<F: Fn(usize) -> String> Widget for Timeline<F> {
     type Report = Report;
 
-    fn handle(&mut self, message: Message) -> Response<'_, Report> {
+    fn handle(&mut self, message: Message) -> Response<Report> {
         let Message::Key(key) = message else { return Effect::None.into() };
         let before = self.current;
         match key {

@@ -11,7 +11,13 @@ fn keys_answer() {
         ("-d yes", "N", 1),
         ("-d yes", ENTER, 0),
         ("-d no", ENTER, 1),
-        ("", "\r\r x1\tn", 1),
+        ("", "\r x1\rn", 1),
+        ("-d no", "Ye", 0),
+        ("-d no", "yes\r", 0),
+        ("-d no", "true\r", 0),
+        ("-d yes", "0\r", 1),
+        ("-d yes", "x\x7fn", 1),
+        ("-d no", "stop\x15y\n", 0),
         ("-d yes", ESC, 4),
         ("-d yes", CTRL_D, 4),
         // Alt-y, a terminal's late replies, and a mouse report.
@@ -50,7 +56,7 @@ fn keys_typed_ahead_are_dropped_except_at_a_plain_input() {
         let mut terminal = sh.tty(&format!(
             "rm -f go; echo ready; until [ -e go ]; do sleep 0.02; done; {{ ask {call}; }} >out"
         ));
-        terminal.see("ready").press(&["y\res\r"]).see("es");
+        terminal.see("ready").send("y\res\r").see("es");
         sh.write("go", "");
         terminal.see("Q?").press(&[keys]);
         sh.ends(&mut terminal, code, stdout);
@@ -124,4 +130,40 @@ fn details_that_do_not_fit_scroll() {
         sh.prompt(r#"ask confirm Q? --detail "$(seq -f line%g 30)""#, "23 more lines not shown");
     terminal.press(&[PAGE_DOWN; 5]).see("line30").press(&["n"]);
     sh.ends(&mut terminal, 1, "");
+}
+
+#[test]
+fn other_words_answer_nothing_at_any_prompt_that_can_say_yes() {
+    for plain in ["0", "1"] {
+        let sh = Sandbox::new().with("ASK_PLAIN", plain);
+        sh.write("f.json", r#"[{"question": "Q?", "default": true}]"#);
+        sh.done("ask run --name n sh -c 'ask input Tag? -d v1 --id t; exit 1' </dev/null");
+        sh.with("ASK_ANSWER_T", "v1")
+            .done("ask run --name n sh -c 'ask input Tag? --id t; exit 1'");
+        for (call, prompt, code) in [
+            ("ask confirm Q? -d yes", "Q?", 4),
+            ("echo data | ask gate Q? -d yes -- cat", "Q?", 4),
+            ("ask form f.json", "Q?", 4),
+            ("ask run --name n echo resumed", "Resume", 4),
+            ("ask step --retry --max-failures 1 s -- false", "1 failure", 125),
+        ] {
+            let mut terminal = sh.prompt(call, prompt);
+            terminal.press(&["maybe"]).see("maybe").press(&[ENTER]).see("neither yes nor no");
+            terminal.send("y\r\rmore").see("a paste is ignored").press(&[CTRL_D]);
+            sh.ends(&mut terminal, code, "");
+        }
+    }
+}
+
+#[test]
+fn enter_without_a_default_gives_a_hint() {
+    Sandbox::new().prompt("ask confirm Q?", "Q?").press(&[ENTER]).see("type y or n");
+}
+
+#[test]
+fn time_running_out_on_other_text_does_not_take_the_default() {
+    for (keys, code) in [("stop", 124), ("нет\r", 124), ("false", 124), ("true", 0), ("x\x7f", 0)]
+    {
+        Sandbox::new().answers("ask confirm Q? -d yes -t 2", &[keys], code, "");
+    }
 }

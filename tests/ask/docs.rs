@@ -196,7 +196,12 @@ fn the_wizard_and_the_commit_helper() {
 
     let mut terminal = sh.prompt("$ROOT/examples/commit-message.sh", "What kind");
     sh.ends(
-        terminal.press(&["2\r", "cli\r", "Add it\r", "Because.\x04"]),
+        terminal
+            .press(&["2\r"])
+            .see("which part")
+            .press(&["cli\r", "Add it\r"])
+            .see("Why?")
+            .press(&["Because.\x04"]),
         0,
         "feat(cli): Add it\n\nBecause.\n",
     );

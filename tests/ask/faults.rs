@@ -15,11 +15,6 @@ fn approved_then_changed(sh: &Sandbox, change: &str) -> Done {
     sh.with("ASK_ANSWER_ENV", "production").done(change)
 }
 
-fn can_trace() -> bool {
-    let works = || Sandbox::new().done("strace -o /dev/null true").code == 0;
-    installed("strace") && (works() || skipped("strace may not trace here"))
-}
-
 #[track_caller]
 fn assert_sound(sh: &Sandbox, fault: &Done, context: &str) {
     let printed = String::from_utf8_lossy(&fault.stdout);

@@ -172,3 +172,16 @@ fn tab_completes_paths_and_the_tilde_is_expanded() {
     home.answers("ask input Q? --path", &["~/x", ENTER], 0, "/home/someone/x\n");
     home.gives("ask input Q? --path -d '~' && ask input Q? -d '~'", 0, "/home/someone\n~\n");
 }
+
+#[test]
+fn an_erased_initial_text_is_an_empty_answer() {
+    Sandbox::new().answers("ask input Q? -d cache --initial cache", &[CTRL_U, ENTER], 0, "\n");
+}
+
+#[test]
+fn what_a_failing_editor_saved_is_there_the_next_time() {
+    let sh = Sandbox::new().with("EDITOR", "sh editor");
+    sh.write("editor", r#"test -e once && exit; echo "my text" >"$1"; touch once; exit 1"#);
+    let mut terminal = sh.prompt("ask input Q? --editor", "Q?");
+    sh.ends(terminal.press(&[ENTER]).see("the editor failed").press(&[ENTER]), 0, "my text\n");
+}

@@ -75,12 +75,13 @@ fn a_closed_terminal_is_no_answer() {
 
 #[test]
 fn a_panic_restores_the_terminal() {
-    use ask::terminal::{Canvas, RawMode, Tty, Turn, restore_on_panic};
+    use ask::terminal::{Canvas, RawMode, Tty, TtyLock, restore_on_panic};
     if std::env::var_os("PANIC_HERE").is_some() {
         restore_on_panic();
         let tty = Tty::open().unwrap();
         // Forgotten, since a release build does not unwind.
-        std::mem::forget(RawMode::enter(&tty, &Turn::default(), Canvas::FullScreen).unwrap());
+        let lock = TtyLock::try_take(&tty).unwrap().unwrap();
+        std::mem::forget(RawMode::enter(&tty, &lock, Canvas::FullScreen).unwrap());
         tty.write("\x1b[?1049h").unwrap();
         panic!("on purpose");
     }

@@ -4,7 +4,10 @@ use ask::terminal::{Decoder, Key};
 
 use crate::support::*;
 
-const ENCODINGS: [(Key, &[&str]); 12] = [
+const ENCODINGS: [(Key, &[&str]); 15] = [
+    (Key::Ctrl('c'), &["\x1b[99;5u", "\x1b[27;5;99~", "\x1b[99;5:1u\x1b[99;5:3u"]),
+    (Key::Ctrl('z'), &["\x1a", "\x1b[122;5u", "\x1b[27;5;122~"]),
+    (Key::Char('8'), &["\x1bOx", "\x1b[57407u"]),
     (Key::Up, &["\x1b[A", "\x1bOA"]),
     (Key::Down, &["\x1b[B", "\x1bOB"]),
     (Key::Home, &["\x1b[H", "\x1bOH", "\x1b[1~", "\x1b[7~"]),
@@ -66,4 +69,36 @@ fn a_sequence_that_a_slow_link_splits_is_still_one_key() {
         .drained()
         .press(&["A", ENTER]);
     sh.ends(&mut terminal, 0, "tue\n");
+}
+
+#[test]
+fn a_release_or_a_key_with_another_modifier_is_no_key() {
+    for sequence in
+        ["\x1b[13;1:3u", "\x1b[1;1:3B", "\x1b[6;1:3~", "\x1b[121;9u", "\x1b[1;17A", "\x1b[13;33u"]
+    {
+        assert_eq!(decode(sequence.as_bytes()), [], "{sequence:?}");
+    }
+}
+
+#[test]
+fn an_encoded_ctrl_c_interrupts_the_script_once() {
+    let sh = Sandbox::new();
+    sh.write("s.sh", "trap 'echo INT' INT; ask input Q?; sleep 0.2 & wait; echo end");
+    sh.answers("exec ask run -q bash s.sh", &["\x1b[27;5;99~"], 0, "INT\nend\n");
+}
+
+#[test]
+fn cr_lf_is_one_enter_and_two_enters_are_two() {
+    let sh = Sandbox::new();
+    let calls = "ask input Q?; ask input Next? -d default";
+    let mut terminal = sh.prompt(calls, "Q?");
+    sh.ends(terminal.send("a\r\n").see("Next?").send("b\r\n"), 0, "a\nb\n");
+    sh.ends(sh.prompt(calls, "Q?").send("a\r\r"), 0, "a\ndefault\n");
+}
+
+#[test]
+fn an_enter_that_is_typed_ahead_ends_the_line_of_a_following_read() {
+    let sh = Sandbox::new();
+    let mut terminal = sh.prompt(r#"ask input Q?; read -r line; echo "[$line]""#, "Q?");
+    sh.ends(terminal.send("a\rb\r"), 0, "a\n[b]\n");
 }

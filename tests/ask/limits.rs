@@ -158,3 +158,9 @@ fn a_steps_output() {
         "start\nstart\nstart\n",
     );
 }
+
+#[test]
+fn the_stdout_that_a_retry_holds_back() {
+    let step = format!("ask step --retry s -- head -c {} /dev/zero", GIB + 1);
+    Sandbox::new().fails(&capped(32, &step), 2, &["1 GiB"]);
+}

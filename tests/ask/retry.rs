@@ -10,7 +10,7 @@ fn failure_is_structural() {
     for (output, failed) in [
         (r#"{"error": "denied"}"#, true),
         ("\u{feff} \r\n{\"ok\": 1,\r\n\"error\": {}}", true),
-        (r#"{"error": 0}"#, true),
+        (r#"{"error": 7}"#, true),
         (r#"{"error": null}"#, false),
         (r#"{"error": false}"#, false),
         (r#"{"error": ""}"#, false),

@@ -33,7 +33,7 @@ pub const CTRL_Z: &str = "\x1a";
 
 /// A guard against hangs, not a measure of speed.
 pub fn patience() -> Duration {
-    Duration::from_secs(rounds(120, 1200) as u64)
+    Duration::from_secs(rounds(60, 1200) as u64)
 }
 
 pub fn paste(text: &str) -> String {
@@ -78,4 +78,16 @@ pub fn rounds(quick: usize, long: usize) -> usize {
 /// `ASK_TEST_SEED` tries other cases.
 pub fn seed() -> u64 {
     env::var("ASK_TEST_SEED").map_or(1, |seed| seed.parse().expect("ASK_TEST_SEED is a number"))
+}
+
+/// Runs a command as a user who has no rights and is not in `/etc/passwd`.
+pub const AS_STRANGER: &str = "setpriv --reuid 54321 --regid 54321 --clear-groups";
+
+/// Says whether a command that needs privileges or a tool works here. If not, the test is skipped.
+pub fn is_possible(command: &str) -> bool {
+    Sandbox::new().done(command).code == 0 || skipped(&format!("`{command}` does not work here"))
+}
+
+pub fn can_trace() -> bool {
+    is_possible("strace -o /dev/null true")
 }

@@ -71,6 +71,16 @@ impl Sandbox {
         sandbox
     }
 
+    /// Opens the sandbox to other users, with a copy of `ask` on PATH that they can start.
+    pub fn shared(&self) -> Self {
+        self.gives(
+            r#"mkdir ~/bin; cp "$(command -v ask)" ~/bin; chmod 755 ~ ~/bin; chmod 777 ."#,
+            0,
+            "",
+        );
+        self.with("PATH", &format!("{}/bin:/usr/bin:/bin", self.root.path().display()))
+    }
+
     pub fn sized(&self, rows: u16, columns: u16) -> Self {
         Self { size: (rows, columns), ..self.clone() }
     }

@@ -13,8 +13,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Winsize};
 
-use super::patience;
 use super::sandbox::code_of;
+use super::{ENTER, patience};
 
 pub struct Terminal {
     /// `None` once it has been closed.
@@ -105,9 +105,33 @@ impl Terminal {
         self.until(&format!("lost {text:?}"), |terminal| !terminal.text().contains(text))
     }
 
+    /// Types the keys. As a person would, it sends what follows an Enter only once that has been
+    /// read and answered by something on the screen. Several lines at once would be a paste.
     pub fn press(&mut self, keys: &[&str]) -> &mut Self {
         let keys = keys.concat();
-        let mut rest = keys.as_bytes();
+        let (mut rest, mut end) = (&keys[..], 0);
+        while let Some(length) = rest[end..].find(ENTER) {
+            end += length + 1;
+            let is_in_paste = rest[..end].rfind("\x1b[200~") > rest[..end].rfind("\x1b[201~");
+            if end < rest.len() && !is_in_paste {
+                self.send_line(&rest[..end]);
+                (rest, end) = (&rest[end..], 0);
+            }
+        }
+        self.send(rest)
+    }
+
+    fn send_line(&mut self, line: &str) {
+        // Not every Enter changes the screen, so the wait for that is limited.
+        const LONGEST_REACTION: Duration = Duration::from_millis(300);
+        self.send(line.trim_end_matches(ENTER)).drained();
+        while self.pump(Duration::from_millis(5)) {}
+        self.send(ENTER).drained().pump(LONGEST_REACTION);
+    }
+
+    /// Writes the bytes all at once, as `expect` does, or a terminal that does not mark a paste.
+    pub fn send(&mut self, bytes: &str) -> &mut Self {
+        let mut rest = bytes.as_bytes();
         while !rest.is_empty() {
             match self.master.as_ref().unwrap().write(rest) {
                 Ok(written) => rest = &rest[written..],
@@ -117,13 +141,19 @@ impl Terminal {
         self
     }
 
-    /// Waits until the program has read all that was pressed.
+    /// Says whether the terminal reads single keys, as it does while a prompt is up.
+    pub fn is_raw(&self) -> bool {
+        !termios::tcgetattr(&self.slave).unwrap().local_modes.contains(termios::LocalModes::ICANON)
+    }
+
+    /// Waits until the prompt has read all that was pressed, or is gone.
     pub fn drained(&mut self) -> &mut Self {
         self.until("had its keys read", |terminal| {
             // Asking whether there is input first makes the kernel hand on what it has buffered.
             ask::system::wait_readable([Some(terminal.slave.as_fd())], Some(Duration::ZERO))
                 .unwrap()
                 == [false]
+                || !terminal.is_raw()
         })
     }
 

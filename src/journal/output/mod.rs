@@ -29,7 +29,7 @@ fn place(offset: u64) -> (u64, u64) {
     (at, HEAD + TAIL - at)
 }
 
-pub(super) fn discard(stem: &Path) {
+fn discard(stem: &Path) {
     for extension in ["log", "stdout"] {
         let _ = fs::remove_file(stem.with_extension(extension));
     }

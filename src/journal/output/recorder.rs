@@ -43,10 +43,6 @@ impl Recorder {
     }
 
     fn try_write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-        // Not even a nameless file gets what follows a secret.
-        if self.is_discarded() {
-            return Ok(());
-        }
         if let (Stream::Out, Some((file, hasher))) = (stream, &mut self.stdout) {
             if hasher.update(bytes).count() <= HEAD + TAIL {
                 file.write_all(bytes)?;
@@ -64,9 +60,11 @@ impl Recorder {
         Ok(())
     }
 
-    /// A secret has been asked inside the step.
-    pub fn is_discarded(&self) -> bool {
-        files::is_deleted(&self.log).unwrap_or(true)
+    /// Deletes all that was kept so far.
+    pub fn discard(self) {
+        let Self { stem, log, stdout, .. } = self;
+        drop((log, stdout));
+        discard(&stem);
     }
 
     /// For a stdout that is not whole.
@@ -77,9 +75,6 @@ impl Recorder {
 
     /// How much was written and the digest of stdout, as far as they were kept.
     pub fn finish(self, store: &Store) -> (Option<Extent>, Option<Digest>) {
-        if self.is_discarded() {
-            return (None, None);
-        }
         let stdout_size = self.stdout.as_ref().map_or(0, |(_, hasher)| hasher.count());
         if self.bytes == 0 {
             discard(&self.stem);
@@ -88,7 +83,7 @@ impl Recorder {
         }
         // Should the sync fail, the digest still keeps a damaged file from being replayed.
         let stdout = self.stdout.map(|(file, hasher)| {
-            let _ = (stdout_size > 0).then(|| file.sync_data());
+            let _ = (stdout_size > 0).then(|| files::sync_data(&file));
             hasher.finalize().into()
         });
         (Some(Extent { bytes: self.bytes, lines: self.lines.total() }), stdout)

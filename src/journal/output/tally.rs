@@ -7,6 +7,7 @@ use std::os::unix::fs::FileExt;
 use crate::error::Result;
 use crate::journal::{Run, RunState, Store};
 use crate::limits::GIB;
+use crate::system::locks::{self, LockKind};
 use crate::system::{files, wait_limits::WaitLimits};
 
 const KEPT_IN_ALL: u64 = GIB;
@@ -19,7 +20,9 @@ pub fn trim(store: &Store, added: u64) {
     let path = store.root.join(TALLY);
     let update = || {
         let file = (added > 0 || path.exists()).then(|| files::open_or_create(&path).ok())??;
-        let mut file = files::lock_within(file, std::time::Duration::from_secs(1)).ok()??;
+        let mut file =
+            locks::lock_within(file, LockKind::Exclusive, std::time::Duration::from_secs(1))
+                .ok()??;
         let before = io::read_to_string(&mut file).ok()?.trim().parse::<u64>().ok();
         let total = match before.map(|before| before.saturating_add(added)) {
             Some(total) if total <= KEPT_IN_ALL => total,

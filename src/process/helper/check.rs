@@ -11,12 +11,20 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::{Verdict, shell};
 use crate::error::{Context, Result};
-use crate::question::{MASK, Question};
+use crate::question::{MASK, Rules};
 use crate::system::signals::{SIGCHLD, SignalGuard};
-use crate::system::wait_limits::WaitLimits;
 use crate::text;
 
-/// A running `--check`. Its end rings the waker; dropping it kills it.
+/// How much of a check's output may be given as the reason for a rejection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Disclosure {
+    Whole,
+    /// The checked text is a secret, and is masked wherever the output repeats it.
+    Masked,
+    Nothing,
+}
+
+/// A running `--check`. The waker is woken when it ends, and dropping it kills it.
 pub struct Check {
     child: Child,
     output: Receiver<Vec<u8>>,
@@ -31,9 +39,8 @@ impl Check {
     /// How long to wait for the end of its output, which a child of its own may hold open.
     const LINGER: Duration = Duration::from_millis(200);
 
-    /// `None` if the question has no check.
-    pub fn start(question: &Question, text: &[u8]) -> Result<Option<Self>> {
-        let Some(rules) = question.rules() else { return Ok(None) };
+    /// Starts the check, if the rules have one.
+    pub fn start(rules: &Rules, text: &[u8], disclosure: Disclosure) -> Result<Option<Self>> {
         let Some(script) = &rules.check else { return Ok(None) };
         let watch = SignalGuard::start(&[SIGCHLD])?;
         let (sender, output) = mpsc::channel();
@@ -57,18 +64,11 @@ impl Check {
             io::Result::Ok(child)
         };
         let child = start().or_failed("run the --check command")?;
-        let secret = question.is_secret().then(|| String::from_utf8_lossy(text).into_owned());
-        Ok(Some(Self { child, output, secret, wording: rules.error.clone(), _signals: watch }))
-    }
-
-    /// Runs the check to its end, for an answer that is not being typed. The reason may end up
-    /// in a log, so for a secret it holds nothing that the check printed.
-    pub fn run(question: &Question, text: &[u8], wait_limits: WaitLimits) -> Result<Verdict> {
-        let Some(mut check) = Self::start(question, text)? else { return Ok(Ok(())) };
-        if question.is_secret() {
-            check.wording.get_or_insert_with(|| Self::NO_REASON.to_owned());
-        }
-        wait_limits.wait_until("--check", || check.verdict())
+        let secret =
+            (disclosure == Disclosure::Masked).then(|| String::from_utf8_lossy(text).into_owned());
+        let no_reason = (disclosure == Disclosure::Nothing).then(|| Self::NO_REASON.to_owned());
+        let wording = rules.error.clone().or(no_reason);
+        Ok(Some(Self { child, output, secret, wording, _signals: watch }))
     }
 
     /// `None` while it runs.

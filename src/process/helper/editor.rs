@@ -6,14 +6,27 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use rustix::process::{Pid, Signal, kill_process};
 use tempfile::NamedTempFile;
 
 use super::{Verdict, shell};
 use crate::error::{Context, Result};
 use crate::limits;
-use crate::system::signals::{SIGCHLD, SignalGuard};
+use crate::system::{
+    processes,
+    signals::{SIGCHLD, SIGTERM, SignalGuard},
+};
 use crate::text::decode;
+
+/// How an editor has ended.
+#[derive(Clone, Debug)]
+pub enum Edited {
+    Saved(String),
+    /// `text` is what it saved before it failed, if that can be read.
+    Failed {
+        reason: String,
+        text: Option<String>,
+    },
+}
 
 /// The person's editor, open on a private file. Its end rings the waker; dropping it ends it.
 pub struct Editor {
@@ -42,28 +55,37 @@ impl Editor {
         Ok(Self { child, file, _signals: watch })
     }
 
-    /// `None` while it runs.
-    pub fn text(&mut self) -> Result<Option<Verdict<String>>> {
+    /// Returns what the editor left in the file, once it has ended.
+    pub fn text(&mut self) -> Result<Option<Edited>> {
         let status = self.child.try_wait().or_failed("wait for the editor")?;
-        Ok(status.map(|status| {
-            if !status.success() {
-                return Err(format!("the editor failed ({status}); VISUAL or EDITOR names it"));
-            }
-            // By name, since many editors replace the file.
-            let saved = fs::read(self.file.path()).map_err(|error| error.to_string())?;
-            let saved = decode::to_string(&saved).map_err(|_| "save the text as UTF-8")?;
-            let saved = saved.replace("\r\n", "\n");
-            let text = saved.strip_suffix('\n').unwrap_or(&saved);
-            limits::TEXT.check(text.len(), "the text").map_err(|error| error.cause)?;
-            Ok(text.to_owned())
+        Ok(status.map(|status| match self.saved_text() {
+            Ok(text) if status.success() => Edited::Saved(text),
+            Ok(text) => Edited::Failed {
+                reason: format!("the editor failed ({status}); VISUAL or EDITOR names it"),
+                text: Some(text),
+            },
+            Err(reason) => Edited::Failed { reason, text: None },
         }))
+    }
+
+    fn saved_text(&self) -> Verdict<String> {
+        // The file is read by its name, since many editors replace it.
+        let saved = fs::read(self.file.path()).map_err(|error| error.to_string())?;
+        let saved = decode::to_string(&saved).map_err(|_| "save the text as UTF-8")?;
+        let saved = saved.replace("\r\n", "\n");
+        let text = saved.strip_suffix('\n').unwrap_or(&saved);
+        limits::TEXT.check(text.len(), "the text").map_err(|error| error.cause)?;
+        Ok(text.to_owned())
     }
 }
 
 impl Drop for Editor {
     fn drop(&mut self) {
         if let Ok(None) = self.child.try_wait() {
-            terminate_tree(Pid::from_child(&self.child));
+            // The editor shares the script's process group, so its processes are ended one by one.
+            for pid in processes::with_descendants(self.child.id() as i32) {
+                processes::send_signal(pid, SIGTERM);
+            }
             // Give it a moment to put the terminal back before we do.
             let until = Instant::now() + Duration::from_millis(500);
             while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < until {
@@ -71,14 +93,4 @@ impl Drop for Editor {
             }
         }
     }
-}
-
-/// The editor shares the script's process group, so its processes are found one by one. Only
-/// Linux lists a process's children; macOS's `sh` replaces itself with a lone command.
-fn terminate_tree(pid: Pid) {
-    let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
-    let children = children.unwrap_or_default();
-    let children = children.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?));
-    let _ = kill_process(pid, Signal::TERM);
-    children.for_each(terminate_tree);
 }

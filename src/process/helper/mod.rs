@@ -2,9 +2,10 @@
 
 mod check;
 mod editor;
+mod validation;
 
-pub use check::Check;
-pub use editor::Editor;
+pub use editor::{Edited, Editor};
+pub use validation::Validation;
 
 use std::io::{Seek, Write};
 use std::os::unix::process::CommandExt;

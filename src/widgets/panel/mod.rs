@@ -8,9 +8,9 @@ use super::page::Extent;
 pub use super::page::title;
 pub use super::sheet::Role;
 use super::sheet::Sheet;
-use super::{Effect, Message, Pace, Response, View, Widget};
-use crate::question::{Entry, Kind, Question, Reply, Value};
-use crate::terminal::{Frame, Key};
+use super::{Effect, InputRules, Message, Pace, Response, View, Widget};
+use crate::question::{Bytes, Question, Reply, Rules, Value};
+use crate::terminal::{Frame, Key, LineHandling};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Report {
@@ -26,13 +26,22 @@ enum Focus {
     Review,
 }
 
+/// What the event loop is working on for the current page. Keys wait until it is done.
+enum Awaited {
+    /// The validation of an answer that was submitted.
+    Answer(Reply),
+    /// The validation of a draft that the person is leaving with this key.
+    Draft(Reply, Key),
+    /// Something that the page's control has asked for.
+    ForControl,
+}
+
 pub struct Panel<'q> {
     sheet: Sheet<'q>,
     place: Place,
     has_review: bool,
     focus: Focus,
-    /// An answer whose `--check` is running.
-    checking: Option<Reply>,
+    checking: Option<Awaited>,
     /// Plain mode: which block of lines is being printed, and how much it holds.
     round: (u64, Extent),
     /// Plain mode: the number of an answer to change.
@@ -91,6 +100,23 @@ impl<'q> Panel<'q> {
         self.answers().into_iter().filter(|(at, _)| self.sheet.rows[*at].confirmed).collect()
     }
 
+    /// Returns the questions whose default must not be taken when time runs out.
+    pub fn contradicted_defaults(&self) -> Vec<usize> {
+        let is_contradicted = |&at: &usize| self.sheet.rows[at].page.control.contradicts_default();
+        self.sheet.shown().into_iter().filter(is_contradicted).collect()
+    }
+
+    fn validate(
+        &mut self,
+        at: usize,
+        rules: Rules,
+        text: Bytes,
+        awaited: Awaited,
+    ) -> Effect<Report> {
+        self.checking = Some(awaited);
+        Effect::Validate { rules, text, is_secret: self.sheet.rows[at].page.question.is_secret() }
+    }
+
     fn next_round(&mut self, extent: Extent) {
         self.round = (self.round.0 + 1, extent);
     }
@@ -104,14 +130,18 @@ impl<'q> Panel<'q> {
         self.sheet.shown().into_iter().find(|&later| later > at).map_or(Focus::Review, Focus::Page)
     }
 
-    fn tab(&mut self, key: &Key) {
-        let mut before = usize::MAX;
+    /// Keeps what was entered on the current page as a draft, and then turns the page.
+    fn tab(&mut self, key: Key) -> Effect<Report> {
         if let Focus::Page(at) = self.focus {
-            before = at;
             let row = &mut self.sheet.rows[at];
             match row.page.control.draft() {
                 Some(Ok(draft)) if row.answer.as_ref() == Some(&draft) => {}
-                Some(Ok(draft)) => (row.answer, row.confirmed) = (Some(draft), false),
+                Some(Ok(draft)) => match row.page.question.slow_validation(&draft) {
+                    Some((rules, text)) => {
+                        return self.validate(at, rules, text, Awaited::Draft(draft, key));
+                    }
+                    None => (row.answer, row.confirmed) = (Some(draft), false),
+                },
                 Some(Err(reason)) => (row.answer, row.page.error) = (None, Some(reason)),
                 // An empty answer that was confirmed leaves nothing to see as a draft.
                 None => {
@@ -122,18 +152,49 @@ impl<'q> Panel<'q> {
                 }
             }
         }
+        self.turn_by(&key);
+        Effect::None
+    }
+
+    fn turn_by(&mut self, key: &Key) {
         let shown = self.sheet.shown();
         let page = match (key, self.focus) {
             (Key::Tab, Focus::Page(at)) => return self.turn_to(self.next_after(at)),
             (Key::Tab, Focus::Review) => shown.first(),
-            _ => shown.iter().rfind(|&&at| at < before),
+            (_, Focus::Page(current)) => shown.iter().rfind(|&&at| at < current),
+            (_, Focus::Review) => shown.last(),
         };
         if let Some(&at) = page {
             self.turn_to(Focus::Page(at));
         }
     }
 
-    fn review(&mut self, key: &Key) -> Effect<'q, Report> {
+    fn take_result(&mut self, at: usize, message: Message) -> Response<Report> {
+        let row = &mut self.sheet.rows[at];
+        match (self.checking.take(), message) {
+            (Some(Awaited::Draft(draft, key)), Message::Checked(verdict)) => {
+                (row.answer, row.confirmed) = (verdict.is_ok().then_some(draft), false);
+                row.page.error = verdict.err();
+                self.turn_by(&key);
+                Effect::None.into()
+            }
+            (_, Message::Checked(Err(reason))) => {
+                let response = self.act(at, Action::Reject(reason));
+                let page = &mut self.sheet.rows[at].page;
+                page.error_stays = page.question.rules().is_some_and(|rules| rules.check.is_some());
+                response
+            }
+            (Some(Awaited::Answer(reply)), Message::Checked(_)) => {
+                self.accept(at, reply, Pace::Deliberate)
+            }
+            (_, message) => {
+                let action = row.page.control.receive(message);
+                self.act(at, action)
+            }
+        }
+    }
+
+    fn review(&mut self, key: &Key) -> Effect<Report> {
         let mut change = None;
         match key {
             Key::Esc | Key::Ctrl('d') => return Effect::Report(Report::Cancelled),
@@ -159,7 +220,7 @@ impl<'q> Panel<'q> {
         Effect::None
     }
 
-    fn act(&mut self, at: usize, action: Action) -> Response<'q, Report> {
+    fn act(&mut self, at: usize, action: Action) -> Response<Report> {
         let row = &mut self.sheet.rows[at];
         let question = row.page.question;
         match action {
@@ -174,14 +235,20 @@ impl<'q> Panel<'q> {
             Action::Later => Effect::Later,
             Action::Cancel => Effect::Report(Report::Cancelled),
             Action::Edit(text) => Effect::Edit(text),
-            Action::Complete(text) => Effect::Complete(text),
+            Action::Complete(text) => {
+                self.checking = Some(Awaited::ForControl);
+                Effect::Complete(text)
+            }
+            Action::MatchPattern(text) => {
+                let rules = question.rules().map(Rules::without_check).unwrap_or_default();
+                self.validate(at, rules, text, Awaited::ForControl)
+            }
             Action::Advanced => {
                 self.next_round(Extent::Body);
                 Effect::None
             }
             Action::Reject(reason) | Action::Overflow(reason) => {
-                (row.page.error, row.page.error_stays) =
-                    (Some(reason), self.checking.take().is_some());
+                (row.page.error, row.page.error_stays) = (Some(reason), false);
                 row.page.control.rejected();
                 self.next_round(Extent::Error);
                 Effect::None
@@ -191,21 +258,18 @@ impl<'q> Panel<'q> {
                 self.next_round(Extent::Body);
                 return Response { effect: Effect::Report(Report::Refused), pace };
             }
-            Action::Answer(reply, pace) => match (reply.written(), question.rules()) {
-                (Some(text), Some(rules)) if rules.check.is_some() => {
-                    let effect = Effect::Check(question, text.clone());
-                    self.checking = Some(reply);
-                    effect
-                }
-                _ => return self.accept(at, reply, pace),
+            Action::Answer(reply, pace) => match question.slow_validation(&reply) {
+                Some((rules, text)) => self.validate(at, rules, text, Awaited::Answer(reply)),
+                None => return self.accept(at, reply, pace),
             },
         };
         Response { effect, pace }
     }
 
-    fn accept(&mut self, at: usize, reply: Reply, pace: Pace) -> Response<'q, Report> {
+    fn accept(&mut self, at: usize, reply: Reply, pace: Pace) -> Response<Report> {
         let row = &mut self.sheet.rows[at];
         (row.answer, row.confirmed) = (Some(reply), true);
+        row.page.control.accepted();
         if !self.has_review {
             return Response { effect: Effect::Report(Report::Submitted), pace };
         }
@@ -217,15 +281,14 @@ impl<'q> Panel<'q> {
 impl Widget for Panel<'_> {
     type Report = Report;
 
-    fn handle(&mut self, message: Message) -> Response<'_, Report> {
+    fn handle(&mut self, message: Message) -> Response<Report> {
         match (message, self.focus) {
             (Message::Key(Key::Esc), _) if self.checking.is_some() => {
                 Effect::Report(Report::Cancelled).into()
             }
             (Message::Key(_), _) if self.checking.is_some() => Effect::Later.into(),
             (Message::Key(key @ (Key::Tab | Key::BackTab)), _) if self.has_review => {
-                self.tab(&key);
-                Effect::None.into()
+                self.tab(key).into()
             }
             (Message::Key(key), Focus::Review) => {
                 let effect = self.review(&key);
@@ -237,17 +300,7 @@ impl Widget for Panel<'_> {
                 let action = self.sheet.rows[at].page.press(&key);
                 self.act(at, action)
             }
-            (Message::Checked(verdict), Focus::Page(at)) => {
-                match (self.checking.take_if(|_| verdict.is_ok()), verdict) {
-                    (_, Err(reason)) => self.act(at, Action::Reject(reason)),
-                    (Some(reply), _) => self.accept(at, reply, Pace::Deliberate),
-                    (None, _) => Effect::None.into(),
-                }
-            }
-            (message, Focus::Page(at)) => {
-                let action = self.sheet.rows[at].page.control.receive(message);
-                self.act(at, action)
-            }
+            (message, Focus::Page(at)) => self.take_result(at, message),
         }
     }
 
@@ -255,9 +308,23 @@ impl Widget for Panel<'_> {
         if self.place.plain { self.transcript(view) } else { self.picture(view) }
     }
 
-    fn takes_typed_ahead(&self) -> bool {
-        // Not in a form, where an Enter typed ahead would go on to answer the next page.
-        let is_text = |kind: &Kind| matches!(kind, Kind::Input(input) if matches!(input.entry, Entry::Line | Entry::Multiline));
-        !self.place.in_form && self.sheet.rows.iter().all(|row| is_text(&row.page.question.kind))
+    fn input_rules(&self) -> InputRules {
+        let has_confirm =
+            || self.sheet.rows.iter().any(|row| row.page.question.confirm().is_some());
+        let rules = match self.focus {
+            Focus::Page(at) => self.sheet.rows[at].page.control.input_rules(),
+            // Submitting the review gives every yes in it.
+            Focus::Review if has_confirm() => {
+                InputRules { lines: LineHandling::RejectAnyOfSeveral, ..InputRules::default() }
+            }
+            Focus::Review => InputRules::default(),
+        };
+        // In a form, an Enter that was typed ahead would go on to answer the next page.
+        InputRules { takes_typed_ahead: rules.takes_typed_ahead && !self.place.in_form, ..rules }
+    }
+
+    fn shares_screen(&self) -> bool {
+        let mut selects = self.sheet.rows.iter().filter_map(|row| row.page.question.select());
+        selects.any(|select| select.choices.snapshot().is_piped)
     }
 }

@@ -46,7 +46,9 @@ impl SelectControl<'_> {
                 }
             }
             // While the filter is being typed, its own cursor matters more.
-            if is_current && (self.writing || self.moved || self.filter.is_empty()) {
+            // While the list arrives, its producer's errors are printed where the cursor is.
+            let is_on_row = self.rows.list.is_complete() && (self.moved || self.filter.is_empty());
+            if is_current && (self.writing || is_on_row) {
                 body.cursor = Some((body.rows.len(), column));
             }
             body.rows.push(line);

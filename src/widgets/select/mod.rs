@@ -5,7 +5,7 @@ mod draw;
 use super::control::{Action, Body, Control, Head, Place, hints};
 use super::field::Field;
 use super::rows::Rows;
-use super::{Pace, Theme};
+use super::{Message, Pace, Theme};
 use crate::limits::Limit;
 use crate::process::helper::Verdict;
 use crate::question::{OwnAnswer, Question, Reply, Select};
@@ -168,12 +168,10 @@ impl<'q> SelectControl<'q> {
                 if let Some(reason) = self.select.objection_to_own(self.own.text()) {
                     return Action::Reject(reason);
                 }
-                self.own_ticked = true;
-                if !self.is_multi() {
-                    self.ticked.clear();
-                    return Action::submit(self.reply());
-                }
-                self.writing = false;
+                return match self.select.rules.pattern {
+                    Some(_) => Action::MatchPattern(self.own.text().into()),
+                    None => self.take_own(),
+                };
             }
             _ => {
                 let action = self.own.press(key);
@@ -181,6 +179,16 @@ impl<'q> SelectControl<'q> {
                 return action;
             }
         }
+        Action::Changed
+    }
+
+    fn take_own(&mut self) -> Action {
+        self.own_ticked = true;
+        if !self.is_multi() {
+            self.ticked.clear();
+            return Action::submit(self.reply());
+        }
+        self.writing = false;
         Action::Changed
     }
 
@@ -227,6 +235,10 @@ impl Control for SelectControl<'_> {
                 None => self.type_into_filter(key),
             },
         }
+    }
+
+    fn receive(&mut self, message: Message) -> Action {
+        if matches!(message, Message::Checked(Ok(()))) { self.take_own() } else { Action::Ignored }
     }
 
     fn refresh(&mut self) -> bool {

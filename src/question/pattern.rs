@@ -1,0 +1,78 @@
+//! A regular expression that must match the whole of a text.
+
+use std::fmt::Display;
+use std::sync::{Arc, OnceLock};
+
+use regex_automata::meta::Regex;
+use regex_syntax::hir::{Hir, Look};
+
+use crate::error::{Error, Result};
+use crate::text::quoted;
+
+/// Compiling can take long, so it happens on first use. Clones share the result.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    source: Arc<str>,
+    compiled: Arc<OnceLock<Result<Regex>>>,
+}
+
+impl Pattern {
+    /// Checks the syntax only.
+    pub fn new(source: &str) -> Result<Self> {
+        let parsed = regex_syntax::ast::parse::Parser::new().parse(source);
+        parsed.map_err(|error| not_valid(source, error.kind()))?;
+        Ok(Self { source: source.into(), compiled: Arc::default() })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Finds the faults that only compiling shows, such as an unknown class or too large a size.
+    pub fn compile(&self) -> Result<&Regex> {
+        let compile = || {
+            let parsed = regex_syntax::parse(&self.source).map_err(|error| {
+                let message = error.to_string();
+                let reason = message.lines().last().unwrap_or_default();
+                not_valid(&self.source, reason.trim_start_matches("error: "))
+            })?;
+            // The anchors are added after parsing, so that a final comment cannot swallow one.
+            let whole = Hir::concat(vec![Hir::look(Look::Start), parsed, Hir::look(Look::End)]);
+            let built = Regex::builder().build_from_hir(&whole);
+            built.map_err(|_| not_valid(&self.source, "it is too large"))
+        };
+        self.compiled.get_or_init(compile).as_ref().map_err(Error::clone)
+    }
+
+    pub fn matches(&self, text: &str) -> Result<bool> {
+        Ok(self.compile()?.is_match(text))
+    }
+}
+
+fn not_valid(source: &str, reason: impl Display) -> Error {
+    Error::invalid(format!("the pattern {} is not valid: {reason}", quoted(source)))
+        .hint("write it in the syntax of Rust's regex crate, such as [0-9]+")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matches(source: &str, text: &str) -> bool {
+        Pattern::new(source).unwrap().matches(text).unwrap()
+    }
+
+    #[test]
+    fn it_must_match_the_whole_text() {
+        assert!(matches("a|ab", "ab") && matches("(?x) a b # two letters", "ab"));
+        assert!(!matches("a", "ab") && !matches("b", "ab") && !matches("a", "a\n"));
+    }
+
+    #[test]
+    fn it_is_compiled_on_first_use_and_only_once() {
+        let pattern = Pattern::new("a+").unwrap();
+        let copy = pattern.clone();
+        assert!(pattern.compiled.get().is_none());
+        assert!(std::ptr::eq(copy.compile().unwrap(), pattern.compile().unwrap()));
+    }
+}

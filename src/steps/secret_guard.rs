@@ -1,0 +1,51 @@
+//! Tells a step that a secret was asked inside it, so that it neither stores its output nor shows
+//! it again. This needs no run, because `--retry` shows a failed try's stdout outside one too.
+
+use std::process::Command;
+
+use crate::system::mailbox::{self, Enclosing, Mailbox};
+use crate::system::processes;
+
+const ENCLOSING_STEPS: Enclosing = Enclosing("ASK_TRIES");
+
+pub struct SecretGuard {
+    /// The public mailbox reaches across users, and the private one across network namespaces.
+    mailboxes: Vec<Mailbox>,
+    has_seen_secret: bool,
+}
+
+fn mailbox_name(step_pid: i32) -> String {
+    mailbox::name_for_process("step", step_pid)
+}
+
+impl SecretGuard {
+    /// Starts listening, and tells the command where to report a secret.
+    pub fn start(command: &mut Command) -> Self {
+        let name = mailbox_name(processes::own_id());
+        ENCLOSING_STEPS.announce(&[&name], command);
+        let mailboxes = [Mailbox::open_public(&name), Mailbox::open(&name)];
+        Self { mailboxes: mailboxes.into_iter().flatten().collect(), has_seen_secret: false }
+    }
+
+    pub fn is_working(&self) -> bool {
+        !self.mailboxes.is_empty()
+    }
+
+    /// Says whether the output so far may hold a secret. A secret is reported before it is printed.
+    /// A guard that could not be set up must assume one.
+    pub fn may_hold_secret(&mut self) -> bool {
+        self.has_seen_secret |= self.mailboxes.iter().any(|mailbox| !mailbox.collect().is_empty());
+        self.has_seen_secret || !self.is_working()
+    }
+}
+
+/// Reports to every step around this process that it is about to ask for a secret.
+pub fn report_secret() {
+    // `sudo` and `env -i` drop the variable, but the steps are still among the ancestors.
+    let ancestors = processes::ancestors().map(mailbox_name);
+    for name in ENCLOSING_STEPS.names().into_iter().chain(ancestors) {
+        if !mailbox::send_public(&name, b"secret") {
+            mailbox::send(&name, b"secret");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Facts about this process and others. They come from `/proc` where that is mounted.
+
+use std::fs;
+use std::path::PathBuf;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::ffi;
+
+/// Returns the fields of `/proc/PID/stat` that follow the command's name: the state, the parent's
+/// id, and so on. The name itself may contain spaces and parentheses.
+fn status_fields(pid: i32) -> Option<Vec<String>> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let fields = stat.rsplit(|&byte| byte == b')').next()?;
+    Some(String::from_utf8_lossy(fields).split_whitespace().map(str::to_owned).collect())
+}
+
+fn parent_of(pid: i32) -> Option<i32> {
+    status_fields(pid)?.get(1)?.parse().ok().filter(|&parent| parent > 0)
+}
+
+pub fn own_id() -> i32 {
+    std::process::id() as i32
+}
+
+pub fn parent_id() -> i32 {
+    std::os::unix::process::parent_id() as i32
+}
+
+pub fn is_alive(pid: i32) -> bool {
+    // Linux still finds a process that has ended but was not waited for. macOS does not.
+    let is_zombie = |fields: Vec<String>| fields.first().is_some_and(|state| state == "Z");
+    ffi::session_of(pid).is_some() && !status_fields(pid).is_some_and(is_zombie)
+}
+
+/// Returns this process's parent, its grandparent and so on. Without `/proc` only the parent is
+/// known.
+pub fn ancestors() -> impl Iterator<Item = i32> {
+    std::iter::successors(Some(parent_id()), |&pid| parent_of(pid)).take(256)
+}
+
+/// Returns a process and all that it has started, parents first. Without `/proc` only the process
+/// itself is known.
+pub fn with_descendants(root: i32) -> Vec<i32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let parents: Vec<(i32, i32)> = pids.filter_map(|pid| Some((pid, parent_of(pid)?))).collect();
+    let mut tree = vec![root];
+    let mut next = 0;
+    while let Some(&current) = tree.get(next) {
+        tree.extend(parents.iter().filter(|(_, parent)| *parent == current).map(|(pid, _)| pid));
+        next += 1;
+    }
+    tree
+}
+
+/// Sends a signal to a process. It is no error if the process has ended.
+pub fn send_signal(pid: i32, signal: i32) {
+    if let (Some(pid), Some(signal)) = (Pid::from_raw(pid), Signal::from_named_raw(signal)) {
+        let _ = kill_process(pid, signal);
+    }
+}
+
+/// Returns a number that tells this container's process ids from those of every other.
+pub fn pid_namespace() -> u64 {
+    rustix::fs::stat("/proc/self/ns/pid").map_or(0, |stat| stat.st_ino)
+}
+
+/// Returns a path by which this program can start itself. On Linux it keeps working after the
+/// binary has been replaced or deleted.
+pub fn own_executable() -> Option<PathBuf> {
+    let running = PathBuf::from("/proc/self/exe");
+    running.exists().then_some(running).or_else(|| std::env::current_exe().ok())
+}
