@@ -181,7 +181,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__auto)
-            opts="-d -m -z -t -q -h --default --feedback --phrase --multi --min --max --recommended --other --separator --index --null --placeholder --initial --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --feedback --phrase --multi --min --max --recommended --other --separator --index --null --placeholder --initial --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -251,6 +251,14 @@ _ask() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --max-age)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -296,7 +304,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__confirm)
-            opts="-d -t -q -h --default --feedback --phrase --timeout --id --detail --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --feedback --phrase --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -327,6 +335,14 @@ _ask() {
                     return 0
                     ;;
                 --detail)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -401,7 +417,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__form)
-            opts="-t -q -h --shell --timeout --id --detail --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-t -q -h --shell --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -420,6 +436,14 @@ _ask() {
                     return 0
                     ;;
                 --detail)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -454,7 +478,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__gate)
-            opts="-d -t -q -h --default --feedback --phrase --timeout --id --detail --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --feedback --phrase --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -485,6 +509,14 @@ _ask() {
                     return 0
                     ;;
                 --detail)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -827,7 +859,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__input)
-            opts="-d -t -q -h --default --placeholder --initial --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --placeholder --initial --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -874,6 +906,14 @@ _ask() {
                     return 0
                     ;;
                 --detail)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1001,13 +1041,17 @@ _ask() {
             return 0
             ;;
         ask__subcmd__run)
-            opts="-q -h --name --resume --replay --fresh --answers --yes --headless --quiet --help"
+            opts="-q -h --name --resume --replay --fresh --from --answers --yes --headless --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1048,7 +1092,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__select)
-            opts="-d -m -z -t -q -h --default --multi --min --max --recommended --other --separator --index --null --required --pattern --check --error --timeout --id --detail --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --multi --min --max --recommended --other --separator --index --null --required --pattern --check --error --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1106,6 +1150,14 @@ _ask() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --max-age)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1137,12 +1189,20 @@ _ask() {
             return 0
             ;;
         ask__subcmd__step)
-            opts="-q -h --once --retry --delay --max-failures --stdin --no-record --quiet --help"
+            opts="-q -h --once --key --key-file --retry --delay --max-failures --stdin --no-record --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --delay)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0

@@ -52,6 +52,8 @@ complete -c ask -n "__fish_ask_using_subcommand confirm" -l phrase -d 'A yes nee
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
@@ -74,11 +76,13 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l error -d 'What to say
 complete -c ask -n "__fish_ask_using_subcommand select" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
-complete -c ask -n "__fish_ask_using_subcommand select" -l other -d 'Offer to write an answer of one\'s own'
+complete -c ask -n "__fish_ask_using_subcommand select" -l other -d 'Let the person write a custom answer'
 complete -c ask -n "__fish_ask_using_subcommand select" -l index -d 'Print the position, from 1, instead of the value'
 complete -c ask -n "__fish_ask_using_subcommand select" -s z -l null -d 'Separate choices and answers by NUL'
 complete -c ask -n "__fish_ask_using_subcommand select" -l required -d 'Reject empty text'
@@ -98,6 +102,8 @@ complete -c ask -n "__fish_ask_using_subcommand input" -l error -d 'What to say 
 complete -c ask -n "__fish_ask_using_subcommand input" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
@@ -128,12 +134,14 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l error -d 'What to say w
 complete -c ask -n "__fish_ask_using_subcommand auto" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l feedback -d 'After a no, ask what should be done differently, and print it'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
-complete -c ask -n "__fish_ask_using_subcommand auto" -l other -d 'Offer to write an answer of one\'s own'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l other -d 'Let the person write a custom answer'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l index -d 'Print the position, from 1, instead of the value'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s z -l null -d 'Separate choices and answers by NUL'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l secret -d 'Mask the text, and never store it'
@@ -154,6 +162,8 @@ complete -c ask -n "__fish_ask_using_subcommand gate" -l phrase -d 'A yes needs 
 complete -c ask -n "__fish_ask_using_subcommand gate" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
@@ -168,6 +178,8 @@ complete -c ask -n "__fish_ask_using_subcommand gate" -s h -l help -d 'Print hel
 complete -c ask -n "__fish_ask_using_subcommand form" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
@@ -184,16 +196,19 @@ warn\t''
 error\t''"
 complete -c ask -n "__fish_ask_using_subcommand toast" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l from -d 'Resume the run with this name or id, even if it is not the newest' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers from this JSON file' -r -F
-complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Go on with the newest run of that name if it is unfinished'
-complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Go on with it, finished or not'
+complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
+complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
 complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
 complete -c ask -n "__fish_ask_using_subcommand run" -l headless -d 'Do not prompt'
 complete -c ask -n "__fish_ask_using_subcommand run" -s q -l quiet -d 'Print no notes of its own on stderr'
 complete -c ask -n "__fish_ask_using_subcommand run" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand step" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand step" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand step" -l delay -d 'Wait this long between tries' -r
-complete -c ask -n "__fish_ask_using_subcommand step" -l max-failures -d 'After N failed steps in a row, ask whether to go on' -r
+complete -c ask -n "__fish_ask_using_subcommand step" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l once -d 'On a resume, print its saved stdout instead of running it again'
 complete -c ask -n "__fish_ask_using_subcommand step" -l retry -d 'Repeat it until it succeeds or is stopped'
 complete -c ask -n "__fish_ask_using_subcommand step" -l stdin -d 'Read all of stdin first, and give every try the same data'

@@ -2,8 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::io;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 
 use crate::text;
 
@@ -20,20 +18,11 @@ impl Exit {
     pub const SUCCESS: Self = Self::Code(0);
     pub const NO: Self = Self::Code(1);
 
-    /// What a shell shows as `$?`.
+    /// Returns what a shell shows as `$?`.
     pub fn code(self) -> u8 {
         match self {
             Self::Code(code) => code,
             Self::Signal(signal) => 128 | signal as u8,
-        }
-    }
-}
-
-impl From<ExitStatus> for Exit {
-    fn from(status: ExitStatus) -> Self {
-        match status.code() {
-            Some(code) => Self::Code(code as u8),
-            None => Self::Signal(status.signal().unwrap_or(libc::SIGKILL)),
         }
     }
 }
@@ -69,7 +58,7 @@ impl Failure {
         })
     }
 
-    /// The `status` field of `--json`.
+    /// Returns the `status` field of `--json`.
     pub fn status(self) -> Option<&'static str> {
         match self {
             Self::Invalid => Some("invalid"),
@@ -112,7 +101,7 @@ impl Error {
         Self::new(Failure::Signal(signal), "interrupted")
     }
 
-    /// An I/O error, unless it only carries one of ours out through a reader.
+    /// Describes an I/O error. If it only wraps one of our own errors, that one is returned.
     pub fn io(failure: Failure, doing: impl Display, error: io::Error) -> Self {
         error.downcast::<Self>().unwrap_or_else(|error| {
             let reason = error.to_string();
@@ -126,16 +115,16 @@ impl Error {
         self
     }
 
-    /// Says where the cause lies: a variable, or a file and line.
-    pub fn at(mut self, place: impl Display) -> Self {
+    /// Prefixes the cause with where it lies: a variable, or a file and line.
+    pub fn at(mut self, location: impl Display) -> Self {
         if self.failure == Failure::Invalid {
-            self.cause = format!("{place}: {}", self.cause);
+            self.cause = format!("{location}: {}", self.cause);
         }
         self
     }
 }
 
-/// The message as it is safe to show: the cause, then one indented line a hint.
+/// Formats the cause, and then each hint on an indented line. The result is safe to show.
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&text::visible(&self.cause))?;
@@ -147,9 +136,9 @@ impl std::error::Error for Error {}
 
 /// Turns an I/O error into one of ours that says what could not be done.
 pub trait Context<T> {
-    /// The machine's fault: exit 6.
+    /// Reports a fault of the machine, with exit 6.
     fn or_failed(self, doing: impl Display) -> Result<T>;
-    /// The caller's fault: exit 2.
+    /// Reports a fault of the call, with exit 2.
     fn or_invalid(self, doing: impl Display) -> Result<T>;
 }
 

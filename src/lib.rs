@@ -1,7 +1,8 @@
-//! The inside of `ask`. The product is the command line: this library exists for the tests and
-//! fuzz targets, and is no public API.
+//! The inside of `ask`. The product is the command line. This library exists for the tests and
+//! the fuzz targets, and is not a public API.
 //!
-//! Each module imports only from those listed after it; `docs/architecture.md` is the map.
+//! Each module imports only from those listed after it. `docs/architecture.md` is the map, and has
+//! a glossary.
 
 pub mod commands;
 
@@ -13,17 +14,25 @@ pub mod resolve;
 
 pub mod prompt;
 
-pub mod widgets;
-
 pub mod journal;
 
 pub mod terminal;
 
 pub mod process;
 
-pub mod question;
-
 pub mod system;
+
+pub mod environment;
+
+pub mod widgets;
+
+pub mod keys;
+
+pub mod style;
+
+pub mod filter;
+
+pub mod question;
 
 pub mod limits;
 

@@ -8,30 +8,30 @@ pub const GIB: u64 = 1 << 30;
 
 #[derive(Clone, Copy)]
 pub struct Limit {
-    pub most: u64,
+    pub max: u64,
     pub name: &'static str,
 }
 
-/// One answer, paste or choice.
-pub const TEXT: Limit = Limit { most: MIB, name: "1 MiB" };
-pub const CHOICES: Limit = Limit { most: 10_000_000, name: "10 million choices" };
-pub const LIST: Limit = Limit { most: GIB, name: "1 GiB" };
-/// The data of a gate or a step.
-pub const DATA: Limit = Limit { most: GIB, name: "1 GiB" };
-/// A form or an answers file.
-pub const FILE: Limit = Limit { most: 8 * MIB, name: "8 MiB" };
-pub const QUESTIONS: Limit = Limit { most: 1_000, name: "1,000 questions" };
+/// The size of one answer, paste or choice.
+pub const TEXT: Limit = Limit { max: MIB, name: "1 MiB" };
+pub const CHOICES: Limit = Limit { max: 10_000_000, name: "10 million choices" };
+pub const LIST: Limit = Limit { max: GIB, name: "1 GiB" };
+/// The size of the data of a gate or a step.
+pub const DATA: Limit = Limit { max: GIB, name: "1 GiB" };
+/// The size of a form or an answers file.
+pub const FILE: Limit = Limit { max: 8 * MIB, name: "8 MiB" };
+pub const QUESTIONS: Limit = Limit { max: 1_000, name: "1,000 questions" };
 
 impl Limit {
     pub fn allows(self, amount: usize) -> bool {
-        amount as u64 <= self.most
+        amount as u64 <= self.max
     }
 
-    pub fn passed_by(self, what: &str) -> String {
+    pub fn exceeded_by(self, what: &str) -> String {
         format!("{what} is over the limit of {}", self.name)
     }
 
     pub fn check(self, amount: usize, what: &str) -> Result<()> {
-        if self.allows(amount) { Ok(()) } else { Err(Error::invalid(self.passed_by(what))) }
+        if self.allows(amount) { Ok(()) } else { Err(Error::invalid(self.exceeded_by(what))) }
     }
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use ask::error::{Exit, Failure};
-use ask::system::{signals, streams};
+use ask::system::{notes, signals};
 use ask::{commands, terminal};
 
 fn main() -> ExitCode {
@@ -11,10 +11,10 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     let exit = commands::execute(&arguments).unwrap_or_else(|error| {
         match error.failure {
-            // The person did this, and knows.
+            // The person has caused these, and needs no message.
             Failure::Cancelled | Failure::Signal(_) => {}
-            Failure::Dismissed => streams::note(&error.cause),
-            _ => streams::report(&error),
+            Failure::Dismissed => notes::note(&error.cause),
+            _ => notes::report(&error),
         }
         error.failure.exit()
     });

@@ -24,7 +24,7 @@ const EXIT_STATUS: [(&str, &str); 10] = [
     ("126, 127", "The command could not be run, or was not found."),
 ];
 
-const ENVIRONMENT: [(&str, &str); 15] = [
+const ENVIRONMENT: &[(&str, &str)] = &[
     ("ASK_ANSWER_<ID>", "The answer to the question with that id, in upper case."),
     ("ASK_ANSWERS", "A JSON file of answers."),
     ("ASK_YES", "1 says yes at every confirm and gate without --phrase."),
@@ -35,6 +35,7 @@ const ENVIRONMENT: [(&str, &str); 15] = [
     ("ASK_RESUME, ASK_REPLAY", "1 stands for --resume or --replay of ask run."),
     ("ASK_STATE_DIR", "Where runs are kept."),
     ("ASK_RUN", "Set by ask run for its command."),
+    ("ASK_DEBUG", "1 explains on stderr why each question got its answer."),
     ("ASK_PLAIN", "1 asks line by line, with no escape codes, as TERM=dumb does."),
     (
         "CI, TF_BUILD, TEAMCITY_VERSION",
@@ -70,7 +71,7 @@ pub fn page(subcommand: Option<&str>) -> Result<Vec<u8>> {
 
     let mut roff = Roff::new();
     for (title, entries) in
-        [("ENVIRONMENT", &ENVIRONMENT[..]), ("FILES", &FILES), ("EXIT STATUS", &EXIT_STATUS)]
+        [("ENVIRONMENT", ENVIRONMENT), ("FILES", &FILES), ("EXIT STATUS", &EXIT_STATUS)]
     {
         roff.control("SH", [title]);
         for (name, meaning) in entries {
@@ -95,9 +96,9 @@ pub fn page(subcommand: Option<&str>) -> Result<Vec<u8>> {
 fn tidy(page: &str) -> String {
     let lines: Vec<_> = page.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
     let (mut tidied, mut is_filled) = (String::new(), true);
-    for (at, line) in lines.iter().enumerate() {
+    for (index, line) in lines.iter().enumerate() {
         is_filled = (is_filled || *line == ".fi") && *line != ".nf";
-        if *line == ".br" && lines.get(at + 1).is_some_and(|next| next.starts_with('.')) {
+        if *line == ".br" && lines.get(index + 1).is_some_and(|next| next.starts_with('.')) {
             continue;
         }
         let mut rest = *line;
@@ -105,7 +106,7 @@ fn tidy(page: &str) -> String {
         while is_filled
             && rest.len() > 80
             && !rest.starts_with('.')
-            && lines[at.saturating_sub(1)] != ".TP"
+            && lines[index.saturating_sub(1)] != ".TP"
         {
             let spaces = rest.match_indices(' ').map(|(space, _)| space);
             let breaks: Vec<_> =

@@ -1,15 +1,13 @@
-//! The command line and the environment. Help, man pages and completions all come from here.
+//! The command line. The help, the man pages and the completions all come from these definitions.
 
 pub mod completion;
-mod environment;
 mod examples;
 pub mod man;
 mod parse;
 pub mod questions;
 pub mod runs;
 
-pub use environment::Environment;
-pub use parse::{Call, parse, wants_json};
+pub use parse::{Call, kind_of_call, parse, wants_json};
 
 use clap::{Parser, Subcommand};
 
@@ -21,7 +19,7 @@ use self::runs::{
     StepArgs, WhichRun,
 };
 
-/// Examples come before the flags.
+/// The layout of every `--help`, which puts the examples before the flags.
 const HELP: &str = "{about}{after-help}\n\n{usage-heading} {usage}\n\n{all-args}";
 
 /// Ask a person a question from a shell script
@@ -108,14 +106,14 @@ fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
     crate::text::units::parse_duration(text)
 }
 
-/// Text that may hold a file's name, whose bytes need not be UTF-8.
+/// Parses text that may hold a file's name, whose bytes need not be UTF-8.
 fn text() -> impl clap::builder::TypedValueParser<Value = String> {
     use clap::builder::{OsStringValueParser, TypedValueParser};
     OsStringValueParser::new()
         .map(|text| crate::text::lossless(text.as_encoded_bytes()).into_owned())
 }
 
-/// An empty one is nearly always a variable that was never set.
+/// Parses text that must not be empty, which nearly always means a variable that was never set.
 fn filled() -> impl clap::builder::TypedValueParser<Value = String> {
     use clap::builder::TypedValueParser;
     text().try_map(|text| if text.trim().is_empty() { Err("it is empty") } else { Ok(text) })

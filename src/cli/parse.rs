@@ -1,4 +1,4 @@
-//! Arguments in; a command, or a wrong call, out.
+//! Turns the arguments into a command, or into an error that says how to mend the call.
 
 use std::ffi::OsString;
 
@@ -16,7 +16,7 @@ pub enum Call {
     Text(String),
 }
 
-/// `arguments` start with the program's name.
+/// Parses the arguments, which start with the program's name.
 pub fn parse(arguments: &[OsString]) -> Result<Call> {
     let error = match Cli::try_parse_from(arguments) {
         Ok(cli) => return Ok(Call::Command(Box::new(cli.command))),
@@ -55,7 +55,8 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
     }
 }
 
-/// `ask gate -- -QUESTION -- COMMAND`, of which clap takes all after the first `--` for the command.
+/// Parses `ask gate -- -QUESTION -- COMMAND`, where clap would take all after the first `--` for
+/// the command.
 fn gate_with_dashed_question(arguments: &[OsString]) -> Option<Result<Call>> {
     let (before, after) = arguments.split_at(arguments.iter().position(|word| word == "--")?);
     let [_, question, dashes, ..] = after else { return None };
@@ -106,12 +107,16 @@ fn from_clap(message: &str, arguments: &[OsString]) -> Error {
     error
 }
 
-/// Whether a call that could not be parsed asked for `--json`, and then its kind if that is known.
-pub fn wants_json(arguments: &[OsString]) -> Option<Option<KindName>> {
+/// For a call that could not be parsed, says whether it asked for `--json`.
+pub fn wants_json(arguments: &[OsString]) -> bool {
+    let has_flag = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    has_flag
+        && (kind_of_call(arguments).is_some() || arguments.get(1).is_some_and(|it| it == "auto"))
+}
+
+/// For a call that could not be parsed, returns the kind of question that its command asks.
+pub fn kind_of_call(arguments: &[OsString]) -> Option<KindName> {
     let kinds =
         [KindName::Confirm, KindName::Gate, KindName::Select, KindName::Input, KindName::Form];
-    let command = arguments.get(1)?;
-    let kind = kinds.into_iter().find(|kind| command == kind.as_str());
-    let has_flag = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
-    (has_flag && (kind.is_some() || command == "auto")).then_some(kind)
+    kinds.into_iter().find(|kind| arguments.get(1).is_some_and(|command| command == kind.as_str()))
 }

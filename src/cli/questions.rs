@@ -23,6 +23,8 @@ pub struct Common {
     /// Lines to show under the question
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text())]
     pub detail: Option<String>,
+    #[command(flatten)]
+    pub keys: KeyFlags,
     /// Log the answer, but never replay it
     #[arg(long)]
     pub no_cache: bool,
@@ -50,6 +52,16 @@ pub struct Common {
     /// Print no notes on stderr
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+#[derive(Args, Default)]
+pub struct KeyFlags {
+    /// Replay only while TEXT is the same; it is neither shown nor stored
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub key: Vec<OsString>,
+    /// Replay only while this file or folder has the same content
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub key_file: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -89,7 +101,7 @@ pub struct SelectFlags {
     /// Show this choice first, and mark it; it is not a default
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     pub recommended: Vec<OsString>,
-    /// Offer to write an answer of one's own
+    /// Let the person write a custom answer
     #[arg(long)]
     pub other: bool,
     /// Read each choice as: value S label S description
@@ -160,7 +172,7 @@ pub struct SelectArgs {
     pub asking: Asking,
     #[command(flatten)]
     pub flags: SelectFlags,
-    #[command(flatten, next_help_heading = "For an own answer")]
+    #[command(flatten, next_help_heading = "For a custom answer")]
     pub rules: RuleFlags,
     #[command(flatten)]
     pub common: Common,

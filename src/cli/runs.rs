@@ -6,22 +6,27 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint, value_parser};
 
+use super::questions::KeyFlags;
 use super::{duration, filled, text};
+use crate::text::units;
 
 #[derive(Args)]
 pub struct RunArgs {
     /// The run's name [default: from the folder, the command and its arguments]
     #[arg(long, value_parser = filled())]
     pub name: Option<String>,
-    /// Go on with the newest run of that name if it is unfinished
+    /// Resume the newest run of that name if it is unfinished
     #[arg(long, group = "start")]
     pub resume: bool,
-    /// Go on with it, finished or not
+    /// Resume it, finished or not
     #[arg(long, group = "start")]
     pub replay: bool,
     /// Start a new run
     #[arg(long, group = "start")]
     pub fresh: bool,
+    /// Resume the run with this name or id, even if it is not the newest
+    #[arg(long, value_name = "RUN", group = "start", conflicts_with = "name", value_parser = filled())]
+    pub from: Option<String>,
     /// Take answers from this JSON file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub answers: Option<PathBuf>,
@@ -50,13 +55,15 @@ pub struct StepArgs {
     /// On a resume, print its saved stdout instead of running it again
     #[arg(long)]
     pub once: bool,
+    #[command(flatten)]
+    pub keys: KeyFlags,
     /// Repeat it until it succeeds or is stopped
     #[arg(long)]
     pub retry: bool,
     /// Wait this long between tries
     #[arg(long, value_name = "D", default_value = "1s", value_parser = duration)]
     pub delay: Duration,
-    /// After N failed steps in a row, ask whether to go on
+    /// After N failed steps in a row, ask whether to continue
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..))]
     pub max_failures: u64,
     /// Read all of stdin first, and give every try the same data
@@ -137,7 +144,7 @@ pub struct ForgetArgs {
 #[derive(Args)]
 pub struct PruneArgs {
     /// Delete the runs that have not been used for this long
-    #[arg(long, value_name = "D", value_parser = duration)]
+    #[arg(long, value_name = "D", value_parser = units::parse_age)]
     pub older_than: Duration,
 }
 

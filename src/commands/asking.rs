@@ -1,65 +1,78 @@
-//! What all commands that ask share: from flags and variables to a [`Setting`].
+//! What all commands that ask have in common: turning flags and variables into [`ResolveOptions`].
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::cli::Environment;
+use super::invocation::{self, Invocation};
 use crate::cli::questions::Common;
+use crate::environment::{self, Switch};
 use crate::error::{Error, Result};
-use crate::journal::{Answers, Attempt};
-use crate::process::input;
-use crate::question::{Question, answers_file::AnswersFile};
-use crate::resolve::{Setting, Supplied, Wait};
+use crate::journal::{Answers, Token};
+use crate::process::{input, key_files};
+use crate::question::answers_file::AnswersFile;
+use crate::question::{Digest, Question};
+use crate::resolve::{self, Caller, Resolution, ResolveOptions, Supplied, Wait};
 use crate::steps;
-use crate::system::{streams, wait_limits::WaitLimits};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{files, notes};
 
-/// Starts the clock.
-pub fn setting(environment: &Environment, common: &Common) -> Result<Setting> {
-    if common.quiet {
-        streams::silence_notes();
-    }
-    let timeout =
-        common.timeout.map_or_else(|| environment.timeout(), |timeout| Ok(Some(timeout)))?;
+/// Reads the options of a question, and starts its clock.
+pub fn options(common: &Common) -> Result<ResolveOptions> {
+    notes::set_quiet(common.quiet);
+    let timeout = common.timeout.map_or_else(environment::timeout, |timeout| Ok(Some(timeout)))?;
     let wait_limits = WaitLimits::starting_now(timeout, common.watched_pid);
-    wait_limits.deadline.into_iter().for_each(streams::limit_notes_to);
-    let attempt = Attempt::join(environment.token.as_ref(), wait_limits)?;
+    wait_limits.deadline.into_iter().for_each(notes::limit_to);
+    let attempt = Invocation::read()?.attempt(wait_limits)?;
     let token = attempt.as_ref().map(|attempt| &attempt.token);
-    let named = common.answers.clone().or_else(|| environment.answers());
-    let file = match (named, token.and_then(|token| token.answers.as_ref())) {
-        (Some(path), _) => Some(answers_at(&path, wait_limits)?),
-        (None, Some(Answers::File(path))) => {
-            Some(answers_at(Path::new(OsStr::from_bytes(path)), wait_limits)?)
-        }
-        (None, Some(Answers::Content(content))) => Some(AnswersFile::parse("--answers", content)?),
-        (None, None) => None,
-    };
-    Ok(Setting {
+    Ok(ResolveOptions {
         wait_limits,
-        headless: environment.headless(common.headless, token)?,
-        look: environment.look()?,
-        supplied: Supplied { file, stdin: common.stdin },
-        yes: environment.is_on("ASK_YES")? || token.is_some_and(|token| token.yes),
-        wait: match environment.is_on("ASK_WAIT")? {
-            _ if common.wait => Wait::All,
+        supplied: Supplied {
+            file: answers_file(common, token, wait_limits)?,
+            reads_stdin: common.stdin,
+        },
+        headless: invocation::headless(common.headless, attempt.as_ref())?,
+        theme: invocation::theme()?,
+        assume_yes: Switch::Yes.is_on()? || token.is_some_and(|token| token.yes),
+        wait: match Switch::Wait.is_on()? {
+            _ if common.wait => Wait::Always,
             true => Wait::WithoutDefault,
-            false => Wait::None,
+            false => Wait::Never,
         },
         max_age: common.max_age,
-        notify: environment.notify(),
+        notify: environment::notify_command(),
         attempt,
     })
 }
 
-fn answers_at(path: &Path, wait_limits: WaitLimits) -> Result<AnswersFile> {
-    AnswersFile::parse(&path.to_string_lossy(), &input::read_file(path, wait_limits)?)
+fn answers_file(
+    common: &Common,
+    token: Option<&Token>,
+    wait_limits: WaitLimits,
+) -> Result<Option<AnswersFile>> {
+    let read = |path: &Path| {
+        AnswersFile::parse(&path.to_string_lossy(), &input::read_file(path, wait_limits)?)
+    };
+    let named = common.answers.as_deref().or(environment::answers_file());
+    match (named, token.and_then(|token| token.answers.as_ref())) {
+        (Some(path), _) => read(path).map(Some),
+        (None, Some(Answers::File(path))) => read(files::path_from_bytes(path)).map(Some),
+        (None, Some(Answers::Content(content))) => {
+            AnswersFile::parse("--answers", content).map(Some)
+        }
+        (None, None) => Ok(None),
+    }
 }
 
-/// Keeps every step around a secret from storing its output or showing it again.
-pub fn shield_secrets(questions: &[Question]) {
+/// Returns the digest of `--key` and `--key-file`.
+pub fn declared_key(common: &Common, options: &ResolveOptions) -> Result<Option<Digest>> {
+    key_files::digest(&common.keys.key, &common.keys.key_file, options.wait_limits)
+}
+
+/// Gets the answers. If a question is a secret, the steps around it are told first.
+pub fn ask(options: &ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
     if questions.iter().any(Question::is_secret) {
         steps::report_secret();
     }
+    resolve::resolve(options, questions, caller)
 }
 
 pub fn stdin_is_taken(by: &str) -> Error {

@@ -1,83 +1,142 @@
 //! `ask export`.
+//!
+//! An answers file knows a question only by its name and its turn, which is less than its key. So
+//! a yes is only exported where it cannot reach a question that was refused or that is left out.
 
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::find_run;
-use crate::cli::Environment;
+use super::invocation::Invocation;
 use crate::cli::runs::ExportArgs;
 use crate::error::{Context, Exit, Result};
 use crate::journal::History;
-use crate::journal::record::{Answer, Asked, Event, Record};
-use crate::question::KindName;
+use crate::journal::record::{Asked, Event, Record, Slot};
+use crate::question::{Author, KindName};
 
-/// Guards against a number in a damaged journal; an answers file could not hold more.
+/// Guards against a huge number in a damaged journal. An answers file could not hold more.
 const MOST_TURNS: u64 = 1 << 21;
 
+/// A question, at the turn that it has in an attempt that skips no step.
+struct Asking<'a> {
+    asked: &'a Asked,
+    turn: usize,
+}
+
 pub fn run(args: &ExportArgs) -> Result<Exit> {
-    let survey = find_run(&Environment::read()?, &args.which)?;
+    let snapshot = Invocation::read()?.find_run(&args.which)?;
     let file =
-        serde_json::to_string_pretty(&answers_file(survey.history()?)).or_failed("write JSON")?;
+        serde_json::to_string_pretty(&answers_file(snapshot.history()?)).or_failed("write JSON")?;
     super::print(file + "\n")
 }
 
 fn answers_file(history: &History) -> Map<String, Json> {
-    let mut values = Vec::new();
-    // Unanswered askings count too: one value for all would answer them as well.
-    let mut turns = HashMap::<&str, usize>::new();
-    for (record, asked, turn) in askings(history) {
-        let most = turns.entry(asked.name()).or_default();
-        *most = turn.max(*most);
+    let askings = askings(history);
+    let asked_again: HashSet<_> = history.unanswered().iter().map(|open| open.asked.slot).collect();
+    // For each name and turn, the slots that have been there, in order.
+    let mut turns = HashMap::<&str, Vec<Vec<Slot>>>::new();
+    for Asking { asked, turn } in &askings {
+        let turns = turns.entry(asked.name()).or_default();
+        turns.resize(turns.len().max(*turn), Vec::new());
+        turns[turn - 1].push(asked.slot);
+    }
 
-        if asked.cache && asked.kind != KindName::Gate && history.is_standing(record) {
-            values
-                .extend(record.answer().map(|answer| (asked.name(), turn, supplied_form(answer))));
+    let mut file = Map::new();
+    for name in askings.iter().map(|asking| asking.asked.name()) {
+        let Some(turns) = turns.remove(name) else { continue };
+        let mut values: Vec<_> =
+            turns.iter().map(|slots| value_for(history, slots, &asked_again)).collect();
+        if values.iter().any(|value| !value.is_null()) {
+            let value =
+                if values.len() == 1 { values.remove(0) } else { json!({ "each": values }) };
+            file.insert(name.to_owned(), value);
         }
     }
-    let mut file = Map::new();
-    for (name, turn, value) in values {
-        match turns[name] {
-            1 => _ = file.insert(name.to_owned(), value),
-            turns => {
-                file.entry(name).or_insert_with(|| json!({ "each": vec![Json::Null; turns] }))["each"]
-                    [turn - 1] = value
-            }
+    // Without an entry under its id, a question would fall back on the one under its text.
+    for Asking { asked, .. } in &askings {
+        if let Some(id) = asked.id.as_ref().filter(|_| file.contains_key(&asked.question)) {
+            file.entry(id).or_insert(Json::Null);
         }
     }
     file
 }
 
-/// Each record about a question, with the turn that it has in an attempt that skips nothing. A
-/// resumed attempt does not count the questions inside the `--once` steps that it skips.
-fn askings(history: &History) -> Vec<(&Record, &Asked, usize)> {
-    let (mut askings, mut done, mut skipped) =
-        (Vec::<(&Record, &Asked, usize)>::new(), HashSet::new(), HashMap::new());
-    for record in history.records() {
-        record.drops.iter().for_each(|slot| _ = done.remove(slot));
-        match &record.event {
-            Event::Step(end) if end.outcome.is_success() => done.extend(end.step.slot),
-            Event::Attempt => {
-                let inside = askings
-                    .iter()
-                    .filter(|(_, asked, _)| asked.within.iter().any(|step| done.contains(step)));
-                let inside: HashMap<_, _> =
-                    inside.map(|(_, asked, _)| (asked.slot, asked.name())).collect();
-                skipped.clear();
-                inside.into_values().for_each(|name| *skipped.entry(name).or_insert(0) += 1);
-            }
-            _ => askings.extend(record.asked().map(|asked| {
-                let before = skipped.get(asked.name()).copied().unwrap_or(0);
-                (record, asked, before + asked.turn.clamp(1, MOST_TURNS) as usize)
-            })),
-        }
+/// Returns the value for one turn of a name, given all questions that have had that turn.
+fn value_for(history: &History, slots: &[Slot], asked_again: &HashSet<Slot>) -> Json {
+    let current = slots
+        .iter()
+        .rev()
+        .filter_map(|&slot| history.get(slot))
+        .filter(|it| it.invalidation.is_none());
+    let Some((record, value)) =
+        current.map(|it| it.record).find_map(|it| Some((it, exported_value(it)?)))
+    else {
+        return Json::Null;
+    };
+    if !record.answer().is_some_and(|answer| answer.reply.is_yes()) {
+        return value;
     }
-    askings
+    let answers =
+        || slots.iter().map(|&slot| history.get(slot).and_then(|saved| saved.record.answer()));
+    if answers().flatten().any(|answer| answer.reply.is_no()) {
+        return false.into();
+    }
+    let is_safe = answers()
+        .all(|answer| answer.is_some_and(|it| it.reply.is_yes() && is_exported(&it.asked)));
+    if is_safe && !slots.iter().any(|slot| asked_again.contains(slot)) { value } else { Json::Null }
 }
 
-fn supplied_form(answer: &Answer) -> Json {
-    match &answer.asked.phrase {
-        Some(phrase) if answer.reply.is_yes() => json!(phrase),
-        _ => json!(answer.reply.value),
+fn is_exported(asked: &Asked) -> bool {
+    asked.cache && asked.kind != KindName::Gate && asked.author == Author::Script
+}
+
+fn exported_value(record: &Record) -> Option<Json> {
+    match &record.event {
+        Event::Cancel { .. } => Some(json!({"cancelled": true})),
+        // Left out, this no would give way to the default.
+        Event::Answer(answer) if answer.reply.is_no() && answer.asked.defaults_to_yes => {
+            Some(false.into())
+        }
+        Event::Answer(answer) if is_exported(&answer.asked) => Some(match &answer.asked.phrase {
+            Some(phrase) if answer.reply.is_yes() => json!(phrase),
+            _ => json!(answer.reply.value),
+        }),
+        _ => None,
     }
+}
+
+/// Lists every time that a question was asked, whether or not it was answered. A resumed attempt
+/// does not count the questions inside the `--once` steps that it skips, so those are added.
+fn askings(history: &History) -> Vec<Asking<'_>> {
+    let (mut askings, mut finished, mut skipped) =
+        (Vec::<Asking>::new(), HashSet::new(), HashMap::new());
+    for record in history.records() {
+        record.invalidates.iter().for_each(|slot| _ = finished.remove(slot));
+        let asked_and_turn = match &record.event {
+            Event::StepEnd(end) if end.outcome.is_success() => {
+                finished.extend(end.step.slot);
+                None
+            }
+            Event::Attempt { .. } => {
+                let is_inside =
+                    |asked: &&Asked| asked.within.iter().any(|step| finished.contains(step));
+                let inside = askings.iter().map(|asking| asking.asked).filter(is_inside);
+                let inside: HashMap<_, _> =
+                    inside.map(|asked| (asked.slot, asked.name())).collect();
+                skipped.clear();
+                inside.into_values().for_each(|name| *skipped.entry(name).or_insert(0) += 1);
+                None
+            }
+            Event::Replay { slot, turn } => {
+                history.get(*slot).and_then(|it| it.record.asked()).zip(*turn)
+            }
+            Event::Draft { .. } => None,
+            _ => record.asked().map(|asked| (asked, asked.turn)),
+        };
+        askings.extend(asked_and_turn.map(|(asked, turn)| {
+            let before = skipped.get(asked.name()).copied().unwrap_or(0);
+            Asking { asked, turn: before + turn.clamp(1, MOST_TURNS) as usize }
+        }));
+    }
+    askings
 }

@@ -1,116 +1,128 @@
 //! `ask forget`.
 
-use super::{find_person, find_run};
-use crate::cli::Environment;
+use super::invocation::{self, Invocation};
 use crate::cli::runs::ForgetArgs;
 use crate::error::{Error, Exit, Result};
-use crate::journal::record::{Dropped, Event, Record, Slot};
-use crate::journal::{Durability, History, Saved, Survey, output};
-use crate::prompt::ask_person;
-use crate::question::{Choices, Chunk, Kind, Question, Select};
-use crate::system::{streams, wait_limits::WaitLimits};
+use crate::journal::record::{Record, Slot};
+use crate::journal::{Durability, History, Run, RunSnapshot, Saved, invalidation, output};
+use crate::question::{Choices, Chunk, Kind, PickCount, Question, Select};
+use crate::resolve::front_end::ask_person;
+use crate::system::notes;
+use crate::terminal::Tty;
 use crate::text::{quoted, units};
 
+/// The most lines that list what has been forgotten.
+const MOST_LISTED: usize = 100;
+
 pub fn run(args: &ForgetArgs) -> Result<Exit> {
-    let environment = Environment::read()?;
-    let survey = find_run(&environment, &args.which)?;
-    let run_name = quoted(survey.name());
+    let invocation = Invocation::read()?;
+    let snapshot = invocation.find_run(&args.which)?;
     if args.all {
-        if !survey.run.delete(survey.run.lock_existing()?)? {
-            return Err(Error::invalid(format!("the run {run_name} is still running"))
-                .hint("delete it once it has ended"));
-        }
-        output::reset_tally(&survey.run.store());
-        streams::note(format!("deleted the run {run_name}"));
-        return Ok(Exit::SUCCESS);
+        return delete(&snapshot);
     }
-    let picked = match (&args.id, &args.question, &args.step) {
-        (None, None, None) => Some(pick(&environment, &survey)?),
-        _ => None,
+    let run_name = quoted(snapshot.name());
+    let Some(wanted) = args.id.as_ref().or(args.question.as_ref()).or(args.step.as_ref()) else {
+        let tty = invocation
+            .find_person("name what to forget: --id ID, --question TEXT or --step NAME")?;
+        let picked = pick(tty, snapshot.history()?, "Forget which?", None)?;
+        if picked.is_empty() {
+            return Err(Error::invalid(format!("the run {run_name} has nothing saved"))
+                .hint("ask runs lists the others"));
+        }
+        return forget(&snapshot.run, |slot, _| picked.contains(&slot)).map(|_| Exit::SUCCESS);
     };
-    let is_meant = |slot: Slot, record: &Record| match (record.asked(), record.step_name()) {
-        _ if picked.is_some() => picked == Some(slot),
+    let is_meant = |_, record: &Record| match (record.asked(), record.step()) {
         (Some(asked), _) => {
             args.id.is_some() && asked.id == args.id
                 || args.question.as_ref() == Some(&asked.question)
         }
         (_, step) => step.is_some_and(|step| args.step.as_ref() == Some(&step.name)),
     };
-
-    // Read again under the lock: an answer may have been saved while the person chose.
-    let journal = survey.run.lock_existing()?;
-    let history = journal.history()?;
-    let meant: Vec<_> =
-        history.saved().into_iter().filter(|(slot, saved)| is_meant(*slot, saved.record)).collect();
-    if meant.is_empty() {
-        let what = args
-            .id
-            .as_ref()
-            .or(args.question.as_ref())
-            .or(args.step.as_ref())
-            .map(quoted)
-            .unwrap_or_default();
-        return Err(Error::invalid(format!("the run {run_name} has nothing saved for {what}"))
-            .hint("ask log lists what it has"));
+    if forget(&snapshot.run, is_meant)? == 0 {
+        return Err(Error::invalid(format!(
+            "the run {run_name} has nothing saved for {}",
+            quoted(wanted)
+        ))
+        .hint("ask log lists what it has"));
     }
-    // They come oldest first, so what rests on the first answer covers what rests on the others.
-    let first_answer =
-        meant.iter().find(|(_, saved)| saved.stands() && saved.record.answer().is_some());
-    let mut drops = first_answer.map(|(slot, _)| history.resting_on(*slot)).unwrap_or_default();
-    drops.extend(meant.iter().map(|(slot, _)| slot));
-    // A finished step around it would be skipped, and it along with that.
-    let is_done = |step: &&Slot| history.get(**step).is_some_and(|saved| saved.is_done_step());
-    drops.extend(meant.iter().flat_map(|(_, saved)| saved.record.within()).filter(is_done));
-    drops.sort_unstable();
-    drops.dedup();
-    let along = match drops.len() - meant.len() {
-        0 => String::new(),
-        more => format!(", and {more} that rested on it (yeses and --once steps)"),
-    };
-    journal.append(
-        &Record::dropping(Event::Drop { reason: Dropped::Forgotten }, drops),
-        Durability::Synced,
-    )?;
-    let noun = if meant[0].1.record.asked().is_some() { "answer" } else { "step" };
-    streams::note(format!(
-        "forgot {} in the run {run_name}{along}",
-        units::count(meant.len() as u64, noun)
-    ));
     Ok(Exit::SUCCESS)
 }
 
-fn pick(environment: &Environment, survey: &Survey) -> Result<Slot> {
-    let (tty, look) =
-        find_person(environment, "name what to forget: --id ID, --question TEXT or --step NAME")?;
-    let candidates = candidates(survey.history()?);
-    if candidates.is_empty() {
-        return Err(Error::invalid(format!("the run {} has nothing saved", quoted(survey.name())))
-            .hint("ask runs lists the others"));
+fn delete(snapshot: &RunSnapshot) -> Result<Exit> {
+    let (run, name) = (&snapshot.run, quoted(snapshot.name()));
+    if !run.delete(run.lock_existing()?)? {
+        return Err(Error::invalid(format!("the run {name} is still running"))
+            .hint("delete it once it has ended"));
     }
-    let mut chunk = Chunk::default();
-    candidates
-        .iter()
-        .for_each(|(_, label, value)| chunk.push_labelled(label.as_bytes(), b"", value.as_bytes()));
-    let question = Question::new(
-        "Forget which?",
-        Kind::Select(Select { choices: Choices::complete(chunk), ..Select::default() }),
-    );
-    let reply =
-        ask_person(&question, tty, look, WaitLimits::starting_now(environment.timeout()?, None))?;
-    reply.positions.first().map(|&at| candidates[at].0).ok_or_else(Error::cancelled)
+    run.store().sweep()?;
+    output::total_size::reset(&run.store());
+    notes::note(format!("deleted the run {name}"));
+    Ok(Exit::SUCCESS)
 }
 
-fn candidates(history: &History) -> Vec<(Slot, String, String)> {
-    let describe = |(slot, saved): (Slot, Saved<&Record>)| match saved
-        .replayable()
-        .or(saved.offer())
-    {
-        Some(answer) => Some((slot, answer.asked.question.clone(), answer.reply.value.summary())),
-        None => Some((
-            slot,
-            format!("step {}", saved.record.step_name().filter(|_| saved.is_done_step())?.name),
-            "done".to_owned(),
-        )),
-    };
-    history.saved().into_iter().filter_map(describe).collect()
+/// Forgets the slots that `is_meant` selects and all that depends on them, and lists them on stderr.
+/// It returns how many were selected.
+pub fn forget(run: &Run, is_meant: impl Fn(Slot, &Record) -> bool) -> Result<usize> {
+    // The journal is read again under the lock, since an answer may have been saved meanwhile.
+    let journal = run.lock_existing()?;
+    let history = journal.history()?;
+    let saved = history.saved();
+    let meant: Vec<_> = saved
+        .iter()
+        .filter(|(slot, it)| is_meant(*slot, it.record))
+        .map(|(slot, _)| *slot)
+        .collect();
+    if meant.is_empty() {
+        return Ok(0);
+    }
+    let record = invalidation::forgetting(&history, &meant);
+    journal.append(&record, Durability::Synced)?;
+    drop(journal);
+
+    let invalidated =
+        saved.iter().filter(|(slot, _)| record.invalidates.binary_search(slot).is_ok());
+    for (slot, saved) in invalidated.clone().take(MOST_LISTED) {
+        let what = match (saved.record.asked(), saved.record.step()) {
+            (Some(asked), _) => format!("the answer to {}", quoted(&asked.question)),
+            (_, step) => format!("step {}", quoted(step.map_or("", |step| &step.name))),
+        };
+        notes::note(format!(
+            "forgot {what}{}",
+            if meant.contains(slot) { "" } else { ", which depended on it" }
+        ));
+    }
+    if let more @ 1.. = invalidated.count().saturating_sub(MOST_LISTED) {
+        notes::note(format!("and {}", units::count(more as u64, "other")));
+    }
+    Ok(meant.len())
+}
+
+/// Lets the person pick among the saved answers and finished steps. With none saved, it asks nothing.
+pub fn pick(
+    tty: Tty,
+    history: &History,
+    text: &str,
+    multi: Option<PickCount>,
+) -> Result<Vec<Slot>> {
+    let (mut slots, mut chunk) = (Vec::new(), Chunk::default());
+    for (slot, saved) in history.saved() {
+        if let Some((label, value)) = describe(&saved) {
+            slots.push(slot);
+            chunk.push_labelled(label.as_bytes(), b"", value.as_bytes());
+        }
+    }
+    if slots.is_empty() {
+        return Ok(slots);
+    }
+    let select = Select { choices: Choices::complete(chunk), multi, ..Select::default() };
+    let question = Question::new(text, Kind::Select(select));
+    let reply = ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?)?;
+    Ok(reply.positions.iter().map(|&position| slots[position]).collect())
+}
+
+fn describe(saved: &Saved<&Record>) -> Option<(String, String)> {
+    match saved.replayable().or(saved.unchecked_answer()) {
+        Some(answer) => Some((answer.asked.question.clone(), answer.reply.value.summary())),
+        None => Some((format!("step {}", saved.finished_step()?.step.name), "done".to_owned())),
+    }
 }

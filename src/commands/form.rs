@@ -1,38 +1,36 @@
 //! `ask form`.
 
-use std::io::{self, IsTerminal};
-
 use super::asking;
-use super::report::{ANSWERED, Report, printable};
-use crate::cli::Environment;
+use super::report::{ANSWERED, JsonReport, printable};
 use crate::cli::questions::FormArgs;
 use crate::error::{Error, Exit, Result};
 use crate::process::input;
 use crate::question::form::{self, Ids};
 use crate::question::{KindName, Question, Value};
-use crate::resolve::{Caller, Resolver};
-use crate::system::{streams, wait_limits::WaitLimits};
+use crate::resolve::{Caller, ResolveOptions};
+use crate::system::{
+    notes,
+    streams::{self, Stream},
+};
 use crate::text::quoted;
+use std::sync::Arc;
 
 pub fn run(args: &FormArgs) -> Result<Exit> {
     let common = &args.common;
-    Report::about(Some(KindName::Form), None, common).watching(common, |report| {
-        let environment = Environment::read()?;
-        let setting = asking::setting(&environment, common)?;
-        let questions = read(args, setting.wait_limits)?;
-        asking::shield_secrets(&questions);
-        let mut resolver = Resolver::new(&setting, &questions, Caller::Form);
-        let outcomes = resolver.resolve();
-        report.occurrence = resolver.occurrence();
-        let outcomes = outcomes?;
+    JsonReport::about(Some(KindName::Form), None, common).report_failure_of(common, |report| {
+        let options = asking::options(common)?;
+        let questions = read(args, &options)?;
+        let resolution = asking::ask(&options, &questions, Caller::Form);
+        report.occurrence = resolution.occurrence;
+        let answers = resolution.answers?;
         let answered = || {
             questions
                 .iter()
-                .zip(&outcomes)
-                .filter_map(|(question, outcome)| Some((question, outcome.as_ref()?)))
+                .zip(&answers)
+                .filter_map(|(question, answer)| Some((question, answer.as_ref()?)))
         };
-        let values = answered().map(|(question, outcome)| {
-            (question.name(), printable(question, outcome.reply.clone()).value)
+        let values = answered().map(|(question, answer)| {
+            (question.name(), printable(question, answer.reply.clone()).value)
         });
         if args.shell {
             return streams::print(values.map(assignment).collect::<Result<Vec<_>>>()?.concat())
@@ -41,8 +39,9 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
         let object = values.map(|(name, value)| (name, value.to_json())).collect();
         if common.json {
             (report.status, report.value) = (ANSWERED, object);
-            report.source = answered().map(|(_, outcome)| outcome.source).min();
-            report.replayed = answered().all(|(_, outcome)| outcome.replayed);
+            report.source = answered().map(|(_, answer)| answer.source).min();
+            report.replayed = answered().all(|(_, answer)| answer.replayed);
+            report.by = answered().find_map(|(_, answer)| answer.by.clone());
             report.print()?;
         } else {
             streams::print(streams::json_line(&object)?)?;
@@ -53,31 +52,37 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
 
 fn read(
     FormArgs { file, shell, common }: &FormArgs,
-    wait_limits: WaitLimits,
+    options: &ResolveOptions,
 ) -> Result<Vec<Question>> {
+    let wait_limits = options.wait_limits;
     let (name, bytes) = match file.to_string_lossy() {
         name if name != "-" => (name, input::read_file(file, wait_limits)?),
         _ if common.stdin => return Err(asking::stdin_is_taken("the form")),
-        _ if io::stdin().is_terminal() => {
+        _ if Stream::Stdin.is_terminal() => {
             return Err(Error::invalid("the form is to come from stdin, which is a terminal")
                 .hint("pipe it in, or name its file"));
         }
-        _ => ("stdin".into(), input::read_document(io::stdin(), "stdin", wait_limits)?),
+        _ => ("stdin".into(), input::read_document(Stream::Stdin, "stdin", wait_limits)?),
     };
     let mut form =
         form::parse(&name, &bytes, if *shell { Ids::ShellVariables } else { Ids::JsonKeys })?;
-    form.warnings.iter().for_each(streams::note);
+    form.warnings.iter().for_each(notes::note);
+    let declared_key = asking::declared_key(common, options)?;
+    let shared_detail = common.detail.clone().map(Arc::new);
     for question in &mut form.questions {
-        question.cache &= !common.no_cache;
-        question.form_id.clone_from(&common.id);
-        let details = [common.detail.as_deref(), question.detail.as_deref()].into_iter().flatten();
-        question.detail =
-            Some(details.collect::<Vec<_>>().join("\n")).filter(|detail| !detail.is_empty());
+        question.local.no_cache |= common.no_cache;
+        (question.local.form_id, question.local.declared_key) = (common.id.clone(), declared_key);
+        let detail = match (&shared_detail, question.detail.take()) {
+            (Some(shared), Some(own)) => Some(Arc::new(format!("{shared}\n{own}"))),
+            (shared, own) => own.or(shared.clone()),
+        };
+        question.detail = detail.filter(|detail| !detail.is_empty());
     }
     Ok(form.questions)
 }
 
-/// Within single quotes a shell obeys nothing but the next single quote.
+/// Formats a shell assignment. Within single quotes, a shell obeys nothing but the next single
+/// quote.
 fn assignment((id, value): (&str, Value)) -> Result<Vec<u8>> {
     let text = match &value {
         Value::Bool(yes) => yes.to_string().into_bytes(),

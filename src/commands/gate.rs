@@ -1,12 +1,10 @@
 //! `ask gate`.
 
-use std::os::unix::process::CommandExt;
-
 use super::asking::stdin_is_taken;
 use super::question::{Format, ask};
 use crate::cli::questions::GateArgs;
 use crate::error::{Exit, Result};
-use crate::process::child::CommandLine;
+use crate::process::command_line::CommandLine;
 use crate::process::input::Spool;
 use crate::question::{Confirm, Digester, Gate, Kind, KindName};
 use crate::text::decode::without_line_end;
@@ -18,11 +16,11 @@ const SHOWN_COLUMNS: usize = 240;
 pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit> {
     let line = CommandLine::new(&command)?;
     let mut data = None;
-    let exit = ask(KindName::Gate, asking, &common, Format::default(), |setting| {
+    let exit = ask(KindName::Gate, asking, &common, Format::default(), |options| {
         if common.stdin {
             return Err(stdin_is_taken("the gate's data"));
         }
-        let spool = data.insert(Spool::from_stdin(setting.wait_limits)?);
+        let spool = data.insert(Spool::from_stdin(options.wait_limits)?);
         let digest = Digester::new("gate").add(spool.digest).add_words(&command).finish();
         Ok(Kind::Confirm(Confirm {
             gate: Some(Gate { digest, preview: preview(spool) }),
@@ -30,7 +28,7 @@ pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit
         }))
     })?;
     match data.filter(|_| exit == Exit::SUCCESS) {
-        Some(data) => Err(line.start_error(line.command().stdin(data.reopen()?).exec())),
+        Some(data) => Err(line.exec(line.command().stdin(data.reopen()?))),
         None => Ok(exit),
     }
 }
@@ -42,8 +40,8 @@ fn preview(data: &Spool) -> Vec<String> {
     let lines =
         data.start.split_inclusive(|&byte| byte == if is_nul_separated { 0 } else { b'\n' });
     let show = |line: &[u8]| {
-        let line = text::visible_output(without_line_end(line.strip_suffix(&[0]).unwrap_or(line)));
-        format!("| {}", text::cut(&text::without_colour(&line), SHOWN_COLUMNS, "..."))
+        let line = text::without_colour(without_line_end(line.strip_suffix(&[0]).unwrap_or(line)));
+        format!("| {}", text::cut(&text::visible(line), SHOWN_COLUMNS))
     };
     let shown: Vec<_> = lines.take(SHOWN_LINES).collect();
     let is_whole = shown.iter().map(|line| line.len() as u64).sum::<u64>() == data.size;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::cli::Environment;
+use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::system::streams;
 use crate::text;
@@ -12,7 +12,7 @@ pub fn json_lines<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Exi
     super::print(lines?.concat())
 }
 
-/// Without rows, nothing is printed, not even the heading.
+/// Prints aligned columns. Without rows it prints nothing, not even the heading.
 pub fn table<const N: usize>(
     heading: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
@@ -21,8 +21,9 @@ pub fn table<const N: usize>(
     if !rows.is_empty() {
         rows.insert(0, heading.map(str::to_owned));
     }
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| text::width(&row[at])).max().unwrap_or(0));
+    let widths: [usize; N] = std::array::from_fn(|index| {
+        rows.iter().map(|row| text::width(&row[index])).max().unwrap_or(0)
+    });
     let line = |row: &[String; N]| {
         let padded =
             row.iter().zip(widths).take(N - 1).map(|(cell, width)| text::pad(cell, width + 2));
@@ -31,11 +32,13 @@ pub fn table<const N: usize>(
     super::print(rows.iter().map(line).collect::<String>())
 }
 
-/// For the completion scripts: the runs' names, or the open questions' ids, one a line.
+/// Prints the runs' names or the open questions' ids, one a line, for the completion scripts.
 pub fn names(of_runs: bool) -> Result<Exit> {
-    let names = Environment::read()?.store()?.survey(|survey| match of_runs {
-        true => vec![survey.name().to_owned()],
-        false => survey.open.into_iter().map(|open| open.asked.id.unwrap_or(open.ticket)).collect(),
+    let names = Invocation::read()?.store()?.map_runs(|snapshot| match of_runs {
+        true => vec![snapshot.name().to_owned()],
+        false => {
+            snapshot.open.into_iter().map(|open| open.asked.id.unwrap_or(open.ticket)).collect()
+        }
     })?;
     let mut names: Vec<_> =
         names.into_iter().flatten().filter(|name| *name == text::visible(name)).collect();

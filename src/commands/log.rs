@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::report::Report;
-use super::{find_run, listing};
-use crate::cli::Environment;
+use super::invocation::Invocation;
+use super::listing;
+use super::report::JsonReport;
 use crate::cli::runs::LogArgs;
-use crate::error::{Exit, Result};
-use crate::journal::Entry;
-use crate::journal::record::{Event, Outcome, Record, Time};
+use crate::error::{Exit, Failure, Result};
+use crate::journal::LogEntry;
+use crate::journal::record::{Asked, Event, Record, StepOutcome, Time};
 use crate::text::level::Level;
 
 #[derive(Serialize)]
@@ -24,8 +24,8 @@ struct Row<'a> {
 enum What<'a> {
     Answer {
         #[serde(flatten)]
-        report: Box<Report>,
-        user: &'a str,
+        report: Box<JsonReport>,
+        user: Option<&'a str>,
     },
     Step {
         name: &'a str,
@@ -43,12 +43,14 @@ enum What<'a> {
 }
 
 pub fn run(args: &LogArgs) -> Result<Exit> {
-    let survey = find_run(&Environment::read()?, &args.which)?;
-    let entries = survey.history()?.entries();
+    let snapshot = Invocation::read()?.find_run(&args.which)?;
+    let entries = snapshot.history()?.entries();
     if args.list.json {
-        return listing::json_lines(entries.iter().filter_map(|entry| row(entry, survey.running)));
+        return listing::json_lines(
+            entries.iter().filter_map(|entry| row(entry, snapshot.running)),
+        );
     }
-    let cells = |entry: &Entry| {
+    let cells = |entry: &LogEntry| {
         let (kind, summary) = describe(entry.record);
         [
             format!("{}{}", entry.record.time, if entry.highlighted { " *" } else { "" }),
@@ -59,19 +61,23 @@ pub fn run(args: &LogArgs) -> Result<Exit> {
     listing::table(["TIME", "TYPE", "WHAT"], entries.iter().map(cells))
 }
 
-fn row<'a>(entry: &Entry<'a>, is_running: bool) -> Option<Row<'a>> {
+fn row<'a>(entry: &LogEntry<'a>, is_running: bool) -> Option<Row<'a>> {
     let what = match &entry.record.event {
-        Event::Answer(answer) | Event::Offer(answer) => {
-            let asked = answer.asked.clone();
-            let (kind, question, occurrence) =
-                (Some(asked.kind), Some(asked.question), Some(asked.occurrence));
+        Event::Answer(answer) | Event::UncheckedAnswer(answer) => {
             let mut report =
-                Box::new(Report { kind, id: asked.id, question, occurrence, ..Report::default() });
+                Box::new(JsonReport { by: answer.by.clone(), ..report_about(&answer.asked) });
             report.set_reply(&answer.reply, answer.source);
-            What::Answer { report, user: &answer.user }
+            What::Answer { report, user: Some(&answer.user) }
+        }
+        Event::Cancel { asked } => {
+            let status = Failure::Cancelled.status()?;
+            What::Answer {
+                report: Box::new(JsonReport { status, ..report_about(asked) }),
+                user: None,
+            }
         }
         Event::StepStart(step) => What::Step { name: &step.name, exit: None, failed: !is_running },
-        Event::Step(end) => What::Step {
+        Event::StepEnd(end) => What::Step {
             name: &end.step.name,
             exit: Some(end.exit),
             failed: !end.outcome.is_success(),
@@ -83,10 +89,20 @@ fn row<'a>(entry: &Entry<'a>, is_running: bool) -> Option<Row<'a>> {
     Some(Row { what, time: entry.record.time, highlighted: entry.highlighted })
 }
 
-/// An entry's type, and one line about it.
+fn report_about(asked: &Asked) -> JsonReport {
+    JsonReport {
+        kind: Some(asked.kind),
+        id: asked.id.clone(),
+        question: Some(asked.question.clone()),
+        occurrence: Some(asked.occurrence),
+        ..JsonReport::default()
+    }
+}
+
+/// Returns an entry's type, and one line about it.
 pub fn describe(record: &Record) -> (&'static str, String) {
     match &record.event {
-        Event::Answer(answer) | Event::Offer(answer) => {
+        Event::Answer(answer) | Event::UncheckedAnswer(answer) => {
             let feedback =
                 answer.reply.feedback.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
             let (question, value) = (&answer.asked.question, answer.reply.value.summary());
@@ -95,18 +111,19 @@ pub fn describe(record: &Record) -> (&'static str, String) {
                 format!(
                     "{question} {value}{feedback} ({}, {})",
                     answer.source.as_str(),
-                    answer.user
+                    answer.answerer()
                 ),
             )
         }
+        Event::Cancel { asked } => ("answer", format!("{} cancelled", asked.question)),
         Event::StepStart(step) => ("step", format!("{}: started, and has not ended", step.name)),
-        Event::Step(end) => {
+        Event::StepEnd(end) => {
             let how = match (end.outcome, end.exit) {
-                (Outcome::Succeeded, _) => "succeeded".to_owned(),
-                (Outcome::Skipped, _) => "skipped".to_owned(),
-                (Outcome::Failed, 0) => "failed with an error in its JSON".to_owned(),
-                (Outcome::Failed, exit) => format!("failed with exit {exit}"),
-                (Outcome::CutOff, exit) => format!("cut off with exit {exit}"),
+                (StepOutcome::Succeeded, _) => "succeeded".to_owned(),
+                (StepOutcome::Skipped, _) => "skipped".to_owned(),
+                (StepOutcome::Failed, 0) => "failed with an error in its JSON".to_owned(),
+                (StepOutcome::Failed, exit) => format!("failed with exit {exit}"),
+                (StepOutcome::CutOff, exit) => format!("cut off with exit {exit}"),
             };
             ("step", format!("{}: {how} ({:.1}s)", end.step.name, end.millis as f64 / 1000.0))
         }

@@ -1,4 +1,5 @@
-//! A file for each subcommand: arguments in, what to print and how to end out.
+//! There is a file for each subcommand. It turns arguments into calls of the lower modules, and
+//! their results into output and an exit code.
 
 mod answer;
 mod asking;
@@ -7,6 +8,7 @@ mod forget;
 mod form;
 mod gate;
 mod inspect;
+mod invocation;
 mod listing;
 mod log;
 mod pending;
@@ -14,25 +16,23 @@ mod prune;
 mod question;
 mod report;
 mod resume;
+mod resume_offer;
 mod run;
-mod run_name;
+mod run_answers;
 mod runs;
+mod script;
 mod step;
 mod timeline;
 mod toast;
 
 use std::ffi::OsString;
 
-use crate::cli::runs::WhichRun;
-use crate::cli::{self, Call, Command, Environment, completion, man};
-use crate::error::{Error, Exit, Failure, Result};
-use crate::journal::{Attempt, Survey};
+use crate::cli::{self, Call, Command, completion, man};
+use crate::error::{Exit, Result};
 use crate::process::capture;
-use crate::system::{streams, wait_limits::WaitLimits};
-use crate::terminal::Tty;
-use crate::widgets::Look;
+use crate::system::streams;
 
-/// `arguments` start with the program's name.
+/// Runs the command that the arguments name. They start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {
     let command = match arguments {
         [_, word, mark @ ..] if word == capture::RELAY => {
@@ -72,41 +72,4 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
 
 fn print(output: impl AsRef<[u8]>) -> Result<Exit> {
     streams::print_listing(output).map(|()| Exit::SUCCESS)
-}
-
-/// The run that was named, else the current one, else the newest.
-fn find_run(environment: &Environment, which: &WhichRun) -> Result<Survey> {
-    if let Some(name_or_id) = &which.run {
-        return environment.store()?.find(name_or_id);
-    }
-    let current = Attempt::join(environment.token.as_ref(), WaitLimits::default())?;
-    match current.map(|attempt| attempt.run.survey()).transpose()?.flatten() {
-        Some(survey) => Ok(survey),
-        None => environment.store()?.newest(),
-    }
-}
-
-/// The terminal, for a command that is of no use without a person. `instead` is what works
-/// without one.
-fn find_person(environment: &Environment, instead: &str) -> Result<(Tty, Look)> {
-    let live = Attempt::join(
-        environment.token.as_ref().filter(|token| token.headless),
-        WaitLimits::default(),
-    )?;
-    let person =
-        environment.headless(false, live.as_ref().map(|attempt| &attempt.token))?.find_person();
-    let nobody = |absence| {
-        Error::new(Failure::Unanswered, format!("nobody is at a terminal: {absence}")).hint(instead)
-    };
-    Ok((person.map_err(nobody)?, environment.look()?))
-}
-
-/// Like [`find_person`], for what needs the whole screen.
-fn find_screen(environment: &Environment, instead: &str) -> Result<(Tty, Look)> {
-    match find_person(environment, instead)? {
-        (_, look) if look.plain => {
-            Err(Error::new(Failure::Unanswered, "plain mode has no full screen").hint(instead))
-        }
-        found => Ok(found),
-    }
 }

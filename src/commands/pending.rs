@@ -1,7 +1,7 @@
 //! `ask pending`.
 
+use super::invocation::Invocation;
 use super::listing;
-use crate::cli::Environment;
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
 use crate::journal::record::Open;
@@ -14,10 +14,10 @@ pub struct OpenQuestion {
     pub open: Open,
 }
 
-pub fn open_questions(environment: &Environment) -> Result<Vec<OpenQuestion>> {
-    let by_run = environment.store()?.survey(|survey| {
-        let (run_name, run) = (survey.name().to_owned(), survey.run);
-        survey.open.into_iter().map(move |open| OpenQuestion {
+pub fn open_questions(invocation: &Invocation) -> Result<Vec<OpenQuestion>> {
+    let by_run = invocation.store()?.map_runs(|snapshot| {
+        let (run_name, run) = (snapshot.name().to_owned(), snapshot.run);
+        snapshot.open.into_iter().map(move |open| OpenQuestion {
             run: run.clone(),
             run_name: run_name.clone(),
             open,
@@ -27,16 +27,17 @@ pub fn open_questions(environment: &Environment) -> Result<Vec<OpenQuestion>> {
 }
 
 pub fn run(args: &ListArgs) -> Result<Exit> {
-    let questions = open_questions(&Environment::read()?)?;
+    let questions = open_questions(&Invocation::read()?)?;
     if args.json {
         return listing::json_lines(
             questions.iter().map(|it| Pending::new(&it.run, &it.run_name, &it.open)),
         );
     }
-    let cells = |OpenQuestion { run_name, open: Open { ticket, asked, prompt, .. }, .. }| {
-        let choices = prompt
-            .choices
-            .map(|choices| Value::List(choices.into_iter().map(|[value, ..]| value).collect()));
+    let cells = |OpenQuestion { run_name, open: Open { ticket, asked, spec, .. }, .. }| {
+        let list =
+            spec.select().map(|select| select.choices.snapshot()).filter(|list| list.is_complete());
+        let choices =
+            list.map(|list| Value::List(list.iter().map(|(_, it)| it.value.into()).collect()));
         let choices =
             choices.map(|choices| format!(" [{}]", choices.summary())).unwrap_or_default();
         [

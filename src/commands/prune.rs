@@ -1,24 +1,24 @@
 //! `ask prune`.
 
-use crate::cli::Environment;
+use super::invocation::Invocation;
 use crate::cli::runs::PruneArgs;
 use crate::error::{Exit, Result};
 use crate::journal::output;
-use crate::system::{streams, wait_limits::WaitLimits};
+use crate::system::{notes, wait_limits::WaitLimits};
 use crate::text::units;
 
 pub fn run(args: &PruneArgs) -> Result<Exit> {
-    let store = Environment::read()?.store()?;
+    let store = Invocation::read()?.store()?;
     let mut deleted = 0;
     for run in store.runs()? {
         if let Some(journal) = run.lock(WaitLimits::default())?
-            && run.survey_locked(&journal)?.last_used().age() >= args.older_than
+            && run.snapshot_locked(&journal)?.last_used().age() >= args.older_than
         {
             deleted += u64::from(run.delete(journal)?);
         }
     }
     store.sweep()?;
-    output::reset_tally(&store);
-    streams::note(format!("deleted {}", units::count(deleted, "run")));
+    output::total_size::reset(&store);
+    notes::note(format!("deleted {}", units::count(deleted, "run")));
     Ok(Exit::SUCCESS)
 }

@@ -1,18 +1,22 @@
 //! `ask confirm`, `ask select`, `ask input` and `ask auto`.
 
 use super::asking;
-use super::report::{Report, printable};
-use crate::cli::Environment;
+use super::report::{JsonReport, printable};
 use crate::cli::questions::{
     Asking, AutoArgs, Common, ConfirmArgs, ConfirmFlags, InputArgs, InputFlags,
 };
 use crate::cli::questions::{RuleFlags, SelectArgs, SelectFlags};
+use crate::environment;
 use crate::error::{Error, Exit, Result};
-use crate::question::list::{self, Delimiter, ListParser};
-use crate::question::{Bytes, Choices, Chunk, Confirm, Count, Entry, Given, Input, Kind, KindName};
-use crate::question::{OwnAnswer, Pattern, Question, Reply, Rules, Select, Value};
-use crate::resolve::{Caller, Resolver, Setting};
-use crate::system::streams::{self, StreamKind};
+use crate::process::list_reader;
+use crate::question::list_parser::{self, Delimiter, ListParser};
+use crate::question::{
+    Bytes, Choices, Chunk, Confirm, Input, InputMode, Kind, KindName, PickCount, RawAnswer,
+};
+use crate::question::{CustomAnswer, Pattern, Question, Reply, Rules, Select, Value};
+use crate::question::{LocalOptions, PathInput};
+use crate::resolve::{self, Caller, ResolveOptions};
+use crate::system::streams::{self, Stream};
 
 /// How an answer is printed without `--json`.
 #[derive(Clone, Copy, Default)]
@@ -30,12 +34,12 @@ pub fn select(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result
     ask(KindName::Select, asking, &common, Format { positions: flags.index, delimiter }, |_| {
         if rules != RuleFlags::default() && !flags.other {
             return Err(Error::invalid(
-                "--required, --pattern, --check and --error are for an own answer",
+                "--required, --pattern, --check and --error are for a custom answer",
             )
             .hint("add --other; or, to require a pick under --multi, use --min 1"));
         }
         let choices = choices(&flags, delimiter, &common)?;
-        let count = Count { min: flags.min.unwrap_or(0), max: flags.max };
+        let count = PickCount { min: flags.min.unwrap_or(0), max: flags.max };
         if count.max.is_some_and(|max| max < count.min) {
             return Err(
                 Error::invalid("--min is greater than --max").hint("swap them, or drop one")
@@ -45,31 +49,33 @@ pub fn select(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result
             choices,
             multi: flags.multi.then_some(count),
             recommended: flags.recommended.into_iter().map(Bytes::from).collect(),
-            own_answer: if flags.other { OwnAnswer::Anyone } else { OwnAnswer::Nobody },
+            custom_answer: if flags.other { CustomAnswer::Anyone } else { CustomAnswer::Nobody },
             rules: rules.try_into()?,
         }))
     })
 }
 
 pub fn input(InputArgs { asking, flags, rules, common }: InputArgs) -> Result<Exit> {
-    let entry = match flags {
-        InputFlags { twice: true, .. } => Entry::SecretTwice,
-        InputFlags { secret: true, multiline: true, .. } => Entry::SecretMultiline,
-        InputFlags { secret: true, .. } => Entry::Secret,
-        InputFlags { multiline: true, .. } => Entry::Multiline,
-        InputFlags { editor: true, .. } => Entry::Editor,
-        _ => Entry::Line,
+    let mode = match flags {
+        InputFlags { twice: true, .. } => InputMode::SecretTwice,
+        InputFlags { secret: true, multiline: true, .. } => InputMode::SecretMultiline,
+        InputFlags { secret: true, .. } => InputMode::Secret,
+        InputFlags { multiline: true, .. } => InputMode::Multiline,
+        InputFlags { editor: true, .. } => InputMode::Editor,
+        _ => InputMode::Line,
     };
-    let InputFlags { placeholder, initial, path, .. } = flags;
+    let InputFlags { placeholder, initial, .. } = flags;
+    let home = environment::home().map(|home| home.as_os_str().as_encoded_bytes().into());
+    let path = flags.path.then_some(PathInput { home });
     ask(KindName::Input, asking, &common, Format::default(), |_| {
-        Ok(Kind::Input(Input { entry, placeholder, initial, path, rules: rules.try_into()? }))
+        Ok(Kind::Input(Input { mode, placeholder, initial, path, rules: rules.try_into()? }))
     })
 }
 
 pub fn auto(args: AutoArgs) -> Result<Exit> {
     let AutoArgs { asking, confirm: as_confirm, select: as_select, input: as_input, rules, common } =
         args;
-    // Narrower than a confirm's booleans: a default of 1 or n is as likely to be text.
+    // These are fewer than a confirm's booleans, since a default of 1 or n is as likely to be text.
     let is_boolean = asking.default.iter().any(|default| {
         ["true", "false", "yes", "no"].iter().any(|word| default.eq_ignore_ascii_case(word))
     });
@@ -91,44 +97,62 @@ pub fn auto(args: AutoArgs) -> Result<Exit> {
         (false, true, _) => "choices together with a default of yes or no are ambiguous",
         _ => "a flag belongs to another kind of question than the choices and the default imply",
     };
-    Report::about(None, Some(&asking.question), &common).watching(&common, |_| {
+    JsonReport::about(None, Some(&asking.question), &common).report_failure_of(&common, |_| {
         Err(Error::invalid(cause).hint("say which you mean: ask select, ask confirm or ask input"))
     })
 }
 
-/// Asks one question and prints its answer. `make_kind` may read stdin, on the question's clock.
+/// Asks one question and prints its answer. `make_kind` may read stdin, which counts toward the
+/// timeout.
 pub fn ask(
     kind: KindName,
     asking: Asking,
     common: &Common,
     format: Format,
-    make_kind: impl FnOnce(&Setting) -> Result<Kind>,
+    make_kind: impl FnOnce(&ResolveOptions) -> Result<Kind>,
 ) -> Result<Exit> {
-    Report::about(Some(kind), Some(&asking.question), common).watching(common, |report| {
-        let environment = Environment::read()?;
-        let setting = asking::setting(&environment, common)?;
-        let questions = [Question {
-            id: common.id.clone(),
-            detail: common.detail.clone().filter(|detail| !detail.is_empty()),
-            default: Given::from_arguments(asking.default.into_iter().map(Bytes::from).collect()),
-            cache: !common.no_cache,
-            ..Question::new(asking.question, make_kind(&setting)?)
-        }];
-        asking::shield_secrets(&questions);
-        let mut resolver = Resolver::new(&setting, &questions, Caller::Command);
-        let outcomes = resolver.resolve();
-        report.occurrence = resolver.occurrence();
-        let outcome = outcomes?.pop().flatten().ok_or_else(Error::cancelled)?;
-        let reply = printable(&questions[0], outcome.reply);
-        if common.json {
-            report.set_reply(&reply, outcome.source);
-            report.replayed = outcome.replayed;
-            report.print()?;
-        } else {
-            streams::print(format.apply(&reply))?;
-        }
-        Ok(if reply.value == Value::Bool(false) { Exit::NO } else { Exit::SUCCESS })
-    })
+    JsonReport::about(Some(kind), Some(&asking.question), common).report_failure_of(
+        common,
+        |report| {
+            let options = asking::options(common)?;
+            let name = common.id.clone().unwrap_or_else(|| asking.question.clone());
+            let question =
+                make_kind(&options).and_then(|kind| build(asking, kind, common, &options));
+            let questions =
+                [question.inspect_err(|_| _ = resolve::note_failed_question(&options, &name))?];
+            let resolution = asking::ask(&options, &questions, Caller::Command);
+            report.occurrence = resolution.occurrence;
+            let answer = resolution.single()?;
+            let reply = printable(&questions[0], answer.reply);
+            if common.json {
+                report.set_reply(&reply, answer.source);
+                (report.replayed, report.by) = (answer.replayed, answer.by);
+                report.print()?;
+            } else {
+                streams::print(format.apply(&reply))?;
+            }
+            Ok(if reply.value == Value::Bool(false) { Exit::NO } else { Exit::SUCCESS })
+        },
+    )
+}
+
+fn build(
+    asking: Asking,
+    kind: Kind,
+    common: &Common,
+    options: &ResolveOptions,
+) -> Result<Question> {
+    let question = Question {
+        id: common.id.clone(),
+        default: RawAnswer::from_arguments(asking.default.into_iter().map(Bytes::from).collect()),
+        local: LocalOptions {
+            no_cache: common.no_cache,
+            declared_key: asking::declared_key(common, options)?,
+            ..LocalOptions::default()
+        },
+        ..Question::new(asking.question, kind)
+    };
+    Ok(question.with_detail(common.detail.clone().unwrap_or_default()))
 }
 
 impl Format {
@@ -138,7 +162,7 @@ impl Format {
             return reply
                 .positions
                 .iter()
-                .flat_map(|at| ended((at + 1).to_string().as_bytes()))
+                .flat_map(|index| ended((index + 1).to_string().as_bytes()))
                 .collect();
         }
         let values = reply.value.texts().iter().map(|text| &**text);
@@ -153,10 +177,10 @@ fn choices(flags: &SelectFlags, delimiter: Delimiter, common: &Common) -> Result
             .hint("name what stands between value and label, such as :"));
     }
     match &flags.choices[..] {
-        [] if StreamKind::of_stdin() == StreamKind::Terminal => Err(list::no_choices()),
+        [] if Stream::Stdin.is_terminal() => Err(list_parser::no_choices()),
         [] if common.stdin => Err(asking::stdin_is_taken("the choices")),
-        [] => list::stream(ListParser::new(delimiter, separator)),
-        choices if choices.iter().all(|choice| choice.is_empty()) => Err(list::no_choices()),
+        [] => list_reader::start(ListParser::new(delimiter, separator)),
+        choices if choices.iter().all(|choice| choice.is_empty()) => Err(list_parser::no_choices()),
         choices => {
             let mut chunk = Chunk::default();
             choices.iter().for_each(|choice| {
@@ -169,7 +193,7 @@ fn choices(flags: &SelectFlags, delimiter: Delimiter, common: &Common) -> Result
 
 impl From<ConfirmFlags> for Confirm {
     fn from(ConfirmFlags { phrase, feedback }: ConfirmFlags) -> Self {
-        Self { phrase, feedback, gate: None }
+        Self { phrase, feedback, ..Self::default() }
     }
 }
 

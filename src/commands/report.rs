@@ -1,7 +1,6 @@
 //! The line that `--json` prints, whatever the outcome.
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
 
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -9,10 +8,10 @@ use serde_json::Value as Json;
 use crate::cli::{self, questions::Common};
 use crate::error::{Error, Result};
 use crate::question::{KindName, MASK, Question, Reply, Source, Value};
-use crate::system::streams;
+use crate::system::streams::{self, Stream};
 
 #[derive(Default, Serialize)]
-pub struct Report {
+pub struct JsonReport {
     pub status: &'static str,
     pub kind: Option<KindName>,
     pub id: Option<String>,
@@ -26,12 +25,14 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feedback: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
 pub const ANSWERED: &str = "answered";
 
-impl Report {
+impl JsonReport {
     pub fn about(kind: Option<KindName>, question: Option<&str>, common: &Common) -> Self {
         Self {
             kind,
@@ -50,8 +51,8 @@ impl Report {
         streams::print(streams::json_line(self)?)
     }
 
-    /// Runs a command's work, and under `--json` reports its failure.
-    pub fn watching<T>(
+    /// Does a command's work and, under `--json`, prints the report if that fails.
+    pub fn report_failure_of<T>(
         mut self,
         common: &Common,
         work: impl FnOnce(&mut Self) -> Result<T>,
@@ -67,22 +68,24 @@ impl Report {
         if let Some(status) = error.failure.status() {
             let Self { kind, id, question, occurrence, .. } = self;
             let error = Some(error.to_string());
-            // The failure itself is what counts, also if stdout is what failed.
+            // The original failure is the one to report, even if this fails too.
             let _ =
                 Self { status, kind, id, question, occurrence, error, ..Self::default() }.print();
         }
     }
 }
 
+/// Prints the report for a call that could not be parsed, if it asked for one.
 pub fn wrong_call(arguments: &[OsString], error: &Error) {
-    if let Some(kind) = cli::wants_json(arguments) {
-        Report { kind, ..Report::default() }.print_failure(error);
+    if cli::wants_json(arguments) {
+        JsonReport { kind: cli::kind_of_call(arguments), ..JsonReport::default() }
+            .print_failure(error);
     }
 }
 
-/// A secret is not printed where it would be seen.
+/// Masks a secret if stdout is a terminal, where it would be seen.
 pub fn printable(question: &Question, mut reply: Reply) -> Reply {
-    if question.is_secret() && io::stdout().is_terminal() {
+    if question.is_secret() && Stream::Stdout.is_terminal() {
         reply.value = Value::Text(MASK.into());
     }
     reply

@@ -1,139 +1,141 @@
-//! Whether `ask run` goes on with the newest run of its name, or starts a new one.
+//! Decides whether `ask run` resumes a run or starts a new one.
 
-use crate::cli::Environment;
+use super::resume_offer::{self, OfferAnswer};
 use crate::cli::runs::RunArgs;
-use crate::error::{Failure, Result};
-use crate::journal::record::{Outcome, Record};
-use crate::journal::{History, Owner, Run, Saved};
-use crate::prompt::ask_person;
-use crate::question::{Confirm, Kind, Question};
-use crate::system::{streams, wait_limits::WaitLimits};
+use crate::environment::Switch;
+use crate::error::{Error, Result};
+use crate::journal::{AttemptGuard, History, NewAttempt, Store, invalidation};
+use crate::system::notes;
+use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Headless;
-use crate::text::{quoted, units, visible};
+use crate::text::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
+pub enum Start<'a> {
     Resume,
     Replay,
     Fresh,
+    From(&'a str),
+    /// A person is asked, if the newest run is unfinished.
     Offer,
 }
 
-impl Start {
-    pub fn chosen(args: &RunArgs, environment: &Environment) -> Result<Self> {
+impl<'a> Start<'a> {
+    pub fn chosen(args: &'a RunArgs) -> Result<Self> {
         Ok(match args {
+            RunArgs { from: Some(run), .. } => Self::From(run),
             RunArgs { resume: true, .. } => Self::Resume,
             RunArgs { replay: true, .. } => Self::Replay,
             RunArgs { fresh: true, .. } => Self::Fresh,
-            _ if environment.is_on("ASK_REPLAY")? => Self::Replay,
-            _ if environment.is_on("ASK_RESUME")? => Self::Resume,
+            _ if Switch::Replay.is_on()? => Self::Replay,
+            _ if Switch::Resume.is_on()? => Self::Resume,
             _ => Self::Offer,
         })
     }
 }
 
 pub fn begin(
-    environment: &Environment,
-    name: &str,
+    store: &Store,
+    new: &NewAttempt,
     start: Start,
     headless: Headless,
-) -> Result<Owner> {
-    let store = environment.store()?;
-    if let Some(run) = store.runs_named(name)?.first()
-        && (matches!(start, Start::Resume | Start::Replay)
-            || start == Start::Offer && offer(environment, run, headless)?)
+) -> Result<AttemptGuard> {
+    match start {
+        Start::Fresh => AttemptGuard::start_new(store, new),
+        Start::Resume | Start::Replay => resume_newest(store, new, start),
+        Start::From(run) => resume_from(store, new, run),
+        Start::Offer => offer(store, new, headless),
+    }
+}
+
+fn resume_newest(store: &Store, new: &NewAttempt, start: Start) -> Result<AttemptGuard> {
+    let name = new.run_name;
+    let _only_start = store.lock_name(name)?;
+    let newest = store.runs_named(name)?.into_iter().next();
+    if let Some(run) = &newest
         && let Some(journal) = run.lock(WaitLimits::default())?
     {
         let history = journal.history()?;
         if start == Start::Replay || !history.finished {
-            return Owner::go_on(run, &journal, &history, name);
+            return AttemptGuard::resume(run, journal, &history, new, Vec::new());
         }
-        streams::note(
-            "the last run finished, so a new one starts; --replay gives its answers again",
-        );
+        notes::note("the last run finished, so a new one starts; --replay gives its answers again");
+    } else if store.run_with_id(name)?.is_some() {
+        return Err(Error::invalid(format!(
+            "{} is the id of a run, and no run has that name",
+            quoted(name)
+        ))
+        .hint(format!("resume it with: ask run --from {name} COMMAND...")));
+    } else {
+        notes::note("there is no run to resume, so a new one starts");
     }
-    Owner::start_new(&store, name)
+    start_new_with_hint(store, new)
 }
 
-/// Says whether a person chose to resume.
-fn offer(environment: &Environment, run: &Run, headless: Headless) -> Result<bool> {
-    let Some(survey) = run.survey()?.filter(|survey| !survey.running) else { return Ok(false) };
-    let history = match &survey.history {
-        Ok(history) if history.finished => return Ok(false),
-        Ok(history) => history,
-        Err(error) => {
-            streams::note(format!("a new run starts, since {}", error.cause));
-            return Ok(false);
-        }
+fn resume_from(store: &Store, new: &NewAttempt, name_or_id: &str) -> Result<AttemptGuard> {
+    let snapshot = store.find(name_or_id)?;
+    let new =
+        NewAttempt { run_name: snapshot.name(), script: new.script.clone(), script_key: None };
+    let _only_start = store.lock_name(new.run_name)?;
+    let journal = snapshot.run.lock_existing()?;
+    let history = journal.history()?;
+    let has_same_arguments = match history.scripts().next_back().flatten() {
+        Some(last) => last.arguments == new.script.arguments,
+        // Format 1 has them only in the run's default name.
+        None => new.run_name == new.script.default_name,
     };
-    let detail = what_would_replay(history);
-    let Ok(tty) = headless.find_person() else {
-        if !survey.open.is_empty() || !history.saved().is_empty() {
-            streams::note(
-                "a new run starts, although the last is unfinished; --resume or ASK_RESUME=1 goes on with it",
-            );
-        }
-        return Ok(false);
-    };
-    if detail.is_empty() {
-        return Ok(false);
-    }
-    let text = format!("Resume the unfinished run from {}?", units::ago(survey.started().age()));
-    let question = Question {
-        detail: Some(detail.join("\n")),
-        ..Question::new(text, Kind::Confirm(Confirm::default()))
-    };
-    match ask_person(
-        &question,
-        tty,
-        environment.look()?,
-        WaitLimits::starting_now(environment.timeout()?, None),
-    ) {
-        Ok(reply) => Ok(reply.is_yes()),
-        // As good as headless.
-        Err(error) if error.failure == Failure::Timeout => {
-            streams::note(
-                "nobody chose to resume, so a new run starts; --resume goes on without asking",
-            );
-            Ok(false)
-        }
-        Err(error) => Err(error),
-    }
+    let invalidated =
+        if has_same_arguments { Vec::new() } else { invalidation::approvals(&history) };
+    let mut guard = AttemptGuard::resume(&snapshot.run, journal, &history, &new, invalidated)?;
+    guard.attempt.token.renamed =
+        Some((new.script.default_name.clone(), first_default_name(&history, new.run_name)));
+    Ok(guard)
 }
 
-/// With a person there, defaults and the no that the run ended on are asked again.
-fn what_would_replay(history: &History) -> Vec<String> {
-    let saved = history.saved();
-    let saved =
-        saved.iter().filter(|(slot, _)| history.final_no != Some(*slot)).map(|(_, saved)| saved);
-    let repeated = history.records().filter_map(Record::asked).find(|asked| asked.occurrence > 1);
-    let mut lines: Vec<_> = saved.filter_map(describe).collect();
-    if let Some(asked) = repeated.filter(|_| !lines.is_empty()) {
-        let question = quoted(visible(&asked.question));
-        lines.insert(
-            0,
-            format!(
-                "Warning: {question} was asked more than once, and its answers replay by position."
-            ),
-        );
-    }
-    lines
+fn first_default_name(history: &History, run_name: &str) -> String {
+    history.scripts().next().flatten().map_or(run_name, |script| &script.default_name).to_owned()
 }
 
-fn describe(saved: &Saved<&Record>) -> Option<String> {
-    if let Some(answer) =
-        saved.replayable().or(saved.offer()).filter(|answer| !answer.source.is_default())
+fn offer(store: &Store, new: &NewAttempt, headless: Headless) -> Result<AttemptGuard> {
+    while let Some(run) = store.runs_named(new.run_name)?.into_iter().next()
+        && let Some(snapshot) = run.snapshot()?.filter(|snapshot| !snapshot.running)
     {
-        return Some(format!(
-            "{} {}",
-            visible(&answer.asked.question),
-            answer.reply.value.summary()
+        let shown_records = match resume_offer::ask(&snapshot, headless)? {
+            OfferAnswer::NothingToResume => break,
+            OfferAnswer::StartAnew => return AttemptGuard::start_new(store, new),
+            OfferAnswer::Resume { records } => records,
+        };
+        let _only_start = store.lock_name(new.run_name)?;
+        let is_newest = store.runs_named(new.run_name)?.first() == Some(&run);
+        if let Some(journal) = run.lock(WaitLimits::default())?.filter(|_| is_newest) {
+            let history = journal.history()?;
+            if !resume_offer::has_changed_since(&history, shown_records)
+                || run.is_running(&journal)?
+            {
+                return AttemptGuard::resume(&run, journal, &history, new, Vec::new());
+            }
+        }
+        notes::note("the run has changed while the question was open");
+    }
+    start_new_with_hint(store, new)
+}
+
+/// Starts a new run, and mentions an unfinished one that differs only in its folder or arguments.
+fn start_new_with_hint(store: &Store, new: &NewAttempt) -> Result<AttemptGuard> {
+    if let Some(other) =
+        new.script_key.and_then(|key| store.other_unfinished_run(key, new.run_name))
+    {
+        let earlier =
+            other.history.as_ref().ok().and_then(|history| history.scripts().next_back()?);
+        let difference = match earlier.filter(|earlier| earlier.folder != new.script.folder) {
+            Some(earlier) => format!("in {}", quoted(&earlier.folder)),
+            None => "with other arguments".to_owned(),
+        };
+        notes::note(format!(
+            "this script has the unfinished run {} {difference}; ask run --from {} COMMAND... resumes it",
+            quoted(other.name()),
+            other.run.id()
         ));
     }
-    let name = visible(&saved.record.step_name().filter(|_| saved.stands())?.name);
-    match saved.record.step_end().map(|end| end.outcome) {
-        Some(Outcome::Failed) => None,
-        Some(Outcome::Succeeded | Outcome::Skipped) => Some(format!("step {name}: done")),
-        Some(Outcome::CutOff) | None => Some(format!("step {name}: cut off")),
-    }
+    AttemptGuard::start_new(store, new)
 }

@@ -1,149 +1,110 @@
 //! `ask run`.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use super::resume::{Start, begin};
-use super::run_name::default_name;
-use crate::cli::Environment;
+use super::invocation::{self, Invocation};
+use super::resume::{self, Start};
+use super::run_answers::RunAnswers;
+use super::script::ScriptCall;
 use crate::cli::runs::RunArgs;
+use crate::environment::{self, Switch};
 use crate::error::{Exit, Result};
-use crate::journal::{Answers, Attempt, Counter, Token};
-use crate::limits::{KIB, Limit};
-use crate::process::child::{CommandLine, Supervisor};
-use crate::process::input;
-use crate::question::Bytes;
-use crate::question::answers_file::AnswersFile;
-use crate::system::streams::{self, StreamKind};
+use crate::journal::{Attempt, AttemptEnd, NewAttempt, Token};
+use crate::process::command_line::CommandLine;
+use crate::process::supervisor::Supervisor;
+use crate::system::notes;
+use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
-use crate::text::{quoted, shell_word};
+use crate::terminal::Headless;
+use crate::text::shell_word;
 
-/// They travel in `ASK_RUN`, and Linux allows a variable 128 KiB.
-const PIPED_ANSWERS: Limit = Limit { most: 48 * KIB, name: "48 KiB" };
+struct Launch<'a> {
+    args: &'a RunArgs,
+    line: CommandLine<'a>,
+    answers: Option<RunAnswers>,
+}
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
-    if args.quiet {
-        streams::silence_notes();
-    }
-    let environment = Environment::read()?;
+    notes::set_quiet(args.quiet);
+    let invocation = Invocation::read()?;
     let line = CommandLine::new(&args.command)?;
-    let name = args.name.clone().unwrap_or_else(|| default_name(line));
-    let outer = Attempt::join(environment.token.as_ref(), WaitLimits::default())?;
-    let is_joining = outer.is_some() && !args.fresh;
-    let (answers, keys) = read_answers(args, &environment, is_joining)?;
-    let command = |mut token: Token| -> Command {
-        let mut command = line.command();
-        match &answers {
-            Some(Answers::File(path)) if args.answers.is_none() => {
-                _ = command.env("ASK_ANSWERS", OsStr::from_bytes(path))
-            }
-            Some(_) => {
-                token.answers.clone_from(&answers);
-                command.env_remove("ASK_ANSWERS");
-            }
-            None => {}
-        }
-        (token.yes, token.headless) = (token.yes || args.yes, token.headless || args.headless);
-        command.env("ASK_RUN", token.encode()).env_remove("ASK_RESUME").env_remove("ASK_REPLAY");
-        command
-    };
-    let supervise = |supervisor: &Supervisor, attempt: &Attempt, token: Token| {
-        let mut child = command(token).spawn().map_err(|error| line.start_error(error))?;
-        let exit = supervisor.wait(&mut child, &mut ())?.exit;
-        // A journal that cannot be read is reported when the attempt ends.
-        let _ = note_unused(attempt, &keys);
-        Ok(exit)
-    };
-    if let Some(outer) = outer.as_ref().filter(|_| is_joining) {
-        let mut token = outer.token.clone();
-        token.join(&name);
-        if keys.is_empty() {
-            return Err(line.start_error(command(token).exec()));
-        }
-        return supervise(&Supervisor::new()?, outer, token);
+    let call = ScriptCall::of(line);
+    let script = call.record();
+    let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
+    let outer = invocation.attempt(WaitLimits::default())?;
+    let joined = outer.as_ref().filter(|_| !args.fresh && args.from.is_none());
+    let launch = Launch { args, line, answers: RunAnswers::read(args, joined.is_some())? };
+    if let Some(outer) = joined {
+        return launch.join(outer, &name);
     }
 
-    let outer = outer.map(|outer| outer.token);
-    let headless = environment.headless(args.headless, outer.as_ref())?;
-    let owner = begin(&environment, &name, Start::chosen(args, &environment)?, headless)?;
-    let mut token = owner.attempt.token.clone();
-    token.stdin =
-        if let StreamKind::Pipe(pipe) = StreamKind::of_stdin() { Some(pipe) } else { None };
-    if let Some(outer) = outer {
-        // If the outer run has nobody to ask, neither has this one.
-        token.headless = outer.headless;
-    }
-    // It lives until the attempt has been ended, so that a second Ctrl-C cannot prevent that.
+    let headless = invocation::headless(args.headless, outer.as_ref())?;
+    let new = NewAttempt {
+        run_name: &name,
+        script,
+        script_key: call.script_key().filter(|_| args.name.is_none()),
+    };
+    let guard = resume::begin(&invocation.store()?, &new, Start::chosen(args)?, headless)?;
+    let mut token = guard.attempt.token.clone();
+    token.stdin = if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
+    // If the outer run has nobody to ask, neither has this one.
+    token.headless = outer.is_some_and(|outer| outer.token.headless);
+    let run_id = guard.attempt.run.id().to_owned();
+
+    // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
     let supervisor = Supervisor::new()?;
-    let exit: Result<Exit> = supervise(&supervisor, &owner.attempt, token);
-    match owner.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
-        Ok(false) => {}
-        Ok(true) => {
-            let name = args
-                .name
-                .as_ref()
-                .map(|name| format!(" --name {}", shell_word(name)))
-                .unwrap_or_default();
-            streams::note(format!(
-                "unfinished; to resume, start it again with ASK_RESUME=1 or ask run --resume{name}"
-            ));
-        }
+    let exit = launch.supervise(&supervisor, &guard.attempt, token);
+    match guard.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
+        Ok(AttemptEnd::Complete) => {}
+        Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
         // The command's status matters more, and the run merely stays unfinished.
-        Err(error) => streams::report(&error),
+        Err(error) => notes::report(&error),
     }
     exit
 }
 
-/// A mistyped id falls to the default without a word, unless this says one.
-fn note_unused(attempt: &Attempt, keys: &[String]) -> Result<()> {
-    if keys.is_empty() {
-        return Ok(());
-    }
-    let Some(ledger) = attempt.ledger(WaitLimits::default())? else { return Ok(()) };
-    let history = ledger.journal.history()?;
-    let mut skipped = Vec::new();
-    for asked in history.records().filter_map(|record| record.asked()) {
-        for &step in &asked.within {
-            if ledger.count(Counter::Skipped(step))? > 0 {
-                skipped.extend([asked.name(), &asked.question]);
-            }
+fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
+    let name =
+        args.name.as_ref().map(|name| format!(" --name {}", shell_word(name))).unwrap_or_default();
+    match args {
+        RunArgs { from: Some(_), .. } => {
+            format!("unfinished; ask run --from {run_id} resumes it again")
         }
+        RunArgs { fresh: false, .. } if headless.find_person().is_ok() => {
+            "unfinished; start it again to resume".to_owned()
+        }
+        _ => format!(
+            "unfinished; to resume, start it again with ASK_RESUME=1 or ask run --resume{name}"
+        ),
     }
-    let is_unused = |key: &&String| {
-        ledger.count(Counter::Matched(key)).is_ok_and(|times| times == 0)
-            && !skipped.contains(&key.as_str())
-    };
-    let unused: Vec<_> = keys.iter().filter(is_unused).map(quoted).collect();
-    drop(ledger);
-    if !unused.is_empty() {
-        streams::note(format!("no question used these answers: {}", unused.join(", ")));
-    }
-    Ok(())
 }
 
-/// Checks the file now, before anything has run. Also returns its keys.
-fn read_answers(
-    args: &RunArgs,
-    environment: &Environment,
-    is_joining: bool,
-) -> Result<(Option<Answers>, Vec<String>)> {
-    let Some(path) = args.answers.clone().or_else(|| environment.answers().filter(|_| !is_joining))
-    else {
-        return Ok((None, Vec::new()));
-    };
-    let (name, bytes) = (path.to_string_lossy(), input::read_file(&path, WaitLimits::default())?);
-    let keys =
-        AnswersFile::parse(&name, &bytes)?.entries.into_iter().map(|entry| entry.key).collect();
-    // Resolved, since the script may `cd`, and `/dev/stdin` is another file to each process.
-    let answers = match path.canonicalize().ok().filter(|path| path.is_file()) {
-        Some(path) => Answers::File(path.into_os_string().into()),
-        None => {
-            let piped = PIPED_ANSWERS.check(bytes.len(), &format!("{name}, which is a pipe,"));
-            piped.map_err(|error| error.hint("save the answers in a file, and name that"))?;
-            Answers::Content(Bytes(bytes))
+impl Launch<'_> {
+    fn command(&self, mut token: Token) -> Command {
+        let mut command = self.line.command();
+        self.answers.iter().for_each(|answers| answers.hand_down(&mut token, &mut command));
+        token.yes |= self.args.yes;
+        token.headless |= self.args.headless;
+        command.env(environment::RUN, token.encode());
+        command.env_remove(Switch::Resume.name()).env_remove(Switch::Replay.name());
+        command
+    }
+
+    /// Runs the command as part of the run that this process is already in.
+    fn join(&self, outer: &Attempt, name: &str) -> Result<Exit> {
+        let mut token = outer.token.clone();
+        token.join(name);
+        match self.answers {
+            None => Err(self.line.exec(&mut self.command(token))),
+            Some(_) => self.supervise(&Supervisor::new()?, outer, token),
         }
-    };
-    Ok((Some(answers), keys))
+    }
+
+    fn supervise(&self, supervisor: &Supervisor, attempt: &Attempt, token: Token) -> Result<Exit> {
+        let mut child = self.line.spawn(&mut self.command(token))?;
+        let exit = supervisor.wait(&mut child, &mut ())?.exit;
+        // A journal that cannot be read is reported when the attempt ends.
+        let _ = self.answers.as_ref().map(|answers| answers.note_unused(attempt));
+        Ok(exit)
+    }
 }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
+use super::invocation::Invocation;
 use super::listing;
-use crate::cli::Environment;
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
 use crate::journal::RunState;
 use crate::journal::record::Time;
-use crate::system::streams;
+use crate::system::notes;
 
 #[derive(Serialize)]
 struct Row {
@@ -18,24 +18,37 @@ struct Row {
     /// When its last attempt began.
     time: Time,
     journal: String,
+    /// These two are unknown for a run whose last attempt was in format 1.
+    folder: Option<String>,
+    script: Option<String>,
 }
 
 pub fn run(args: &ListArgs) -> Result<Exit> {
-    let rows = Environment::read()?.store()?.survey(|survey| {
-        if let Err(error) = &survey.history {
-            streams::warn(&error.cause);
+    let rows = Invocation::read()?.store()?.map_runs(|snapshot| {
+        let script =
+            snapshot.history.as_ref().ok().and_then(|history| history.scripts().next_back()?);
+        if let Err(error) = &snapshot.history {
+            notes::warn(&error.cause);
         }
         Row {
-            id: survey.run.id().to_owned(),
-            name: survey.name().to_owned(),
-            state: survey.state(),
-            time: survey.started(),
-            journal: survey.run.journal_path().to_string_lossy().into_owned(),
+            id: snapshot.run.id().to_owned(),
+            name: snapshot.name().to_owned(),
+            state: snapshot.state(),
+            folder: script.map(|script| script.folder.lossy().into_owned()),
+            script: script.map(|script| script.path.lossy().into_owned()),
+            time: snapshot.started(),
+            journal: snapshot.run.journal_path().to_string_lossy().into_owned(),
         }
     })?;
     if args.json {
         return listing::json_lines(rows);
     }
-    let cells = |row: Row| [row.id, row.state.as_str().to_owned(), row.time.to_string(), row.name];
-    listing::table(["ID", "STATE", "LAST ATTEMPT", "NAME"], rows.into_iter().map(cells))
+    let cells = |row: Row| {
+        let [folder, script] = [row.folder, row.script].map(|path| path.unwrap_or("-".to_owned()));
+        [row.id, row.state.as_str().to_owned(), row.time.to_string(), row.name, folder, script]
+    };
+    listing::table(
+        ["ID", "STATE", "LAST ATTEMPT", "NAME", "FOLDER", "SCRIPT"],
+        rows.into_iter().map(cells),
+    )
 }

@@ -1,9 +1,8 @@
-//! The append-only file.
+//! The journal's file, which is only ever appended to.
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,7 +15,8 @@ use crate::system::locks::{self, LockKind};
 use crate::system::{files, signals, streams, wait_limits::WaitLimits};
 use crate::text::decode::without_bom;
 
-/// No lock is held while waiting for a person, so one held this long belongs to a stopped process.
+/// No lock is held while waiting for a person, so one that is held this long belongs to a stopped
+/// process.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// An answer that came at the last moment must still be saved.
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
@@ -24,11 +24,12 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
     Synced,
-    /// For history that no decision rests on.
+    /// The record may be lost in a power cut, which does no harm.
     Buffered,
 }
 
-/// A journal, locked for as long as this lives. The lock guards the run's whole folder.
+/// A journal that is locked for as long as this value lives. The lock guards the run's whole
+/// folder.
 pub struct Journal {
     file: File,
     path: PathBuf,
@@ -37,23 +38,23 @@ pub struct Journal {
 /// Why a journal cannot be read.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Unreadable {
-    /// At this byte.
+    /// The line that starts at this byte is not valid.
     Damaged(usize),
     Newer(u64),
 }
 
-/// The whole lines of a journal, or of a stretch of it.
+/// The whole lines of a journal, or of a part of it.
 #[derive(Default)]
 pub struct Parsed {
     pub header: Option<Header>,
-    /// Each with where it lies in the file.
+    /// The records, each with its bytes in the file.
     pub records: Vec<(Range<u64>, Record)>,
-    /// Where the last line end lies behind.
+    /// The offset after the last line end.
     pub end: u64,
 }
 
 impl Parsed {
-    /// `bytes` start at `offset` in the file, at the start of a line.
+    /// Parses bytes that start at `offset` in the file, which must be the start of a line.
     pub fn from(bytes: &[u8], offset: u64) -> Result<Self, Unreadable> {
         let mut parsed = Self { end: offset, ..Self::default() };
         let mut next = if offset == 0 { bytes.len() - without_bom(bytes).len() } else { 0 };
@@ -66,7 +67,7 @@ impl Parsed {
             } else if offset == 0 && parsed.header.is_none() {
                 refuse_newer(line)?;
                 let header = serde_json::from_slice::<Header>(line).ok();
-                parsed.header = header.filter(|header| header.version == VERSION);
+                parsed.header = header.filter(|header| header.version >= 1);
                 parsed.header.as_ref().map(drop).ok_or(())
             } else {
                 let span = offset + start as u64..offset + next as u64;
@@ -95,17 +96,17 @@ fn refuse_newer(first_line: &[u8]) -> Result<(), Unreadable> {
     }
 }
 
-/// For a last line without a line end. One that is whole JSON lost only that, to an editor
-/// perhaps, and counts.
+/// Says whether a last line without a line end was cut off by a crash. One that is whole JSON has
+/// lost only its line end, perhaps to an editor, and counts.
 fn is_torn(last_line: &[u8]) -> bool {
     let is_object = last_line.trim_ascii_start().starts_with(b"{");
     !is_object || serde_json::from_slice::<serde::de::IgnoredAny>(last_line).is_err()
 }
 
 impl Journal {
-    /// `None` if the run has been deleted.
+    /// Returns `None` if the run has been deleted.
     pub(super) fn lock(path: PathBuf, wait_limits: WaitLimits) -> Result<Option<Self>> {
-        let patience = wait_limits
+        let timeout = wait_limits
             .time_left()
             .map_or(LONGEST_WAIT, |left| left.clamp(SHORTEST_WAIT, LONGEST_WAIT));
         let (opened, kind) = match File::options().read(true).append(true).open(&path) {
@@ -116,8 +117,7 @@ impl Journal {
         let Some(file) = files::if_present(opened).or_failed(doing("open", &path))? else {
             return Ok(None);
         };
-        let Some(file) =
-            locks::lock_within(file, kind, patience).or_failed(doing("lock", &path))?
+        let Some(file) = locks::lock_within(file, kind, timeout).or_failed(doing("lock", &path))?
         else {
             let failure = if wait_limits.expired() { Failure::Timeout } else { Failure::Failed };
             return Err(Error::new(
@@ -136,7 +136,7 @@ impl Journal {
 
     pub(super) fn read(&self, span: Range<u64>) -> Result<Vec<u8>> {
         let mut bytes = vec![0; span.end.saturating_sub(span.start) as usize];
-        self.file.read_exact_at(&mut bytes, span.start).or_failed(doing("read", &self.path))?;
+        files::read_at(&self.file, &mut bytes, span.start).or_failed(doing("read", &self.path))?;
         Ok(bytes)
     }
 
@@ -144,8 +144,8 @@ impl Journal {
         let bytes = self.read(0..self.size()?)?;
         let path = self.path.display();
         History::parse(&bytes).map_err(|unreadable| match unreadable {
-            Unreadable::Damaged(at) => {
-                let line = memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
+            Unreadable::Damaged(index) => {
+                let line = memchr::memchr_iter(b'\n', &bytes[..index]).count() + 1;
                 Error::failed(format!("the journal {path} is damaged at line {line}"))
                     .hint("it is left as it is: mend that line, or start anew with ask run --fresh")
             }
@@ -160,6 +160,25 @@ impl Journal {
     pub(super) fn start(&self, header: &Header) -> Result<()> {
         self.file.set_len(0).or_failed(doing("write", &self.path))?;
         self.write(0, &streams::json_line(header)?, Durability::Buffered)
+    }
+
+    /// Raises the version in the header before records of the current format are appended, so that
+    /// an older release refuses the journal instead of calling it damaged. One digit changes, which
+    /// a crash cannot leave half done.
+    pub(super) fn upgrade(&self, history: &History) -> Result<()> {
+        if history.version().is_none_or(|version| version == VERSION) {
+            return Ok(());
+        }
+        let start = self.read(0..self.size()?.min(256))?;
+        let key = memchr::memmem::find(&start, b"\"version\"").unwrap_or(start.len());
+        let Some(digit) = start[key..].iter().position(|&byte| byte == b'1') else { return Ok(()) };
+        let upgrade = || {
+            // The journal's own descriptor can only append.
+            let file = File::options().write(true).open(&self.path)?;
+            files::write_at(&file, VERSION.to_string().as_bytes(), (key + digit) as u64)?;
+            files::sync_data(&file)
+        };
+        upgrade().or_failed(doing("upgrade", &self.path))
     }
 
     pub fn append(&self, record: &Record, durability: Durability) -> Result<()> {
@@ -187,7 +206,8 @@ impl Journal {
         files::sync_data(&self.file).or_failed(doing("write", &self.path))
     }
 
-    /// All of the line is stored, or none: what the script was not told must not replay.
+    /// Stores all of the line or none of it, because an answer that the script did not get must not
+    /// be replayed.
     fn write(&self, size: u64, line: &[u8], durability: Durability) -> Result<()> {
         signals::survive_file_size_limit();
         let written = (&self.file).write_all(line).and_then(|()| match durability {
@@ -202,13 +222,13 @@ impl Journal {
         })
     }
 
-    /// What follows the last line end.
+    /// Returns what follows the last line end.
     fn unended_line(&self, size: u64) -> Result<Vec<u8>> {
         let mut reach = 1;
         loop {
             let mut end = self.read(size.saturating_sub(reach)..size)?;
             match memchr::memrchr(b'\n', &end) {
-                Some(at) => return Ok(end.split_off(at + 1)),
+                Some(index) => return Ok(end.split_off(index + 1)),
                 None if reach >= size => return Ok(end),
                 None => reach *= 64,
             }
@@ -216,7 +236,7 @@ impl Journal {
     }
 }
 
-/// What could not be done, for an error; worded only if there is one.
+/// Describes what could not be done. The text is only built if there is an error.
 pub(super) fn doing(verb: &'static str, path: &Path) -> impl std::fmt::Display {
     std::fmt::from_fn(move |out| write!(out, "{verb} {}", path.display()))
 }

@@ -1,82 +1,100 @@
-//! A whole journal, read: what stands saved, what is open, and what happened.
+//! A whole journal after reading it: what is saved, what is open, and what each attempt received.
+//!
+//! Records are referred to by their number, counted from 0 after the header.
 
+use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::file::{Parsed, Unreadable};
-use super::record::{Answer, Dropped, Event, Open, Record, Slot, Time};
+use super::record::{Answer, Event, Invalidation, Open, Record, Script, Slot, StepEnd, Time};
 use crate::question::Source;
 
 #[derive(Default)]
 pub struct History {
     parsed: Parsed,
-    slots: HashMap<Slot, Standing>,
-    open: HashMap<Slot, Opened>,
+    slots: HashMap<Slot, SlotState>,
+    /// The questions that the last attempt has opened and that have no answer yet.
+    open: HashMap<Slot, OpenState>,
+    pub attempts: Vec<AttemptLog>,
     pub finished: bool,
-    /// The no that the last failed attempt ended on.
+    /// If the person answered no and the last attempt stopped there, the slot of that no.
     pub final_no: Option<Slot>,
-    /// When the last attempt began.
-    pub started: Option<Time>,
-}
-
-/// The numbers count records.
-#[derive(Clone, Copy)]
-struct Standing {
-    latest: usize,
-    /// Since when it has had this value.
-    since: usize,
-    /// When its question was last asked.
-    asked: usize,
-    dropped: Option<Dropped>,
 }
 
 #[derive(Clone, Copy)]
-struct Opened {
+struct SlotState {
+    /// The record that holds the slot's content.
     latest: usize,
+    /// The first record since which the slot has had this value.
     since: usize,
+    invalidation: Option<Invalidation>,
 }
 
-/// The latest record of a slot, and whether it has fallen since.
+#[derive(Clone, Copy)]
+struct OpenState {
+    latest: usize,
+    first: usize,
+}
+
+/// What happened in one attempt.
+#[derive(Default)]
+pub struct AttemptLog {
+    /// The number of its first record.
+    pub start: usize,
+    /// The answers, drafts and successful `--once` steps that the script got, replayed or not.
+    pub received: Vec<usize>,
+    /// The answers that `ask answer` gave to its questions, whether or not the script got them.
+    pub remote_answers: Vec<usize>,
+    /// The tries that it started.
+    pub tries: Vec<usize>,
+    /// For each slot, the record with which the attempt first came to it.
+    pub reached: HashMap<Slot, usize>,
+}
+
+/// The content of a slot.
 #[derive(Clone, Copy)]
 pub struct Saved<R> {
     pub record: R,
-    pub dropped: Option<Dropped>,
+    pub invalidation: Option<Invalidation>,
 }
 
-impl<R: std::borrow::Borrow<Record>> Saved<R> {
-    /// The answer, if a later attempt may be given it. A remote answer is delivered once even
+impl<R: Borrow<Record>> Saved<R> {
+    /// Returns the answer if a later attempt may be given it. A remote answer is delivered once even
     /// under `--no-cache`.
     pub fn replayable(&self) -> Option<&Answer> {
-        let answer = self.record.borrow().answer()?;
-        (self.dropped.is_none() && (answer.asked.cache || answer.source == Source::Remote))
-            .then_some(answer)
+        let answer = self.record.borrow().answer().filter(|_| self.invalidation.is_none())?;
+        (answer.asked.cache || answer.ticket.is_some()).then_some(answer)
     }
 
-    pub fn offer(&self) -> Option<&Answer> {
+    /// Returns a remote answer that is waiting for its asker to validate it.
+    pub fn unchecked_answer(&self) -> Option<&Answer> {
         match &self.record.borrow().event {
-            Event::Offer(offer) if self.dropped.is_none() => Some(offer),
+            Event::UncheckedAnswer(answer) if self.invalidation.is_none() => Some(answer),
             _ => None,
         }
     }
 
-    /// Whether others may still rest on it.
-    pub fn stands(&self) -> bool {
-        matches!(self.dropped, None | Some(Dropped::Spent))
+    /// Says whether this is still the value that later approvals and steps were based on. An answer
+    /// that is merely not replayed again, because of `--no-cache`, is.
+    pub fn is_in_effect(&self) -> bool {
+        matches!(self.invalidation, None | Some(Invalidation::Spent))
     }
 
-    pub fn is_approval(&self) -> bool {
-        self.replayable().is_some_and(|answer| answer.reply.is_yes())
+    pub fn is_valid_approval(&self) -> bool {
+        self.replayable().is_some_and(Answer::is_approval)
     }
 
-    pub fn is_done_step(&self) -> bool {
-        let end = self.record.borrow().step_end();
-        self.dropped.is_none() && end.is_some_and(|end| end.outcome.is_success())
+    /// Returns the end of a `--once` step that has succeeded and has not been invalidated.
+    pub fn finished_step(&self) -> Option<&StepEnd> {
+        let end = self.record.borrow().step_end()?;
+        (self.invalidation.is_none() && end.outcome.is_success()).then_some(end)
     }
 }
 
 /// A line of `ask log`.
-pub struct Entry<'a> {
-    /// What a highlight calls it.
+pub struct LogEntry<'a> {
+    /// The number by which a highlight refers to it.
     pub number: usize,
     pub record: &'a Record,
     pub highlighted: bool,
@@ -87,147 +105,189 @@ impl History {
         Self::parse_from(bytes, 0)
     }
 
-    /// Of the stretch of a journal that starts at `offset`, as if nothing came before it.
+    /// Reads the part of a journal that starts at `offset`, as if nothing came before it.
     pub(super) fn parse_from(bytes: &[u8], offset: u64) -> Result<Self, Unreadable> {
         let mut history = Self { parsed: Parsed::from(bytes, offset)?, ..Self::default() };
-        (0..history.parsed.records.len()).for_each(|number| history.apply(number));
+        for number in 0..history.parsed.records.len() {
+            history.log_in_attempt(number);
+            history.update_slots(number);
+            history.update_run_state(number);
+        }
         Ok(history)
     }
 
-    fn apply(&mut self, number: usize) {
-        let records = &self.parsed.records;
-        let record = &records[number].1;
-        for slot in &record.drops {
-            if let Some(standing) = self.slots.get_mut(slot) {
-                standing.dropped = Some(record.drop_reason());
-            }
+    fn log_in_attempt(&mut self, number: usize) {
+        let record = &self.parsed.records[number].1;
+        if matches!(record.event, Event::Attempt { .. }) {
+            self.attempts.push(AttemptLog { start: number, ..AttemptLog::default() });
         }
-        if let Some(slot) = record.slot() {
-            let value = |record| Record::answer(record).map(|answer| &answer.reply.value);
-            let unchanged = self.slots.get(&slot).filter(|earlier| {
-                let earlier =
-                    Saved { record: &records[earlier.latest].1, dropped: earlier.dropped };
-                earlier.stands()
-                    && value(record).is_some()
-                    && value(record) == value(earlier.record)
-            });
-            let since = unchanged.map_or(number, |earlier| earlier.since);
-            let asked = self.open.remove(&slot).map_or(number, |opened| opened.since);
-            self.slots.insert(slot, Standing { latest: number, since, asked, dropped: None });
-        }
+        let Some(attempt) = self.attempts.last_mut() else { return };
+        let mut reached = record.asked().map(|asked| asked.slot).or(record.slot());
         match &record.event {
-            Event::Attempt => {
+            Event::Answer(answer) | Event::UncheckedAnswer(answer) if answer.ticket.is_some() => {
+                attempt.remote_answers.push(number);
+            }
+            Event::Answer(_) | Event::Draft { .. } => attempt.received.push(number),
+            Event::StepEnd(end) if end.outcome.is_success() && end.step.slot.is_some() => {
+                attempt.received.push(number);
+            }
+            Event::StepStart(_) => attempt.tries.push(number),
+            Event::Replay { slot, .. } => {
+                attempt.received.extend(self.slots.get(slot).map(|state| state.latest));
+                reached = Some(*slot);
+            }
+            _ => {}
+        }
+        if let Some(slot) = reached {
+            attempt.reached.entry(slot).or_insert(number);
+        }
+    }
+
+    fn update_slots(&mut self, number: usize) {
+        let record = &self.parsed.records[number].1;
+        for &slot in &record.invalidates {
+            if let Some(state) = self.slots.get_mut(&slot) {
+                state.invalidation = Some(record.invalidation_of(slot));
+            }
+        }
+        let Some(slot) = record.slot() else { return };
+        let value = |record| Record::answer(record).map(|answer| &answer.reply.value);
+        let unchanged = self.slots.get(&slot).filter(|earlier| {
+            let earlier = self.saved_as(earlier);
+            earlier.is_in_effect()
+                && value(record).is_some()
+                && value(record) == value(earlier.record)
+        });
+        let since = unchanged.map_or(number, |earlier| earlier.since);
+        self.slots.insert(slot, SlotState { latest: number, since, invalidation: None });
+        self.open.remove(&slot);
+    }
+
+    fn update_run_state(&mut self, number: usize) {
+        let records = &self.parsed.records;
+        match &records[number].1.event {
+            Event::Attempt { .. } => {
                 self.open.clear();
-                (self.finished, self.started) = (false, Some(record.time));
+                self.finished = false;
             }
-            Event::End { finished, final_no, .. } => {
-                (self.finished, self.final_no) = (*finished, *final_no);
-            }
-            // These two matter when an attempt was killed and left no `End`.
+            Event::End { finished, final_no, .. } => (self.finished, self.final_no) = (*finished, *final_no),
+            // The next two arms matter when an attempt was killed and left no `End`.
             Event::Answer(answer) => {
                 let is_no = answer.reply.is_no() && answer.source != Source::Remote;
                 self.final_no = is_no.then_some(answer.asked.slot);
             }
             Event::StepStart(_) => self.final_no = None,
-            Event::Offer(offer) => _ = self.open.remove(&offer.asked.slot),
+            Event::UncheckedAnswer(answer) => _ = self.open.remove(&answer.asked.slot),
             Event::Open(open) => {
-                let since = self.open.get(&open.asked.slot).map_or(number, |opened| opened.since);
-                let opened = Opened { latest: number, since };
-                self.open.insert(open.asked.slot, opened);
+                let first = self.open.get(&open.asked.slot).map_or(number, |state| state.first);
+                self.open.insert(open.asked.slot, OpenState { latest: number, first });
             }
-            Event::Superseded => self.open.retain(|_, opened| {
-                matches!(&records[opened.latest].1.event, Event::Open(open) if open.asker.is_some())
+            Event::Superseded => self.open.retain(|_, state| {
+                matches!(&records[state.latest].1.event, Event::Open(open) if open.asker.is_some())
             }),
             _ => {}
         }
     }
 
-    /// Whether it has nothing saved, and nothing for `ask log`.
+    /// Says whether nothing is saved, and `ask log` would show nothing.
     pub(super) fn is_empty(&self) -> bool {
-        self.slots.is_empty() && self.entries().is_empty()
+        let is_spent_draft = |state: &SlotState| {
+            state.invalidation.is_some()
+                && matches!(self.record(state.latest).event, Event::Draft { .. })
+        };
+        self.slots.values().all(is_spent_draft) && self.entries().is_empty()
     }
 
-    /// `None` if even the first line was torn.
+    /// Returns the run's name, unless even the first line was cut off by a crash.
     pub fn name(&self) -> Option<&str> {
         self.parsed.header.as_ref().map(|header| &*header.name)
+    }
+
+    pub(super) fn version(&self) -> Option<u64> {
+        self.parsed.header.as_ref().map(|header| header.version)
+    }
+
+    /// Returns when the last attempt began.
+    pub fn started(&self) -> Option<Time> {
+        Some(self.record(self.attempts.last()?.start).time)
+    }
+
+    /// Yields what each attempt has run, oldest first. An attempt in format 1 does not say.
+    pub fn scripts(&self) -> impl DoubleEndedIterator<Item = Option<&Script>> {
+        self.attempts.iter().map(|attempt| match &self.record(attempt.start).event {
+            Event::Attempt { script } => script.as_deref(),
+            _ => None,
+        })
+    }
+
+    pub fn record(&self, number: usize) -> &Record {
+        &self.parsed.records[number].1
     }
 
     pub fn records(&self) -> impl DoubleEndedIterator<Item = &Record> {
         self.parsed.records.iter().map(|(_, record)| record)
     }
 
-    fn saved_as(&self, standing: &Standing) -> Saved<&Record> {
-        Saved { record: &self.parsed.records[standing.latest].1, dropped: standing.dropped }
+    fn saved_as(&self, state: &SlotState) -> Saved<&Record> {
+        Saved { record: self.record(state.latest), invalidation: state.invalidation }
     }
 
     pub fn get(&self, slot: Slot) -> Option<Saved<&Record>> {
-        self.slots.get(&slot).map(|standing| self.saved_as(standing))
+        self.slots.get(&slot).map(|state| self.saved_as(state))
+    }
+
+    /// Returns the number of the first record since which a slot has had its value.
+    pub fn saved_since(&self, slot: Slot) -> Option<usize> {
+        self.slots.get(&slot).map(|state| state.since)
     }
 
     pub(super) fn into_saved(mut self, slot: Slot) -> Option<Saved<Record>> {
-        let Standing { latest, dropped, .. } = *self.slots.get(&slot)?;
-        Some(Saved { record: self.parsed.records.swap_remove(latest).1, dropped })
+        let SlotState { latest, invalidation, .. } = *self.slots.get(&slot)?;
+        Some(Saved { record: self.parsed.records.swap_remove(latest).1, invalidation })
     }
 
-    /// Whether the record is its slot's latest, and has not been dropped.
-    pub fn is_standing(&self, record: &Record) -> bool {
+    /// Says whether a record is the content of its slot, and has not been invalidated.
+    pub fn is_current(&self, record: &Record) -> bool {
         let saved = record.slot().and_then(|slot| self.get(slot));
-        saved.is_some_and(|saved| std::ptr::eq(saved.record, record) && saved.dropped.is_none())
+        saved
+            .is_some_and(|saved| std::ptr::eq(saved.record, record) && saved.invalidation.is_none())
     }
 
-    /// Every slot, oldest first.
+    /// Returns every slot, ordered by [`Self::saved_since`].
     pub fn saved(&self) -> Vec<(Slot, Saved<&Record>)> {
         let mut slots: Vec<_> = self.slots.iter().collect();
-        slots.sort_unstable_by_key(|(_, standing)| standing.since);
-        slots.into_iter().map(|(slot, standing)| (*slot, self.saved_as(standing))).collect()
+        slots.sort_unstable_by_key(|(_, state)| state.since);
+        slots.into_iter().map(|(slot, state)| (*slot, self.saved_as(state))).collect()
     }
 
-    fn slots_where(&self, test: impl Fn(&Standing, Saved<&Record>) -> bool) -> Vec<Slot> {
-        let slots =
-            self.slots.iter().filter(|(_, standing)| test(standing, self.saved_as(standing)));
-        slots.map(|(slot, _)| *slot).collect()
-    }
-
-    /// The yeses and `--once` steps that were saved after this answer, and fall with it.
-    pub fn resting_on(&self, slot: Slot) -> Vec<Slot> {
-        match self.slots.get(&slot).filter(|base| self.saved_as(base).stands()) {
-            Some(base) => self.slots_where(|standing, saved| {
-                standing.since > base.since && (saved.is_approval() || saved.is_done_step())
-            }),
-            None => Vec::new(),
-        }
-    }
-
-    /// The yeses to questions that were asked after this open one.
-    pub(super) fn approvals_after(&self, open: Slot) -> Vec<Slot> {
-        let since = self.open.get(&open).map_or(usize::MAX, |opened| opened.since);
-        self.slots_where(|standing, saved| standing.asked > since && saved.is_approval())
-    }
-
-    /// The last attempt's questions that were opened and not answered, oldest first.
-    pub(super) fn unanswered(&self) -> Vec<&Open> {
-        let mut opened: Vec<_> = self.open.values().collect();
-        opened.sort_unstable_by_key(|opened| opened.since);
-        let question = |opened: &Opened| match &self.parsed.records[opened.latest].1.event {
+    /// Returns the questions that the last attempt has opened and nobody has answered, oldest first.
+    pub fn unanswered(&self) -> Vec<&Open> {
+        let mut states: Vec<_> = self.open.values().collect();
+        states.sort_unstable_by_key(|state| state.first);
+        let open = |state: &OpenState| match &self.record(state.latest).event {
             Event::Open(open) => Some(&**open),
             _ => None,
         };
-        opened.into_iter().filter_map(question).collect()
+        states.into_iter().filter_map(open).collect()
     }
 
-    /// Oldest first. A step stands where it ended or, if it never did, where it began.
-    pub fn entries(&self) -> Vec<Entry<'_>> {
+    /// Returns the lines of `ask log`, oldest first. A step is listed where it ended or, if it never
+    /// did, where it began.
+    pub fn entries(&self) -> Vec<LogEntry<'_>> {
         let (mut entries, mut running, mut highlighted) =
             (Vec::new(), HashMap::new(), HashSet::new());
         for (mut number, record) in self.records().enumerate() {
             match &record.event {
-                Event::Answer(_) | Event::Toast { .. } | Event::Note { .. } => {}
-                // Until the asker has rejected it, or saved it as an answer.
-                Event::Offer(_) if self.is_standing(record) => {}
+                Event::Answer(_)
+                | Event::Cancel { .. }
+                | Event::Toast { .. }
+                | Event::Note { .. } => {}
+                // This one is listed until its asker has rejected it or saved it as an answer.
+                Event::UncheckedAnswer(_) if self.is_current(record) => {}
                 Event::StepStart(step) => drop(running.insert(&step.id, (entries.len(), number))),
-                Event::Step(end) => {
-                    if let Some((place, start)) = running.remove(&end.step.id) {
-                        (entries[place], number) = (None, start);
+                Event::StepEnd(end) => {
+                    if let Some((index, start)) = running.remove(&end.step.id) {
+                        (entries[index], number) = (None, start);
                     }
                 }
                 Event::Highlight { entry, on } => {
@@ -238,18 +298,26 @@ impl History {
             }
             entries.push(Some((number, record)));
         }
-        let entry =
-            |(number, record)| Entry { number, record, highlighted: highlighted.contains(&number) };
+        let entry = |(number, record)| LogEntry {
+            number,
+            record,
+            highlighted: highlighted.contains(&number),
+        };
         entries.into_iter().flatten().map(entry).collect()
     }
 
-    /// For the index: where each slot's latest record lies, and where the whole lines end.
-    pub(super) fn layout(
+    /// Yields the bytes of each slot's record in the file, for building the index.
+    pub(super) fn slot_locations(
         &self,
-    ) -> (impl Iterator<Item = (Slot, Range<u64>, Option<Dropped>)>, u64) {
-        let place = |(slot, standing): (&Slot, &Standing)| {
-            (*slot, self.parsed.records[standing.latest].0.clone(), standing.dropped)
+    ) -> impl Iterator<Item = (Slot, Range<u64>, Option<Invalidation>)> {
+        let locate = |(slot, state): (&Slot, &SlotState)| {
+            (*slot, self.parsed.records[state.latest].0.clone(), state.invalidation)
         };
-        (self.slots.iter().map(place), self.parsed.end)
+        self.slots.iter().map(locate)
+    }
+
+    /// Returns the offset at which the last whole line ends.
+    pub(super) fn end(&self) -> u64 {
+        self.parsed.end
     }
 }

@@ -1,40 +1,42 @@
-//! Finds a slot's latest record without reading the journal.
+//! Finds the record of a slot without reading the whole journal.
 //!
-//! Only a cache: each use first reads the lines that it lacks, and checks what it finds against
-//! the journal. On any doubt it is built again.
+//! The index is only a cache. Each use first reads the lines that it lacks, and checks what it
+//! finds against the journal. If the two disagree, it is built again.
 
 use std::ops::Range;
 use std::path::Path;
 
 use super::file::Parsed;
-use super::record::{Dropped, Record, Slot};
+use super::record::{Invalidation, Record, Slot};
 use super::table::Table;
 use super::{History, Journal, Saved};
 use crate::error::{Error, Result};
 use crate::question::Digest;
 
-/// Its value is how many bytes of the journal the index covers.
+/// The key whose value is how many bytes of the journal the index covers.
 const COVERED: Digest = Digest([0xff; 16]);
-const REASONS: [Dropped; 5] = [
-    Dropped::AnswerChanged,
-    Dropped::StepRan,
-    Dropped::Forgotten,
-    Dropped::Rejected,
-    Dropped::Spent,
+const REASONS: [Invalidation; 7] = [
+    Invalidation::AnswerChanged,
+    Invalidation::StepRan,
+    Invalidation::Forgotten,
+    Invalidation::Rejected,
+    Invalidation::Spent,
+    Invalidation::EarlierAnswerForgotten,
+    Invalidation::ArgumentsChanged,
 ];
 
 /// The index disagrees with the journal, or is not there.
-struct Doubt;
+struct StaleIndex;
 
-impl From<Error> for Doubt {
+impl From<Error> for StaleIndex {
     fn from(_: Error) -> Self {
         Self
     }
 }
 
 pub fn build(path: &Path, history: &History) -> Result<()> {
-    let (places, covered) = history.layout();
-    let entries = places.map(|(slot, span, dropped)| (slot, pack(span, dropped)));
+    let (locations, covered) = (history.slot_locations(), history.end());
+    let entries = locations.map(|(slot, span, invalidation)| (slot, pack(span, invalidation)));
     let entries: Vec<_> = entries.chain([(COVERED, covered.into())]).collect();
     Table::create(path, &entries).map(drop)
 }
@@ -49,30 +51,39 @@ pub fn look_up(path: &Path, journal: &Journal, slot: Slot) -> Result<Option<Save
     Ok(history.into_saved(slot))
 }
 
-fn try_look_up(path: &Path, journal: &Journal, slot: Slot) -> Result<Option<Saved<Record>>, Doubt> {
-    let mut table = Table::open(path)?.ok_or(Doubt)?;
+fn try_look_up(
+    path: &Path,
+    journal: &Journal,
+    slot: Slot,
+) -> Result<Option<Saved<Record>>, StaleIndex> {
+    let mut table = Table::open(path)?.ok_or(StaleIndex)?;
     let size = journal.size()?;
     catch_up(&mut table, journal, size)?;
-    let Some((span, dropped)) = table.get(slot)?.map(unpack) else { return Ok(None) };
+    let Some((span, invalidation)) = table.get(slot)?.map(unpack) else { return Ok(None) };
     if span.end > size {
-        return Err(Doubt);
+        return Err(StaleIndex);
     }
-    let record: Record = serde_json::from_slice(&journal.read(span)?).map_err(|_| Doubt)?;
-    if record.slot() == Some(slot) { Ok(Some(Saved { record, dropped })) } else { Err(Doubt) }
+    let record: Record = serde_json::from_slice(&journal.read(span)?).map_err(|_| StaleIndex)?;
+    if record.slot() == Some(slot) {
+        Ok(Some(Saved { record, invalidation }))
+    } else {
+        Err(StaleIndex)
+    }
 }
 
-/// Applying a line twice does no harm, so a kill half-way through does none either.
-fn catch_up(table: &mut Table, journal: &Journal, size: u64) -> Result<(), Doubt> {
+/// Adds the lines that the index lacks. Applying a line twice does no harm, so neither does being
+/// killed half-way.
+fn catch_up(table: &mut Table, journal: &Journal, size: u64) -> Result<(), StaleIndex> {
     let covered =
-        table.get(COVERED)?.filter(|&covered| covered <= size.into()).ok_or(Doubt)? as u64;
+        table.get(COVERED)?.filter(|&covered| covered <= size.into()).ok_or(StaleIndex)? as u64;
     if covered == size {
         return Ok(());
     }
-    let parsed = Parsed::from(&journal.read(covered..size)?, covered).map_err(|_| Doubt)?;
+    let parsed = Parsed::from(&journal.read(covered..size)?, covered).map_err(|_| StaleIndex)?;
     for (span, record) in parsed.records {
-        for &slot in &record.drops {
+        for &slot in &record.invalidates {
             if let Some((span, _)) = table.get(slot)?.map(unpack) {
-                table.set(slot, pack(span, Some(record.drop_reason())))?;
+                table.set(slot, pack(span, Some(record.invalidation_of(slot))))?;
             }
         }
         if let Some(slot) = record.slot() {
@@ -82,14 +93,17 @@ fn catch_up(table: &mut Table, journal: &Journal, size: u64) -> Result<(), Doubt
     Ok(table.set(COVERED, parsed.end.into())?)
 }
 
-/// 56 bits of offset, 56 of length, and the reason counted from 1.
-fn pack(span: Range<u64>, dropped: Option<Dropped>) -> u128 {
-    let reason = REASONS.iter().position(|&reason| Some(reason) == dropped).map_or(0, |at| at + 1);
+/// Packs 56 bits of offset, 56 bits of length, and the invalidation counted from 1.
+fn pack(span: Range<u64>, invalidation: Option<Invalidation>) -> u128 {
+    let reason = REASONS
+        .iter()
+        .position(|&reason| Some(reason) == invalidation)
+        .map_or(0, |index| index + 1);
     u128::from(span.start) | u128::from(span.end - span.start) << 56 | (reason as u128) << 112
 }
 
-fn unpack(packed: u128) -> (Range<u64>, Option<Dropped>) {
+fn unpack(packed: u128) -> (Range<u64>, Option<Invalidation>) {
     let field = |shift: u32| (packed >> shift) as u64 & ((1 << 56) - 1);
-    let reason = (field(112) as usize).checked_sub(1).and_then(|at| REASONS.get(at));
+    let reason = (field(112) as usize).checked_sub(1).and_then(|index| REASONS.get(index));
     (field(0)..field(0) + field(56), reason.copied())
 }

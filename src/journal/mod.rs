@@ -1,24 +1,37 @@
-//! Runs and what they remember. Knows no screen; `docs/journal.md` describes the format.
+//! Runs and what they remember. Nothing here knows about the screen. `docs/journal.md` describes
+//! the files.
+//!
+//! To learn when a saved answer is asked again, read [`invalidation`] and then [`situation`].
 
 mod attempt;
+mod attempt_guard;
+mod attempt_state;
 mod file;
+mod format1;
 mod history;
 mod index;
-mod ledger;
+pub mod invalidation;
+mod locked;
 pub mod output;
-mod posted;
 pub mod record;
 mod remote;
 mod run;
+mod script_index;
+pub mod situation;
+mod stale_steps;
 mod store;
 mod table;
+#[cfg(test)]
+mod testing;
 mod token;
 
-pub use attempt::{Attempt, Owner};
+pub use attempt::Attempt;
+pub use attempt_guard::{AttemptEnd, AttemptGuard, NewAttempt};
+pub use attempt_state::{Counter, Flag};
 pub use file::{Durability, Journal};
-pub use history::{Entry, History, Saved};
-pub use ledger::{Counter, Ledger};
+pub use history::{History, LogEntry, Saved};
+pub use locked::{LockedAttempt, StepClaim, StepOutputs};
 pub use remote::{Asker, Pending};
-pub use run::{Run, RunState, Survey};
+pub use run::{Run, RunSnapshot, RunState};
 pub use store::Store;
 pub use token::{Answers, EnclosingStep, Token};

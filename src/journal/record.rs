@@ -1,22 +1,35 @@
-//! The lines of a journal. Every later release must read what these types write.
+//! The lines of a journal. Every later release must be able to read what these types write.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub use super::posted::Posted;
-use crate::question::{Digest, Digester, KindName, Reply, Source};
+use crate::question::{Author, Bytes, Digest, Digester, KindName, Question, Reply, Source};
 use crate::text::level::Level;
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
-/// A key together with an occurrence: where one answer, or one `--once` step, is saved.
+/// The place where one answer or one `--once` step is saved: the digest of a key and an occurrence.
 pub type Slot = Digest;
 
-/// Where an offer for a slot waits.
-pub fn offer_slot(slot: Slot) -> Slot {
+pub fn slot_of(key: Digest, occurrence: u64) -> Slot {
+    Digester::new("slot").add(key).add(occurrence.to_le_bytes()).finish()
+}
+
+/// Returns the slot in which a remote answer for `slot` waits until its asker has validated it.
+pub fn unchecked_slot(slot: Slot) -> Slot {
     Digester::new("offer").add(slot).finish()
+}
+
+/// Returns the slot that holds what was entered for `slot` in a form that was not submitted.
+pub fn draft_slot(slot: Slot) -> Slot {
+    Digester::new("draft").add(slot).finish()
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,33 +44,60 @@ pub struct Record {
     #[serde(flatten)]
     pub event: Event,
     pub time: Time,
-    /// What falls because of this event. On the same line, so that a crash cannot part them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub drops: Vec<Slot>,
+    /// The slots that this event invalidates. They are on the same line as the event, so that a
+    /// crash cannot separate the two.
+    #[serde(rename = "drops", default, skip_serializing_if = "Vec::is_empty")]
+    pub invalidates: Vec<Slot>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Event {
-    Attempt,
+    Attempt {
+        /// Format 1 does not have this.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        script: Option<Box<Script>>,
+    },
     End {
         exit: u8,
         finished: bool,
-        /// The no that a failed attempt ended on.
+        /// If the person answered no and the script stopped there, the slot of that no.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         final_no: Option<Slot>,
     },
     Answer(Box<Answer>),
-    /// A remote answer that only the asker can validate. Until it has, nothing falls.
-    Offer(Box<Answer>),
+    /// A remote answer that only its asker can validate. It invalidates nothing until then.
+    #[serde(rename = "offer")]
+    UncheckedAnswer(Box<Answer>),
+    /// An Esc that the script has treated as a Back key.
+    Cancel {
+        asked: Box<Asked>,
+    },
+    /// An answer that was entered in a form which has not been submitted.
+    Draft {
+        asked: Box<Asked>,
+        reply: Reply,
+    },
+    /// The script has received what was already saved in a slot.
+    Replay {
+        slot: Slot,
+        /// For a question, its [`Asked::turn`] in this attempt.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turn: Option<u64>,
+    },
     Open(Box<Open>),
     /// A newer run of the name has been deleted. The questions that it had closed stay closed.
     Superseded,
-    Drop {
-        reason: Dropped,
+    #[serde(rename = "drop")]
+    Invalidate {
+        reason: Invalidation,
+        /// Of the slots that `ask forget` invalidates, those that only depend on a forgotten one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        dependents: Vec<Slot>,
     },
-    StepStart(StepName),
-    Step(Box<Step>),
+    StepStart(Box<StepStart>),
+    #[serde(rename = "step")]
+    StepEnd(Box<StepEnd>),
     Toast {
         level: Level,
         text: String,
@@ -66,33 +106,60 @@ pub enum Event {
         text: String,
     },
     Highlight {
-        /// Which record, counted from 0 after the header.
+        /// The number of the highlighted record, counted from 0 after the header.
         entry: usize,
         on: bool,
     },
 }
 
-/// One asking of a question.
+/// What an attempt has run, and where.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Script {
+    pub folder: Bytes,
+    pub path: Bytes,
+    /// The digest of the script's file name and its arguments, which may be secrets.
+    pub arguments: Digest,
+    /// The name that the run would have had without `--name`.
+    pub default_name: String,
+}
+
+/// One occurrence of a question.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Asked {
     pub slot: Slot,
+    /// Format 1 does not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Digest>,
     pub kind: KindName,
     pub id: Option<String>,
     pub question: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phrase: Option<String>,
+    /// How many times the attempt has asked a question with this key, including this time.
     pub occurrence: u64,
-    /// Like `occurrence`, but among all questions of the same name: its place in an `each`.
+    /// The same count for all questions of this name. It is the position in an answers file's `each`.
     pub turn: u64,
+    /// This is false under `--no-cache`.
     pub cache: bool,
-    /// The steps around it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub author: Author,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defaults_to_yes: bool,
+    /// The slots of the steps around the question.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<Slot>,
+    /// For an approval, a digest of the output of each step since the previous question.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub step_outputs: BTreeMap<String, Digest>,
 }
 
 impl Asked {
     pub fn name(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.question)
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.key.is_none()
     }
 }
 
@@ -102,124 +169,202 @@ pub struct Answer {
     pub reply: Reply,
     pub source: Source,
     pub user: String,
-    /// For a remote answer.
+    /// The name that `ask answer --by` was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// The ticket that `ask answer` has answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
-    /// Only in an offer: what falls if the asker takes it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub would_drop: Option<Vec<Slot>>,
+    /// For an unchecked answer, the slots that it invalidates if its asker accepts it.
+    #[serde(rename = "would_drop", default, skip_serializing_if = "Option::is_none")]
+    pub would_invalidate: Option<Vec<Slot>>,
 }
 
+impl Answer {
+    /// Says whether this answer only holds as long as all that came before it is unchanged.
+    pub fn is_approval(&self) -> bool {
+        self.reply.is_yes() && self.asked.author == Author::Script
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.would_invalidate.is_some()
+    }
+
+    /// Returns who has answered, for a message.
+    pub fn answerer(&self) -> &str {
+        self.by.as_deref().unwrap_or(&self.user)
+    }
+}
+
+/// A question that can be answered from elsewhere.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "super::format1::AnyOpen")]
 pub struct Open {
     pub ticket: String,
-    /// The file, within the run's folder, that the asker keeps locked while it waits. None once
-    /// the question has been left open.
+    /// The file, within the run's folder, that the asker keeps locked while it waits. There is none
+    /// once the asker has ended and left the question open.
     pub asker: Option<String>,
     pub asked: Asked,
-    pub prompt: Posted,
-    /// The saved yeses that the attempt had yet to reach; they fall with a remote answer.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spec: Question,
+    /// The question has a `--check`, or choices that are not stored.
+    pub asker_validates: bool,
+    #[serde(flatten)]
+    pub origin: OpenOrigin,
+    /// Approvals that come after this question although they were given before it was opened. In
+    /// format 2 they are those further down in its form. In format 1 they are all that the attempt
+    /// had not reached.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ahead: Vec<Slot>,
-    /// The yeses and steps that the attempt had passed, although saved after the last answer to it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// In format 1, the approvals and steps that the attempt had reached.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passed: Vec<Slot>,
+}
+
+/// The call that has opened a question. Format 1 has none of this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OpenOrigin {
+    /// An id that all questions of one form share.
+    pub call: Option<String>,
+    pub host: Option<String>,
+    /// When the asker stops waiting.
+    pub expires: Option<Time>,
 }
 
 /// One try of a step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StepName {
-    /// Also names its output files.
+pub struct StepStart {
+    /// The id of the try, which also names its output files.
     pub id: String,
     pub name: String,
-    /// Only a `--once` step has one.
+    /// Only a `--once` step has a slot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slot: Option<Slot>,
-    /// The steps around it.
+    /// The slots of the steps around this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<Slot>,
+    /// Format 1 does not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<StepIdentity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepIdentity {
+    /// The digest of the command, its arguments and its `--stdin` data.
+    pub command: Digest,
+    /// The digest of the step's name and of how many times the attempt has used that name.
+    pub name_use: Digest,
+    /// The step has `--key` or `--key-file`, so it depends on those and on no answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declares_inputs: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Step {
-    pub step: StepName,
+pub struct StepEnd {
+    pub step: StepStart,
     pub exit: u8,
-    pub outcome: Outcome,
+    pub outcome: StepOutcome,
     pub millis: u64,
-    pub output: Option<Extent>,
-    pub stdout: Stdout,
+    /// This is `None` if the output was not kept.
+    pub output: Option<OutputSize>,
+    pub stdout: KeptStdout,
+    /// If someone chose to keep an earlier success, the id of that try.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keeps: Option<String>,
+}
+
+impl StepEnd {
+    /// Returns the id of the try that did the work.
+    pub fn execution(&self) -> &str {
+        self.keeps.as_deref().unwrap_or(&self.step.id)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum StepOutcome {
     Succeeded,
-    /// Someone chose to count it as done.
+    /// Someone chose to count the step as done.
     Skipped,
     Failed,
-    /// By a signal, so it may have done its work.
+    /// A signal ended the command, so it may have done its work.
     CutOff,
 }
 
-impl Outcome {
+impl StepOutcome {
     pub fn is_success(self) -> bool {
         matches!(self, Self::Succeeded | Self::Skipped)
     }
 }
 
-/// How much a step wrote, kept or not.
+/// How much a step has written. Not all of that may be kept.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Extent {
+pub struct OutputSize {
     pub bytes: u64,
     pub lines: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Stdout {
-    /// It went to a pipe or a file, so something depends on it.
+pub struct KeptStdout {
+    /// Stdout went to a pipe or a file, so something depends on it.
     pub captured: bool,
-    /// The digest of all of it, if all of it was kept.
+    /// The digest of stdout, if all of it was kept.
     pub kept: Option<Digest>,
 }
 
-/// Why something that was saved no longer replays.
+/// Why something that was saved is no longer replayed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Dropped {
+pub enum Invalidation {
     AnswerChanged,
     StepRan,
     Forgotten,
-    /// A remote answer that the asker found not valid.
+    /// It is a remote answer that its asker has found not valid.
     Rejected,
-    /// A remote answer under `--no-cache` that the script has had.
+    /// It was meant to be used once, as is a draft or a remote answer under `--no-cache`.
     Spent,
+    EarlierAnswerForgotten,
+    /// `ask run --from` has continued the run with other arguments.
+    ArgumentsChanged,
 }
 
 impl Record {
     pub fn now(event: Event) -> Self {
-        Self { event, time: Time::now(), drops: Vec::new() }
+        Self::invalidating(event, Vec::new())
     }
 
-    pub fn dropping(event: Event, drops: Vec<Slot>) -> Self {
-        Self { drops, ..Self::now(event) }
+    pub fn invalidating(event: Event, mut invalidates: Vec<Slot>) -> Self {
+        invalidates.sort_unstable();
+        invalidates.dedup();
+        Self { event, time: Time::now(), invalidates }
     }
 
-    /// The slot whose latest state this record is.
+    /// Returns a record that does nothing but invalidate slots.
+    pub fn invalidation(reason: Invalidation, slots: Vec<Slot>) -> Self {
+        Self::invalidating(Event::Invalidate { reason, dependents: Vec::new() }, slots)
+    }
+
+    /// Returns the slot whose new content this record is.
     pub fn slot(&self) -> Option<Slot> {
         match &self.event {
             Event::Answer(answer) => Some(answer.asked.slot),
-            Event::Offer(offer) => Some(offer_slot(offer.asked.slot)),
-            Event::StepStart(step) => step.slot,
-            Event::Step(end) => end.step.slot,
-            _ => None,
+            Event::UncheckedAnswer(answer) => Some(unchecked_slot(answer.asked.slot)),
+            Event::Cancel { asked } => Some(asked.slot),
+            Event::Draft { asked, .. } => Some(draft_slot(asked.slot)),
+            _ => self.step()?.slot,
         }
     }
 
-    pub fn drop_reason(&self) -> Dropped {
-        match self.event {
-            Event::Drop { reason } => reason,
-            Event::Step(_) => Dropped::StepRan,
-            _ => Dropped::AnswerChanged,
+    /// Returns why this record invalidates one of its slots.
+    pub fn invalidation_of(&self, slot: Slot) -> Invalidation {
+        match &self.event {
+            Event::Invalidate { dependents, .. } if dependents.binary_search(&slot).is_ok() => {
+                Invalidation::EarlierAnswerForgotten
+            }
+            Event::Invalidate { reason, .. } => *reason,
+            Event::StepEnd(_) => Invalidation::StepRan,
+            Event::Attempt { .. } => Invalidation::ArgumentsChanged,
+            _ => Invalidation::AnswerChanged,
         }
     }
 
@@ -227,37 +372,38 @@ impl Record {
         if let Event::Answer(answer) = &self.event { Some(answer) } else { None }
     }
 
-    /// The question that is opened or answered here.
+    /// Returns the question that this record is about.
     pub fn asked(&self) -> Option<&Asked> {
         match &self.event {
-            Event::Answer(answer) | Event::Offer(answer) => Some(&answer.asked),
+            Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(&answer.asked),
+            Event::Cancel { asked } | Event::Draft { asked, .. } => Some(asked),
             Event::Open(open) => Some(&open.asked),
             _ => None,
         }
     }
 
-    /// The step that starts or ends here.
-    pub fn step_name(&self) -> Option<&StepName> {
+    /// Returns the try that starts or ends with this record.
+    pub fn step(&self) -> Option<&StepStart> {
         match &self.event {
             Event::StepStart(step) => Some(step),
-            Event::Step(end) => Some(&end.step),
+            Event::StepEnd(end) => Some(&end.step),
             _ => None,
         }
     }
 
-    /// The steps around its question or step.
-    pub fn within(&self) -> &[Slot] {
-        let within =
-            self.asked().map(|asked| &asked.within).or(self.step_name().map(|step| &step.within));
-        within.map_or(&[], Vec::as_slice)
+    pub fn step_end(&self) -> Option<&StepEnd> {
+        if let Event::StepEnd(end) = &self.event { Some(end) } else { None }
     }
 
-    pub fn step_end(&self) -> Option<&Step> {
-        if let Event::Step(end) = &self.event { Some(end) } else { None }
+    /// Returns the slots of the steps around this record's question or step.
+    pub fn within(&self) -> &[Slot] {
+        let within =
+            self.asked().map(|asked| &asked.within).or(self.step().map(|step| &step.within));
+        within.map_or(&[], Vec::as_slice)
     }
 }
 
-/// Written as RFC 3339, in UTC.
+/// A moment, which is written as RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub SystemTime);
 
@@ -266,12 +412,23 @@ impl Time {
         Self(SystemTime::now().max(SystemTime::UNIX_EPOCH))
     }
 
+    /// Returns the moment after this delay, unless RFC 3339 cannot express it.
+    pub fn after(delay: Duration) -> Option<Self> {
+        const THOUSAND_YEARS: Duration = Duration::from_secs(1000 * 365 * 86_400);
+        (delay < THOUSAND_YEARS).then(|| Self(Self::now().0 + delay))
+    }
+
+    /// Returns how long ago this was, or `None` if it is in the future.
+    pub fn elapsed(self) -> Option<Duration> {
+        self.0.elapsed().ok()
+    }
+
     pub fn age(self) -> Duration {
-        self.0.elapsed().unwrap_or_default()
+        self.elapsed().unwrap_or_default()
     }
 }
 
-/// To the second, for people.
+/// Formats the time to the second, for people.
 impl Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         humantime::format_rfc3339_seconds(self.0).fmt(out)

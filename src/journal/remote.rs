@@ -1,4 +1,4 @@
-//! Open questions: the asker's side, and the side of `ask pending` and `ask answer`.
+//! Open questions: the side of the process that asks, and the side of `ask pending` and `ask answer`.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -8,22 +8,21 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::file::doing;
-use super::ledger::distinct;
-use super::record::{Answer, Asked, Event, Open, Posted, Record, Slot};
-use super::{Counter, Durability, Ledger, Run};
+use super::record::{Answer, Event, Open, Record};
+use super::{Counter, Durability, LockedAttempt, Run, invalidation};
 use crate::error::{Context, Error, Result};
-use crate::question::{KindName, Question, Reply, Source};
+use crate::question::{KindName, Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
 use crate::system::{files, unique_id, user};
 use crate::text::quoted;
 
 /// A process that waits for answers. Its questions close when this is dropped, or when it dies.
 pub struct Asker {
-    /// Within the run's folder.
-    name: String,
+    /// The path of the file that it keeps locked, within the run's folder.
+    pub name: String,
     path: PathBuf,
     locked: File,
-    /// Rung by `ask answer`.
+    /// `ask answer` sends a message here after it has saved an answer.
     pub mailbox: Option<Mailbox>,
 }
 
@@ -37,7 +36,7 @@ fn mailbox_name(asker: &str) -> &str {
     asker.rsplit('/').next().unwrap_or(asker)
 }
 
-impl Ledger<'_> {
+impl LockedAttempt<'_> {
     pub fn new_asker(&self) -> Result<Asker> {
         let name = format!("{}/asker-{}", self.attempt.folder_name(), unique_id()?);
         let path = self.attempt.run.folder().join(&name);
@@ -46,61 +45,33 @@ impl Ledger<'_> {
         Ok(Asker { mailbox: Mailbox::open(mailbox_name(&name)), name, path, locked: file })
     }
 
-    /// Opens a question under a new ticket. Without an asker it is left open for a resume.
-    /// `later` are the yeses below it in its form, which were saved before it was opened.
-    pub fn open_question(
-        &mut self,
-        asked: &Asked,
-        question: &Question,
-        asker: Option<&Asker>,
-        later: Vec<Slot>,
-    ) -> Result<Open> {
-        let mut passed = Vec::new();
-        if self.saved(asked.slot)?.is_some_and(|saved| saved.stands()) {
-            let history = self.journal.history()?;
-            passed = self.split_by_reach(&history, history.resting_on(asked.slot))?.0;
-        }
-        let open = Open {
-            ticket: unique_id()?,
-            asker: asker.map(|asker| asker.name.clone()),
-            asked: asked.clone(),
-            prompt: Posted::of(question),
-            ahead: [self.approvals_ahead()?, later].concat(),
-            passed,
-        };
-        match asker {
-            Some(asker) => {
-                // A gate's lines go with the asker's file, and leave no trace once it is answered.
-                let mut open = open.clone();
-                let preview = std::mem::take(&mut open.prompt.preview).join("\n");
-                (&asker.locked)
-                    .write_all(preview.as_bytes())
-                    .or_failed(doing("write", &asker.path))?;
-                self.post(&open)?;
-            }
-            None => self.park(&open)?,
-        }
-        Ok(open)
+    /// Opens a question for as long as its asker waits, or updates one whose list has now ended.
+    pub fn open_question(&self, open: &Open, asker: &Asker) -> Result<()> {
+        let mut open = Box::new(open.clone());
+        // A gate's lines go into the asker's file, so that they leave no trace once it is answered.
+        let preview = open.spec.set_gate_preview(Vec::new()).join("\n");
+        (&asker.locked).write_all(preview.as_bytes()).or_failed(doing("write", &asker.path))?;
+        self.journal.append(&Record::now(Event::Open(open)), Durability::Buffered)
     }
 
-    /// Also updates an open question, whose list has ended meanwhile.
-    pub fn post(&self, open: &Open) -> Result<()> {
-        self.journal.append(&Record::now(Event::Open(Box::new(open.clone()))), Durability::Buffered)
-    }
-
-    /// Keeps a question open after its asker has ended.
-    pub fn park(&mut self, open: &Open) -> Result<()> {
+    /// Keeps a question open after its asker has ended, so that a resume can get the answer.
+    pub fn leave_open(&mut self, open: &Open) -> Result<()> {
         for step in &self.attempt.token.steps {
-            self.bump(Counter::LeftOpen(&step.id))?;
+            self.state.increment(Counter::LeftOpen(&step.id))?;
         }
-        let parked = Box::new(Open { asker: None, ..open.clone() });
-        self.journal.append(&Record::now(Event::Open(parked)), Durability::Synced)
+        let mut open = Box::new(Open { asker: None, ..open.clone() });
+        open.origin.expires = None;
+        self.journal.append(&Record::now(Event::Open(open)), Durability::Synced)
     }
 
+    /// Returns the answer that has been given to a ticket, if there is one.
     pub fn remote_answer(&self, open: &Open) -> Result<Option<Answer>> {
-        let saved = self.saved(open.asked.slot)?.and_then(|saved| saved.record.answer().cloned());
-        let mut answers = saved.into_iter().chain(self.offer(open.asked.slot)?);
-        Ok(answers.find(|answer| answer.ticket.as_ref() == Some(&open.ticket)))
+        let (saved, unchecked) =
+            (self.saved(open.asked.slot)?, self.unchecked_answer(open.asked.slot)?);
+        let saved = saved.as_ref().and_then(|saved| saved.record.answer());
+        let mut answers =
+            saved.into_iter().chain(unchecked.as_ref().and_then(|it| it.unchecked_answer()));
+        Ok(answers.find(|answer| answer.ticket.as_ref() == Some(&open.ticket)).cloned())
     }
 }
 
@@ -114,12 +85,19 @@ pub struct Pending<'a> {
     kind: KindName,
     question: &'a str,
     detail: Option<&'a str>,
-    choices: Option<Vec<Cow<'a, str>>>,
+    choices: Option<Vec<String>>,
 }
 
 impl<'a> Pending<'a> {
     pub fn new(run: &'a Run, run_name: &'a str, open: &'a Open) -> Self {
-        let choices = open.prompt.choices.as_ref();
+        let list = open
+            .spec
+            .select()
+            .map(|select| select.choices.snapshot())
+            .filter(|it| it.can_be_stored());
+        let values = |list: &crate::question::List| {
+            list.iter().map(|(_, it)| Cow::into_owned(String::from_utf8_lossy(it.value))).collect()
+        };
         Self {
             ticket: &open.ticket,
             run: run_name,
@@ -127,16 +105,15 @@ impl<'a> Pending<'a> {
             id: open.asked.id.as_deref(),
             kind: open.asked.kind,
             question: &open.asked.question,
-            detail: open.prompt.detail.as_deref(),
-            choices: choices
-                .map(|choices| choices.iter().map(|[value, ..]| value.lossy()).collect()),
+            detail: open.spec.detail.as_deref().map(String::as_str),
+            choices: list.as_deref().map(values),
         }
     }
 }
 
 impl Run {
-    /// Answers an open question. Under the lock, only the first of many finds it still open.
-    pub fn answer(&self, open: &Open, reply: Reply) -> Result<()> {
+    /// Answers an open question. Of several who try at once, only the first finds it still open.
+    pub fn answer(&self, open: &Open, reply: Reply, by: Option<String>) -> Result<()> {
         let journal = self.lock_existing()?;
         let history = journal.history()?;
         if !self.open_questions(&history, &journal)?.iter().any(|still| still.ticket == open.ticket)
@@ -146,33 +123,21 @@ impl Run {
                 Error::invalid(cause).hint("ask log shows whether another answer came first")
             );
         }
-        let slot = open.asked.slot;
-        let last = history.get(slot).and_then(|saved| saved.record.answer());
-        let mut drops = Vec::new();
-        if last.is_none_or(|last| last.reply.value != reply.value) {
-            let is_yes =
-                |slot: &&Slot| history.get(**slot).is_some_and(|saved| saved.is_approval());
-            drops
-                .extend(history.resting_on(slot).iter().filter(|slot| !open.passed.contains(slot)));
-            drops.extend(
-                history.approvals_after(slot).iter().chain(open.ahead.iter().filter(is_yes)),
-            );
-        }
-        let (asked, ticket, drops) =
-            (open.asked.clone(), Some(open.ticket.clone()), distinct(drops));
-        let answer = Answer {
-            asked,
+        let invalidated = invalidation::after_remote_answer(&history, open, &reply.value);
+        let mut answer = Box::new(Answer {
+            asked: open.asked.clone(),
             reply,
             source: Source::Remote,
             user: user::name(),
-            ticket,
-            would_drop: None,
-        };
-        let record = match open.prompt.asker_validates {
-            true => {
-                Record::now(Event::Offer(Box::new(Answer { would_drop: Some(drops), ..answer })))
-            }
-            false => Record::dropping(Event::Answer(Box::new(answer)), drops),
+            by,
+            ticket: Some(open.ticket.clone()),
+            would_invalidate: None,
+        });
+        let record = if open.asker_validates {
+            answer.would_invalidate = Some(invalidated);
+            Record::now(Event::UncheckedAnswer(answer))
+        } else {
+            Record::invalidating(Event::Answer(answer), invalidated)
         };
         journal.append(&record, Durability::Synced)?;
         drop(journal);

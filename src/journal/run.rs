@@ -34,9 +34,9 @@ pub enum RunState {
 }
 
 /// A run as it was at one moment.
-pub struct Survey {
+pub struct RunSnapshot {
     pub run: Run,
-    /// A damaged run can still be listed and deleted.
+    /// This is an error for a damaged run, which can still be listed and deleted.
     pub history: Result<History>,
     pub running: bool,
     pub open: Vec<Open>,
@@ -47,12 +47,36 @@ impl Run {
         Self { folder }
     }
 
+    /// Returns the run that comes after `newest` among those of its name.
+    pub(super) fn after(newest: Option<&Self>, name_dir: &Path, id: &str) -> Self {
+        let number = newest.and_then(Self::number).map_or(1, |number| number.saturating_add(1));
+        Self::at(name_dir.join(format!("{number:06}-{id}")))
+    }
+
+    /// Renumbers the run if it is not the newest of its name, and returns it as it is then.
+    pub(super) fn make_newest(&self, _locked: &Journal) -> Result<Self> {
+        let runs = runs_in(self.name_dir())?;
+        if runs.first() == Some(self) {
+            return Ok(self.clone());
+        }
+        let newest = Self::after(runs.first(), self.name_dir(), self.id());
+        fs::rename(&self.folder, &newest.folder).or_failed(doing("rename", &self.folder))?;
+        files::sync_folder(self.name_dir()).or_failed(doing("sync", self.name_dir()))?;
+        Ok(newest)
+    }
+
+    /// Returns the last two parts of the run's path, which stay the same if the state is moved.
+    pub(super) fn relative_path(&self) -> &Path {
+        let runs = self.folder.ancestors().nth(2).unwrap_or(&self.folder);
+        self.folder.strip_prefix(runs).unwrap_or(&self.folder)
+    }
+
     pub(super) fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// The folder of all runs of its name.
-    pub(super) fn family(&self) -> &Path {
+    /// Returns the folder that holds all runs of this run's name.
+    pub(super) fn name_dir(&self) -> &Path {
         self.folder.parent().unwrap_or(&self.folder)
     }
 
@@ -65,7 +89,8 @@ impl Run {
         name.and_then(|name| name.split_once('-')).unwrap_or_default()
     }
 
-    /// Orders the runs of one name, whatever the clocks of the machines that made them.
+    /// Returns the number that orders the runs of one name, whatever the clocks of the machines
+    /// that made them.
     pub(super) fn number(&self) -> Option<u32> {
         self.number_and_id().0.parse().ok()
     }
@@ -86,30 +111,31 @@ impl Run {
         self.folder.join("output")
     }
 
-    /// A step's id comes from the journal, and must not lead out of the folder.
+    /// Returns the path of a try's output files, without an extension. The id comes from the
+    /// journal, so it must not be able to lead out of the folder.
     pub(super) fn output_stem(&self, step: &str) -> PathBuf {
         self.output_folder().join(format!("step-{}", step.replace(['/', '.'], "_")))
     }
 
-    /// `None` if the run has been deleted.
+    /// Locks the journal. It returns `None` if the run has been deleted.
     pub fn lock(&self, wait_limits: WaitLimits) -> Result<Option<Journal>> {
         Journal::lock(self.journal_path(), wait_limits)
     }
 
-    /// For a change to a run that was found a moment ago.
+    /// Locks the journal of a run that was found a moment ago.
     pub fn lock_existing(&self) -> Result<Journal> {
         let deleted = || Error::invalid(format!("the run {} has been deleted", self.id()));
         self.lock(WaitLimits::default())?.ok_or_else(deleted)
     }
 
-    /// The run counts as running until the returned file is closed.
+    /// Makes the run count as running until the returned file is closed.
     pub fn keep_running(&self, _locked: &Journal) -> Result<File> {
         let path = self.folder.join(RUNNING);
         let file = files::open_or_create(&path).or_failed(doing("open", &path))?;
         file.lock_shared().or_failed(doing("lock", &path)).map(|()| file)
     }
 
-    pub(super) fn is_running(&self, locked: &Journal) -> Result<bool> {
+    pub fn is_running(&self, locked: &Journal) -> Result<bool> {
         self.is_held(RUNNING, LockKind::Shared, locked)
     }
 
@@ -118,20 +144,22 @@ impl Run {
         locks::is_held(&path, kind).or_failed(doing("open", &path))
     }
 
-    /// A question is open while its asker waits; if left open, until a newer run starts.
+    /// Returns the questions that can be answered now. A question is open while its asker waits.
+    /// One that was left open stays so until a newer run of the name starts.
     pub(super) fn open_questions(&self, history: &History, locked: &Journal) -> Result<Vec<Open>> {
         let unanswered = history.unanswered();
-        let is_newest = !unanswered.is_empty() && runs_in(self.family())?.first() == Some(self);
+        let is_newest = !unanswered.is_empty() && runs_in(self.name_dir())?.first() == Some(self);
         let mut open = Vec::new();
         for mut question in unanswered.into_iter().cloned() {
             match &question.asker {
                 None if is_newest => {}
                 Some(asker)
-                    if self.is_held(asker, LockKind::Exclusive, locked)?
+                    if !asker.contains("..")
+                        && self.is_held(asker, LockKind::Exclusive, locked)?
                         && self.is_running(locked)? =>
                 {
                     let preview = fs::read_to_string(self.folder.join(asker)).unwrap_or_default();
-                    question.prompt.preview = preview.lines().map(str::to_owned).collect();
+                    question.spec.set_gate_preview(preview.lines().map(str::to_owned).collect());
                 }
                 _ => continue,
             }
@@ -140,27 +168,27 @@ impl Run {
         Ok(open)
     }
 
-    /// `None` if the run has been deleted.
-    pub fn survey(&self) -> Result<Option<Survey>> {
-        self.lock(WaitLimits::default())?.map(|journal| self.survey_locked(&journal)).transpose()
+    /// Reads the run. It returns `None` if the run has been deleted.
+    pub fn snapshot(&self) -> Result<Option<RunSnapshot>> {
+        self.lock(WaitLimits::default())?.map(|journal| self.snapshot_locked(&journal)).transpose()
     }
 
-    pub fn survey_locked(&self, journal: &Journal) -> Result<Survey> {
+    pub fn snapshot_locked(&self, journal: &Journal) -> Result<RunSnapshot> {
         let history = journal.history();
         let open = match &history {
             Ok(history) => self.open_questions(history, journal)?,
             Err(_) => Vec::new(),
         };
-        Ok(Survey { run: self.clone(), history, running: self.is_running(journal)?, open })
+        Ok(RunSnapshot { run: self.clone(), history, running: self.is_running(journal)?, open })
     }
 
-    /// Says whether it was deleted, which a running run never is.
+    /// Deletes the run unless it is running, and says whether it did.
     pub fn delete(&self, journal: Journal) -> Result<bool> {
         if self.is_running(&journal)? {
             return Ok(false);
         }
-        let family = runs_in(self.family())?;
-        if let Some(older) = family.iter().skip_while(|run| *run != self).nth(1) {
+        let name_dir = runs_in(self.name_dir())?;
+        if let Some(older) = name_dir.iter().skip_while(|run| *run != self).nth(1) {
             older.keep_questions_closed()?;
         }
         // The journal goes first: without it, what a crash leaves here is no run.
@@ -174,12 +202,13 @@ impl Run {
                 _ => Err(error),
             })
             .or_failed(doing("delete", &self.folder))?;
-        let _ = fs::remove_dir(self.family());
+        let _ = fs::remove_dir(self.name_dir());
         Ok(true)
     }
 
-    /// A newer run closes the questions left open here merely by being there, and is about to go.
-    /// Its lock is held too; the newer run's is always taken first.
+    /// Records that the questions left open here are closed. So far a newer run has closed them
+    /// merely by existing, and that run is about to be deleted. The newer run's lock is always
+    /// taken first.
     fn keep_questions_closed(&self) -> Result<()> {
         let Some(journal) = self.lock(WaitLimits::default())? else { return Ok(()) };
         let was_left = |open: &&Open| open.asker.is_none();
@@ -190,12 +219,12 @@ impl Run {
     }
 }
 
-impl Survey {
+impl RunSnapshot {
     pub fn history(&self) -> Result<&History> {
         self.history.as_ref().map_err(Error::clone)
     }
 
-    /// The id stands in for the name of a run that cannot be read.
+    /// Returns the run's name, or its id if the journal cannot be read.
     pub fn name(&self) -> &str {
         self.history.as_ref().ok().and_then(History::name).unwrap_or(self.run.id())
     }
@@ -209,9 +238,9 @@ impl Survey {
         }
     }
 
-    /// When its last attempt began.
+    /// Returns when the last attempt began.
     pub fn started(&self) -> Time {
-        self.time(|history| history.started)
+        self.time(History::started)
     }
 
     pub fn last_used(&self) -> Time {

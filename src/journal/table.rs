@@ -1,10 +1,10 @@
-//! A hash table in a file, from digests to 16 bytes: one read a look-up, whatever its size.
+//! A hash table in a file, from digests to 16 bytes. A look-up is one read, whatever the table's
+//! size.
 //!
 //! It lasts for one attempt and is never synced. Callers hold the journal's lock.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use super::file::doing;
@@ -12,7 +12,7 @@ use crate::error::{Context, Result};
 use crate::question::Digest;
 use crate::system::{files, signals};
 
-/// A key and its value; all zeroes when free.
+/// A key and its value. A free cell is all zeroes.
 type Cell = [[u8; 16]; 2];
 const CELL: usize = size_of::<Cell>();
 const FREE: [u8; 16] = [0; 16];
@@ -26,7 +26,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// `None` if there is no such table.
+    /// Returns `None` if there is no such table.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let open = || {
             let Some(file) = files::if_present(File::options().read(true).write(true).open(path))?
@@ -58,8 +58,8 @@ impl Table {
             let draft = path.with_extension("new");
             let mut file = files::open_or_create(&draft)?;
             file.set_len(0)?;
-            // A page at a time: one large write makes large pages, and each later update of a
-            // cell then costs in proportion.
+            // The table is written a page at a time. One large write would make the kernel use
+            // large pages, and every later update of a cell would cost in proportion.
             cells
                 .as_flattened()
                 .as_flattened()
@@ -80,10 +80,10 @@ impl Table {
         let cell = [key.0, value.to_le_bytes()];
         let cells = self.cells(bucket, 1)?;
         match cells.iter().position(|cell| cell[0] == key.0 || cell[0] == FREE) {
-            Some(at) if cells[at] == cell => Ok(()),
-            Some(at) => {
-                let offset = bucket * BUCKET as u64 + (at * CELL) as u64;
-                let written = self.file.write_all_at(cell.as_flattened(), offset);
+            Some(index) if cells[index] == cell => Ok(()),
+            Some(index) => {
+                let offset = bucket * BUCKET as u64 + (index * CELL) as u64;
+                let written = files::write_at(&self.file, cell.as_flattened(), offset);
                 written.or_failed(doing("write", &self.path))
             }
             None => {
@@ -100,7 +100,7 @@ impl Table {
     fn cells(&self, first_bucket: u64, buckets: u64) -> Result<Vec<Cell>> {
         let mut cells = vec![[FREE; 2]; buckets as usize * CELLS_IN_BUCKET];
         let bytes = cells.as_flattened_mut().as_flattened_mut();
-        let read = self.file.read_exact_at(bytes, first_bucket * BUCKET as u64);
+        let read = files::read_at(&self.file, bytes, first_bucket * BUCKET as u64);
         read.or_failed(doing("read", &self.path)).map(|()| cells)
     }
 }
@@ -109,7 +109,7 @@ fn bucket_of(key: Digest, buckets: u64) -> u64 {
     u128::from_le_bytes(key.0) as u64 % buckets
 }
 
-/// `None` if a bucket overflows.
+/// Distributes the entries over the buckets. It returns `None` if one overflows.
 fn lay_out(entries: &[(Digest, u128)], buckets: u64) -> Option<Vec<Cell>> {
     let mut cells = vec![[FREE; 2]; buckets as usize * CELLS_IN_BUCKET];
     for (key, value) in entries {
@@ -118,4 +118,23 @@ fn lay_out(entries: &[(Digest, u128)], buckets: u64) -> Option<Vec<Cell>> {
         *bucket.find(|cell| cell[0] == FREE || cell[0] == key.0)? = [key.0, value.to_le_bytes()];
     }
     Some(cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::question::Digester;
+
+    #[test]
+    fn it_keeps_every_value_while_it_grows() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("table");
+        let key = |number: u128| Digester::new("test").add(number.to_le_bytes()).finish();
+        let mut table = Table::create(&path, &[(key(0), 7)]).unwrap();
+        (0..1000).for_each(|number| table.set(key(number), number).unwrap());
+        let table = Table::open(&path).unwrap().unwrap();
+        assert!(table.buckets > 1);
+        assert!((0..1000).all(|number| table.get(key(number)).unwrap() == Some(number)));
+        assert_eq!(table.get(key(1000)).unwrap(), None);
+    }
 }

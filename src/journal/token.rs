@@ -1,8 +1,4 @@
-//! `ASK_RUN`: all that a process needs to know about the attempt that it is part of.
-
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+//! The value of `ASK_RUN`, which tells a process all that it needs to know about its attempt.
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
@@ -12,19 +8,21 @@ use super::Run;
 use super::record::Slot;
 use crate::error::{Error, Result};
 use crate::question::{Bytes, Digest, Digester};
+use crate::system::files::path_from_bytes;
 use crate::system::streams::PipeId;
 
 const PREFIX: &str = "ask1.";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Token {
-    /// Absolute, since a script may `cd` or change `HOME`.
+    /// The run's folder. It is absolute, since a script may change its working folder or `HOME`.
     pub(super) folder: Bytes,
     pub name: String,
     pub(super) attempt: String,
-    /// Of `ask run`.
+    /// The process id of `ask run`.
     pub(super) pid: i32,
-    /// Stands for the run, and the steps and joined runs around this process.
+    /// A digest of the run, and of the steps and joined runs around this process. It is part of
+    /// every key.
     pub scope: Digest,
     pub steps: Vec<EnclosingStep>,
     /// The pipe that the run was started with.
@@ -32,12 +30,15 @@ pub struct Token {
     pub yes: bool,
     pub headless: bool,
     pub answers: Option<Answers>,
+    /// Under `ask run --from`, the script's default name now and the one that it had at first.
+    #[serde(default)]
+    pub renamed: Option<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EnclosingStep {
     pub slot: Slot,
-    /// Of this try.
+    /// The id of the step's current try.
     pub id: String,
 }
 
@@ -52,7 +53,7 @@ pub enum Answers {
 impl Token {
     pub(super) fn new(run: &Run, name: &str, attempt: String) -> Self {
         Self {
-            folder: run.folder().as_os_str().as_bytes().into(),
+            folder: run.folder().as_os_str().as_encoded_bytes().into(),
             name: name.to_owned(),
             attempt,
             pid: std::process::id() as i32,
@@ -62,6 +63,7 @@ impl Token {
             yes: false,
             headless: false,
             answers: None,
+            renamed: None,
         }
     }
 
@@ -70,7 +72,7 @@ impl Token {
         let token = json.and_then(|json| serde_json::from_slice::<Self>(&json).ok());
         let is_sound = |token: &Self| {
             token.attempt.bytes().all(|byte| byte.is_ascii_hexdigit())
-                && as_path(&token.folder).is_absolute()
+                && path_from_bytes(&token.folder).is_absolute()
         };
         token.filter(is_sound).ok_or_else(|| {
             Error::invalid(
@@ -87,34 +89,35 @@ impl Token {
     }
 
     pub fn run(&self) -> Run {
-        Run::at(as_path(&self.folder).to_owned())
+        Run::at(path_from_bytes(&self.folder).to_owned())
     }
 
-    /// For the command of a joined run. `ask run ./script` joins itself through the script's
-    /// shebang, and must find the same answers as `./script` alone.
+    /// Changes the token for the command of a joined run. `ask run ./script` joins itself through
+    /// the script's shebang, and must then find the same answers as `./script` alone.
     pub fn join(&mut self, name: &str) {
+        let name = match &self.renamed {
+            Some((now, at_first)) if now == name => at_first,
+            _ => name,
+        };
         if self.scope != outermost_scope(&self.run()) || self.name != name {
             self.scope = Digester::new("joined").add(self.scope).add(name).finish();
         }
     }
 
-    /// The slots of the steps around this process.
+    /// Returns the slots of the steps around this process.
     pub fn within(&self) -> Vec<Slot> {
         self.steps.iter().map(|step| step.slot).collect()
     }
 
-    /// For the command of a step.
+    /// Changes the token for the command of a step.
     pub fn enter(&mut self, step: EnclosingStep) {
         self.scope = Digester::new("inside").add(step.slot).finish();
         self.steps.push(step);
     }
 }
 
-/// With the run's id in it, equal arguments have different digests in different runs.
+/// The run's id is part of the scope, so that equal arguments have different digests in different
+/// runs.
 fn outermost_scope(run: &Run) -> Digest {
     Digester::new("run").add(run.id()).finish()
-}
-
-fn as_path(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
 }

@@ -1,10 +1,11 @@
-//! Stands between a command's output and ours, to see what passes.
+//! Stands between a command's output and our own streams, to see all that passes.
 
-use std::io::{self, IsTerminal};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
@@ -12,50 +13,49 @@ use rustix::io::{Errno, FdFlags};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes};
 
-use crate::error::Exit;
-use crate::system::mailbox::{self, Mailbox, TAPS};
-use crate::system::{files, processes, streams, wait_readable};
+use super::command_line::CommandLine;
+use super::supervisor::{Companion, Ending, Supervisor};
+use crate::environment::StepMailboxes;
+use crate::error::{Context, Error, Exit, Result};
+use crate::system::mailbox::{self, Mailbox};
+use crate::system::streams::{self, Stream};
+use crate::system::{files, processes, wait_readable};
 
-/// The first argument with which `ask` starts itself as a relay.
+/// The first argument with which `ask` starts itself to run [`relay`].
 pub const RELAY: &str = "__relay";
 const BUFFER: usize = 128 << 10;
-/// The most that a pipe can hold: once the command has ended, all that it wrote is within this.
+/// The most that a pipe can hold. Once the command has ended, all that it wrote is within this.
 const BACKLOG: usize = 1 << 20;
-
 /// A filter such as `exec > >(tee log)` ends a moment after the command, with its last lines.
 const LINGER: Duration = Duration::from_millis(50);
 
 /// Our end of one of the command's output streams.
-pub struct Tap {
+pub struct CapturedStream {
     source: OwnedFd,
-    /// The stream of ours that it stands for.
-    stream: BorrowedFd<'static>,
-    /// For a terminal: where a prompt asks to be told once earlier output has been passed on.
+    /// The stream of ours that the command would otherwise have written to.
+    stream: Stream,
+    /// Where a prompt inside the command asks to be told that earlier output has been passed on.
     mailbox: Option<Mailbox>,
+    /// The file to create if a child of the command writes after the command has ended.
+    pub late_output_marker: Option<PathBuf>,
 }
 
-impl Tap {
-    /// Also returns the command's end: a terminal if our stream is one, else a pipe.
-    pub fn new(stream: BorrowedFd<'static>) -> io::Result<(Self, Stdio)> {
-        let (source, sink) = if stream.is_terminal() {
-            pseudo_terminal(stream)?
-        } else {
-            io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
+impl CapturedStream {
+    /// Gives the command a pseudo-terminal in place of this stream if that is a terminal, and
+    /// otherwise a pipe.
+    pub fn attach(command: &mut Command, stream: Stream) -> Result<Self> {
+        let ends = match stream.is_terminal() {
+            true => pseudo_terminal(stream),
+            false => io::pipe().map(|(reader, writer)| (reader.into(), writer.into())),
         };
-        let purpose = format!("tap{}", stream.as_raw_fd());
-        let name = mailbox::name_for_process(&purpose, processes::own_id());
+        let (source, theirs) = ends.or_failed("capture the output")?;
+        match stream {
+            Stream::Stderr => command.stderr(theirs),
+            _ => command.stdout(theirs),
+        };
+        let name = mailbox::name_for_process(&format!("{stream:?}"), processes::own_id());
         let mailbox = stream.is_terminal().then(|| Mailbox::open(&name)).flatten();
-        Ok((Self { source, stream, mailbox }, sink.into()))
-    }
-
-    /// Tells the command's processes of the terminals that stand between them and the real one.
-    pub fn announce<'a>(taps: impl Iterator<Item = &'a Self>, command: &mut Command) {
-        let mailboxes: Vec<_> = taps.filter_map(|tap| Some(tap.mailbox.as_ref()?.name())).collect();
-        if !mailboxes.is_empty() {
-            TAPS.announce(&mailboxes, command);
-            // A script should not stop at a pager that `git log` starts by itself.
-            command.env("PAGER", "cat").env("GIT_PAGER", "cat");
-        }
+        Ok(Self { source, stream, mailbox, late_output_marker: None })
     }
 
     /// Returns our end of the command's pseudo-terminal, if it has one.
@@ -63,70 +63,134 @@ impl Tap {
         self.stream.is_terminal().then(|| self.source.try_clone())?.ok()
     }
 
-    /// Hands all that the command writes to `pass`, until `ended` can be read. If `pass` fails,
-    /// our end closes, and the command learns of it as it would without us.
-    pub fn pump(
-        self,
-        ended: BorrowedFd,
-        late_mark: Option<PathBuf>,
-        mut pass: impl FnMut(&[u8]) -> io::Result<()>,
-    ) -> io::Result<()> {
+    /// Hands all that the command writes to `consume`, until `ended` can be read. If `consume`
+    /// fails, our end is closed, and the command learns of that as it would without us.
+    fn pump(self, ended: &io::PipeReader, mut consume: impl Consumer) -> io::Result<()> {
         let mut buffer = vec![0; BUFFER];
-        let (mut backlog, mut linger_until) = (None, None);
+        let (source, mailbox) = (Some(self.source.as_fd()), self.mailbox.as_ref());
         loop {
-            let patience =
-                linger_until.map(|until: Instant| until.saturating_duration_since(Instant::now()));
-            let ended = Some(ended).filter(|_| backlog.is_none());
-            let mailbox = self.mailbox.as_ref();
-            let fds = [Some(self.source.as_fd()), ended, mailbox.map(AsFd::as_fd)];
-            let [readable, has_ended, is_asked] = wait_readable(fds, patience)?;
+            let fds = [source, Some(ended.as_fd()), mailbox.map(AsFd::as_fd)];
+            let [has_output, has_ended, is_called] = wait_readable(fds, None)?;
             if has_ended {
-                (backlog, linger_until) = (Some(BACKLOG), Some(Instant::now() + LINGER));
-            } else if readable && backlog != Some(0) {
-                let size = read(&self.source, &mut buffer)?;
-                if size == 0 {
-                    return Ok(());
+                break;
+            } else if has_output {
+                match read(&self.source, &mut buffer)? {
+                    0 => return Ok(()),
+                    size => consume(&buffer[..size])?,
                 }
-                pass(&buffer[..size])?;
-                backlog = backlog.map(|left: usize| left.saturating_sub(size));
-            } else if backlog.is_some() {
-                return self.hand_over(late_mark);
-            } else if is_asked && wait_readable([fds[0]], Some(Duration::ZERO))? == [false] {
+            } else if is_called && !streams::is_readable_within(&self.source, Duration::ZERO) {
                 mailbox.into_iter().for_each(Mailbox::acknowledge);
             }
         }
+        let (until, mut drained) = (Instant::now() + LINGER, 0);
+        let time_left = || until.saturating_duration_since(Instant::now());
+        while drained < BACKLOG && streams::is_readable_within(&self.source, time_left()) {
+            match read(&self.source, &mut buffer)? {
+                0 => return Ok(()),
+                size => consume(&buffer[..size]).map(|()| drained += size)?,
+            }
+        }
+        self.start_relay()
     }
 
     /// Starts a process that passes the output on from here. A child of the command lives on and
     /// holds the stream, and it would die of SIGPIPE once this process exits.
-    fn hand_over(self, late_mark: Option<PathBuf>) -> io::Result<()> {
+    fn start_relay(self) -> io::Result<()> {
         let start = |relay: &mut Command| {
-            relay.stdin(self.source.try_clone()?).stdout(self.stream.try_clone_to_owned()?);
+            relay.stdin(self.source.try_clone()?).stdout(self.stream.as_fd().try_clone_to_owned()?);
             relay.stderr(Stdio::null()).current_dir("/").process_group(0).spawn().map(drop)
         };
         let own = processes::own_executable().map(Command::new);
-        if own.is_some_and(|mut ask| start(ask.arg(RELAY).args(&late_mark)).is_ok()) {
+        if own.is_some_and(|mut ask| start(ask.arg(RELAY).args(&self.late_output_marker)).is_ok()) {
             return Ok(());
         }
         // `cat` cannot tell whether more output comes, so assume that it does.
-        let _ = late_mark.as_deref().map(files::open_or_create);
+        let _ = self.late_output_marker.as_deref().map(files::open_or_create);
         start(&mut Command::new("cat")).or_else(|_| start(&mut Command::new("/bin/cat")))
     }
 }
 
-/// Copies stdin to stdout until either ends. The file `late_mark` is made before the first byte.
-pub fn relay(mut late_mark: Option<&Path>) -> Exit {
+/// Receives the bytes of one stream, on a thread of its own.
+pub trait Consumer: FnMut(&[u8]) -> io::Result<()> + Send {}
+impl<F: FnMut(&[u8]) -> io::Result<()> + Send> Consumer for F {}
+
+/// The streams of a command that are captured. The others are inherited.
+pub struct Capture {
+    pub stdout: Option<CapturedStream>,
+    pub stderr: Option<CapturedStream>,
+}
+
+pub struct CaptureResult {
+    /// How the command ended, or why it could not be started.
+    pub ending: Result<Ending, Error>,
+    /// Whether all of its stdout was consumed.
+    pub stdout: io::Result<()>,
+}
+
+impl Capture {
+    /// Runs the command to its end.
+    pub fn run(
+        self,
+        (line, mut command): (CommandLine, Command),
+        (on_stdout, on_stderr): (impl Consumer, impl Consumer),
+        mut companion: impl Companion,
+    ) -> Result<CaptureResult> {
+        self.announce(&mut command);
+        let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;
+        thread::scope(|scope| {
+            // These are moved in so that they are closed, and the threads end, on every return.
+            let (ended, end_signal, mut command) = (&ended, end_signal, command);
+            // The threads start first, so that a command is never left with nobody reading it.
+            let thread = thread::Builder::new;
+            let stdout = self
+                .stdout
+                .map(|it| thread().spawn_scoped(scope, move || it.pump(ended, on_stdout)));
+            let stdout = stdout.transpose().or_failed("start a thread")?;
+            let stderr = self
+                .stderr
+                .map(|it| thread().spawn_scoped(scope, move || it.pump(ended, on_stderr)));
+            stderr.transpose().or_failed("start a thread")?;
+
+            let supervisor = Supervisor::new()?;
+            let child = line.spawn(&mut command);
+            drop(command);
+            let ending = match child {
+                Ok(mut child) => Ok(supervisor.wait(&mut child, &mut companion)?),
+                Err(error) => Err(error),
+            };
+            drop((end_signal, companion));
+            // From here on a signal ends this process, even while a stalled reader keeps it waiting.
+            drop(supervisor);
+            let stdout = stdout.and_then(|thread| thread.join().ok()).unwrap_or(Ok(()));
+            Ok(CaptureResult { ending, stdout })
+        })
+    }
+
+    /// Tells the command of the pseudo-terminals that stand between it and the real one.
+    fn announce(&self, command: &mut Command) {
+        let streams = self.stdout.iter().chain(&self.stderr);
+        let names: Vec<_> = streams.filter_map(|it| Some(it.mailbox.as_ref()?.name())).collect();
+        if !names.is_empty() {
+            command.env(StepMailboxes::Output.name(), StepMailboxes::Output.with(&names));
+            // A script should not stop at a pager that `git log` starts by itself.
+            command.env("PAGER", "cat").env("GIT_PAGER", "cat");
+        }
+    }
+}
+
+/// Copies stdin to stdout until either ends. The marker file is created before the first byte.
+pub fn relay(mut late_output_marker: Option<&Path>) -> Exit {
     let mut buffer = vec![0; BUFFER];
-    while let Ok(size @ 1..) = read(io::stdin(), &mut buffer) {
-        let _ = late_mark.take().map(files::open_or_create);
-        if streams::write_all(io::stdout(), &buffer[..size]).is_err() {
+    while let Ok(size @ 1..) = read(Stream::Stdin, &mut buffer) {
+        let _ = late_output_marker.take().map(files::open_or_create);
+        if Stream::Stdout.write(&buffer[..size]).is_err() {
             break;
         }
     }
     Exit::SUCCESS
 }
 
-/// On Linux a pseudo-terminal ends with an error.
+/// Reads from a pipe or a pseudo-terminal. On Linux the end of the latter is an error.
 fn read(source: impl AsFd, buffer: &mut [u8]) -> io::Result<usize> {
     match streams::read(source, buffer) {
         Err(error) if Errno::from_io_error(&error) == Some(Errno::IO) => Ok(0),
@@ -134,14 +198,15 @@ fn read(source: impl AsFd, buffer: &mut [u8]) -> io::Result<usize> {
     }
 }
 
-fn pseudo_terminal(like: BorrowedFd) -> io::Result<(OwnedFd, OwnedFd)> {
+/// Returns our end and the command's end of a pseudo-terminal that has the size of `like`.
+fn pseudo_terminal(like: Stream) -> io::Result<(OwnedFd, OwnedFd)> {
     let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
     rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
     pty::grantpt(&ours)?;
     pty::unlockpt(&ours)?;
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
     let theirs = rustix::fs::open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
-    // Bytes pass unaltered; the real terminal turns LF into CRLF itself.
+    // The bytes pass unaltered, since the real terminal turns LF into CR LF itself.
     let mut modes = termios::tcgetattr(&theirs)?;
     modes.output_modes.remove(OutputModes::OPOST);
     termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;

@@ -9,7 +9,7 @@ use crate::error::{Context, Result};
 use crate::limits;
 use crate::question::{Bytes, Digest};
 use crate::system::signals;
-use crate::system::streams::StreamKind;
+use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::text::decode::{without_bom, without_line_end};
 use crate::text::excerpt::LineCounter;
@@ -27,19 +27,19 @@ pub fn open(path: &Path, wait_limits: WaitLimits) -> Result<File> {
 
 pub fn read_document(source: impl AsFd, name: &str, wait_limits: WaitLimits) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut reader = wait_limits.reader(source, name).take(limits::FILE.most + 1);
+    let mut reader = wait_limits.reader(source, name).take(limits::FILE.max + 1);
     reader.read_to_end(&mut bytes).or_invalid(format_args!("read {name}"))?;
     limits::FILE.check(bytes.len(), name)?;
     Ok(bytes)
 }
 
-/// The next line of stdin and not a byte more; `None` if it is empty. A terminal has no lines
-/// to supply: what a person types goes through a prompt.
+/// Reads the next line of stdin and not a byte more. An empty line is `None`, and so is a terminal,
+/// because what a person types must go through a prompt.
 pub fn next_line(wait_limits: WaitLimits) -> Result<Option<Bytes>> {
-    if StreamKind::of_stdin() == StreamKind::Terminal {
+    if Stream::Stdin.is_terminal() {
         return Ok(None);
     }
-    let mut reader = wait_limits.reader(rustix::stdio::stdin(), "a line on stdin");
+    let mut reader = wait_limits.reader(Stream::Stdin, "a line on stdin");
     let (mut line, mut byte) = (Vec::new(), [0]);
     while reader.read(&mut byte).or_invalid("read stdin")? == 1 && byte != *b"\n" {
         line.push(byte[0]);
@@ -48,7 +48,7 @@ pub fn next_line(wait_limits: WaitLimits) -> Result<Option<Bytes>> {
     Ok(Some(without_line_end(without_bom(&line))).filter(|line| !line.is_empty()).map(Into::into))
 }
 
-/// All of stdin, in a file without a name.
+/// A copy of all of stdin, in a temporary file that has no name.
 pub struct Spool {
     file: File,
     pub digest: Digest,
@@ -61,13 +61,13 @@ pub struct Spool {
 impl Spool {
     const START: usize = 16 << 10;
 
-    /// Empty if stdin is a terminal.
+    /// Reads stdin to its end. A terminal counts as empty.
     pub fn from_stdin(wait_limits: WaitLimits) -> Result<Self> {
         let mut file = temporary_file()?;
-        let mut reader = wait_limits.reader(rustix::stdio::stdin(), "the end of the data on stdin");
+        let mut reader = wait_limits.reader(Stream::Stdin, "the end of the data on stdin");
         let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; 128 << 10]);
         let (mut size, mut lines, mut start) = (0, LineCounter::default(), Vec::new());
-        let has_data = StreamKind::of_stdin() != StreamKind::Terminal;
+        let has_data = !Stream::Stdin.is_terminal();
         while has_data && let read @ 1.. = reader.read(&mut buffer).or_invalid("read stdin")? {
             let data = &buffer[..read];
             size += read;
@@ -81,7 +81,7 @@ impl Spool {
         Ok(Self { file, digest, size: size as u64, lines, start })
     }
 
-    /// The data from its first byte.
+    /// Returns the data as a file that is positioned at its first byte.
     pub fn reopen(&self) -> Result<File> {
         let rewound = |mut file: File| file.rewind().map(|()| file);
         self.file.try_clone().and_then(rewound).or_failed("read the spooled data")

@@ -1,7 +1,10 @@
-//! Starting children, passing on signals, and moving their input and output.
+//! Starting commands, passing signals on to them, and moving their input and output.
 
 pub mod capture;
-pub mod child;
+pub mod command_line;
 mod group_probe;
-pub mod helper;
+pub mod helpers;
 pub mod input;
+pub mod key_files;
+pub mod list_reader;
+pub mod supervisor;

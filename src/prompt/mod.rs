@@ -1,10 +1,8 @@
-//! The one event loop. Keys, signals, the deadline, toasts, helpers and word of a remote answer
-//! all come in here; what they mean is for the widget and the caller to say.
+//! Runs a widget at the terminal. Keys, signals, toasts and the results of helpers all come in here.
+//! What they mean is for the widget and the caller to say.
 
-mod completion;
 mod event_loop;
-mod single;
+mod filter_worker;
 mod toasts;
 
-pub use event_loop::{Event, News, Prompt};
-pub use single::{ask_person, parting_words};
+pub use event_loop::Prompt;

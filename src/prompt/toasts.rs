@@ -3,15 +3,14 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::terminal::Size;
+use crate::style::{Line, Size, Theme};
 use crate::terminal::toast::Toast;
-use crate::widgets::Theme;
 
 const LIFETIME: Duration = Duration::from_secs(4);
 /// The rows that toasts leave to the prompt.
 const PROMPT_ROWS: usize = 6;
 
-/// Oldest first, each with when it goes.
+/// The toasts, oldest first, each with the moment at which it expires.
 #[derive(Default)]
 pub struct Toasts(VecDeque<(Toast, Instant)>);
 
@@ -28,10 +27,12 @@ impl Toasts {
         self.0.retain(|(_, expiry)| *expiry > Instant::now());
     }
 
-    /// The newest that fit.
-    pub fn rows(&self, theme: &Theme, size: Size) -> Vec<String> {
+    /// Draws the newest toasts that fit.
+    pub fn rows(&self, theme: &Theme, size: Size) -> Vec<Line> {
         let room = size.rows.saturating_sub(PROMPT_ROWS).max(size.rows / 3);
         let shown = self.0.iter().skip(self.0.len().saturating_sub(room));
-        shown.map(|(toast, _)| theme.cut(&theme.toast(toast), size.columns)).collect()
+        shown
+            .map(|(toast, _)| theme.cut(theme.toast(toast.level, &toast.text), size.columns))
+            .collect()
     }
 }

@@ -1,37 +1,40 @@
-//! The one validation that every answer passes, whatever its source.
+//! The validation that every answer passes, whatever its source. A pattern and a check can take
+//! long, so they are applied afterwards, by `process::helpers::Validation`.
 
 use std::collections::HashMap;
-use std::env;
-use std::os::unix::ffi::OsStrExt;
 
-use super::{Bytes, Confirm, Count, Input, Kind, List, OwnAnswer, Question, Reply, Select, Value};
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply};
+use super::{Select, Value, Verdict};
 use crate::limits;
 use crate::text::decode::without_line_end;
 use crate::text::{quoted, units};
 
 /// An answer as it was given, before it is known to be valid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Given {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RawAnswer {
     One(Bytes),
-    /// From a variable or a JSON string: for checkboxes, one value a line.
+    /// The text of a variable or a JSON string. For checkboxes, each line is a value.
     Lines(Bytes),
     Many(Vec<Bytes>),
 }
 
-impl Given {
-    /// From a command line, where several values are several arguments.
+impl RawAnswer {
+    /// Converts the values of a command line, where each is an argument of its own.
     pub fn from_arguments(mut values: Vec<Bytes>) -> Option<Self> {
         if values.len() > 1 { Some(Self::Many(values)) } else { values.pop().map(Self::One) }
     }
 
-    fn single(&self) -> Result<&Bytes, String> {
+    fn single(&self) -> Verdict<&Bytes> {
         match self {
             Self::One(value) | Self::Lines(value) => Ok(value),
             Self::Many(_) => Err("expected one value, not several".to_owned()),
         }
     }
 
-    /// The values for checkboxes. Empty text is the way to say "none".
+    /// Returns the values for checkboxes. Empty text is the way to say "none".
     fn values(&self) -> Vec<&[u8]> {
         match self {
             Self::One(value) if value.is_empty() => Vec::new(),
@@ -45,36 +48,38 @@ impl Given {
     }
 }
 
-/// Whether an answer was typed at a prompt, where a form always offers an own answer.
+/// Where an answer was entered. That decides whether it may be a form's custom answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trust {
-    Typed,
-    Written,
+pub enum EnteredAt {
+    Prompt,
+    /// In a variable, a file, a flag or the arguments of `ask answer`.
+    Elsewhere,
 }
 
 impl Question {
-    /// Validates all but `--check`, which takes a process. The error is the reason.
-    pub fn accept(&self, given: &Given, trust: Trust) -> Result<Reply, String> {
+    pub fn accept(&self, raw: &RawAnswer, entered_at: EnteredAt) -> Verdict<Reply> {
         match &self.kind {
-            Kind::Confirm(confirm) => confirm.accept(given.single()?),
-            Kind::Select(select) => select.accept(given, trust),
-            Kind::Input(input) => input.accept(given.single()?),
+            Kind::Confirm(confirm) => confirm.accept(raw.single()?),
+            Kind::Select(select) => select.accept(raw, entered_at),
+            Kind::Input(input) => input.accept(raw.single()?),
         }
     }
 
-    /// The default's values as they were given.
+    /// Returns the default's values as they were given.
     pub fn default_values(&self) -> Vec<&[u8]> {
         match &self.default {
-            Some(Given::One(value) | Given::Lines(value)) if !self.is_multi() => vec![value],
+            Some(RawAnswer::One(value) | RawAnswer::Lines(value)) if !self.is_multi() => {
+                vec![value]
+            }
             Some(several) => several.values(),
             None => Vec::new(),
         }
     }
 
-    pub fn accept_default(&self) -> Result<Option<Reply>, String> {
+    pub fn accept_default(&self) -> Verdict<Option<Reply>> {
         let Some(default) = &self.default else { return Ok(None) };
         if self.phrase().is_none() {
-            return self.accept(default, Trust::Written).map(Some);
+            return self.accept(default, EnteredAt::Elsewhere).map(Some);
         }
         match units::parse_bool(default.single()?) {
             Some(false) => Ok(Some(Reply::of(Value::Bool(false)))),
@@ -82,25 +87,39 @@ impl Question {
         }
     }
 
-    /// Validates an answer from a prompt or the journal against the question as it is now.
-    pub fn accept_again(&self, reply: &Reply) -> Result<Reply, String> {
-        match (&self.kind, &reply.value) {
+    /// Validates a saved or remote answer against the question as it is now.
+    pub fn accept_again(&self, reply: &Reply) -> Verdict<Reply> {
+        let raw = match (&self.kind, &reply.value) {
             (Kind::Confirm(confirm), Value::Bool(_)) => {
                 let feedback = reply.feedback.clone().filter(|_| confirm.feedback);
-                Ok(Reply { feedback, ..reply.clone() })
+                return Ok(Reply { feedback, ..reply.clone() });
             }
-            (Kind::Select(select), _) if select.still_holds(reply) => Ok(reply.clone()),
-            (_, Value::Text(text)) => self.accept(&Given::One(text.clone()), Trust::Typed),
-            (_, Value::List(texts)) => self.accept(&Given::Many(texts.clone()), Trust::Typed),
-            (_, Value::Bool(_)) => Err("expected text".to_owned()),
+            (_, Value::Bool(_)) => return Err("expected text".to_owned()),
+            (_, Value::Text(text)) => RawAnswer::One(text.clone()),
+            (_, Value::List(texts)) => RawAnswer::Many(texts.clone()),
+        };
+        match self.select() {
+            Some(select) if select.has_same_choices_for(reply) => Ok(reply.clone()),
+            Some(select) => {
+                select.check_still_offered(reply)?;
+                self.accept(&raw, EnteredAt::Prompt)
+            }
+            None => self.accept(&raw, EnteredAt::Prompt),
         }
     }
 }
 
 impl Confirm {
-    fn accept(&self, text: &[u8]) -> Result<Reply, String> {
+    fn accept(&self, text: &[u8]) -> Verdict<Reply> {
+        let is_phrase = |phrase: &String| phrase.as_bytes() == without_line_end(text);
         let yes = match (&self.phrase, units::parse_bool(text)) {
-            (Some(phrase), _) if phrase.as_bytes() == without_line_end(text) => true,
+            (Some(phrase), Some(false)) if is_phrase(phrase) => {
+                return Err(format!(
+                    "{} is the --phrase for yes, but also spells no",
+                    quoted(phrase)
+                ));
+            }
+            (Some(phrase), _) if is_phrase(phrase) => true,
             (Some(_), Some(false)) => false,
             (Some(phrase), _) => return Err(format!("expected {} for yes, or no", quoted(phrase))),
             (None, Some(yes)) => yes,
@@ -113,60 +132,64 @@ impl Confirm {
 }
 
 impl Input {
-    fn accept(&self, text: &Bytes) -> Result<Reply, String> {
-        let text = if self.path { expand_home(text) } else { text.clone() };
+    fn accept(&self, text: &Bytes) -> Verdict<Reply> {
+        let text = match &self.path {
+            Some(path) => expand_home(text, path.home.as_deref()),
+            None => text.clone(),
+        };
         self.rules.validate(&text).map(|()| Reply::of(Value::Text(text)))
     }
 }
 
-pub fn expand_home(path: &[u8]) -> Bytes {
-    match (path, env::var_os("HOME")) {
-        ([b'~'] | [b'~', b'/', ..], Some(home)) => Bytes([home.as_bytes(), &path[1..]].concat()),
+pub fn expand_home(path: &[u8], home: Option<&[u8]>) -> Bytes {
+    match (path, home) {
+        ([b'~'] | [b'~', b'/', ..], Some(home)) => Bytes([home, &path[1..]].concat()),
         _ => path.into(),
     }
 }
 
 impl Select {
-    fn accept(&self, given: &Given, trust: Trust) -> Result<Reply, String> {
+    fn accept(&self, raw: &RawAnswer, entered_at: EnteredAt) -> Verdict<Reply> {
         let list = self.choices.snapshot();
-        let wanted = if self.multi.is_some() { given.values() } else { vec![&**given.single()?] };
+        let wanted = if self.multi.is_some() { raw.values() } else { vec![&**raw.single()?] };
         let mut positions = Vec::new();
-        let mut own = None;
+        let mut custom = None;
         for (value, position) in wanted.iter().zip(find(&list, &wanted)) {
             // A variable that was set from a file with Windows line ends keeps the CR, and a form's
             // label may be quoted with its "(Recommended)".
             let unmarked = str::from_utf8(value).ok().and_then(without_recommendation);
-            let trimmed = Some(unmarked.map_or(without_line_end(value), str::as_bytes))
-                .filter(|trimmed| trimmed != value);
-            match position.or_else(|| find(&list, &[trimmed?])[0]) {
+            let trimmed = unmarked.map_or(without_line_end(value), str::as_bytes);
+            match position.or_else(|| (trimmed != *value).then(|| find(&list, &[trimmed])[0])?) {
                 Some(position) => positions.push(position),
-                None if own.is_none() && self.takes_own_answer(trust) => own = Some(*value),
-                None => return Err(not_a_choice(value, &list)),
+                None if custom.is_none() && self.takes_custom_answer(entered_at) => {
+                    custom = Some(*value)
+                }
+                None => positions.push(find_ignoring_case(&list, trimmed)?),
             }
         }
         positions.sort_unstable();
         positions.dedup();
-        self.reply(&list, positions, own)
+        self.reply(&list, positions, custom)
     }
 
-    fn takes_own_answer(&self, trust: Trust) -> bool {
-        match self.own_answer {
-            OwnAnswer::Nobody => false,
-            OwnAnswer::Person => trust == Trust::Typed,
-            OwnAnswer::Anyone => true,
+    fn takes_custom_answer(&self, entered_at: EnteredAt) -> bool {
+        match self.custom_answer {
+            CustomAnswer::Nobody => false,
+            CustomAnswer::Person => entered_at == EnteredAt::Prompt,
+            CustomAnswer::Anyone => true,
         }
     }
 
-    /// The answer made of these rows and an own answer, if it keeps to the rules.
+    /// Builds the answer that consists of these choices and a custom answer, if that is valid.
     pub fn reply(
         &self,
         list: &List,
         positions: Vec<usize>,
-        own: Option<&[u8]>,
-    ) -> Result<Reply, String> {
-        own.map(|own| self.rules.validate(own)).transpose()?;
-        let picked = positions.iter().filter_map(|&at| Some(list.get(at)?.value));
-        let mut values: Vec<Bytes> = picked.chain(own).map(Bytes::from).collect();
+        custom: Option<&[u8]>,
+    ) -> Verdict<Reply> {
+        custom.map(|custom| self.rules.validate(custom)).transpose()?;
+        let picked = positions.iter().filter_map(|&position| Some(list.get(position)?.value));
+        let mut values: Vec<Bytes> = picked.chain(custom).map(Bytes::from).collect();
         let value = match self.multi {
             Some(count) => count.check(values.len()).map(|()| Value::List(values))?,
             None => Value::Text(values.pop().ok_or("pick one")?),
@@ -174,30 +197,40 @@ impl Select {
         Ok(Reply { value, positions, feedback: None })
     }
 
-    /// At a prompt an empty own answer is a slip: the Enter that habit adds to a row's number.
-    pub fn objection_to_own(&self, text: &str) -> Option<String> {
-        self.rules
-            .validate(text.as_bytes())
-            .err()
-            .or_else(|| text.is_empty().then(|| "write an answer".to_owned()))
+    /// Validates a custom answer at a prompt. An empty one is a slip there, because people add an
+    /// Enter to a row's number out of habit.
+    pub fn validate_custom(&self, text: &str) -> Verdict {
+        self.rules.validate(text.as_bytes())?;
+        if text.is_empty() { Err("write an answer".to_owned()) } else { Ok(()) }
     }
 
-    /// Whether the same rows still give the same answer, which tells equal choices apart.
-    fn still_holds(&self, reply: &Reply) -> bool {
+    /// Says whether an answer's positions still hold its values. That tells equal choices apart.
+    fn has_same_choices_for(&self, reply: &Reply) -> bool {
         let again = self.reply(&self.choices.snapshot(), reply.positions.clone(), None);
         again.is_ok_and(|again| again == *reply)
     }
 
-    /// The first recommended value that is not among the choices.
-    pub fn objection_to_recommended(&self) -> Option<String> {
+    /// Rejects an answer that picked a choice which has gone. It must not pass for a custom answer.
+    fn check_still_offered(&self, reply: &Reply) -> Verdict {
+        let picked = reply.value.texts().iter().take(reply.positions.len());
+        self.check_among_choices(&picked.map(|value| &**value).collect::<Vec<_>>())
+    }
+
+    pub fn validate_recommended(&self) -> Verdict {
+        self.check_among_choices(&self.recommended.iter().map(|value| &**value).collect::<Vec<_>>())
+    }
+
+    fn check_among_choices(&self, values: &[&[u8]]) -> Verdict {
         let list = self.choices.snapshot();
-        let missing = self.recommended.iter().find(|value| find(&list, &[value])[0].is_none())?;
-        Some(not_a_choice(missing, &list))
+        match values.iter().zip(find(&list, values)).find(|(_, position)| position.is_none()) {
+            Some((missing, _)) => Err(not_a_choice(missing, &list)),
+            None => Ok(()),
+        }
     }
 }
 
-impl Count {
-    fn check(self, ticked: usize) -> Result<(), String> {
+impl PickCount {
+    fn check(self, ticked: usize) -> Verdict {
         match self.max {
             _ if ticked < self.min => Err(format!("pick at least {}", self.min)),
             Some(max) if ticked > max => Err(format!("pick at most {max}")),
@@ -206,10 +239,16 @@ impl Count {
     }
 }
 
-/// The first position of each value, in one pass over the list.
+/// Finds the first position of each value, in one pass over the list.
 fn find(list: &List, wanted: &[&[u8]]) -> Vec<Option<usize>> {
-    if let [only] = wanted {
-        return vec![list.iter().find(|(_, choice)| choice.value == *only).map(|(at, _)| at)];
+    match wanted {
+        [] => return Vec::new(),
+        [only] => {
+            return vec![
+                list.iter().find(|(_, it)| it.value == *only).map(|(position, _)| position),
+            ];
+        }
+        _ => {}
     }
     let mut found: HashMap<_, _> = wanted.iter().map(|value| (*value, None)).collect();
     for (position, choice) in list.iter() {
@@ -220,19 +259,47 @@ fn find(list: &List, wanted: &[&[u8]]) -> Vec<Option<usize>> {
     wanted.iter().map(|value| found[value]).collect()
 }
 
-fn not_a_choice(value: &[u8], list: &List) -> String {
-    const NAMED: usize = 10;
-    if !limits::TEXT.allows(value.len()) {
-        return limits::TEXT.passed_by("the answer");
+/// Finds the one choice that equals a value apart from letter case and surrounding spaces.
+fn find_ignoring_case(list: &List, value: &[u8]) -> Verdict<usize> {
+    let fold = |text: &[u8]| str::from_utf8(text).ok().map(|text| text.trim().to_lowercase());
+    let folded = fold(value);
+    let is_alike = |choice: &[u8]| match choice.is_ascii() {
+        true => {
+            choice.trim_ascii().eq_ignore_ascii_case(folded.as_deref().map_or(value, str::as_bytes))
+        }
+        false => folded.is_some() && fold(choice) == folded,
+    };
+    let mut alike: Vec<(usize, &[u8])> = Vec::new();
+    for (position, choice) in list.iter().filter(|(_, choice)| is_alike(choice.value)) {
+        if alike.len() < MOST_NAMED && alike.iter().all(|(_, other)| *other != choice.value) {
+            alike.push((position, choice.value));
+        }
     }
-    let mut names: Vec<_> = list.iter().take(NAMED).map(|(_, c)| quoted(c.value)).collect();
-    if list.len() > NAMED {
-        names.push(format!("and {} more", list.len() - NAMED));
+    match alike[..] {
+        [] => Err(not_a_choice(value, list)),
+        [(position, _)] => Ok(position),
+        _ => {
+            let names: Vec<_> = alike.iter().map(|(_, choice)| quoted(choice)).collect();
+            Err(format!("{} could mean {}; write one exactly", quoted(value), names.join(" or ")))
+        }
+    }
+}
+
+/// The most choices that a message lists.
+const MOST_NAMED: usize = 10;
+
+fn not_a_choice(value: &[u8], list: &List) -> String {
+    if !limits::TEXT.allows(value.len()) {
+        return limits::TEXT.exceeded_by("the answer");
+    }
+    let mut names: Vec<_> = list.iter().take(MOST_NAMED).map(|(_, it)| quoted(it.value)).collect();
+    if list.len() > MOST_NAMED {
+        names.push(format!("and {} more", list.len() - MOST_NAMED));
     }
     format!("{} is not among the choices ({})", quoted(value), names.join(", "))
 }
 
-/// The label without a final "(Recommended)", if it has one.
+/// If a label ends in "(Recommended)", returns it without that.
 pub(super) fn without_recommendation(label: &str) -> Option<&str> {
     const RECOMMENDED: &str = "(recommended)";
     let label = label.trim_end();

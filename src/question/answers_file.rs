@@ -1,71 +1,101 @@
-//! The file of `--answers`: a JSON object from id, or question text, to a value.
+//! The file of `--answers`: a JSON object from a question's id, or its text, to a value.
 
 use super::json::{Document, Node};
-use super::{Given, Question};
+use super::{Question, RawAnswer};
 use crate::error::{Error, Result};
 
 const SHAPE: &str = r#"an object of answers, such as {"env": "staging"}"#;
 
 pub struct AnswersFile {
     document: Document,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<FileEntry>,
 }
 
-pub struct Entry {
+pub struct FileEntry {
     pub key: String,
     values: Values,
 }
 
-enum Values {
-    Always(Located),
-    /// `{"each": […]}`: one for each time that a question matches.
-    Each(usize, Vec<Located>),
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SuppliedValue {
+    Answer(RawAnswer),
+    /// `{"cancelled": true}`, which stands for Esc.
+    Cancelled,
 }
 
-/// A value, none for null, and the byte at which it stands.
-type Located = (Option<Given>, usize);
+enum Values {
+    Always(Located),
+    /// `{"each": […]}`, which has one value for each question that matches the entry.
+    Each {
+        offset: usize,
+        values: Vec<Located>,
+    },
+}
+
+struct Located {
+    /// This is `None` for null, which supplies nothing.
+    value: Option<SuppliedValue>,
+    offset: usize,
+}
 
 impl AnswersFile {
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
         let document = Document::decode(name, bytes)?;
         let entries = document.root()?.entries(SHAPE)?.into_iter();
-        let entries = entries.map(|(key, node)| Ok(Entry { key, values: values(node)? }));
+        let entries = entries.map(|(key, node)| Ok(FileEntry { key, values: values(node)? }));
         Ok(Self { entries: entries.collect::<Result<_>>()?, document })
     }
 
-    /// The entry under the question's id, else the one under its text.
-    pub fn entry_for(&self, question: &Question) -> Option<&Entry> {
+    /// Returns the entry under the question's id, or else the one under its text.
+    pub fn entry_for(&self, question: &Question) -> Option<&FileEntry> {
         let under = |key: &str| self.entries.iter().find(|entry| entry.key == key);
         question.id.as_deref().and_then(under).or_else(|| under(&question.text))
     }
 
-    /// The value for the `turn`-th question that matches, from 1, and where it stands.
-    /// Only a run counts turns.
-    pub fn value(&self, entry: &Entry, turn: Option<u64>) -> Result<Option<(Given, String)>> {
+    /// Returns the value for the `turn`-th question that matches the entry, counted from 1, and its
+    /// file and line. Only a run counts turns.
+    pub fn value(
+        &self,
+        entry: &FileEntry,
+        turn: Option<u64>,
+    ) -> Result<Option<(SuppliedValue, String)>> {
         let located = match (&entry.values, turn) {
             (Values::Always(value), _) => Some(value),
-            (Values::Each(_, values), Some(turn)) => values.get(turn as usize - 1),
-            (Values::Each(at, _), None) => {
+            (Values::Each { values, .. }, Some(turn)) => values.get(turn as usize - 1),
+            (Values::Each { offset, .. }, None) => {
                 return Err(Error::invalid(r#""each" needs a run, which counts the questions"#)
-                    .at(self.document.place(*at))
+                    .at(self.document.location(*offset))
                     .hint("start the script with: ask run --answers FILE COMMAND"));
             }
         };
-        Ok(located.and_then(|(given, at)| Some((given.clone()?, self.document.place(*at)))))
+        Ok(located.and_then(|it| Some((it.value.clone()?, self.document.location(it.offset)))))
     }
 }
 
 fn values(node: Node) -> Result<Values> {
-    let located = |node: Node| Ok((node.given()?, node.offset()));
-    if node.is_object() {
-        match &node.entries(SHAPE)?[..] {
-            [(word, each)] if word.eq_ignore_ascii_case("each") => {
-                let each = each.items(r#"an array after "each""#)?.into_iter().map(located);
-                return Ok(Values::Each(node.offset(), each.collect::<Result<_>>()?));
-            }
-            [(word, _)] if word == "base64" => {}
-            _ => return Err(node.expected(r#"a value, an array or {"each": [...]}"#)),
+    let Some(each) = only_field(node, "each")? else { return located(node).map(Values::Always) };
+    let values = each.items(r#"an array after "each""#)?.into_iter().map(located);
+    Ok(Values::Each { offset: node.offset(), values: values.collect::<Result<_>>()? })
+}
+
+fn located(node: Node) -> Result<Located> {
+    let value = match only_field(node, "cancelled")? {
+        Some(flag) => flag.flag()?.then_some(SuppliedValue::Cancelled),
+        None if node.is_object() && only_field(node, "base64")?.is_none() => {
+            return Err(
+                node.expected(r#"a value, an array, {"each": [...]} or {"cancelled": true}"#)
+            );
         }
-    }
-    located(node).map(Values::Always)
+        None => node.raw_answer()?.map(SuppliedValue::Answer),
+    };
+    Ok(Located { value, offset: node.offset() })
+}
+
+/// If the node is an object with this one field, in any letter case, returns the field's value.
+fn only_field<'a>(node: Node<'a>, name: &str) -> Result<Option<Node<'a>>> {
+    let entries = if node.is_object() { node.entries(SHAPE)? } else { Vec::new() };
+    Ok(match &entries[..] {
+        [(key, value)] if key.eq_ignore_ascii_case(name) => Some(*value),
+        _ => None,
+    })
 }

@@ -2,7 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Bytes;
 use crate::error::Error;
+
+/// A longer list is not stored with an open question, and only its asker can validate an answer.
+const MOST_STORED: usize = 1_000;
 
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
@@ -17,19 +23,19 @@ pub struct Chunk {
     /// The position of its first choice in the list.
     pub first: usize,
     bytes: Vec<u8>,
-    /// Where each field ends: one field a choice, or three if `labelled`.
+    /// The offset at which each field ends. A choice has one field, or three if `labelled`.
     ends: Vec<u32>,
     labelled: bool,
 }
 
 impl Chunk {
-    /// A chunk takes either plain choices or labelled ones.
+    /// Adds a choice that is its own label. A chunk takes either these or labelled ones, not both.
     pub fn push_plain(&mut self, value: &[u8]) {
         self.bytes.extend_from_slice(value);
         self.ends.push(self.bytes.len() as u32);
     }
 
-    /// An empty label stands for the value.
+    /// Adds a choice with a label and a description. An empty label stands for the value.
     pub fn push_labelled(&mut self, value: &[u8], label: &[u8], description: &[u8]) {
         self.labelled = true;
         [value, label, description].into_iter().for_each(|field| self.push_plain(field));
@@ -39,7 +45,7 @@ impl Chunk {
     pub fn push_line(&mut self, line: &[u8], separator: Option<&[u8]>) {
         let Some(separator) = separator else { return self.push_plain(line) };
         let split = |text| match memchr::memmem::find(text, separator) {
-            Some(at) => (&text[..at], &text[at + separator.len()..]),
+            Some(index) => (&text[..index], &text[index + separator.len()..]),
             None => (text, &[][..]),
         };
         let (value, rest) = split(line);
@@ -59,18 +65,18 @@ impl Chunk {
         self.bytes.len()
     }
 
-    /// The choice at a position of the whole list, which must lie in this chunk.
+    /// Returns the choice at a position of the whole list, which must lie in this chunk.
     pub fn get(&self, position: usize) -> Choice<'_> {
-        let field = |at: usize| {
-            let start = if at == 0 { 0 } else { self.ends[at - 1] };
-            &self.bytes[start as usize..self.ends[at] as usize]
+        let field = |index: usize| {
+            let start = if index == 0 { 0 } else { self.ends[index - 1] };
+            &self.bytes[start as usize..self.ends[index] as usize]
         };
-        let at = position - self.first;
+        let index = position - self.first;
         if !self.labelled {
-            let value = field(at);
+            let value = field(index);
             return Choice { value, label: value, description: &[] };
         }
-        let [value, label, description] = [0, 1, 2].map(|part| field(3 * at + part));
+        let [value, label, description] = [0, 1, 2].map(|part| field(3 * index + part));
         Choice { value, label: if label.is_empty() { value } else { label }, description }
     }
 
@@ -82,9 +88,11 @@ impl Chunk {
 #[derive(Clone, Debug, Default)]
 pub enum Loading {
     #[default]
-    Going,
+    InProgress,
     Complete,
-    Broken(Error),
+    Failed(Error),
+    /// The question was read back from the journal, which does not have its choices.
+    NotStored,
 }
 
 /// The choices that had arrived at one moment.
@@ -109,6 +117,10 @@ impl List {
         matches!(self.loading, Loading::Complete)
     }
 
+    pub fn can_be_stored(&self) -> bool {
+        self.is_complete() && self.len() <= MOST_STORED
+    }
+
     pub fn get(&self, position: usize) -> Option<Choice<'_>> {
         let after = self.chunks.partition_point(|chunk| chunk.first <= position);
         (position < self.len()).then(|| self.chunks[after - 1].get(position))
@@ -118,7 +130,7 @@ impl List {
         self.since(&Self::default())
     }
 
-    /// The choices that an earlier snapshot of this list lacks.
+    /// Yields the choices that an earlier snapshot of this list does not have.
     pub fn since(&self, earlier: &Self) -> impl Iterator<Item = (usize, Choice<'_>)> + use<'_> {
         self.chunks[earlier.chunks.len()..].iter().flat_map(|chunk| chunk.iter())
     }
@@ -154,5 +166,30 @@ impl Choices {
         if !chunk.is_empty() {
             list.chunks.push(Arc::new(chunk));
         }
+    }
+}
+
+/// The value, the label and the description of each choice, or null for a list that is not stored.
+type StoredChoices = Option<Vec<[Bytes; 3]>>;
+
+impl Serialize for Choices {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let list = self.snapshot();
+        let fields =
+            list.iter().map(|(_, it)| [it.value, it.label, it.description].map(Bytes::from));
+        StoredChoices::serialize(&list.can_be_stored().then(|| fields.collect()), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Choices {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredChoices::deserialize(deserializer)?;
+        let (choices, mut chunk) = (Self::default(), Chunk::default());
+        for [value, label, description] in stored.iter().flatten() {
+            chunk.push_labelled(value, label, description);
+        }
+        choices
+            .extend(chunk, if stored.is_some() { Loading::Complete } else { Loading::NotStored });
+        Ok(choices)
     }
 }

@@ -11,7 +11,7 @@ pub struct Digest(pub [u8; 16]);
 
 impl From<blake3::Hash> for Digest {
     fn from(hash: blake3::Hash) -> Self {
-        Self(std::array::from_fn(|at| hash.as_bytes()[at]))
+        Self(std::array::from_fn(|index| hash.as_bytes()[index]))
     }
 }
 
@@ -43,7 +43,8 @@ impl<'de> Deserialize<'de> for Digest {
     }
 }
 
-/// Digests a sequence of fields so that no two sequences run together.
+/// Digests a sequence of fields. Each is preceded by its length, so that two different sequences
+/// never give the same bytes.
 pub struct Digester(blake3::Hasher);
 
 impl Digester {
@@ -66,9 +67,13 @@ impl Digester {
         }
     }
 
+    /// Adds any number of fields. Unlike [`Self::add_optional`], adding none leaves no trace.
+    pub fn add_all(&mut self, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> &mut Self {
+        fields.into_iter().fold(self, Self::add)
+    }
+
     pub fn add_words(&mut self, words: &[std::ffi::OsString]) -> &mut Self {
-        use std::os::unix::ffi::OsStrExt;
-        words.iter().fold(self, |digester, word| digester.add(word.as_bytes()))
+        self.add_all(words.iter().map(|word| word.as_encoded_bytes()))
     }
 
     pub fn finish(&self) -> Digest {

@@ -1,9 +1,12 @@
 //! Reads a form from JSON, and names every fault in it before anything is drawn.
 
+use super::LocalOptions;
 use super::accept::without_recommendation;
 use super::json::{Document, Node};
-use super::{Bytes, Choices, Chunk, Condition, Confirm, Count, Entry, Given, Input, Kind};
-use super::{KindName, OwnAnswer, Pattern, Question, Rules, Select};
+use super::{
+    Bytes, Choices, Chunk, Condition, Confirm, Input, InputMode, Kind, PickCount, RawAnswer,
+};
+use super::{CustomAnswer, KindName, Pattern, Question, Rules, Select};
 use crate::error::Result;
 use crate::limits;
 use crate::text::{quoted, units};
@@ -20,7 +23,7 @@ pub struct Form {
     patterns: HashMap<String, Pattern>,
 }
 
-/// What the ids must be good for.
+/// What the ids of a form will be used as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ids {
     JsonKeys,
@@ -34,7 +37,7 @@ pub fn parse(name: &str, bytes: &[u8], ids: Ids) -> Result<Form> {
     if list.is_object() {
         let mut fields = Fields::of(list, SHAPE)?;
         list = fields.take(&["questions"])?.ok_or_else(|| list.expected(SHAPE))?;
-        form.warn_of_rest(fields);
+        form.warn_of_unknown(fields);
     }
     let nodes = list.items(SHAPE)?;
     limits::QUESTIONS.check(nodes.len(), "the form").map_err(|error| error.at(name))?;
@@ -64,25 +67,28 @@ impl Form {
         let text = text.ok_or_else(|| node.expected(r#"a "question" with the text to ask"#))?;
         let default = fields.take(&["default"])?;
         let mut question = Question {
-            location: None,
             text,
             id: fields.text(&["id"])?.filter(|id| !id.is_empty()),
-            detail: fields.text(&["detail"])?,
-            form_id: None,
+            detail: fields.text(&["detail"])?.map(Into::into),
             header: fields.text(&["header"])?,
-            cache: fields.flag(&["cache"])?.unwrap_or(true),
-            when: fields.take(&["when"])?.map_or(Ok(Vec::new()), |when| self.conditions(when))?,
+            local: LocalOptions {
+                no_cache: fields.flag(&["cache"])? == Some(false),
+                when: fields
+                    .take(&["when"])?
+                    .map_or(Ok(Vec::new()), |when| self.conditions(when))?,
+                ..LocalOptions::default()
+            },
             kind: self.kind(&mut fields, default)?,
-            default: default.map(Node::given).transpose()?.flatten(),
+            default: default.map(Node::raw_answer).transpose()?.flatten(),
         };
         if let (Err(reason), Some(default)) = (question.accept_default(), default) {
             let name = quoted(question.name());
             return Err(default.error(format!("the default of {name} is not valid: {reason}")));
         }
         if question.rules().is_some_and(|rules| rules.pattern.is_some()) {
-            question.location = Some(default.unwrap_or(node).to_string());
+            question.local.location = Some(default.unwrap_or(node).to_string());
         }
-        self.warn_of_rest(fields);
+        self.warn_of_unknown(fields);
         Ok(question)
     }
 
@@ -119,10 +125,10 @@ impl Form {
         let placeholder = fields.text(&["placeholder"])?;
         let secret = fields.flag(&["secret", "issecret"])?.unwrap_or(false);
         let multiple = fields.flag(&["multiple", "multiselect"])?.unwrap_or(false);
-        let own_answer = match fields.flag(&["custom", "isother"])? {
-            None => OwnAnswer::Person,
-            Some(true) => OwnAnswer::Anyone,
-            Some(false) => OwnAnswer::Nobody,
+        let custom_answer = match fields.flag(&["custom", "isother"])? {
+            None => CustomAnswer::Person,
+            Some(true) => CustomAnswer::Anyone,
+            Some(false) => CustomAnswer::Nobody,
         };
         match kind {
             KindName::Select if options.is_empty() => Err(node.expected(r#""options""#)),
@@ -130,14 +136,14 @@ impl Form {
                 Err(node.error(r#"only a "select" has options"#))
             }
             KindName::Input => {
-                let entry = if secret { Entry::Secret } else { Entry::Line };
-                Ok(Kind::Input(Input { entry, placeholder, rules, ..Input::default() }))
+                let mode = if secret { InputMode::Secret } else { InputMode::Line };
+                Ok(Kind::Input(Input { mode, placeholder, rules, ..Input::default() }))
             }
             _ if secret => Err(node.error(r#"only an "input", without options, can be secret"#)),
             KindName::Select => {
                 let (choices, recommended) = self.options(options)?;
-                let multi = multiple.then_some(Count { min: usize::from(required), max: None });
-                Ok(Kind::Select(Select { choices, multi, recommended, own_answer, rules }))
+                let multi = multiple.then_some(PickCount { min: usize::from(required), max: None });
+                Ok(Kind::Select(Select { choices, multi, recommended, custom_answer, rules }))
             }
             _ => Ok(Kind::Confirm(Confirm::default())),
         }
@@ -154,7 +160,7 @@ impl Form {
                 value = fields.text(&["value"])?.or(value);
                 description = fields.text(&["description"])?.or(description);
                 marked = fields.flag(&["recommended"])?.unwrap_or(marked);
-                self.warn_of_rest(fields);
+                self.warn_of_unknown(fields);
             } else {
                 label = Some(node.text()?);
             }
@@ -184,9 +190,9 @@ impl Form {
                     ))
                     .hint("name the id of a question that stands above this one")
             })?;
-            let any_of = match wanted.given()? {
-                Some(Given::One(value) | Given::Lines(value)) => vec![value],
-                Some(Given::Many(values)) => values,
+            let any_of = match wanted.raw_answer()? {
+                Some(RawAnswer::One(value) | RawAnswer::Lines(value)) => vec![value],
+                Some(RawAnswer::Many(values)) => values,
                 None => return Err(wanted.expected("a value, or an array of values")),
             };
             let is_confirm = self.questions[question].confirm().is_some();
@@ -208,14 +214,15 @@ impl Form {
         self.questions.iter().position(|question| question.name() == name)
     }
 
-    fn warn_of_rest(&mut self, fields: Fields) {
+    fn warn_of_unknown(&mut self, fields: Fields) {
         for (name, node) in fields.rest.iter().take(MOST_WARNINGS - self.warnings.len()) {
             self.warnings.push(format!("{node}: the unknown field {} is ignored", quoted(name)));
         }
     }
 }
 
-/// An object whose fields are taken one by one, in any letter case; what is left is unknown.
+/// An object whose fields are taken one by one, in any letter case. Those that are left are
+/// unknown.
 struct Fields<'a> {
     node: Node<'a>,
     rest: Vec<(String, Node<'a>)>,
@@ -226,7 +233,8 @@ impl<'a> Fields<'a> {
         Ok(Self { node, rest: node.entries(what)? })
     }
 
-    /// Null counts as absent, since generated JSON is full of it.
+    /// Takes the field that has one of these names. Null counts as absent, since generated JSON is
+    /// full of it.
     fn take(&mut self, spellings: &[&str]) -> Result<Option<Node<'a>>> {
         let is_it = |(name, _): &mut (String, Node)| {
             spellings.contains(&name.replace('_', "").to_ascii_lowercase().as_str())

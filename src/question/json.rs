@@ -1,5 +1,5 @@
-//! JSON that people wrote. Every value knows its line, and no message quotes a value, which
-//! might be a secret.
+//! Reads JSON that people have written, which may have comments and trailing commas. Every value
+//! knows its line. No message quotes a value, because it might be a secret.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use serde::de::{self, Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::{Bytes, Given};
+use super::{Bytes, RawAnswer};
 use crate::error::{Error, Result};
 use crate::text::{decode, quoted, units};
 
@@ -19,17 +19,19 @@ pub struct Document {
 impl Document {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         let text = decode::to_string(bytes).and_then(|text| match text.find('\0') {
-            Some(at) => Err(text[..at].matches('\n').count() + 1),
+            Some(index) => Err(text[..index].matches('\n').count() + 1),
             None => Ok(text),
         });
-        text.map(|text| Self { name: name.to_owned(), text }).map_err(|line| {
-            Error::invalid(format!("{name}, line {line}: expected UTF-8, or UTF-16 with a BOM"))
-                .hint("save the file as UTF-8")
-        })
+        text.map(|text| Self { name: name.to_owned(), text: without_comments(text) }).map_err(
+            |line| {
+                Error::invalid(format!("{name}, line {line}: expected UTF-8, or UTF-16 with a BOM"))
+                    .hint("save the file as UTF-8")
+            },
+        )
     }
 
-    /// `form.json, line 3`.
-    pub fn place(&self, offset: usize) -> String {
+    /// Describes where an offset is, as in `form.json, line 3`.
+    pub fn location(&self, offset: usize) -> String {
         let line = memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count() + 1;
         format!("{}, line {line}", self.name)
     }
@@ -44,9 +46,21 @@ impl Document {
                 reason => reason,
             };
             Error::invalid(format!("{}, line {line}, column {column}: {reason}", self.name))
-                .hint("the file must be valid JSON: double quotes, no comments, no last comma")
+                .hint("the file must be JSON, with its keys and strings in double quotes")
         })
     }
+}
+
+/// Replaces comments and trailing commas with spaces, so that everything stays on its line.
+fn without_comments(text: String) -> String {
+    let mut stripped = text.clone();
+    // On an error, such as a comment that never ends, the JSON parser reports the location.
+    if json_strip_comments::strip(&mut stripped).is_err() {
+        return text;
+    }
+    let keep_line_end = |(new, old)| if old == b'\n' { old } else { new };
+    String::from_utf8(stripped.bytes().zip(text.bytes()).map(keep_line_end).collect())
+        .unwrap_or(text)
 }
 
 #[derive(Clone, Copy)]
@@ -56,10 +70,10 @@ pub struct Node<'a> {
     text: &'a str,
 }
 
-/// Shows where it stands.
+/// Formats the file and line of the value.
 impl Display for Node<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.document.place(self.offset()))
+        out.write_str(&self.document.location(self.offset()))
     }
 }
 
@@ -101,7 +115,7 @@ impl<'a> Node<'a> {
         Ok(items.into_iter().map(|raw| self.child(raw)).collect())
     }
 
-    /// An object's entries, in order. A key given twice leaves its meaning open.
+    /// Returns an object's entries in order. A key that is given twice is an error.
     pub fn entries(self, what: &str) -> Result<Vec<(String, Self)>> {
         let Entries(entries) = serde_json::from_str(self.text).map_err(|_| self.expected(what))?;
         let mut seen = HashSet::new();
@@ -112,7 +126,8 @@ impl<'a> Node<'a> {
         Ok(entries.into_iter().map(|(key, raw)| (key, self.child(raw))).collect())
     }
 
-    /// A string, or a number or boolean as it was spelled: `1.10` is not `1.1`.
+    /// Returns a string, or a number or boolean as it was spelled, so that `1.10` does not become
+    /// `1.1`.
     pub fn text(self) -> Result<String> {
         if self.text.starts_with('"') {
             serde_json::from_str(self.text).map_err(|_| self.expected("valid Unicode escapes"))
@@ -135,20 +150,20 @@ impl<'a> Node<'a> {
         Ok(Bytes(self.text()?.into_bytes()))
     }
 
-    /// An answer: one value, or an array of them. Null is none.
-    pub fn given(self) -> Result<Option<Given>> {
+    /// Returns an answer, which is one value or an array of them. Null is no answer.
+    pub fn raw_answer(self) -> Result<Option<RawAnswer>> {
         if self.is_null() {
             Ok(None)
         } else if self.is_array() {
             let values = self.items("an array")?.into_iter().map(Self::bytes);
-            Ok(Some(Given::Many(values.collect::<Result<_>>()?)))
+            Ok(Some(RawAnswer::Many(values.collect::<Result<_>>()?)))
         } else {
-            Ok(Some(Given::Lines(self.bytes()?)))
+            Ok(Some(RawAnswer::Lines(self.bytes()?)))
         }
     }
 }
 
-/// An object as it was written; a map would hide a key that is given twice.
+/// An object's entries as they were written. A map would hide a key that is given twice.
 struct Entries<'a>(Vec<(String, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for Entries<'de> {

@@ -1,4 +1,8 @@
-//! Questions, answers and what makes an answer valid. Plain data: no screen and no journal.
+//! Questions, answers, and what makes an answer valid. This is plain data, with no screen and no
+//! journal.
+//!
+//! Flags and form files both become a [`Question`]. The same type is stored in the journal, so
+//! that another terminal can ask it.
 
 mod accept;
 pub mod answers_file;
@@ -6,152 +10,86 @@ mod choices;
 mod digest;
 pub mod form;
 mod json;
-pub mod list;
+mod kinds;
+pub mod list_parser;
 mod pattern;
+mod remote;
 mod rules;
 mod value;
 
-pub use accept::{Given, Trust, expand_home};
+pub use accept::{EnteredAt, RawAnswer, expand_home};
 pub use choices::{Choice, Choices, Chunk, List, Loading};
 pub use digest::{Digest, Digester};
+pub use kinds::{
+    Confirm, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName, PathInput, PickCount,
+    Select,
+};
+pub use pattern::Pattern;
+pub use rules::Rules;
 pub use value::{Bytes, Reply, Source, Value};
-pub use {pattern::Pattern, rules::Rules};
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+/// Stands in for a secret wherever an answer is shown.
 pub const MASK: &str = "********";
 
-#[derive(Clone, Debug)]
+/// The result of validating an answer. The error is the reason for rejecting it.
+pub type Verdict<T = ()> = Result<T, String>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Question {
     pub text: String,
+    #[serde(flatten)]
+    pub kind: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Arc<String>>,
+    /// The name of its tab in a form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<RawAnswer>,
+    /// What only the process that asks needs to know. None of it is stored or sent.
+    #[serde(skip)]
+    pub local: LocalOptions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LocalOptions {
     /// The `--id` of its form, which tells equal forms apart.
     pub form_id: Option<String>,
-    /// Its tab in a form.
-    pub header: Option<String>,
-    pub kind: Kind,
-    pub default: Option<Given>,
-    /// Whether a saved answer may replay.
-    pub cache: bool,
-    /// In a form: all of these must hold, or it is skipped.
+    /// The digest of `--key` and `--key-file`.
+    pub declared_key: Option<Digest>,
+    /// `--no-cache`: its answer is never replayed.
+    pub no_cache: bool,
+    pub author: Author,
+    /// In a form, all of these must hold or the question is skipped.
     pub when: Vec<Condition>,
     /// The file and line that declare it, for errors that are found only when it is asked.
     pub location: Option<String>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Kind {
-    Confirm(Confirm),
-    Select(Select),
-    Input(Input),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Confirm {
-    pub phrase: Option<String>,
-    pub feedback: bool,
-    pub gate: Option<Gate>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Gate {
-    /// Of the data and the command.
-    pub digest: Digest,
-    /// The data's size and first lines, safe to show.
-    pub preview: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Select {
-    pub choices: Choices,
-    pub multi: Option<Count>,
-    pub recommended: Vec<Bytes>,
-    pub own_answer: OwnAnswer,
-    /// For an own answer.
-    pub rules: Rules,
-}
-
-/// How many checkboxes may be ticked.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Count {
-    pub min: usize,
-    pub max: Option<usize>,
-}
-
-/// Who may answer a `select` with something that is not among its choices.
+/// Who has written a question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum OwnAnswer {
+pub enum Author {
     #[default]
-    Nobody,
-    Person,
-    Anyone,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Input {
-    pub entry: Entry,
-    pub placeholder: Option<String>,
-    pub initial: Option<String>,
-    pub path: bool,
-    pub rules: Rules,
-}
-
-/// How the text of an `input` is entered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Entry {
-    #[default]
-    Line,
-    Multiline,
-    Editor,
-    Secret,
-    SecretTwice,
-    SecretMultiline,
-}
-
-impl Entry {
-    pub fn is_secret(self) -> bool {
-        matches!(self, Self::Secret | Self::SecretTwice | Self::SecretMultiline)
-    }
-
-    pub fn is_multiline(self) -> bool {
-        matches!(self, Self::Multiline | Self::SecretMultiline)
-    }
-}
-
-/// The `kind` that JSON shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum KindName {
-    Confirm,
-    Gate,
-    Select,
-    Input,
-    Form,
-}
-
-impl KindName {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Confirm => "confirm",
-            Self::Gate => "gate",
-            Self::Select => "select",
-            Self::Input => "input",
-            Self::Form => "form",
-        }
-    }
+    Script,
+    /// `ask` itself, as when it asks whether to repeat a step. No approval depends on the answer.
+    Ask,
 }
 
 #[derive(Clone, Debug)]
 pub struct Condition {
-    /// The position of an earlier question in the form.
+    /// The index of an earlier question in the form.
     pub question: usize,
     pub any_of: Vec<Bytes>,
 }
 
-/// How far a question of a form has come, as later questions' conditions see it.
+/// How far a question of a form has come, as the conditions of later questions see it.
 #[derive(Clone, Copy)]
 pub enum Progress<'a> {
     Answered(&'a Value),
@@ -161,23 +99,16 @@ pub enum Progress<'a> {
 
 impl Question {
     pub fn new(text: impl Into<String>, kind: Kind) -> Self {
-        let text = text.into();
-        let when = Vec::new();
-        Self {
-            text,
-            id: None,
-            detail: None,
-            form_id: None,
-            header: None,
-            kind,
-            default: None,
-            cache: true,
-            when,
-            location: None,
-        }
+        let local = LocalOptions::default();
+        Self { text: text.into(), kind, id: None, detail: None, header: None, default: None, local }
     }
 
-    /// What files and forms call it: the id, else the question.
+    /// Sets the detail. An empty one is none.
+    pub fn with_detail(self, detail: String) -> Self {
+        Self { detail: (!detail.is_empty()).then(|| Arc::new(detail)), ..self }
+    }
+
+    /// Returns what answers files and forms call the question: its id, or else its text.
     pub fn name(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.text)
     }
@@ -199,8 +130,27 @@ impl Question {
         if let Kind::Select(select) = &self.kind { Some(select) } else { None }
     }
 
+    pub fn gate(&self) -> Option<&Gate> {
+        self.confirm()?.gate.as_ref()
+    }
+
+    /// Says whether an answer to this question can be an approval.
+    pub fn can_approve(&self) -> bool {
+        self.confirm().is_some() && self.local.author == Author::Script
+    }
+
+    pub fn defaults_to_yes(&self) -> bool {
+        self.confirm().is_some()
+            && matches!(self.accept_default(), Ok(Some(reply)) if reply.is_yes())
+    }
+
     pub fn is_multi(&self) -> bool {
         self.select().is_some_and(|select| select.multi.is_some())
+    }
+
+    /// Says whether its choices are still being read from a pipe.
+    pub fn is_loading(&self) -> bool {
+        self.select().is_some_and(|it| matches!(it.choices.snapshot().loading, Loading::InProgress))
     }
 
     pub fn phrase(&self) -> Option<&str> {
@@ -221,34 +171,35 @@ impl Question {
     }
 
     pub fn is_secret(&self) -> bool {
-        matches!(&self.kind, Kind::Input(input) if input.entry.is_secret())
+        matches!(&self.kind, Kind::Input(input) if input.mode.is_secret())
     }
 
-    /// `ASK_ANSWER_<ID>`, for a question with an id.
+    /// Returns the name of its `ASK_ANSWER_` variable, if it has an id.
     pub fn variable(&self) -> Option<String> {
         let letter = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
         Some("ASK_ANSWER_".chars().chain(self.id.as_ref()?.chars().map(letter)).collect())
     }
 
-    /// What finds its saved answer. `scope` stands for the steps and joined runs around it.
+    /// Returns the digest under which its answers are saved. `scope` stands for the run, and the
+    /// steps and joined runs around the question.
     pub fn key(&self, scope: Digest) -> Digest {
-        let gate = self.confirm().and_then(|confirm| confirm.gate.as_ref());
         Digester::new("question")
             .add(scope)
             .add(self.kind_name().as_str())
             .add_optional(self.id.as_ref())
-            .add_optional(self.form_id.as_ref())
+            .add_optional(self.local.form_id.as_ref())
             .add(&self.text)
-            .add_optional(self.detail.as_ref())
+            .add_optional(self.detail.as_deref())
             .add_optional(self.phrase())
-            .add_optional(gate.map(|gate| gate.digest))
+            .add_optional(self.gate().map(|gate| gate.digest))
+            .add_all(self.local.declared_key)
             .finish()
     }
 
-    /// Whether it is to be asked; `None` while that hangs on an undecided question.
+    /// Says whether its conditions hold. That is `None` while it depends on an undecided question.
     pub fn applies<'a>(&self, progress: impl Fn(usize) -> Progress<'a>) -> Option<bool> {
         let mut applies = Some(true);
-        for condition in &self.when {
+        for condition in &self.local.when {
             match progress(condition.question) {
                 Progress::Answered(value) if value.is_any_of(&condition.any_of) => {}
                 Progress::Answered(_) | Progress::Skipped => return Some(false),
@@ -258,16 +209,16 @@ impl Question {
         applies
     }
 
-    /// An answer as the person saw it: choices by their labels.
+    /// Formats an answer as the person saw it, with choices by their labels.
     pub fn show_labels(&self, reply: &Reply) -> String {
         let Some(select) = self.select() else { return self.show(&reply.value) };
         let list = select.choices.snapshot();
-        let labels =
-            reply.positions.iter().take(400).filter_map(|&at| Some(list.get(at)?.label.into()));
+        let label = |&position: &usize| Some(list.get(position)?.label.into());
+        let labels = reply.positions.iter().take(400).filter_map(label);
         Value::List(labels.chain(reply.written().cloned()).collect()).summary()
     }
 
-    /// An answer as a message may show it.
+    /// Formats an answer for a message. A secret is masked.
     pub fn show(&self, value: &Value) -> String {
         if self.is_secret() { MASK.to_owned() } else { value.summary() }
     }

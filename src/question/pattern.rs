@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 use regex_automata::meta::Regex;
 use regex_syntax::hir::{Hir, Look};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -46,6 +48,18 @@ impl Pattern {
 
     pub fn matches(&self, text: &str) -> Result<bool> {
         Ok(self.compile()?.is_match(text))
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.source.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

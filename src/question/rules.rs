@@ -1,13 +1,17 @@
 //! The rules that written text must satisfy.
 
-use super::Pattern;
+use serde::{Deserialize, Serialize};
+
+use super::{Pattern, Verdict};
 use crate::limits;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Rules {
     pub required: bool,
     pub pattern: Option<Pattern>,
     /// A shell command. It is never stored, since nothing in the state folder may be executed.
+    #[serde(skip)]
     pub check: Option<String>,
     /// The script's own words for a rejection.
     pub error: Option<String>,
@@ -15,9 +19,9 @@ pub struct Rules {
 
 impl Rules {
     /// Applies the rules that take no time. The reason for a rejection never quotes the text.
-    pub fn validate(&self, text: &[u8]) -> Result<(), String> {
+    pub fn validate(&self, text: &[u8]) -> Verdict {
         if !limits::TEXT.allows(text.len()) {
-            return Err(limits::TEXT.passed_by("the answer"));
+            return Err(limits::TEXT.exceeded_by("the answer"));
         }
         if self.required && String::from_utf8_lossy(text).trim().is_empty() {
             return Err(self.reason("an answer is required".to_owned()));
@@ -31,7 +35,7 @@ impl Rules {
         self.pattern.is_some() || self.check.is_some()
     }
 
-    pub fn match_pattern(&self, text: &[u8]) -> Result<(), String> {
+    pub fn match_pattern(&self, text: &[u8]) -> Verdict {
         let Some(pattern) = &self.pattern else { return Ok(()) };
         match pattern.matches(&String::from_utf8_lossy(text)) {
             Ok(true) => Ok(()),

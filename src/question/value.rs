@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::ops::Deref;
-use std::os::unix::ffi::OsStringExt;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -11,7 +10,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::text::{self, units};
 
-/// Text that need not be UTF-8. Stored as a string where it is, else as `{"base64": …}`.
+/// Text that need not be UTF-8. It is stored as a string if it is, and otherwise as `{"base64":
+/// …}`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bytes(pub Vec<u8>);
 
@@ -49,7 +49,7 @@ impl From<&str> for Bytes {
 
 impl From<OsString> for Bytes {
     fn from(text: OsString) -> Self {
-        Self(text.into_vec())
+        Self(text.into_encoded_bytes())
     }
 }
 
@@ -85,19 +85,23 @@ impl<'de> Deserialize<'de> for Bytes {
 #[serde(untagged)]
 pub enum Value {
     Bool(bool),
-    // Before `Text`, whose object form would also read from an array of one string.
+    // This must come before `Text`, which serde could also read from an array of one string.
     List(Vec<Bytes>),
     Text(Bytes),
 }
 
 impl Value {
-    /// Its texts; none for a boolean.
+    /// Returns the texts of the value. A boolean has none.
     pub fn texts(&self) -> &[Bytes] {
         match self {
             Self::Bool(_) => &[],
             Self::Text(text) => std::slice::from_ref(text),
             Self::List(texts) => texts,
         }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(yes) = self { Some(*yes) } else { None }
     }
 
     pub fn is_any_of(&self, wanted: &[Bytes]) -> bool {
@@ -107,7 +111,7 @@ impl Value {
         }
     }
 
-    /// The value for `--json`, which has only UTF-8.
+    /// Converts the value for `--json`, which can only hold UTF-8.
     pub fn to_json(&self) -> serde_json::Value {
         match self {
             Self::Bool(yes) => (*yes).into(),
@@ -116,12 +120,12 @@ impl Value {
         }
     }
 
-    /// One short line, safe to show.
+    /// Formats the value as one short line that is safe to show.
     pub fn summary(&self) -> String {
         const LONGEST: usize = 400;
         let show = |text: &Bytes| {
-            let start = text::lossless(&text[..text.len().min(4 * LONGEST)]).replace('\n', " ");
-            text::without_colour(&text::visible_output(start.as_bytes())).into_owned()
+            let start = text::without_colour(&text[..text.len().min(4 * LONGEST)]);
+            text::visible(text::lossless(&start).replace(['\n', '\t'], " "))
         };
         match self {
             Self::Bool(yes) => units::yes_or_no(*yes).to_owned(),
@@ -129,7 +133,7 @@ impl Value {
             Self::List(texts) if texts.is_empty() => "(none)".to_owned(),
             _ => {
                 let shown: Vec<_> = self.texts().iter().take(LONGEST).map(show).collect();
-                text::cut(&shown.join(", "), LONGEST, "...")
+                text::cut(&shown.join(", "), LONGEST)
             }
         }
     }
@@ -139,7 +143,7 @@ impl Value {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reply {
     pub value: Value,
-    /// For a `select`: where its values stand among the choices, from 0. An own answer comes
+    /// For a `select`, the position of each value among the choices, from 0. A custom answer comes
     /// last and has no position.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub positions: Vec<usize>,
@@ -160,12 +164,12 @@ impl Reply {
         self.value == Value::Bool(false)
     }
 
-    /// The part that someone wrote rather than picked, which rules apply to.
+    /// Returns the part of the answer that was written and not picked. The rules apply to that.
     pub fn written(&self) -> Option<&Bytes> {
         self.value.texts().get(self.positions.len())
     }
 
-    /// The `index` field of JSON.
+    /// Returns the `index` field of JSON output.
     pub fn index(&self) -> Option<serde_json::Value> {
         let mut from_one = self.positions.iter().map(|position| position + 1);
         match self.value {
@@ -175,7 +179,8 @@ impl Reply {
     }
 }
 
-/// In the order in which one of them speaks for a whole form.
+/// Where an answer came from. The source of a whole form is the first of these that any of its
+/// answers has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {

@@ -1,50 +1,32 @@
-//! The one place that knows the order of sources: supplied, the journal, a person, the default.
+//! Gets the answers to the questions of one call. A single prompt is a form of one question.
 //!
-//! It works on a list of questions, so a single prompt is a form of one.
+//! [`decision`] says which source answers a question. `sources` carries that out, and `waiting`
+//! puts the questions that remain open to the [front ends](front_end).
 
-mod attend;
+pub mod decision;
+mod entry;
+pub mod front_end;
+mod messages;
+mod options;
+mod saved;
 mod sources;
 mod supplied;
-mod tickets;
 mod validate;
-mod wording;
+mod waiting;
 
+pub use entry::{Entry, Resolved, State};
+pub use options::{ResolveOptions, Wait};
 pub use supplied::Supplied;
 
-use std::time::Duration;
+use self::decision::Audience;
+use crate::error::{Error, Failure, Result};
+use crate::journal::situation::Fact;
+use crate::journal::{Counter, StepOutputs};
+use crate::question::{Author, Question};
+use crate::system::notes;
+use crate::terminal::{Absence, Tty};
 
-use crate::error::{Error, Result};
-use crate::journal::record::{Asked, Open};
-use crate::journal::{Asker, Attempt, Ledger};
-
-use crate::question::{Bytes, Progress, Question, Reply, Source};
-use crate::system::{streams, wait_limits::WaitLimits};
-use crate::terminal::{Absence, Headless, Tty};
-use crate::widgets::Look;
-
-/// All that bears on a question besides the question itself.
-pub struct Setting {
-    pub wait_limits: WaitLimits,
-    pub headless: Headless,
-    pub look: Look,
-    pub attempt: Option<Attempt>,
-    pub supplied: Supplied,
-    /// `ASK_YES`.
-    pub yes: bool,
-    pub wait: Wait,
-    pub max_age: Option<Duration>,
-    pub notify: Option<String>,
-}
-
-/// Which headless questions wait for `ask answer`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wait {
-    None,
-    All,
-    WithoutDefault,
-}
-
-/// Who asks, which decides how a default can be given.
+/// What kind of call is asking. That decides how it is shown, and what an error suggests.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
     Command,
@@ -52,182 +34,182 @@ pub enum Caller {
     Step,
 }
 
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    pub reply: Reply,
-    pub source: Source,
-    pub replayed: bool,
+pub struct Resolution {
+    /// The answer to each question, or `None` for one that was skipped.
+    pub answers: Result<Vec<Option<Resolved>>>,
+    /// The occurrence of the first question that was counted.
+    pub occurrence: Option<u64>,
 }
 
-#[derive(Default)]
-enum State {
-    /// Not counted as asked yet: whether, or how, it is answered hangs on an earlier question.
-    #[default]
-    Waiting,
-    /// Only a person or the default can answer it.
-    Open,
-    Done(Outcome),
-    Skipped,
+impl Resolution {
+    /// Returns the answer of a call that had one question.
+    pub fn single(self) -> Result<Resolved> {
+        self.answers?.pop().flatten().ok_or_else(Error::cancelled)
+    }
 }
 
-#[derive(Default)]
-struct Item {
-    state: State,
-    /// In a run.
-    asked: Option<Asked>,
-    ticket: Option<Open>,
-    /// Its line of `--stdin`, once that has been read.
-    line: Option<Option<Bytes>>,
-    /// What the person has submitted.
-    typed: Option<Reply>,
-    /// Validated, once it is known to be needed.
-    default: Option<Reply>,
-    /// When time ran out, the person had typed something other than the default.
-    is_default_contradicted: bool,
-    /// Why it is asked again.
-    notice: Option<String>,
-}
-
-pub struct Resolver<'a> {
-    setting: &'a Setting,
+struct Resolver<'a> {
+    options: &'a ResolveOptions,
     questions: &'a [Question],
     caller: Caller,
-    items: Vec<Item>,
-    /// Why there is nobody at a terminal.
+    entries: Vec<Entry<'a>>,
+    /// Why nobody is at a terminal, if that is so.
     absence: Option<Absence>,
-    has_expired: bool,
-    asker: Option<Asker>,
-    /// Held back while a prompt is on the screen.
+    has_timed_out: bool,
+    /// The output of the steps since the previous question.
+    step_outputs: StepOutputs,
+    /// Notes for stderr, which wait while a prompt is on the screen.
     notes: Vec<String>,
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new(setting: &'a Setting, questions: &'a [Question], caller: Caller) -> Self {
-        let items = questions.iter().map(|_| Item::default()).collect();
-        Self {
-            setting,
-            questions,
-            caller,
-            items,
-            absence: None,
-            has_expired: false,
-            asker: None,
-            notes: Vec::new(),
-        }
+pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
+    let person = options.headless.find_person();
+    let mut resolver = Resolver {
+        options,
+        questions,
+        caller,
+        entries: questions
+            .iter()
+            .map(|it| Entry::new(it, State::NotReached { expected: None }))
+            .collect(),
+        absence: person.as_ref().err().copied(),
+        has_timed_out: false,
+        step_outputs: StepOutputs::new(),
+        notes: Vec::new(),
+    };
+    let result = resolver.run(person.ok());
+    let result = resolver.record_ending(result.as_ref().err()).and(result);
+    resolver.flush_notes();
+    let entries = &resolver.entries;
+    Resolution {
+        answers: result.map(|()| entries.iter().map(|entry| entry.resolved().cloned()).collect()),
+        occurrence: entries.iter().find_map(|entry| Some(entry.asked.as_ref()?.occurrence)),
     }
+}
 
-    /// An outcome for each question; none for those that were skipped.
-    pub fn resolve(&mut self) -> Result<Vec<Option<Outcome>>> {
-        let person = self.setting.headless.find_person();
-        self.absence = person.as_ref().err().copied();
-        let result = self.work(person.ok());
-        self.asker = None;
-        self.flush_notes();
-        result?;
-        let outcome = |item: &Item| {
-            if let State::Done(outcome) = &item.state { Some(outcome.clone()) } else { None }
-        };
-        Ok(self.items.iter().map(outcome).collect())
-    }
+/// Says whether a variable or the answers file would answer this question.
+pub fn is_supplied(options: &ResolveOptions, question: &Question) -> Result<bool> {
+    let turn = match options.supplied.file_key(question).zip(options.lock()?) {
+        Some((key, locked)) => Some(locked.state.count(Counter::Matched(key))? + 1),
+        None => None,
+    };
+    Ok(options.supplied.find(question, turn, None)?.is_some())
+}
 
-    /// Of the first question that was counted.
-    pub fn occurrence(&self) -> Option<u64> {
-        self.items.iter().find_map(|item| Some(item.asked.as_ref()?.occurrence))
-    }
+/// Notes that a question of this name has failed before it could even be asked. An approval that
+/// was given after an answer to it is then not replayed.
+pub fn note_failed_question(options: &ResolveOptions, name: &str) -> Result<()> {
+    options.lock()?.map_or(Ok(()), |mut locked| locked.note_unanswered(Fact::AnsweredName(name)))
+}
 
-    fn work(&mut self, tty: Option<Tty>) -> Result<()> {
+impl Resolver<'_> {
+    fn run(&mut self, tty: Option<Tty>) -> Result<()> {
         self.questions.iter().try_for_each(validate::declaration)?;
-        if self.setting.wait == Wait::All {
+        if self.options.wait == Wait::Always {
             self.check_can_wait("--wait")?;
         }
+        let is_scripts =
+            |question: &Question| question.local.author == Author::Script && !question.is_secret();
+        if self.questions.iter().any(is_scripts)
+            && let Some(locked) = self.options.lock()?
+        {
+            self.step_outputs = locked.take_step_outputs()?;
+        }
         self.advance()?;
-        let open: Vec<_> = self.open().collect();
-        if open.is_empty() {
+        if self.open().next().is_none() {
             return Ok(());
         }
-        if self.has_expired || tty.is_none() && !open.iter().any(|&at| self.waits(at)) {
-            return self.give_up();
+        if self.has_timed_out || self.open().all(|index| self.audience(index) == Audience::Nobody) {
+            return self.leave_open();
         }
         if tty.is_none() {
             self.check_can_wait("ASK_WAIT")?;
         }
-        self.attend(tty)
+        self.wait_for_answers(tty)
     }
 
-    fn check_can_wait(&self, asked_by: &str) -> Result<()> {
-        let hint = match (self.setting.wait_limits.deadline, &self.setting.attempt) {
+    fn check_can_wait(&self, cause: &str) -> Result<()> {
+        let hint = match (self.options.wait_limits.deadline, &self.options.attempt) {
             (Some(_), Some(_)) => return Ok(()),
             (None, _) => "add --timeout 1h, or set ASK_TIMEOUT, so that the wait ends",
             (_, None) => "start the script with ask run, so that ask answer can find the question",
         };
-        Err(Error::invalid(format!("{asked_by} needs a run and a --timeout")).hint(hint))
+        Err(Error::invalid(format!("{cause} needs a run and a --timeout")).hint(hint))
     }
 
-    /// Settles all that can be settled now, in order.
+    /// Settles all questions that can be settled now, in their order.
     fn advance(&mut self) -> Result<()> {
         let mut follows_unsettled = false;
-        for at in 0..self.items.len() {
-            if let State::Waiting = self.items[at].state {
-                match self.applies(at) {
-                    Some(false) => self.items[at].state = State::Skipped,
-                    applies => {
-                        self.read_line(at)?;
-                        // A saved yes holds only if the answers before it turn out unchanged.
-                        if applies.is_some() && !(follows_unsettled && self.has_saved_yes(at)?) {
-                            self.consult(at)?;
-                        }
-                    }
+        for index in 0..self.entries.len() {
+            if let State::NotReached { .. } = self.entries[index].state {
+                match self.questions[index].applies(|earlier| self.entries[earlier].progress()) {
+                    Some(false) => self.entries[index].state = State::Skipped,
+                    Some(true) => self.try_sources(index, follows_unsettled)?,
+                    None => self.postpone(index)?,
                 }
             }
-            if let State::Open = self.items[at].state {
-                match self.items[at].typed.take() {
-                    Some(reply) => self.commit(at, reply, Source::Person)?,
-                    None if self.has_expired || !self.has_somebody(at) => self.fall_back(at)?,
+            if self.entries[index].is_open() {
+                match self.entries[index].typed.take() {
+                    Some(reply) => self.use_typed(index, reply)?,
+                    None if self.has_timed_out || self.audience(index) == Audience::Nobody => {
+                        self.use_default(index)?;
+                    }
                     None => {}
                 }
             }
-            follows_unsettled |= matches!(self.items[at].state, State::Waiting | State::Open);
+            follows_unsettled |=
+                matches!(self.entries[index].state, State::NotReached { .. } | State::Open);
+        }
+        match self.entries.iter().any(|entry| matches!(entry.state, State::Cancelled)) {
+            true => Err(Error::cancelled()),
+            false => Ok(()),
+        }
+    }
+
+    /// Tells the attempt which questions have ended without an answer, and discards the drafts of a
+    /// form that was submitted or cancelled.
+    fn record_ending(&self, error: Option<&Error>) -> Result<()> {
+        let is_cancelled = error.is_some_and(|error| error.failure == Failure::Cancelled);
+        let is_settled =
+            |entry: &&Entry| matches!(entry.state, State::Answered(_) | State::Skipped);
+        let has_drafts = self.entries.iter().any(|entry| entry.draft.is_some());
+        if self.entries.iter().all(|entry| is_settled(&entry)) && !has_drafts {
+            return Ok(());
+        }
+        // If the call has failed on the journal itself, that error is the one to report.
+        let Some(mut locked) = self.options.lock().ok().flatten() else { return Ok(()) };
+        if has_drafts && (error.is_none() || is_cancelled) {
+            let drafted = self.entries.iter().filter(|entry| entry.draft.is_some());
+            locked.discard_drafts(drafted.filter_map(|entry| Some(entry.asked.as_ref()?.slot)))?;
+        }
+        for entry in self.entries.iter().filter(|entry| !is_settled(entry)) {
+            match &entry.asked {
+                _ if entry.question.local.author == Author::Ask => {}
+                None => locked.note_unanswered(Fact::AnsweredName(entry.question.name()))?,
+                Some(asked) => {
+                    locked.note_unanswered(Fact::Answered(asked.slot))?;
+                    if is_cancelled && entry.is_open() {
+                        locked.note_cancel(asked, false)?;
+                    }
+                }
+            }
         }
         Ok(())
     }
 
-    fn applies(&self, at: usize) -> Option<bool> {
-        self.questions[at].applies(|earlier| match &self.items[earlier].state {
-            State::Done(outcome) => Progress::Answered(&outcome.reply.value),
-            State::Skipped => Progress::Skipped,
-            State::Waiting | State::Open => Progress::Undecided,
-        })
-    }
-
     fn open(&self) -> impl Iterator<Item = usize> {
-        (0..self.items.len()).filter(|&at| matches!(self.items[at].state, State::Open))
+        (0..self.entries.len()).filter(|&index| self.entries[index].is_open())
     }
 
-    fn waits(&self, at: usize) -> bool {
-        let question = &self.questions[at];
-        match self.setting.wait {
-            _ if question.is_secret() => false,
-            Wait::None => false,
-            Wait::All => true,
-            Wait::WithoutDefault => question.default.is_none(),
-        }
-    }
-
-    fn has_somebody(&self, at: usize) -> bool {
-        self.absence.is_none() || self.waits(at)
-    }
-
-    /// `None` outside a run, and for a secret, which skips the journal.
-    fn ledger(&self, at: usize) -> Result<Option<Ledger<'a>>> {
-        match &self.setting.attempt {
-            Some(attempt) if !self.questions[at].is_secret() => {
-                attempt.ledger(self.setting.wait_limits)
-            }
-            _ => Ok(None),
+    fn audience(&self, index: usize) -> Audience {
+        match self.absence {
+            None => Audience::Person,
+            Some(_) if self.options.waits_for(&self.questions[index]) => Audience::Remote,
+            Some(_) => Audience::Nobody,
         }
     }
 
     fn flush_notes(&mut self) {
-        self.notes.drain(..).for_each(streams::note);
+        self.notes.drain(..).for_each(notes::note);
     }
 }

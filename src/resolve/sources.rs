@@ -1,280 +1,329 @@
-//! Each source's say on one question.
+//! Gathers what the sources hold for a question, and carries out the decision.
 
-use super::supplied::{Look, Offer};
-use super::{Outcome, Resolver, State, validate, wording};
+use super::decision::{Decision, Reason, SavedState, Sources, decide};
+use super::entry::{DefaultState, StdinLine};
+use super::supplied::SuppliedAnswer;
+use super::{Caller, Resolved, Resolver, State, messages, saved, validate};
 use crate::error::{Error, Failure, Result};
-use crate::journal::Ledger;
-use crate::journal::record::{Answer, Slot};
+use crate::journal::Counter;
+use crate::journal::record::{Answer, Asked};
 use crate::process::input;
-use crate::question::{Reply, Source, Trust, Value};
+use crate::question::answers_file::SuppliedValue;
+use crate::question::{EnteredAt, RawAnswer, Reply, Source, Value};
+use crate::system::{notes, user};
 use crate::text::quoted;
 
-/// What the journal has for a question.
-enum Memory {
-    Nothing,
-    Replays(Box<Answer>),
-    /// With the reason.
-    AskAgain(&'static str),
-    /// The no that the last attempt ended on.
-    Refused,
+/// Whether looking at the sources counts the question as asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Counting {
+    Peek,
+    Claim,
 }
 
 impl Resolver<'_> {
-    pub(super) fn read_line(&mut self, at: usize) -> Result<()> {
-        if self.setting.supplied.stdin && self.items[at].line.is_none() {
-            self.items[at].line = Some(match input::next_line(self.setting.wait_limits) {
-                Err(error) if error.failure == Failure::Timeout => {
-                    self.has_expired = true;
-                    None
-                }
-                line => line?,
-            });
+    fn gather(&mut self, index: usize, counting: Counting) -> Result<Sources> {
+        self.read_stdin_line(index)?;
+        let (options, question) = (self.options, &self.questions[index]);
+        let (mut saved, mut file_turn) = (SavedState::Nothing, None);
+        if let Some(mut locked) = options.lock()? {
+            let asked = match counting {
+                Counting::Peek => locked.peek(question, &self.step_outputs)?,
+                Counting::Claim => locked.claim(question, &self.step_outputs)?,
+            };
+            saved = saved::look_up(&locked, &asked)?;
+            // The entry is counted even if a variable wins, so that its `each` stays in step.
+            if let Some(key) = options.supplied.file_key(question) {
+                file_turn = Some(match counting {
+                    Counting::Peek => locked.state.count(Counter::Matched(key))? + 1,
+                    Counting::Claim => locked.state.increment(Counter::Matched(key))?,
+                });
+            }
+            let entry = &mut self.entries[index];
+            if self.caller == Caller::Form && entry.draft.is_none() {
+                entry.draft =
+                    locked.draft(&asked)?.and_then(|draft| question.accept_again(&draft).ok());
+            }
+            entry.asked = (counting == Counting::Claim).then_some(asked);
+        }
+        let line = match &self.entries[index].stdin_line {
+            StdinLine::Read(line) => line.as_ref(),
+            StdinLine::Unread => None,
+        };
+        Ok(Sources {
+            supplied: options.supplied.find(question, file_turn, line)?,
+            ..self.sources_with(index, saved)
+        })
+    }
+
+    fn sources_with(&self, index: usize, saved: SavedState) -> Sources {
+        let question = &self.questions[index];
+        Sources {
+            supplied: None,
+            saved,
+            assumes_yes: self.options.assume_yes
+                && question.confirm().is_some_and(|it| it.phrase.is_none()),
+            audience: self.audience(index),
+            no_cache: question.local.no_cache,
+            max_age: self.options.max_age,
+        }
+    }
+
+    fn read_stdin_line(&mut self, index: usize) -> Result<()> {
+        if self.options.supplied.reads_stdin
+            && matches!(self.entries[index].stdin_line, StdinLine::Unread)
+        {
+            self.entries[index].stdin_line =
+                StdinLine::Read(match input::next_line(self.options.wait_limits) {
+                    Err(error) if error.failure == Failure::Timeout => {
+                        self.has_timed_out = true;
+                        None
+                    }
+                    line => line?,
+                });
         }
         Ok(())
     }
 
-    fn offer(&self, at: usize, look: Look) -> Result<Option<Offer>> {
-        let line = self.items[at].line.as_ref().and_then(Option::as_ref);
-        let run = (self.setting.attempt.as_ref(), self.setting.wait_limits);
-        self.setting.supplied.offer(&self.questions[at], line, run, look)
-    }
-
-    fn accept_offer(&self, at: usize, Offer { given, origin }: &Offer) -> Result<Reply> {
-        let question = &self.questions[at];
-        validate::answer(question, self.setting.wait_limits, || {
-            question.accept(given, Trust::Written)
-        })?
-        .map_err(|reason| {
-            Error::invalid(format!(
-                "the answer to {} is not valid: {reason}",
-                quoted(&question.text)
-            ))
-            .at(origin)
-            .hint("correct it, or remove it to be asked")
-        })
-    }
-
-    fn yes_applies(&self, at: usize) -> bool {
-        self.setting.yes
-            && self.questions[at].confirm().is_some_and(|confirm| confirm.phrase.is_none())
-    }
-
-    fn recall(&self, at: usize, ledger: &Ledger, slot: Slot) -> Result<Memory> {
-        if let Some(offer) = ledger.offer(slot)? {
-            return Ok(Memory::Replays(Box::new(offer)));
-        }
-        let Some(saved) = ledger.saved(slot)? else { return Ok(Memory::Nothing) };
-        let Some(answer) = saved.record.answer() else { return Ok(Memory::Nothing) };
-        let has_somebody = self.has_somebody(at);
-        if answer.source.is_default() && (has_somebody || self.yes_applies(at)) {
-            return Ok(Memory::Nothing);
-        }
-        let is_undelivered = saved.replayable().is_some() && !answer.asked.cache;
-        let is_too_old = self.setting.max_age.is_some_and(|limit| saved.record.time.age() > limit);
-        let replays = saved.replayable().is_some()
-            && (self.questions[at].cache || is_undelivered)
-            && !is_too_old;
-        let is_final_no = answer.reply.is_no()
-            && saved.stands()
-            && !is_undelivered
-            && ledger.inherited_no()? == Some(slot);
-        Ok(match saved.dropped.and_then(wording::why_dropped) {
-            _ if is_final_no && (has_somebody || !replays) => Memory::Refused,
-            _ if replays => Memory::Replays(Box::new(answer.clone())),
-            Some(reason) => Memory::AskAgain(reason),
-            None if is_too_old => Memory::AskAgain("the saved answer is older than --max-age"),
-            None => Memory::Nothing,
-        })
-    }
-
-    /// What would replay if the question were asked now.
-    fn peek_journal(&self, at: usize) -> Result<Memory> {
-        match self.ledger(at)? {
-            Some(ledger) => self.recall(at, &ledger, ledger.next_slot(&self.questions[at])?),
-            None => Ok(Memory::Nothing),
-        }
-    }
-
-    pub(super) fn has_saved_yes(&self, at: usize) -> Result<bool> {
-        Ok(matches!(self.peek_journal(at)?, Memory::Replays(answer) if answer.reply.is_yes()))
-    }
-
-    /// The answer that a question would get without a person, were it asked now.
-    pub(super) fn foresee(&self, at: usize) -> Result<Option<Value>> {
-        if let Some(offer) = self.offer(at, Look::Peek)? {
-            return Ok(Some(self.accept_offer(at, &offer)?.value));
-        }
-        Ok(match self.peek_journal(at)? {
-            Memory::Replays(answer) => {
-                self.questions[at].accept_again(&answer.reply).ok().map(|reply| reply.value)
+    /// Leaves a question for later, and notes the answer that it would get now without a person.
+    pub(super) fn postpone(&mut self, index: usize) -> Result<()> {
+        let question = &self.questions[index];
+        let expected = match decide(self.gather(index, Counting::Peek)?) {
+            Decision::UseSupplied(SuppliedAnswer { value: SuppliedValue::Answer(raw), .. }) => {
+                // If it is not valid, that is reported when its turn comes.
+                Some(
+                    question
+                        .accept(&raw, EnteredAt::Elsewhere)
+                        .map_or(Value::List(Vec::new()), |it| it.value),
+                )
             }
-            Memory::Refused => None,
-            Memory::Nothing | Memory::AskAgain(_) => {
-                self.yes_applies(at).then_some(Value::Bool(true))
+            Decision::Replay { answer, .. } => {
+                question.accept_again(&answer.reply).ok().map(|it| it.value)
             }
-        })
+            Decision::AssumeYes(_) => Some(Value::Bool(true)),
+            _ => None,
+        };
+        self.entries[index].state = State::NotReached { expected };
+        Ok(())
     }
 
     /// Counts the question as asked, and tries the sources that come before a person.
-    pub(super) fn consult(&mut self, at: usize) -> Result<()> {
-        let (question, wait_limits) = (&self.questions[at], self.setting.wait_limits);
-        validate::pattern(question, wait_limits)?;
-        let mut memory = Memory::Nothing;
-        // A secret too has an occurrence, which is counted and nowhere recorded.
-        if let Some(mut ledger) =
-            self.setting.attempt.as_ref().map(|run| run.ledger(wait_limits)).transpose()?.flatten()
-        {
-            let asked = ledger.claim(question)?;
-            if !question.is_secret() {
-                memory = self.recall(at, &ledger, asked.slot)?;
+    pub(super) fn try_sources(&mut self, index: usize, follows_unsettled: bool) -> Result<()> {
+        // A saved approval only holds if the answers before it in the form turn out to be unchanged.
+        if follows_unsettled && self.questions[index].can_approve() {
+            let without_supplied =
+                Sources { supplied: None, ..self.gather(index, Counting::Peek)? };
+            if matches!(decide(without_supplied), Decision::Replay { answer, .. } if answer.is_approval())
+            {
+                return self.postpone(index);
             }
-            self.items[at].asked = Some(asked);
         }
-        self.items[at].state = State::Open;
+        validate::pattern(&self.questions[index], self.options.wait_limits)?;
+        let sources = self.gather(index, Counting::Claim)?;
+        self.entries[index].state = State::Open;
+        self.carry_out(index, sources)
+    }
 
-        if let Some(offer) = self.offer(at, Look::Take)? {
-            let reply = self.accept_offer(at, &offer)?;
-            return self.commit_from(
-                at,
-                reply,
-                Source::Supplied,
-                &format!("from {}", offer.origin),
-            );
-        }
-        let reason = match &memory {
-            Memory::Nothing => None,
-            Memory::AskAgain(reason) => Some((*reason).to_owned()),
-            Memory::Refused => Some("the last attempt ended on a no".to_owned()),
-            Memory::Replays(answer) => {
+    fn carry_out(&mut self, index: usize, sources: Sources) -> Result<()> {
+        let (question, wait_limits) = (&self.questions[index], self.options.wait_limits);
+        notes::debug(|| messages::describe_sources(&self.entries[index], &sources));
+        let decision = decide(sources);
+        notes::debug(|| messages::describe_decision(question, &decision));
+        match decision {
+            Decision::UseSupplied(SuppliedAnswer { value: SuppliedValue::Answer(raw), origin }) => {
+                self.use_supplied(index, &raw, &origin)
+            }
+            Decision::UseSupplied(SuppliedAnswer { origin, .. }) => {
+                self.cancel(index, Some(&origin))
+            }
+            Decision::ReplayCancel => self.cancel(index, None),
+            Decision::Replay { answer, new_output } => {
                 match validate::answer(question, wait_limits, || {
                     question.accept_again(&answer.reply)
                 })? {
-                    Ok(reply) => return self.deliver(at, answer, reply, true),
-                    Err(reason) if answer.would_drop.is_some() => {
-                        self.ledger(at)?.map(|mut ledger| ledger.reject(answer)).transpose()?;
-                        Some(wording::rejection(answer, &reason))
+                    Ok(reply) => {
+                        new_output.iter().for_each(|step| {
+                            notes::warn(messages::new_output_warning(question, step))
+                        });
+                        self.use_saved(index, &answer, reply, true)
                     }
-                    Err(reason) => Some(format!("the saved answer is no longer valid: {reason}")),
+                    Err(why) => {
+                        let reason = match answer.is_unchecked() {
+                            true => self.reject_remote(&answer, why)?,
+                            false => Reason::NoLongerValid(why),
+                        };
+                        self.carry_out(
+                            index,
+                            self.sources_with(index, SavedState::Unusable(reason)),
+                        )
+                    }
                 }
             }
-        };
-        self.items[at].notice = reason.map(|reason| format!("asked again: {reason}"));
-        if self.yes_applies(at) && !matches!(memory, Memory::Refused) {
-            wait_limits.check_watched_pid()?;
-            return self.commit_from(
-                at,
-                Reply::of(Value::Bool(true)),
-                Source::Supplied,
-                "from ASK_YES",
-            );
+            Decision::AssumeYes(reason) => {
+                wait_limits.check_watched_pid()?;
+                self.entries[index].reason = reason;
+                self.save(
+                    index,
+                    Resolved::new(Reply::of(Value::Bool(true)), Source::Supplied),
+                    "from ASK_YES",
+                )
+            }
+            // The question stays open, and `advance` takes the default if nobody can be asked.
+            Decision::Ask(reason) | Decision::UseDefault(reason) => {
+                wait_limits.check_watched_pid()?;
+                self.entries[index].reason = reason;
+                self.validate_default(index)
+            }
         }
-        wait_limits.check_watched_pid()?;
-        self.check_default(at)
     }
 
-    /// Before anything is drawn; of a list that is still arriving, when it is taken.
-    fn check_default(&mut self, at: usize) -> Result<()> {
-        let question = &self.questions[at];
-        if question.select().is_none_or(|select| select.choices.snapshot().is_complete())
+    fn use_supplied(&mut self, index: usize, raw: &RawAnswer, origin: &str) -> Result<()> {
+        let question = &self.questions[index];
+        if let Some(warning) = messages::shared_variable_warning(question, origin) {
+            notes::warn(warning);
+        }
+        let verdict = validate::answer(question, self.options.wait_limits, || {
+            question.accept(raw, EnteredAt::Elsewhere)
+        })?;
+        let reply = verdict.map_err(|why| {
+            Error::invalid(format!("the answer to {} is not valid: {why}", quoted(&question.text)))
+                .at(origin)
+                .hint("correct it, or remove it to be asked")
+        })?;
+        self.save(index, Resolved::new(reply, Source::Supplied), &format!("from {origin}"))
+    }
+
+    /// Ends a question with an Esc that was supplied from `origin`, or else replayed.
+    fn cancel(&mut self, index: usize, origin: Option<&str>) -> Result<()> {
+        let entry = &mut self.entries[index];
+        if let Some((mut locked, asked)) = self.options.lock()?.zip(entry.asked.as_ref()) {
+            locked.note_cancel(asked, origin.is_none())?;
+        }
+        let origin = origin.map_or("replayed".to_owned(), |origin| format!("from {origin}"));
+        self.notes.push(format!("{} cancelled ({origin})", quoted(&entry.question.text)));
+        entry.state = State::Cancelled;
+        Ok(())
+    }
+
+    /// Validates the default before anything is drawn. That of a list which is still arriving is
+    /// validated when it is taken.
+    fn validate_default(&mut self, index: usize) -> Result<()> {
+        let question = &self.questions[index];
+        if !question.is_loading()
             && let Some(default) = question.accept_default().map_err(validate::bad_default)?
         {
-            let checked = validate::checked(question, default, self.setting.wait_limits)?;
-            self.items[at].default = Some(checked.map_err(validate::bad_default)?);
+            let verdict = validate::slow_rules(question, default, self.options.wait_limits)?;
+            self.entries[index].default =
+                DefaultState::Valid(verdict.map_err(validate::bad_default)?);
         }
         Ok(())
     }
 
-    pub(super) fn fall_back(&mut self, at: usize) -> Result<()> {
-        let question = &self.questions[at];
-        if self.items[at].is_default_contradicted {
-            return Ok(());
-        }
-        if self.items[at].default.is_none() {
-            self.has_expired |=
-                !validate::await_list(question, self.setting.wait_limits, |_| false)?;
-            // Of a list that never ended, a default counts if it has arrived.
-            if self.has_expired && question.select().is_some() {
-                self.items[at].default = question
-                    .accept_default()
-                    .ok()
-                    .flatten()
-                    .filter(|reply| reply.written().is_none());
+    /// Answers with the default. Without one, the question stays open.
+    pub(super) fn use_default(&mut self, index: usize) -> Result<()> {
+        let question = &self.questions[index];
+        if let DefaultState::NotValidated = self.entries[index].default {
+            self.has_timed_out |=
+                !validate::wait_for_whole_list(question, self.options.wait_limits)?;
+            if self.has_timed_out && question.select().is_some() {
+                // If the list never ended, the default counts if it is among the choices so far.
+                let arrived =
+                    question.accept_default().ok().flatten().filter(|it| it.written().is_none());
+                self.entries[index].default =
+                    arrived.map_or(DefaultState::NotValidated, DefaultState::Valid);
             } else {
-                self.check_default(at)?;
+                self.validate_default(index)?;
             }
         }
-        let Some(default) = self.items[at].default.clone() else { return Ok(()) };
-        match self.absence.filter(|_| !self.has_expired) {
-            Some(absence) => {
-                self.commit_from(at, default, Source::Default, &format!("the default: {absence}"))
-            }
-            None => self.commit_from(at, default, Source::Timeout, "the default: time ran out"),
-        }
+        let DefaultState::Valid(default) = &self.entries[index].default else { return Ok(()) };
+        let (source, origin) = match self.absence.filter(|_| !self.has_timed_out) {
+            Some(absence) => (Source::Default, format!("the default: {absence}")),
+            None => (Source::Timeout, "the default: time ran out".to_owned()),
+        };
+        self.save(index, Resolved::new(default.clone(), source), &origin)
     }
 
-    pub(super) fn commit(&mut self, at: usize, reply: Reply, source: Source) -> Result<()> {
-        self.commit_from(at, reply, source, "")
+    pub(super) fn use_typed(&mut self, index: usize, reply: Reply) -> Result<()> {
+        self.save(index, Resolved::new(reply, Source::Person), "")
     }
 
-    /// Saves an answer, unless a remote one came first.
-    fn commit_from(&mut self, at: usize, reply: Reply, source: Source, origin: &str) -> Result<()> {
-        while let (Some(mut ledger), Some(asked)) = (self.ledger(at)?, &self.items[at].asked) {
-            match &self.items[at].ticket {
-                Some(ticket) if ledger.remote_answer(ticket)?.is_some() => drop(ledger),
-                _ => {
-                    ledger.save_answer(asked, &reply, source)?;
-                    break;
-                }
-            }
-            if self.take_remote(at)? {
+    /// Saves a new answer and hands it on, unless a remote answer has come first. A secret is never saved.
+    pub(super) fn save(&mut self, index: usize, resolved: Resolved, origin: &str) -> Result<()> {
+        let asked = |resolver: &Self| -> Option<Asked> {
+            resolver.entries[index].asked.clone().filter(|_| !resolver.questions[index].is_secret())
+        };
+        while let Some(asked) = asked(self)
+            && let Some(mut locked) = self.options.lock()?
+        {
+            let ticket = self.entries[index].ticket.as_ref();
+            let Some(remote) =
+                ticket.map(|ticket| locked.remote_answer(ticket)).transpose()?.flatten()
+            else {
+                let Resolved { reply, source, by, .. } = resolved.clone();
+                let user = user::name();
+                locked.save_answer(Answer {
+                    asked,
+                    reply,
+                    source,
+                    user,
+                    by,
+                    ticket: None,
+                    would_invalidate: None,
+                })?;
+                break;
+            };
+            drop(locked);
+            self.use_remote(index, &remote)?;
+            if !self.entries[index].is_open() {
                 return Ok(());
             }
         }
-        self.settle(at, Outcome { reply, source, replayed: false }, origin);
+        self.settle(index, resolved, origin);
         Ok(())
     }
 
-    /// Takes the answer to the question's ticket, if there is one and it is valid. One that is
-    /// not valid uses up the ticket.
-    pub(super) fn take_remote(&mut self, at: usize) -> Result<bool> {
-        let (question, wait_limits) = (&self.questions[at], self.setting.wait_limits);
-        let Some(ticket) = &self.items[at].ticket else { return Ok(false) };
-        let Some(answer) =
-            self.ledger(at)?.map(|ledger| ledger.remote_answer(ticket)).transpose()?.flatten()
-        else {
-            return Ok(false);
-        };
-        let verdict = match question.accept_again(&answer.reply) {
-            Ok(reply) if reply.written().is_none() => Ok(reply),
-            _ => validate::answer(question, wait_limits, || question.accept_again(&answer.reply))?,
-        };
-        match verdict {
-            Ok(reply) => self.deliver(at, &answer, reply, false).map(|()| true),
-            Err(reason) => {
-                self.ledger(at)?.map(|mut ledger| ledger.reject(&answer)).transpose()?;
-                self.items[at].notice = Some(wording::rejection(&answer, &reason));
-                self.items[at].ticket = None;
-                Ok(false)
+    /// Takes the answer to a question's ticket. One that is not valid uses up the ticket, and the
+    /// question stays open.
+    pub(super) fn use_remote(&mut self, index: usize, answer: &Answer) -> Result<()> {
+        let question = &self.questions[index];
+        match validate::remote_answer(question, &answer.reply, self.options.wait_limits)? {
+            Ok(reply) => self.use_saved(index, answer, reply, false),
+            Err(why) => {
+                self.entries[index].reason = Some(self.reject_remote(answer, why)?);
+                self.entries[index].ticket = None;
+                Ok(())
             }
         }
     }
 
+    fn reject_remote(&self, answer: &Answer, why: String) -> Result<Reason> {
+        self.options.lock()?.map(|mut locked| locked.reject(answer)).transpose()?;
+        Ok(Reason::RemoteAnswerRejected { user: answer.answerer().to_owned(), why })
+    }
+
     /// Hands on an answer that is in the journal already.
-    fn deliver(&mut self, at: usize, answer: &Answer, reply: Reply, replayed: bool) -> Result<()> {
-        self.ledger(at)?.map(|mut ledger| ledger.deliver(answer)).transpose()?;
-        let origin = wording::origin_of(answer, replayed);
-        self.items[at].notice = None;
-        self.settle(at, Outcome { reply, source: answer.source, replayed }, &origin);
+    fn use_saved(
+        &mut self,
+        index: usize,
+        answer: &Answer,
+        reply: Reply,
+        replayed: bool,
+    ) -> Result<()> {
+        if let Some((mut locked, asked)) =
+            self.options.lock()?.zip(self.entries[index].asked.as_ref())
+        {
+            locked.replay_answer(asked, answer, &reply)?;
+        }
+        self.entries[index].reason = None;
+        let resolved = Resolved { reply, source: answer.source, replayed, by: answer.by.clone() };
+        self.settle(index, resolved, &messages::origin_of(answer, replayed));
         Ok(())
     }
 
-    fn settle(&mut self, at: usize, outcome: Outcome, origin: &str) {
-        let (question, item) = (&self.questions[at], &mut self.items[at]);
-        if outcome.source != Source::Person || outcome.replayed {
-            let again = item.notice.take().map(|notice| format!("; {notice}")).unwrap_or_default();
-            let shown = question.show(&outcome.reply.value);
-            self.notes.push(format!("{} {shown} ({origin}{again})", quoted(&question.text)));
+    fn settle(&mut self, index: usize, resolved: Resolved, origin: &str) {
+        let entry = &mut self.entries[index];
+        if resolved.source != Source::Person || resolved.replayed {
+            self.notes.push(messages::answer_note(entry, &resolved.reply, origin));
         }
-        item.state = State::Done(outcome);
+        entry.state = State::Answered(resolved);
     }
 }

@@ -1,66 +1,52 @@
-//! Answers that the caller supplies: a variable, a file, or a line of stdin.
+//! Answers that the caller supplies: a variable, an answers file, or a line of stdin.
 
-use std::env;
-
+use crate::environment;
 use crate::error::Result;
-use crate::journal::{Attempt, Counter};
-use crate::question::answers_file::{AnswersFile, Entry};
-use crate::question::{Bytes, Given, Question};
-use crate::system::wait_limits::WaitLimits;
+use crate::question::answers_file::{AnswersFile, SuppliedValue};
+use crate::question::{Bytes, Question, RawAnswer};
 
 #[derive(Default)]
 pub struct Supplied {
     pub file: Option<AnswersFile>,
-    /// `--stdin`.
-    pub stdin: bool,
+    /// `--stdin` is given.
+    pub reads_stdin: bool,
 }
 
-pub(super) struct Offer {
-    pub given: Given,
-    /// The variable, or the file and line.
+#[derive(Debug)]
+pub struct SuppliedAnswer {
+    pub value: SuppliedValue,
+    /// The variable, or the file and line, that it came from.
     pub origin: String,
 }
 
-/// Whether looking at a source uses up the question's turn at an `each`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Look {
-    Peek,
-    Take,
-}
-
 impl Supplied {
-    pub(super) fn offer(
+    /// Returns the key of the entry in the answers file that matches the question.
+    pub(super) fn file_key(&self, question: &Question) -> Option<&str> {
+        Some(&self.file.as_ref()?.entry_for(question)?.key)
+    }
+
+    /// Returns the first supplied answer there is. `turn` counts the questions that have matched the
+    /// file's entry, and `line` is the question's line of stdin.
+    pub(super) fn find(
         &self,
         question: &Question,
+        turn: Option<u64>,
         line: Option<&Bytes>,
-        (attempt, wait_limits): (Option<&Attempt>, WaitLimits),
-        look: Look,
-    ) -> Result<Option<Offer>> {
-        // Counted even if the variable wins, so that an `each` stays in step.
-        let entry = self.file.as_ref().and_then(|file| file.entry_for(question));
-        let mut turn = None;
-        if let (Some(Entry { key, .. }), Some(attempt)) = (entry, attempt)
-            && let Some(mut ledger) = attempt.ledger(wait_limits)?
+    ) -> Result<Option<SuppliedAnswer>> {
+        let answer =
+            |raw, origin| Some(SuppliedAnswer { value: SuppliedValue::Answer(raw), origin });
+        if let Some(variable) = question.variable()
+            && let Some(value) = environment::supplied_answer(&variable)
         {
-            turn = Some(match look {
-                Look::Peek => ledger.count(Counter::Matched(key))? + 1,
-                Look::Take => ledger.bump(Counter::Matched(key))?,
-            });
+            return Ok(answer(RawAnswer::Lines(value.into()), variable));
         }
-        // Empty is how CI passes a secret that was never set.
-        if let Some(origin) = question.variable()
-            && let Some(value) = env::var_os(&origin).filter(|value| !value.is_empty())
+        if let Some(file) = &self.file
+            && let Some(entry) = file.entry_for(question)
+            && let Some((value, origin)) = file.value(entry, turn)?
         {
-            return Ok(Some(Offer { given: Given::Lines(value.into()), origin }));
+            return Ok(Some(SuppliedAnswer { value, origin }));
         }
-        if let (Some(file), Some(entry)) = (&self.file, entry)
-            && let Some((given, origin)) = file.value(entry, turn)?
-        {
-            return Ok(Some(Offer { given, origin }));
-        }
-        Ok(line.map(|line| Offer {
-            given: Given::One(line.clone()),
-            origin: "the line on stdin".to_owned(),
-        }))
+        Ok(line
+            .and_then(|line| answer(RawAnswer::One(line.clone()), "the line on stdin".to_owned())))
     }
 }

@@ -1,27 +1,29 @@
-//! The parts of validation that take time: a list that is still arriving, and `--check`.
+//! The parts of validation that take time: a list that is still arriving, `--pattern` and `--check`.
 
 use crate::error::{Error, Failure, Result};
-use crate::process::helper::{Validation, Verdict};
-use crate::question::{List, Loading, OwnAnswer, Question, Reply};
+use crate::process::helpers::Validation;
+use crate::question::{CustomAnswer, List, Loading, Question, Reply, Verdict};
 use crate::system::wait_limits::WaitLimits;
 
-/// Whether the default and the recommendation fit the question, as far as can be known yet.
+const CHOICES: &str = "the choices on stdin";
+
+/// Checks that the default and the other options fit the question, as far as can be known yet.
 pub fn declaration(question: &Question) -> Result<()> {
     if let Some(select) = question.select() {
-        match &select.choices.snapshot().loading {
-            Loading::Going => return Ok(()),
-            Loading::Broken(error) => return Err(error.clone()),
+        let list = select.choices.snapshot();
+        match &list.loading {
             Loading::Complete => {}
+            Loading::Failed(error) => return Err(error.clone()),
+            Loading::InProgress | Loading::NotStored => return Ok(()),
         }
-        let most =
-            select.choices.snapshot().len() + usize::from(select.own_answer != OwnAnswer::Nobody);
+        let most = list.len() + usize::from(select.custom_answer != CustomAnswer::Nobody);
         if select.multi.is_some_and(|count| count.min > most) {
             return Err(Error::invalid("--min is greater than the number of choices")
                 .hint("lower it, or add choices"));
         }
-        if let Some(reason) = select.objection_to_recommended() {
-            return Err(Error::invalid(format!("--recommended is not valid: {reason}")));
-        }
+        select
+            .validate_recommended()
+            .map_err(|why| Error::invalid(format!("--recommended is not valid: {why}")))?;
     }
     question.accept_default().map(drop).map_err(bad_default)
 }
@@ -30,68 +32,79 @@ pub fn declaration(question: &Question) -> Result<()> {
 pub fn pattern(question: &Question, wait_limits: WaitLimits) -> Result<()> {
     let Some(rules) = question.rules() else { return Ok(()) };
     let Some(pattern) = rules.pattern.clone() else { return Ok(()) };
-    let locate = |error: Error| match &question.location {
+    let locate = |error: Error| match &question.local.location {
         Some(location) => error.at(location),
         None => error,
     };
     wait_limits.run("--pattern", move || pattern.compile().map(drop))?.map_err(locate)?;
-    let is_listing = question.select().is_some_and(|it| !it.choices.snapshot().is_complete());
-    let default = question.accept_default().ok().flatten().filter(|_| !is_listing);
+    let default = question.accept_default().ok().flatten().filter(|_| !question.is_loading());
     match default.as_ref().and_then(Reply::written) {
         Some(text) => Validation::run_pattern(rules, text, wait_limits)?
-            .map_err(|reason| locate(bad_default(reason))),
+            .map_err(|why| locate(bad_default(why))),
         None => Ok(()),
     }
 }
 
-pub fn bad_default(reason: String) -> Error {
-    Error::invalid(format!("the default is not valid: {reason}"))
-        .hint("correct --default, or leave it out")
+pub fn bad_default(why: String) -> Error {
+    Error::invalid(format!("the default is not valid: {why}"))
+        .hint("correct the default, or leave it out")
 }
 
-/// Waits until a piped list is `ready` or has ended. Says whether that was in time.
-pub fn await_list(
+/// Waits until a piped list has a choice or has ended, and says whether that was in time.
+pub fn wait_for_first_choice(question: &Question, wait_limits: WaitLimits) -> Result<bool> {
+    wait_for_list(question, wait_limits, |list| !list.is_empty())
+}
+
+/// Waits until a piped list has ended, and says whether that was in time.
+pub fn wait_for_whole_list(question: &Question, wait_limits: WaitLimits) -> Result<bool> {
+    wait_for_list(question, wait_limits, |_| false)
+}
+
+fn wait_for_list(
     question: &Question,
     wait_limits: WaitLimits,
-    ready: fn(&List) -> bool,
+    is_enough: fn(&List) -> bool,
 ) -> Result<bool> {
     let Some(select) = question.select() else { return Ok(true) };
-    let is_over = || {
-        let list = select.choices.snapshot();
-        ready(&list) || !matches!(list.loading, Loading::Going)
-    };
-    if select.choices.snapshot().is_complete() {
-        return declaration(question).map(|()| true);
-    }
-    match wait_limits.wait_until("the choices on stdin", || Ok(is_over().then_some(()))) {
+    let is_over = || is_enough(&select.choices.snapshot()) || !question.is_loading();
+    match wait_limits.wait_until(CHOICES, || Ok(is_over().then_some(()))) {
         Ok(()) => declaration(question).map(|()| true),
         Err(error) if error.failure == Failure::Timeout => Ok(false),
         Err(error) => Err(error),
     }
 }
 
-/// Validates an answer that was not typed here. It waits for the list's end even if the answer
-/// is in its first line: leaving early would kill the list's writer, and fail a `pipefail` script.
+/// Validates an answer that was not typed here. It waits for the end of a list even if the answer is
+/// its first line, because leaving early would kill the list's writer and fail a `pipefail` script.
 pub fn answer(
     question: &Question,
     wait_limits: WaitLimits,
     accept: impl FnOnce() -> Verdict<Reply>,
 ) -> Result<Verdict<Reply>> {
-    let is_whole = await_list(question, wait_limits, |_| false)?;
-    let reply = match accept() {
-        Ok(reply) => reply,
-        Err(reason) if is_whole => return Ok(Err(reason)),
+    let is_whole = wait_for_whole_list(question, wait_limits)?;
+    match accept() {
+        Ok(reply) => slow_rules(question, reply, wait_limits),
+        Err(why) if is_whole => Ok(Err(why)),
         Err(_) => {
-            return Err(Error::new(
-                Failure::Timeout,
-                "time ran out while waiting for the choices on stdin",
-            ));
+            Err(Error::new(Failure::Timeout, format!("time ran out while waiting for {CHOICES}")))
         }
-    };
-    checked(question, reply, wait_limits)
+    }
 }
 
-pub fn checked(
+/// Validates a remote answer. Like a person's, a choice that has arrived is taken at once.
+pub fn remote_answer(
+    question: &Question,
+    reply: &Reply,
+    wait_limits: WaitLimits,
+) -> Result<Verdict<Reply>> {
+    match question.accept_again(reply) {
+        Ok(reply) if reply.written().is_none() => Ok(Ok(reply)),
+        _ => answer(question, wait_limits, || question.accept_again(reply)),
+    }
+}
+
+/// Applies `--pattern` and `--check` to the written part of an answer.
+pub fn slow_rules(
     question: &Question,
     reply: Reply,
     wait_limits: WaitLimits,

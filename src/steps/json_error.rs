@@ -1,4 +1,4 @@
-//! Whether a stdout is one JSON object with an `error`, found out as it streams by.
+//! Finds out, while stdout streams by, whether it is one JSON object with an `error`.
 
 use std::fmt;
 use std::io::{self, BufReader, PipeWriter, Write};
@@ -12,11 +12,12 @@ use crate::text::decode::without_bom;
 
 #[derive(Default)]
 pub enum JsonError {
-    /// Only white space so far.
+    /// There has only been white space so far.
     #[default]
     Undecided,
     NotJson,
-    /// serde pulls its input and we are pushed ours, so it runs on a thread behind a pipe.
+    /// serde wants to pull its input, but ours is pushed to us. So it runs on a thread behind a
+    /// pipe.
     Parsing(PipeWriter, JoinHandle<bool>),
 }
 
@@ -30,7 +31,7 @@ impl JsonError {
                 Some(_) => Self::NotJson,
             };
         }
-        // The parser hangs up at the first byte that does not belong.
+        // The parser closes the pipe at the first byte that is not valid.
         if let Self::Parsing(pipe, _) = self
             && pipe.write_all(bytes).is_err()
         {

@@ -1,147 +1,167 @@
-//! `ask step`: once, retry, what counts as a failure, and when to stop and ask.
+//! `ask step`: running a command once or until it succeeds, and asking when it keeps failing.
 
-mod command_terminals;
 mod failure_loop;
-mod held;
+mod held_output;
 mod json_error;
 mod once;
 mod one_try;
+mod recording;
 mod secret_guard;
+mod sink;
 mod stdin;
 
 pub use secret_guard::report_secret;
 
-use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use self::failure_loop::Streak;
-use self::one_try::Tried;
+use self::failure_loop::FailureCount;
+use self::once::OnceVerdict;
+use self::one_try::{Try, TryResult};
 use self::stdin::StepInput;
 use crate::error::{Exit, Result};
-use crate::journal::record::{self, Slot, StepName};
-use crate::journal::{Attempt, Counter, Ledger};
-use crate::process::child::CommandLine;
-use crate::question::Digester;
-use crate::resolve::Setting;
-use crate::system::{streams, unique_id, wait_limits::WaitLimits};
+use crate::journal::record::{KeptStdout, StepEnd, StepStart};
+use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim};
+use crate::process::command_line::CommandLine;
+use crate::question::{Digest, Digester};
+use crate::resolve::ResolveOptions;
+use crate::system::streams::Stream;
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{notes, unique_id};
 use crate::text::quoted;
 
 pub struct Step<'a> {
     pub name: &'a str,
-    pub words: &'a [OsString],
+    pub command: CommandLine<'a>,
     pub once: bool,
-    /// The delay between tries, for `--retry`.
+    /// Under `--retry`, the delay between tries.
     pub retry: Option<Duration>,
     pub spool_stdin: bool,
     pub record: bool,
     pub max_failures: u64,
+    /// The digest of `--key` and `--key-file`.
+    pub declared_inputs: Option<Digest>,
     pub attempt: Option<&'a Attempt>,
-    /// For its questions; made when one is asked, since their timeout starts then.
-    pub setting: &'a dyn Fn() -> Result<Setting>,
+    /// Builds the options for a question of the step's own. Its timeout starts with that call.
+    pub question_options: &'a dyn Fn() -> Result<ResolveOptions>,
 }
 
 impl Step<'_> {
     pub fn run(&self) -> Result<Exit> {
-        CommandLine::new(self.words)?;
         let input = StepInput::prepare(self)?;
-        let command =
-            Digester::new("command").add_optional(input.digest()).add_words(self.words).finish();
-        let (mut slot, mut _running) = (None, None);
-        match (self.attempt, self.ledger()?) {
-            (Some(attempt), Some(mut ledger)) => {
-                _running = Some(attempt.run.keep_running(&ledger.journal)?);
-                slot = Some(ledger.claim_step(self.name, command)?);
+        let command = Digester::new("command")
+            .add_optional(input.digest())
+            .add(self.command.program.as_encoded_bytes())
+            .add_words(self.command.arguments)
+            .finish();
+        let (mut claim, mut _running) = (None, None);
+        match (self.attempt, self.lock()?) {
+            (Some(attempt), Some(mut locked)) => {
+                _running = Some(attempt.run.keep_running(&locked.journal)?);
+                claim = Some(locked.claim_step(self.name, command, self.declared_inputs)?);
             }
-            _ => streams::note(format!(
+            _ => notes::note(format!(
                 "outside a run, the output and result of step {} are not kept",
                 quoted(self.name)
             )),
         }
-        let mut streak = Streak::new(self);
+        let mut failures = FailureCount::new(self);
         loop {
-            // Also between tries: one that a signal cut off may have done its work.
-            if let Some(slot) = slot.filter(|_| self.once)
-                && once::is_done(self, slot)?
+            // This is checked between tries too, since one that a signal cut off may have done its work.
+            if let Some(claim) = claim.filter(|_| self.once)
+                && once::skip_if_done(self, claim)? == OnceVerdict::Skipped
             {
-                streak.succeeded();
+                failures.reset();
                 return Ok(Exit::SUCCESS);
             }
-            let tried = self.try_once(&input, slot)?;
-            if tried.outcome.is_success() {
-                streak.succeeded();
-                return Ok(tried.exit);
+            let start = self.new_try(claim)?;
+            let result = self.run_try(&input, claim, &start)?;
+            let is_last = result.outcome.is_success()
+                || result.was_interrupted
+                || self.retry.is_some() && self.has_left_question_open(&start.id)?;
+            if is_last || self.retry.is_none() {
+                self.note_output(&result)?;
             }
-            if tried.was_interrupted
-                || self.retry.is_some() && self.left_question_open(&tried.id)?
-            {
-                return Ok(tried.exit);
+            if result.outcome.is_success() {
+                failures.reset();
             }
-            streak.failed(&tried)?;
-            match self.retry {
-                Some(delay) => {
-                    streams::note(format!(
-                        "step {} failed ({}); trying again",
-                        quoted(self.name),
-                        tried.how_it_failed()
-                    ));
-                    std::thread::sleep(delay);
-                }
-                None => return Ok(tried.exit),
+            if is_last {
+                return Ok(result.exit);
             }
+            failures.add(&result)?;
+            let Some(delay) = self.retry else { return Ok(result.exit) };
+            notes::note(format!(
+                "step {} failed ({}); trying again",
+                quoted(self.name),
+                result.how_it_failed()
+            ));
+            std::thread::sleep(delay);
         }
     }
 
-    /// Otherwise nothing would be learned from its streams, and they are handed on as they are.
-    fn is_watched(&self) -> bool {
-        self.attempt.is_some() || self.retry.is_some()
+    fn lock(&self) -> Result<Option<LockedAttempt<'_>>> {
+        self.attempt.map_or(Ok(None), |attempt| attempt.lock(WaitLimits::default()))
     }
 
-    fn ledger(&self) -> Result<Option<Ledger<'_>>> {
-        self.attempt.map_or(Ok(None), |attempt| attempt.ledger(WaitLimits::default()))
+    fn has_left_question_open(&self, try_id: &str) -> Result<bool> {
+        self.lock()?
+            .map_or(Ok(false), |locked| Ok(locked.state.count(Counter::LeftOpen(try_id))? > 0))
     }
 
-    fn left_question_open(&self, id: &str) -> Result<bool> {
-        Ok(self
-            .ledger()?
-            .map(|ledger| ledger.count(Counter::LeftOpen(id)))
-            .transpose()?
-            .unwrap_or(0)
-            > 0)
+    /// Notes the output for the next approval, which may be about it, as an apply is about a plan.
+    fn note_output(&self, result: &TryResult) -> Result<()> {
+        match result.kept.filter(|_| !self.once) {
+            Some(kept) => self.require_if_once(self.lock().and_then(|locked| {
+                locked.map_or(Ok(()), |locked| locked.note_step_output(self.name, kept.content))
+            })),
+            None => Ok(()),
+        }
     }
 
-    fn name_try(&self, slot: Option<Slot>) -> Result<StepName> {
-        let within = self.attempt.map(|attempt| attempt.token.within()).unwrap_or_default();
-        Ok(StepName {
+    fn new_try(&self, claim: Option<StepClaim>) -> Result<StepStart> {
+        Ok(StepStart {
             id: unique_id()?,
             name: self.name.to_owned(),
-            slot: slot.filter(|_| self.once),
-            within,
+            slot: claim.filter(|_| self.once).map(|claim| claim.slot),
+            within: self.attempt.map(|attempt| attempt.token.within()).unwrap_or_default(),
+            identity: claim.map(|claim| claim.identity),
         })
     }
 
     /// Runs the command, between the two records that say so.
-    fn try_once(&self, input: &StepInput, slot: Option<Slot>) -> Result<Tried> {
-        let name = self.name_try(slot)?;
-        let run = self.attempt.zip(slot);
-        self.keep(run.map(|(attempt, _)| attempt.record_step_start(&name)))?;
+    fn run_try(
+        &self,
+        input: &StepInput,
+        claim: Option<StepClaim>,
+        start: &StepStart,
+    ) -> Result<TryResult> {
+        let run = self.attempt.zip(claim.map(|claim| claim.slot));
+        self.require_if_once(run.map_or(Ok(()), |(attempt, _)| attempt.record_step_start(start)))?;
         let started = Instant::now();
-        let tried = one_try::run(self, input, &name.id, run)?;
-        let Tried { exit, outcome, output, stdout, .. } = tried;
-        let millis = started.elapsed().as_millis() as u64;
-        let end = record::Step { step: name, exit: exit.code(), outcome, millis, output, stdout };
-        self.keep(run.map(|(attempt, _)| attempt.record_step_end(end)))?;
-        tried.lost_output.clone().map_or(Ok(tried), Err)
+        let result = Try { step: self, input, id: &start.id, run }.run()?;
+        let end = StepEnd {
+            step: start.clone(),
+            exit: result.exit.code(),
+            outcome: result.outcome,
+            millis: started.elapsed().as_millis() as u64,
+            output: result.kept.map(|kept| kept.size),
+            stdout: KeptStdout {
+                captured: Stream::Stdout.is_captured(),
+                kept: result.kept.and_then(|kept| kept.stdout),
+            },
+            keeps: None,
+        };
+        self.require_if_once(run.map_or(Ok(()), |(attempt, _)| attempt.record_step_end(end)))?;
+        result.stdout_error.clone().map_or(Ok(result), Err)
     }
 
-    /// Only `--once` makes a promise that rests on its records.
-    fn keep(&self, written: Option<Result<()>>) -> Result<()> {
+    /// A failure to write the journal is an error only under `--once`, which relies on its records.
+    fn require_if_once(&self, written: Result<()>) -> Result<()> {
         match written {
-            Some(Err(error)) if self.once => return Err(error),
-            Some(Err(error)) => {
-                streams::warn(format!("step {} is not kept: {}", quoted(self.name), error.cause))
+            Err(error) if !self.once => {
+                notes::warn(format!("step {} is not kept: {}", quoted(self.name), error.cause));
+                Ok(())
             }
-            _ => {}
+            written => written,
         }
-        Ok(())
     }
 }

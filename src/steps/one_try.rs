@@ -1,46 +1,49 @@
-//! One run of a step's command, with its output passed on, looked at and kept.
+//! One execution of a step's command.
 
-use std::io::{self, IsTerminal};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io;
+use std::process::Command;
 use std::sync::{Mutex, PoisonError};
-use std::thread;
-
-use rustix::stdio::{stderr, stdout};
 
 use super::Step;
-use super::command_terminals::CommandTerminals;
-use super::held::Held;
+use super::held_output::HeldOutput;
 use super::json_error::JsonError;
+use super::recording::Recording;
 use super::secret_guard::SecretGuard;
+use super::sink::{Disposal, OutputSink};
 use super::stdin::StepInput;
-use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::journal::output::{self, Recorder, Stream};
-use crate::journal::record::{Extent, Outcome, Slot, Stdout};
+use crate::environment;
+use crate::error::{Context, Error, Exit, Result};
+use crate::journal::output::{self, KeptOutput, Recorder};
+use crate::journal::record::{Slot, StepOutcome};
 use crate::journal::{Attempt, EnclosingStep};
-use crate::process::capture::Tap;
-use crate::process::child::{CommandLine, Ending, Supervisor};
+use crate::process::capture::{Capture, CaptureResult, CapturedStream};
+use crate::process::supervisor::Ending;
+use crate::system::notes;
 use crate::system::signals::SIGINT;
-use crate::system::streams::{self, StreamKind};
-use crate::text::quoted;
+use crate::system::streams::Stream;
+use crate::terminal::CommandTerminals;
 
-/// How much of the output's end the failure panel can choose from.
-const LAST_WORDS: usize = 4096;
-
-pub struct Tried {
-    pub id: String,
-    pub exit: Exit,
-    pub outcome: Outcome,
-    /// Somebody wants the script to end, so nothing is tried again or asked.
-    pub was_interrupted: bool,
-    pub output: Option<Extent>,
-    pub stdout: Stdout,
-    /// The end of its output, if that may be shown.
-    pub last_words: Vec<u8>,
-    /// Why stdout could not be passed on, unless its reader simply left.
-    pub lost_output: Option<Error>,
+pub struct Try<'a> {
+    pub step: &'a Step<'a>,
+    pub input: &'a StepInput,
+    pub id: &'a str,
+    /// Inside a run, the attempt and the step's slot in it.
+    pub run: Option<(&'a Attempt, Slot)>,
 }
 
-impl Tried {
+pub struct TryResult {
+    pub exit: Exit,
+    pub outcome: StepOutcome,
+    /// Somebody wants the script to end, so nothing is tried again or asked.
+    pub was_interrupted: bool,
+    pub kept: Option<KeptOutput>,
+    /// The end of the output. It is empty if the output must not be shown again.
+    pub output_tail: Vec<u8>,
+    /// Why stdout could not be passed on, unless its reader simply stopped reading.
+    pub stdout_error: Option<Error>,
+}
+
+impl TryResult {
     pub fn how_it_failed(&self) -> String {
         match self.exit {
             Exit::SUCCESS => "an error in its JSON".to_owned(),
@@ -50,200 +53,113 @@ impl Tried {
     }
 }
 
-/// What both streams go to besides our own.
-#[derive(Default)]
-struct Witness {
-    recorder: Option<Recorder>,
-    guard: Option<SecretGuard>,
-    last_words: Vec<u8>,
-    /// Why output is not kept. Said after the command, so as not to break into its lines.
-    trouble: Option<io::Error>,
-}
-
-impl Witness {
-    /// Says whether the output may hold a secret, and if so deletes what was kept of it.
-    fn discard_if_secret(&mut self) -> bool {
-        let may_hold_secret = self.guard.as_mut().is_some_and(SecretGuard::may_hold_secret);
-        if let Some(recorder) = self.recorder.take_if(|_| may_hold_secret) {
-            recorder.discard();
-        }
-        may_hold_secret
-    }
-
-    fn see(&mut self, stream: Stream, bytes: &[u8]) {
-        if self.discard_if_secret() {
-            return;
-        }
-        if let Some(Err(error)) =
-            self.recorder.as_mut().map(|recorder| recorder.write(stream, bytes))
-        {
-            (self.recorder, self.trouble) = (None, Some(error));
-        }
-        self.last_words.extend_from_slice(&bytes[bytes.len().saturating_sub(LAST_WORDS)..]);
-        self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS));
-    }
-}
-
-/// Where stdout goes, and what is learned from it.
-#[derive(Default)]
-struct StdoutPath {
-    json: JsonError,
-    /// Under `--retry` it waits here until the try's outcome is known.
-    held: Option<Held>,
-}
-
-pub fn run(
-    step: &Step,
-    input: &StepInput,
-    id: &str,
-    run: Option<(&Attempt, Slot)>,
-) -> Result<Tried> {
-    let mut witness = Witness::default();
-    if let Some((attempt, _)) = run.filter(|_| step.record) {
-        match Recorder::create(&attempt.run, id, step.once) {
-            Ok(recorder) => witness.recorder = Some(recorder),
-            Err(error) => witness.trouble = Some(error),
-        }
-    }
-    let held = (step.retry.is_some() && !stdout().is_terminal()).then(Held::new);
-    let mut path = StdoutPath { held, ..StdoutPath::default() };
-    let witness = Mutex::new(witness);
-    let (ending, mut passed) = supervise(step, input, id, run, &witness, &mut path)?;
-    let mut witness = witness.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let had_secret = witness.discard_if_secret();
-    let Witness { mut recorder, mut last_words, trouble, guard } = witness;
-    if guard.is_some_and(|guard| !guard.is_working()) {
-        streams::warn(format!(
-            "the output of step {} is not kept or shown again, because no socket could be opened to learn of secrets inside it; set TMPDIR to a folder that you can write to",
-            quoted(step.name)
-        ));
-    }
-
-    let outcome = match ending.exit {
-        Exit::Signal(_) => Outcome::CutOff,
-        Exit::SUCCESS if !path.json.found() => Outcome::Succeeded,
-        Exit::Code(1..) if ending.interrupted => Outcome::CutOff,
-        Exit::Code(_) => Outcome::Failed,
-    };
-    if passed.is_err() || !outcome.is_success() {
-        recorder.iter_mut().for_each(Recorder::give_up_stdout);
-    }
-
-    if let (Some(held), Ok(())) =
-        (path.held.filter(|_| outcome.is_success() || !had_secret), &passed)
-    {
-        passed = held.release(if outcome.is_success() { stdout() } else { stderr() });
-    }
-    if let Some(error) = trouble {
-        streams::warn(
-            Error::io(
-                Failure::Failed,
-                format_args!("keep the output of step {}", quoted(step.name)),
-                error,
-            )
-            .cause,
-        );
-    }
-
-    let (output, kept) = recorder
-        .zip(run)
-        .map_or((None, None), |(recorder, (attempt, _))| recorder.finish(&attempt.run.store()));
-    if had_secret || !step.record {
-        last_words.clear();
-    }
-    let reader_left = matches!(&passed, Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
-    Ok(Tried {
-        id: id.to_owned(),
-        exit: ending.exit,
-        outcome,
-        was_interrupted: ending.interrupted || ending.exit == Exit::Signal(SIGINT) || reader_left,
-        output,
-        stdout: Stdout {
-            captured: matches!(StreamKind::of_stdout(), StreamKind::Pipe(_) | StreamKind::File),
-            kept,
-        },
-        last_words,
-        lost_output: passed
-            .or_failed("pass on the command's stdout")
-            .err()
-            .filter(|_| !reader_left),
-    })
-}
-
-/// Also returns whether all of stdout was passed on.
-fn supervise(
-    step: &Step,
-    input: &StepInput,
-    id: &str,
-    run: Option<(&Attempt, Slot)>,
-    witness: &Mutex<Witness>,
-    path: &mut StdoutPath,
-) -> Result<(Ending, io::Result<()>)> {
-    let line = CommandLine::new(step.words)?;
-    let mut command = line.command();
-    command.stdin(input.for_try()?);
-    if let Some((attempt, slot)) = run {
-        let mut token = attempt.token.clone();
-        token.enter(EnclosingStep { slot, id: id.to_owned() });
-        command.env("ASK_RUN", token.encode());
-    }
-    witness.lock().unwrap_or_else(PoisonError::into_inner).guard =
-        step.is_watched().then(|| SecretGuard::start(&mut command));
-    let tap = |stream: BorrowedFd<'static>, wanted: bool| {
-        wanted.then(|| Tap::new(stream)).transpose().or_failed("capture the output")
-    };
-    let out = tap(stdout(), step.is_watched() && (step.record || !stdout().is_terminal()))?;
-    let err = tap(stderr(), step.is_watched() && step.record)?;
-    let out = out.map(|(tap, sink)| (tap, command.stdout(sink)).0);
-    let err = err.map(|(tap, sink)| (tap, command.stderr(sink)).0);
-    Tap::announce(out.iter().chain(&err), &mut command);
-    let [out_terminal, err_terminal] = [&out, &err].map(|tap| tap.as_ref()?.terminal());
-    let mut terminals = CommandTerminals::new(out_terminal, err_terminal);
-    let (ended, announce_end) = io::pipe().or_failed("make a pipe")?;
-    let see = |stream, bytes: &[u8]| {
-        witness.lock().unwrap_or_else(PoisonError::into_inner).see(stream, bytes)
-    };
-
-    let late_mark =
-        run.filter(|_| step.once).map(|(attempt, _)| output::late_mark(&attempt.run, id));
-    let pass_out = |bytes: &[u8]| {
-        see(Stream::Out, bytes);
-        path.json.feed(bytes);
-        match &mut path.held {
-            Some(held) => held.add(bytes),
-            None => streams::write_all(stdout(), bytes),
-        }
-    };
-    let pass_err = |bytes: &[u8]| {
-        see(Stream::Err, bytes);
-        streams::write_all(stderr(), bytes)
-    };
-    thread::scope(|scope| {
-        let ended = ended.as_fd();
-        // Moved in, so that the threads end however this closure does.
-        let (announce_end, mut command) = (announce_end, command);
-        // The threads start first: a command must not be left running with nobody to read it.
-        let start = thread::Builder::new;
-        let out = out
-            .map(|tap| start().spawn_scoped(scope, move || tap.pump(ended, late_mark, pass_out)));
-        let out = out.transpose().or_failed("start a thread")?;
-        let err =
-            err.map(|tap| start().spawn_scoped(scope, move || tap.pump(ended, None, pass_err)));
-        err.transpose().or_failed("start a thread")?;
-        let supervisor = Supervisor::new()?;
-        let spawned = command.spawn();
-        drop(command);
-        let ending = match spawned.map_err(|error| line.start_error(error)) {
-            Ok(mut child) => supervisor.wait(&mut child, &mut terminals),
-            Err(error) => {
-                streams::report(&error);
-                see(Stream::Err, format!("ask: {error}\n").as_bytes());
-                Ok(Ending { exit: error.failure.exit(), interrupted: false })
-            }
+impl Try<'_> {
+    pub fn run(&self) -> Result<TryResult> {
+        let mut command = self.command()?;
+        let capture = self.capture(&mut command)?;
+        let recording = Mutex::new(self.recording(&mut command));
+        let record = |stream, bytes: &[u8]| {
+            recording.lock().unwrap_or_else(PoisonError::into_inner).add(stream, bytes);
         };
-        drop((announce_end, terminals));
-        // From here on a signal ends us, also while a reader that has stalled keeps us waiting.
-        drop(supervisor);
-        Ok((ending?, out.and_then(|pump| pump.join().ok()).unwrap_or(Ok(()))))
-    })
+        let (mut stdout_sink, mut stderr_sink) = self.sinks();
+        let mut json_error = JsonError::default();
+        let on_stdout = |bytes: &[u8]| {
+            record(Stream::Stdout, bytes);
+            json_error.feed(bytes);
+            stdout_sink.write(bytes)
+        };
+        let on_stderr = |bytes: &[u8]| {
+            record(Stream::Stderr, bytes);
+            stderr_sink.write(bytes)
+        };
+        let terminals = CommandTerminals::of(&capture);
+        let CaptureResult { ending, stdout: passed } =
+            capture.run((self.step.command, command), (on_stdout, on_stderr), terminals)?;
+        let ending = ending.unwrap_or_else(|error| {
+            notes::report(&error);
+            record(Stream::Stderr, format!("ask: {error}\n").as_bytes());
+            Ending { exit: error.failure.exit(), interrupted: false }
+        });
+
+        let outcome = outcome_of(&ending, json_error);
+        let mut recording = recording.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let disposal = match recording.discard_if_secret() {
+            _ if outcome.is_success() => Disposal::Succeeded,
+            true => Disposal::FailedWithSecret,
+            false => Disposal::Failed,
+        };
+        if passed.is_err() || !outcome.is_success() {
+            recording.discard_stdout();
+        }
+        let passed = passed.and_then(|()| stdout_sink.finish(disposal));
+        let _ = stderr_sink.finish(disposal);
+        let (kept, tail) = recording.finish(self.step.name);
+        let reader_left =
+            matches!(&passed, Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
+        Ok(TryResult {
+            exit: ending.exit,
+            outcome,
+            was_interrupted: ending.interrupted
+                || ending.exit == Exit::Signal(SIGINT)
+                || reader_left,
+            kept,
+            output_tail: if self.step.record { tail } else { Vec::new() },
+            stdout_error: passed
+                .or_failed("pass on the command's stdout")
+                .err()
+                .filter(|_| !reader_left),
+        })
+    }
+
+    fn command(&self) -> Result<Command> {
+        let mut command = self.step.command.command();
+        command.stdin(self.input.for_try()?);
+        if let Some((attempt, slot)) = self.run {
+            let mut token = attempt.token.clone();
+            token.enter(EnclosingStep { slot, id: self.id.to_owned() });
+            command.env(environment::RUN, token.encode());
+        }
+        Ok(command)
+    }
+
+    /// Says whether anything depends on the output. If not, the command inherits the streams.
+    fn needs_output(&self) -> bool {
+        self.run.is_some() || self.step.retry.is_some()
+    }
+
+    fn capture(&self, command: &mut Command) -> Result<Capture> {
+        let mut attach = |stream, is_wanted: bool| {
+            let is_wanted = is_wanted && self.needs_output();
+            is_wanted.then(|| CapturedStream::attach(command, stream)).transpose()
+        };
+        // Even under `--no-record`, a stdout that is no terminal may hold a JSON error.
+        let mut stdout = attach(Stream::Stdout, self.step.record || !Stream::Stdout.is_terminal())?;
+        if let (Some(stdout), Some((attempt, _)), true) = (&mut stdout, self.run, self.step.once) {
+            stdout.late_output_marker = Some(output::late_output_marker(&attempt.run, self.id));
+        }
+        Ok(Capture { stdout, stderr: attach(Stream::Stderr, self.step.record)? })
+    }
+
+    fn recording(&self, command: &mut Command) -> Recording {
+        let run = self.run.filter(|_| self.step.record);
+        let recorder = run.map(|(it, _)| Recorder::create(&it.run, self.id, self.step.once));
+        Recording::new(self.needs_output().then(|| SecretGuard::start(command)), recorder)
+    }
+
+    fn sinks(&self) -> (OutputSink, OutputSink) {
+        let stdout = match self.step.retry.is_some() && !Stream::Stdout.is_terminal() {
+            true => OutputSink::HoldBack(HeldOutput::new()),
+            false => OutputSink::PassThrough(Stream::Stdout),
+        };
+        (stdout, OutputSink::PassThrough(Stream::Stderr))
+    }
+}
+
+fn outcome_of(ending: &Ending, json_error: JsonError) -> StepOutcome {
+    match ending.exit {
+        Exit::Signal(_) => StepOutcome::CutOff,
+        Exit::SUCCESS if !json_error.found() => StepOutcome::Succeeded,
+        Exit::Code(1..) if ending.interrupted => StepOutcome::CutOff,
+        Exit::Code(_) => StepOutcome::Failed,
+    }
 }

@@ -3,10 +3,9 @@
 
 use std::process::Command;
 
-use crate::system::mailbox::{self, Enclosing, Mailbox};
+use crate::environment::StepMailboxes;
+use crate::system::mailbox::{self, Mailbox};
 use crate::system::processes;
-
-const ENCLOSING_STEPS: Enclosing = Enclosing("ASK_TRIES");
 
 pub struct SecretGuard {
     /// The public mailbox reaches across users, and the private one across network namespaces.
@@ -22,7 +21,7 @@ impl SecretGuard {
     /// Starts listening, and tells the command where to report a secret.
     pub fn start(command: &mut Command) -> Self {
         let name = mailbox_name(processes::own_id());
-        ENCLOSING_STEPS.announce(&[&name], command);
+        command.env(StepMailboxes::Secret.name(), StepMailboxes::Secret.with(&[&name]));
         let mailboxes = [Mailbox::open_public(&name), Mailbox::open(&name)];
         Self { mailboxes: mailboxes.into_iter().flatten().collect(), has_seen_secret: false }
     }
@@ -43,7 +42,7 @@ impl SecretGuard {
 pub fn report_secret() {
     // `sudo` and `env -i` drop the variable, but the steps are still among the ancestors.
     let ancestors = processes::ancestors().map(mailbox_name);
-    for name in ENCLOSING_STEPS.names().into_iter().chain(ancestors) {
+    for name in StepMailboxes::Secret.list().map(str::to_owned).chain(ancestors) {
         if !mailbox::send_public(&name, b"secret") {
             mailbox::send(&name, b"secret");
         }

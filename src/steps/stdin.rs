@@ -1,21 +1,22 @@
-//! A step's stdin. A pipe cannot be read twice, nor be left unread by a step that is skipped.
+//! Decides what a step's command gets as stdin. A pipe cannot be read again by a second try, and a
+//! step that is skipped would leave it unread.
 
 use std::process::Stdio;
-
-use rustix::fs::{SeekFrom, seek, tell};
-use rustix::stdio::stdin;
 
 use super::Step;
 use crate::error::{Context, Error, Result};
 use crate::process::input::Spool;
 use crate::question::Digest;
-use crate::system::streams::{self, StreamKind};
 use crate::system::wait_limits::WaitLimits;
+use crate::system::{
+    notes,
+    streams::{Stream, StreamKind},
+};
 use crate::text::quoted;
 
 pub enum StepInput {
     Inherited,
-    /// A file, and where it stood when the step began.
+    /// A file, which is rewound to this position for each try.
     Rewound(u64),
     Null,
     Spooled(Spool),
@@ -24,16 +25,16 @@ pub enum StepInput {
 impl StepInput {
     pub fn prepare(step: &Step) -> Result<Self> {
         let name = quoted(step.name);
-        Ok(match StreamKind::of_stdin() {
+        Ok(match Stream::Stdin.kind() {
             _ if step.spool_stdin => Self::Spooled(Spool::from_stdin(WaitLimits::default())?),
             // Outside a run, a `--once` step is never skipped.
             _ if !(step.once && step.attempt.is_some()) && step.retry.is_none() => Self::Inherited,
-            StreamKind::File => Self::Rewound(tell(stdin()).or_failed("read stdin")?),
+            StreamKind::File => Self::Rewound(Stream::Stdin.position().or_failed("read stdin")?),
             StreamKind::Pipe(pipe)
                 if step.attempt.is_some_and(|attempt| attempt.token.stdin == Some(pipe)) =>
             {
-                if rustix::io::ioctl_fionread(stdin()).is_ok_and(|waiting| waiting > 0) {
-                    streams::note(format!(
+                if Stream::Stdin.has_unread_data() {
+                    notes::note(format!(
                         "step {name} gets /dev/null, not the data that waits on stdin; --stdin hands it on"
                     ));
                 }
@@ -57,9 +58,9 @@ impl StepInput {
     pub fn for_try(&self) -> Result<Stdio> {
         Ok(match self {
             Self::Inherited => Stdio::inherit(),
-            Self::Rewound(start) => seek(stdin(), SeekFrom::Start(*start))
-                .or_failed("rewind stdin")
-                .map(|_| Stdio::inherit())?,
+            Self::Rewound(start) => {
+                Stream::Stdin.seek(*start).or_failed("rewind stdin").map(|()| Stdio::inherit())?
+            }
             Self::Null => Stdio::null(),
             Self::Spooled(spool) => spool.reopen()?.into(),
         })

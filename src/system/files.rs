@@ -1,18 +1,48 @@
 //! Files and folders that only this user can read, on local and network file systems.
 
+use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{env, io};
 
 use rustix::fs::Access;
+
+use crate::environment;
 
 /// The permission bits of the group and of others.
 const SHARED_BITS: u32 = 0o077;
 
+/// Returns the path that these bytes spell, which need not be UTF-8.
+pub fn path_from_bytes(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+/// Fills the buffer from an offset, without moving the file's position.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(buffer, offset)
+}
+
+/// Writes all of the bytes at an offset, without moving the file's position.
+pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    file.write_all_at(bytes, offset)
+}
+
 pub fn create_folders(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Like [`create_folders`], for a path whose parent another process may be removing as empty.
+pub fn create_folders_despite_races(path: &Path) -> io::Result<()> {
+    (0..10).fold(create_folders(path), |result, _| result.or_else(|_| create_folders(path)))
+}
+
+/// Writes a private file, replacing what it held.
+pub fn replace_content(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = open_or_create(path)?;
+    write_at(&file, bytes, 0).and_then(|()| file.set_len(bytes.len() as u64))
 }
 
 /// Opens a private file to read and write, creating it if need be.
@@ -103,9 +133,8 @@ pub fn make_tree_private(folder: &Path) {
 pub fn runtime_dir() -> Option<&'static Path> {
     static FOUND: OnceLock<Option<PathBuf>> = OnceLock::new();
     let find = || {
-        let named = ["XDG_RUNTIME_DIR", "TMPDIR", "HOME"].into_iter().filter_map(env::var_os);
-        let parents = ["/tmp".into(), "/dev/shm".into()].into_iter().chain(named);
-        parents.map(PathBuf::from).find_map(|parent| private_folder_in(&parent))
+        let fixed = ["/tmp", "/dev/shm"].map(Path::new);
+        fixed.into_iter().chain(environment::runtime_folders()).find_map(private_folder_in)
     };
     FOUND.get_or_init(find).as_deref()
 }

@@ -116,21 +116,3 @@ fn public_address(name: &str) -> Option<SocketAddr> {
 fn public_address(_: &str) -> Option<SocketAddr> {
     None
 }
-
-/// A variable that lists the mailboxes of the steps around a process, innermost first.
-pub struct Enclosing(pub &'static str);
-
-impl Enclosing {
-    /// Hands the list down to the command, with these mailboxes added.
-    pub fn announce(&self, names: &[&str], command: &mut std::process::Command) {
-        let own = names.iter().map(|&name| name.to_owned());
-        command.env(self.0, own.chain(self.names()).collect::<Vec<_>>().join(" "));
-    }
-
-    pub fn names(&self) -> Vec<String> {
-        std::env::var(self.0).unwrap_or_default().split_whitespace().map(str::to_owned).collect()
-    }
-}
-
-/// The steps that pass this process's output on to the terminal.
-pub const TAPS: Enclosing = Enclosing("ASK_TAPS");

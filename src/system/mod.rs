@@ -2,9 +2,11 @@
 
 #[allow(unsafe_code)]
 pub(crate) mod ffi;
+pub mod file_names;
 pub mod files;
 pub mod locks;
 pub mod mailbox;
+pub mod notes;
 pub mod processes;
 pub mod signals;
 pub mod streams;

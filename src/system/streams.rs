@@ -1,113 +1,118 @@
-//! The script's streams: answers go to stdout, notes to stderr.
+//! The script's standard streams, read and written without a buffer.
 
-use std::fs::File;
-use std::io;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use rustix::fs::{self, FileType};
+use rustix::fs::{self, FileType, SeekFrom};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::ffi::STDOUT_WAS_CLOSED;
-use super::terminal_id::TerminalId;
-use super::{ffi, mailbox};
+use super::ffi::{self, STDOUT_WAS_CLOSED};
 use crate::error::{Context, Error, Result};
-use crate::text;
 
-static QUIET: AtomicBool = AtomicBool::new(false);
-
-static NOTE_DEADLINE: OnceLock<Instant> = OnceLock::new();
-
-/// Keeps a stderr that nobody reads from holding a message, and so the process, past this moment.
-pub fn limit_notes_to(deadline: Instant) {
-    let _ = NOTE_DEADLINE.set(deadline);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdin,
+    Stdout,
+    Stderr,
 }
 
-pub fn silence_notes() {
-    QUIET.store(true, Relaxed);
-}
-
-/// Writes one line to stderr, unless `--quiet` is given.
-pub fn note(message: impl AsRef<str>) {
-    if !QUIET.load(Relaxed) {
-        warn(message);
+impl AsFd for Stream {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        match self {
+            Self::Stdin => rustix::stdio::stdin(),
+            Self::Stdout => rustix::stdio::stdout(),
+            Self::Stderr => rustix::stdio::stderr(),
+        }
     }
 }
 
-/// Writes one line to stderr, even under `--quiet`.
-pub fn warn(message: impl AsRef<str>) {
-    say(&text::visible(message.as_ref()));
+/// Tells one pipe from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PipeId(u64, u64);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StreamKind {
+    Terminal,
+    Null,
+    /// A pipe or a socket. ssh and some CI runners hand down sockets.
+    Pipe(PipeId),
+    File,
+    Other,
 }
 
-pub fn report(error: &Error) {
-    say(&error.to_string());
-}
-
-fn say(safe: &str) {
-    const SHORTEST_WAIT: Duration = Duration::from_millis(200);
-    let lines = format!("ask: {safe}\n");
-    if send_to_open_prompt(&lines) {
-        return;
+impl Stream {
+    #[allow(clippy::unnecessary_cast, reason = "the fields have other types on macOS")]
+    pub fn kind(self) -> StreamKind {
+        let Ok(stat) = fs::fstat(self) else { return StreamKind::Other };
+        let is_null = || fs::stat("/dev/null").is_ok_and(|null| null.st_rdev == stat.st_rdev);
+        match FileType::from_raw_mode(stat.st_mode) {
+            FileType::Fifo | FileType::Socket => {
+                StreamKind::Pipe(PipeId(stat.st_dev as u64, stat.st_ino as u64))
+            }
+            FileType::RegularFile => StreamKind::File,
+            FileType::CharacterDevice if self.is_terminal() => StreamKind::Terminal,
+            FileType::CharacterDevice if is_null() => StreamKind::Null,
+            _ => StreamKind::Other,
+        }
     }
-    let timeout = NOTE_DEADLINE
-        .get()
-        .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT));
-    if timeout.is_none() || wait_writable(io::stderr(), timeout) {
-        // There is nowhere left to report a broken stderr, and it must not cost the answer.
-        let _ = write_all(io::stderr(), lines.as_bytes());
+
+    pub fn is_terminal(self) -> bool {
+        self.as_fd().is_terminal()
+    }
+
+    /// Says whether what is written goes to a pipe or a file, so that something may depend on it.
+    pub fn is_captured(self) -> bool {
+        matches!(self.kind(), StreamKind::Pipe(_) | StreamKind::File)
+    }
+
+    pub fn has_unread_data(self) -> bool {
+        rustix::io::ioctl_fionread(self).is_ok_and(|unread| unread > 0)
+    }
+
+    pub fn position(self) -> io::Result<u64> {
+        Ok(fs::tell(self)?)
+    }
+
+    pub fn seek(self, position: u64) -> io::Result<()> {
+        Ok(fs::seek(self, SeekFrom::Start(position)).map(drop)?)
+    }
+
+    pub fn write(self, bytes: &[u8]) -> io::Result<()> {
+        write_all(self, bytes)
+    }
+
+    pub fn copy_from(self, mut source: impl io::Read) -> io::Result<()> {
+        let mut buffer = vec![0; 128 << 10];
+        while let size @ 1.. = source.read(&mut buffer)? {
+            self.write(&buffer[..size])?;
+        }
+        Ok(())
     }
 }
 
-/// Hands lines to the prompt that is on the screen, which prints them above itself. Under
-/// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
-fn send_to_open_prompt(lines: &str) -> bool {
-    // Inside a step, stderr is a pseudo-terminal whose output is passed on to the real one.
-    let is_inside_step = || io::stderr().is_terminal() && !mailbox::TAPS.names().is_empty();
-    let message = [&[mailbox::LINES], lines.as_bytes()].concat();
-    message.len() <= mailbox::LONGEST_MESSAGE
-        && (ffi::owns_terminal(rustix::stdio::stderr()) || is_inside_step())
-        && send_to_terminal_holder(&message)
-}
-
-/// Sends a message to the process that holds this terminal, and says whether there is one.
-pub fn send_to_terminal_holder(message: &[u8]) -> bool {
-    File::open("/dev/tty")
-        .is_ok_and(|tty| mailbox::send(&TerminalId::of(tty.as_fd()).to_string(), message))
-}
-
-/// Says whether the stream can be written, after waiting for that at most as long as given.
-pub fn wait_writable(stream: impl AsFd, timeout: Option<Duration>) -> bool {
-    ffi::select(&[], Some(stream.as_fd()), timeout).is_ok_and(|ready| !ready.is_empty())
-}
-
-/// Says whether reading the stream would return at once.
-pub fn is_readable(stream: impl AsFd) -> bool {
-    super::wait_readable([Some(stream.as_fd())], Some(Duration::ZERO))
-        .is_ok_and(|ready| ready == [true])
-}
-
+/// Prints an answer. It is an error if the script does not get it.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let bytes = bytes.as_ref();
     if STDOUT_WAS_CLOSED.load(Relaxed) && !bytes.is_empty() {
         return Err(Error::failed("cannot write to stdout: it is closed"));
     }
-    write_all(io::stdout(), bytes).or_failed("write to stdout")
+    Stream::Stdout.write(bytes).or_failed("write to stdout")
 }
 
-/// Prints what a reader may stop reading, as `head` does: that ends us quietly, like `cat`.
+/// Prints output whose reader may stop early, as `head` does. That ends `ask` quietly, like `cat`.
 pub fn print_listing(bytes: impl AsRef<[u8]>) -> Result<()> {
-    like_cat(write_all(io::stdout(), bytes.as_ref()))
+    end_on_broken_pipe(Stream::Stdout.write(bytes.as_ref()))
 }
 
+/// Like [`print_listing`], for all that a reader yields.
 pub fn print_all_of(source: impl io::Read) -> Result<()> {
-    like_cat(copy(source, io::stdout()))
+    end_on_broken_pipe(Stream::Stdout.copy_from(source))
 }
 
-fn like_cat(written: io::Result<()>) -> Result<()> {
+fn end_on_broken_pipe(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             Err(Error::signal(libc::SIGPIPE))
@@ -122,7 +127,7 @@ pub fn json_line(value: &impl Serialize) -> Result<Vec<u8>> {
     Ok(line)
 }
 
-/// Writes without a buffer, also to a stream that another program left non-blocking.
+/// Writes all of the bytes, even to a stream that another program has left non-blocking.
 pub fn write_all(stream: impl AsFd, mut bytes: &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
         match rustix::io::write(&stream, bytes) {
@@ -136,15 +141,7 @@ pub fn write_all(stream: impl AsFd, mut bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-pub fn copy(mut source: impl io::Read, stream: impl AsFd) -> io::Result<()> {
-    let mut buffer = vec![0; 128 << 10];
-    while let size @ 1.. = source.read(&mut buffer)? {
-        write_all(&stream, &buffer[..size])?;
-    }
-    Ok(())
-}
-
-/// Reads without a buffer, also from a stream that another program left non-blocking.
+/// Waits for bytes and reads them, even from a stream that another program has left non-blocking.
 pub fn read(stream: impl AsFd, buffer: &mut [u8]) -> io::Result<usize> {
     loop {
         match rustix::io::read(&stream, &mut *buffer) {
@@ -154,41 +151,12 @@ pub fn read(stream: impl AsFd, buffer: &mut [u8]) -> io::Result<usize> {
     }
 }
 
-/// Tells one pipe from every other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PipeId(u64, u64);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum StreamKind {
-    Terminal,
-    Null,
-    /// Also a socket, which is what ssh and some CI runners hand down.
-    Pipe(PipeId),
-    File,
-    Other,
+/// Says whether the stream can be written, after waiting for that at most as long as given.
+pub fn wait_writable(stream: impl AsFd, timeout: Option<Duration>) -> bool {
+    ffi::select(&[], Some(stream.as_fd()), timeout).is_ok_and(|ready| !ready.is_empty())
 }
 
-impl StreamKind {
-    #[allow(clippy::unnecessary_cast, reason = "the fields have other types on macOS")]
-    pub fn of(stream: BorrowedFd) -> Self {
-        let Ok(stat) = fs::fstat(stream) else { return Self::Other };
-        let is_null = || fs::stat("/dev/null").is_ok_and(|null| null.st_rdev == stat.st_rdev);
-        match FileType::from_raw_mode(stat.st_mode) {
-            FileType::Fifo | FileType::Socket => {
-                Self::Pipe(PipeId(stat.st_dev as u64, stat.st_ino as u64))
-            }
-            FileType::RegularFile => Self::File,
-            FileType::CharacterDevice if stream.is_terminal() => Self::Terminal,
-            FileType::CharacterDevice if is_null() => Self::Null,
-            _ => Self::Other,
-        }
-    }
-
-    pub fn of_stdin() -> Self {
-        Self::of(rustix::stdio::stdin())
-    }
-
-    pub fn of_stdout() -> Self {
-        Self::of(rustix::stdio::stdout())
-    }
+/// Says whether the stream can be read, after waiting for that at most as long as given.
+pub fn is_readable_within(stream: impl AsFd, timeout: Duration) -> bool {
+    super::wait_readable([Some(stream.as_fd())], Some(timeout)).is_ok_and(|ready| ready == [true])
 }

@@ -3,8 +3,10 @@
 //! This reads `/etc/passwd` itself. The C library's look-up loads NSS modules, which crashes a
 //! static binary.
 
+use std::fs;
 use std::path::PathBuf;
-use std::{env, fs};
+
+use crate::environment;
 
 const NAME_FIELD: usize = 0;
 const UID_FIELD: usize = 2;
@@ -12,13 +14,16 @@ const HOME_FIELD: usize = 5;
 
 /// Returns the user's name, or the user's number if the name is unknown.
 pub fn name() -> String {
-    let named = || env::var("USER").ok().filter(|name| !name.is_empty());
+    let named = || environment::user_name().map(str::to_owned);
     passwd_field(NAME_FIELD).or_else(named).unwrap_or_else(uid)
 }
 
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
 pub fn home() -> Option<PathBuf> {
-    let named = env::var_os("HOME").filter(|home| !home.is_empty());
-    named.or_else(|| passwd_field(HOME_FIELD).map(Into::into)).map(PathBuf::from)
+    environment::home().map(PathBuf::from).or_else(|| passwd_field(HOME_FIELD).map(PathBuf::from))
 }
 
 /// Returns the folder in which programs keep this user's state.
@@ -26,7 +31,7 @@ pub fn state_folder() -> Option<PathBuf> {
     if cfg!(target_os = "macos") {
         return Some(home()?.join("Library/Application Support"));
     }
-    let named = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let named = environment::xdg_state_home().map(PathBuf::from);
     named.or_else(|| Some(home()?.join(".local/state")))
 }
 

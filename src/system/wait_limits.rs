@@ -112,7 +112,7 @@ impl WaitLimits {
         let reading = std::fmt::from_fn(|out| write!(out, "read {name}"));
         // On macOS, `select` never reports a named pipe whose writers have all gone, whereas
         // `read` returns 0 for it, as POSIX requires.
-        if cfg!(target_os = "macos") && !streams::is_readable(source) {
+        if cfg!(target_os = "macos") && !streams::is_readable_within(source, Duration::ZERO) {
             self.check(name)?;
             let source = source.try_clone_to_owned().or_failed(&reading)?;
             let mut bytes = vec![0; buffer.len()];

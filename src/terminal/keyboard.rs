@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Key, KeyQueue, LineHandling, Tty};
+use super::Tty;
 use crate::error::Result;
+use crate::keys::{Key, KeyQueue, LineHandling};
 
 /// The end of a paste is read byte by byte, so as to leave what was typed after it.
 const PASTE_MARGIN: usize = 256;

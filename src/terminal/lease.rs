@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use super::toast::Toast;
 use super::{Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock};
+use crate::environment::{self, StepMailboxes};
 use crate::error::{Error, Result};
+use crate::style::Line;
 use crate::system::mailbox::{self, Mailbox};
 use crate::system::signals::{self, SIGTTOU};
 use crate::system::wakeups::Wakeups;
-use crate::system::{processes, streams};
+use crate::system::{notes, processes};
 use crate::text;
 
 /// Nothing tells a running job that `fg` has been typed, so it checks this often.
@@ -86,12 +88,13 @@ impl TerminalLease {
         };
         // The prompt would otherwise overtake what the script has just printed inside a step,
         // which may be the very plan that it asks about.
-        for step in mailbox::TAPS.names() {
-            mailbox::call(&step, Duration::from_millis(500));
+        for step in StepMailboxes::Output.list() {
+            mailbox::call(step, Duration::from_millis(500));
         }
         let raw = RawMode::enter(&self.tty, lock, self.canvas)?;
         self.keyboard.start(&self.tty);
-        let painter = Painter::new(self.canvas, self.tty.known_size());
+        let painter =
+            Painter::new(self.canvas, self.tty.known_size(), environment::terminal_rewraps());
         self.screen = Some(Screen { painter, raw });
         (self.status, self.was_ever_held) = (Status::Held, true);
         Ok(true)
@@ -108,7 +111,7 @@ impl TerminalLease {
         }
         if !std::mem::replace(&mut self.has_explained_background, true) {
             let advice = "waiting in the background: type fg, or use timeout --foreground";
-            signals::while_blocking(SIGTTOU, || streams::note(advice));
+            signals::while_blocking(SIGTTOU, || notes::note(advice));
         }
         Ok(())
     }
@@ -151,7 +154,8 @@ impl TerminalLease {
     }
 
     fn print(&mut self, lines: &str) -> Result<()> {
-        let lines = text::visible_lines(lines);
+        // They come from another `ask` of this user, which has made them safe and may have styled them.
+        let lines = lines.lines().map(|line| Line::from_output(line.as_bytes()).render());
         if self.canvas == Canvas::FullScreen {
             self.postponed_lines.extend(lines.map(|line| line + "\r\n"));
             return Ok(());

@@ -74,7 +74,7 @@ impl Drop for RawMode {
 pub fn restore_on_panic() {
     std::panic::set_hook(Box::new(|panic| {
         restore_on_crash();
-        // Not `streams::warn`, which would hand the message to this process's own prompt.
+        // Not `notes::warn`, which would hand the message to this process's own prompt.
         let message = format!("ask: this is a bug in ask: {}\n", text::visible(panic.to_string()));
         let _ = streams::write_all(std::io::stderr(), message.as_bytes());
         std::process::exit(Failure::Failed.exit().code().into());

@@ -1,21 +1,26 @@
-//! Turns frames into bytes for the terminal, rewriting only what has changed. It asks the
-//! terminal nothing, so every move is relative to where it left the cursor.
+//! Turns frames into bytes for the terminal, rewriting only the rows that have changed.
+//!
+//! It never asks the terminal anything, so every move is relative to where it left the cursor.
 
-use std::env;
 use std::fmt::Write;
 
-use super::{Frame, Size};
+use crate::style::{Frame, Line, Size};
 use crate::text;
 
 const ERASE_LINE_END: &str = "\x1b[K";
 const ERASE_BELOW: &str = "\x1b[J";
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+const WRAPPING_OFF: &str = "\x1b[?7l";
+const WRAPPING_ON: &str = "\x1b[?7h";
 
+/// The part of the terminal that is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Canvas {
+    /// The rows from the cursor down, with paste markers switched on.
     Inline,
-    /// The alternate screen, with mouse reports.
+    /// The alternate screen, with paste markers and mouse reports switched on.
     FullScreen,
-    /// No escape codes at all.
+    /// Lines that are only ever appended to, without any escape codes.
     Plain,
 }
 
@@ -40,7 +45,10 @@ impl Canvas {
 pub struct Painter {
     canvas: Canvas,
     shown: Frame,
+    /// The terminal's size when `shown` was painted.
     size: Option<Size>,
+    /// The terminal wraps its lines anew when it narrows.
+    rewraps: bool,
     /// Another program writes to the terminal too, so no row can be trusted to be unchanged.
     pub is_screen_shared: bool,
     out: String,
@@ -48,17 +56,17 @@ pub struct Painter {
 
 impl Painter {
     /// `size` is the terminal's, if it knows one.
-    pub fn new(canvas: Canvas, size: Option<Size>) -> Self {
+    pub fn new(canvas: Canvas, size: Option<Size>, rewraps: bool) -> Self {
         let mut out = canvas.switch_on().to_owned();
         if let (Canvas::Inline, Some(size)) = (canvas, size) {
-            // A row's worth of spaces wraps only if the cursor was not at the row's start, which
+            // A row's worth of spaces wraps only if the cursor was not at the start of a row. That
             // keeps an unfinished line of the script's from being painted over.
             let _ = write!(out, "{:1$}\r{ERASE_LINE_END}", "", size.columns);
         }
-        Self { canvas, shown: Frame::default(), size: None, is_screen_shared: false, out }
+        Self { canvas, shown: Frame::default(), size: None, rewraps, is_screen_shared: false, out }
     }
 
-    /// The bytes to write, for all calls since it was last taken.
+    /// Returns the bytes to write for all calls since the last time.
     pub fn take_output(&mut self) -> String {
         std::mem::take(&mut self.out)
     }
@@ -72,7 +80,7 @@ impl Painter {
             return;
         }
         match self.canvas {
-            Canvas::Plain => self.print(&frame),
+            Canvas::Plain => self.append(&frame),
             _ => self.redraw(&frame),
         }
         self.shown = frame;
@@ -82,57 +90,58 @@ impl Painter {
         let (old, new) = (&self.shown.lines, &frame.lines);
         let mut row = self.shown.cursor.0;
         let out = &mut self.out;
-        // Without wrapping, a character that the terminal draws wider than we count cannot
-        // shift the rows below it.
-        out.push_str("\x1b[?7l");
-        let is_stale =
-            |&(at, line): &(usize, &String)| self.is_screen_shared || old.get(at) != Some(line);
-        for (at, line) in new.iter().enumerate().filter(is_stale) {
-            move_to_row(out, &mut row, at);
-            // Only a row that is erased whole is shorter afterwards to tmux, when it wraps rows anew.
-            let shrinks = old.get(at).is_some_and(|old| text::width(old) > text::width(line));
-            let _ = match shrinks {
-                true => write!(out, "{ERASE_LINE_END}{line}"),
-                false => write!(out, "{line}{ERASE_LINE_END}"),
+        // Without wrapping, a character that the terminal draws wider than we count cannot shift
+        // the rows below it.
+        out.push_str(WRAPPING_OFF);
+        for (index, line) in new.iter().enumerate() {
+            if old.get(index) == Some(line) && !self.is_screen_shared {
+                continue;
+            }
+            move_to_row(out, &mut row, index);
+            // tmux only learns that a row has become shorter if the row is erased whole.
+            let _ = match old.get(index).is_some_and(|old| old.width() > line.width()) {
+                true => write!(out, "{ERASE_LINE_END}{}", line.render()),
+                false => write!(out, "{}{ERASE_LINE_END}", line.render()),
             };
         }
         if new.len() < old.len() {
             move_to_row(out, &mut row, new.len());
-            out.push_str(ERASE_BELOW);
-        } else if self.is_screen_shared {
+        }
+        if new.len() < old.len() || self.is_screen_shared {
             out.push_str(ERASE_BELOW);
         }
         move_to_row(out, &mut row, frame.cursor.0);
         if frame.cursor.1 > 0 {
             let _ = write!(out, "\x1b[{}C", frame.cursor.1);
         }
-        out.push_str("\x1b[?7h");
+        out.push_str(WRAPPING_ON);
     }
 
-    fn print(&mut self, frame: &Frame) {
-        let last = frame.lines.last().map_or("", String::as_str);
-        match self.shown.lines.last() {
-            Some(before) if frame.round == self.shown.round => {
-                let same = before.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
-                let same = before.floor_char_boundary(same);
+    /// Prints a new block whole. Within a block, only the end of the last line is changed.
+    fn append(&mut self, frame: &Frame) {
+        let last = frame.lines.last().map_or("", Line::text);
+        match self.shown.lines.last().map(Line::text) {
+            Some(before) if frame.block == self.shown.block => {
+                let same = text::common_prefix(before, last).len();
                 self.out.push_str(&"\x08 \x08".repeat(text::width(&before[same..])));
                 self.out.push_str(&last[same..]);
             }
             before => {
                 self.out.push_str(if before.is_some() { "\r\n" } else { "" });
-                self.out.push_str(&frame.lines.join("\r\n"));
+                self.out
+                    .push_str(&frame.lines.iter().map(Line::text).collect::<Vec<_>>().join("\r\n"));
             }
         }
     }
 
-    /// Prints a line that stays. Plain mode then repeats its unfinished line; elsewhere the next frame
-    /// is painted below it.
+    /// Prints a line that stays. Plain mode then repeats its unfinished line. On other canvases the
+    /// next frame is painted below it.
     pub fn interject(&mut self, line: &str, size: Size) {
         if self.canvas != Canvas::Plain {
             self.erase(size);
         }
         let _ = match self.shown.lines.last() {
-            Some(unfinished) => write!(self.out, "\r\n{line}\r\n{unfinished}"),
+            Some(unfinished) => write!(self.out, "\r\n{line}\r\n{}", unfinished.text()),
             None => write!(self.out, "{line}\r\n"),
         };
     }
@@ -146,37 +155,37 @@ impl Painter {
             Canvas::FullScreen => self.start_over(),
             Canvas::Inline => {
                 let mut row = shown.cursor.0;
-                if self.size.is_some_and(|before| size.columns < before.columns) && rewraps() {
-                    let rows = |line: &String| text::width(line).max(1).div_ceil(size.columns);
+                if self.rewraps && self.size.is_some_and(|before| size.columns < before.columns) {
+                    let rows = |line: &Line| line.width().max(1).div_ceil(size.columns);
                     row = shown.lines.iter().take(row).map(rows).sum();
                     row += shown.cursor.1 / size.columns;
                 }
-                // The first row apart from the rest: erasing from the top left corner makes
-                // tmux keep a copy of the screen in its history.
+                // The first row is erased separately, because erasing from the top left corner
+                // makes tmux keep a copy of the screen in its history.
                 move_to_row(&mut self.out, &mut row, 0);
                 let _ = write!(self.out, "{ERASE_LINE_END}\x1b[C{ERASE_BELOW}\r");
             }
         }
     }
 
-    /// For Ctrl-L: after another program has written, the cursor could be anywhere.
+    /// Clears the screen, for Ctrl-L. After another program has written, the cursor could be anywhere.
     pub fn start_over(&mut self) {
         self.shown = Frame::default();
-        self.out.push_str(if self.canvas == Canvas::Plain { "\r\n" } else { "\x1b[H\x1b[2J" });
+        self.out.push_str(if self.canvas == Canvas::Plain { "\r\n" } else { CLEAR_SCREEN });
     }
 
-    /// Replaces the frame with the line that stays.
-    pub fn leave(&mut self, line: &str, size: Size) {
-        let is_there =
-            self.canvas == Canvas::Plain && self.shown.lines.last().is_some_and(|l| l == line);
+    /// Replaces the frame with a line that stays.
+    pub fn leave(&mut self, line: &Line, size: Size) {
+        let is_there = self.canvas == Canvas::Plain
+            && self.shown.lines.last().is_some_and(|last| last.text() == line.text());
         self.erase(size);
         if !is_there {
-            let _ = write!(self.out, "{line}\r\n");
+            let _ = write!(self.out, "{}\r\n", line.render());
         }
     }
 }
 
-/// Down is by line feeds, which also make room at the bottom of the screen.
+/// Moves down by line feeds, which also make room at the bottom of the screen.
 fn move_to_row(out: &mut String, row: &mut usize, target: usize) {
     out.push('\r');
     if target < *row {
@@ -186,20 +195,55 @@ fn move_to_row(out: &mut String, row: &mut usize, target: usize) {
     *row = target;
 }
 
-/// Whether the terminal wraps its lines anew when it narrows. One that does not say who it is
-/// is taken not to: a wrong guess then leaves a stale row, rather than erasing the script's.
-fn rewraps() -> bool {
-    const NAMES: [&str; 8] =
-        ["tmux", "screen", "alacritty", "kitty", "foot", "wezterm", "ghostty", "rxvt-unicode"];
-    const VARIABLES: [&str; 7] = [
-        "TMUX",
-        "STY",
-        "VTE_VERSION",
-        "KONSOLE_VERSION",
-        "WT_SESSION",
-        "TERM_PROGRAM",
-        "LC_TERMINAL",
-    ];
-    env::var("TERM").is_ok_and(|term| NAMES.iter().any(|name| term.contains(name)))
-        || VARIABLES.iter().any(|variable| env::var_os(variable).is_some())
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroU16;
+
+    use super::*;
+
+    const SIZE: Size = Size { columns: 20, rows: 6 };
+
+    fn frame(lines: &[&str], cursor: (usize, usize)) -> Frame {
+        Frame { lines: lines.iter().map(Line::plain).collect(), cursor, block: 0 }
+    }
+
+    fn screen_after(output: &str) -> vt100::Screen {
+        let [rows, columns] = [6, 20].map(|size| NonZeroU16::new(size).unwrap());
+        let mut parser = vt100::Parser::new(rows, columns, 0);
+        parser.process(output.as_bytes());
+        parser.screen().clone()
+    }
+
+    #[test]
+    fn a_smaller_frame_leaves_nothing_of_the_larger_one() {
+        let mut painter = Painter::new(Canvas::Inline, Some(SIZE), false);
+        painter.paint(frame(&["a long line", "second", "third"], (2, 1)), SIZE);
+        painter.paint(frame(&["short"], (0, 3)), SIZE);
+        let screen = screen_after(&format!("unfinished{}", painter.take_output()));
+        assert_eq!(
+            screen.contents().split_whitespace().collect::<Vec<_>>(),
+            ["unfinished", "short"]
+        );
+        assert_eq!(screen.cursor_position(), (1, 3));
+    }
+
+    #[test]
+    fn an_unchanged_row_is_rewritten_only_on_a_shared_screen() {
+        for is_screen_shared in [false, true] {
+            let mut painter =
+                Painter { is_screen_shared, ..Painter::new(Canvas::Inline, None, false) };
+            painter.paint(frame(&["same", "old"], (0, 0)), SIZE);
+            painter.take_output();
+            painter.paint(frame(&["same", "new"], (0, 0)), SIZE);
+            assert_eq!(painter.take_output().contains("same"), is_screen_shared);
+        }
+    }
+
+    #[test]
+    fn plain_mode_edits_its_last_line_with_backspaces() {
+        let mut painter = Painter::new(Canvas::Plain, Some(SIZE), false);
+        painter.paint(frame(&["Name? a猫"], (0, 0)), SIZE);
+        painter.paint(frame(&["Name? ab"], (0, 0)), SIZE);
+        assert_eq!(painter.take_output(), "Name? a猫\x08 \x08\x08 \x08b");
+    }
 }

@@ -1,23 +1,23 @@
 //! Whether there is anybody to ask.
 
-use std::env;
 use std::fmt::{self, Display};
-use std::io::{self, IsTerminal};
 
 use super::Tty;
-use crate::system::streams::StreamKind;
+use crate::environment;
+use crate::system::streams::{Stream, StreamKind};
 
 /// What the caller has said about prompting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Headless {
     #[default]
     Detect,
-    /// With what said so.
+    /// Never prompt. The text says which flag or variable decided that.
     Forced(&'static str),
     /// `ASK_HEADLESS=0`: prompt wherever there is a terminal.
     Refused,
 }
 
+/// The reason why there is nobody to ask.
 #[derive(Clone, Copy, Debug)]
 pub enum Absence {
     Forced(&'static str),
@@ -28,28 +28,24 @@ pub enum Absence {
 }
 
 impl Headless {
+    /// Opens the terminal if a person can be expected at it.
     pub fn find_person(self) -> Result<Tty, Absence> {
         match self {
             Self::Forced(by) => return Err(Absence::Forced(by)),
             Self::Refused => {}
             Self::Detect => {
                 // Runners often attach a terminal that nobody looks at.
-                if let Some(name) = ["CI", "TF_BUILD", "TEAMCITY_VERSION"].into_iter().find(is_on) {
+                if let Some(name) = environment::ci_variable() {
                     return Err(Absence::Ci(name));
                 }
-                let is_seen = || io::stdout().is_terminal() || io::stderr().is_terminal();
-                if !is_seen() && StreamKind::of_stdin() == StreamKind::Null {
+                let is_seen = || Stream::Stdout.is_terminal() || Stream::Stderr.is_terminal();
+                if !is_seen() && Stream::Stdin.kind() == StreamKind::Null {
                     return Err(Tty::open().map_or(Absence::NoTerminal, |_| Absence::Redirected));
                 }
             }
         }
         Tty::open().map_err(|_| Absence::NoTerminal)
     }
-}
-
-fn is_on(variable: &&str) -> bool {
-    env::var_os(variable)
-        .is_some_and(|value| !["", "0", "false"].iter().any(|off| value.eq_ignore_ascii_case(off)))
 }
 
 impl Display for Absence {

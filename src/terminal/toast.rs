@@ -1,6 +1,6 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
-use crate::system::{mailbox::LONGEST_MESSAGE, streams};
+use crate::system::{mailbox::LONGEST_MESSAGE, notes};
 use crate::text::level::Level;
 
 const LEVELS: [Level; 3] = [Level::Info, Level::Warn, Level::Error];
@@ -12,10 +12,11 @@ pub struct Toast {
 }
 
 impl Toast {
-    /// Says whether a prompt took it. A prompt shows one row of it, so a long text goes cut.
+    /// Sends the toast, and says whether a prompt took it. A long text is cut, since only one row
+    /// of it is shown.
     pub fn send(&self) -> bool {
         let text = &self.text[..self.text.floor_char_boundary(LONGEST_MESSAGE - 1)];
-        streams::send_to_terminal_holder(&[&[self.level as u8], text.as_bytes()].concat())
+        notes::send_to_terminal_holder(&[&[self.level as u8], text.as_bytes()].concat())
     }
 
     pub fn receive(message: &[u8]) -> Option<Self> {
@@ -24,7 +25,7 @@ impl Toast {
         Some(Self { level, text: String::from_utf8_lossy(text).into_owned() })
     }
 
-    /// Where there is neither colour nor a mark.
+    /// Formats the toast for places that have no colour.
     pub fn as_line(&self) -> String {
         format!("{}: {}", self.level.as_str(), self.text)
     }

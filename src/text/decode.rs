@@ -6,7 +6,7 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes)
 }
 
-/// A line without its LF or CRLF.
+/// Removes a final LF or CR LF.
 pub fn without_line_end(line: &[u8]) -> &[u8] {
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     line.strip_suffix(b"\r").unwrap_or(line)
@@ -20,7 +20,7 @@ pub struct BrokenUtf16;
 enum Encoding {
     #[default]
     Undecided,
-    /// Passed on as they are, so that a list may hold file names that are not UTF-8.
+    /// The bytes are passed on as they are, so that a list may hold file names that are not UTF-8.
     Bytes,
     Utf16(fn([u8; 2]) -> u16),
 }
@@ -33,7 +33,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// Appends what can be decoded so far; after an error, all that came before the fault.
+    /// Appends all that can be decoded so far. After an error, that is all before the fault.
     pub fn push(&mut self, input: &[u8], out: &mut Vec<u8>) -> Result<(), BrokenUtf16> {
         if let Encoding::Bytes = self.encoding {
             out.extend_from_slice(input);
@@ -77,7 +77,7 @@ impl Decoder {
     }
 }
 
-/// A whole file as text, or the number of the first line that is not text.
+/// Decodes a whole file. The error is the number of the first line that is not text.
 pub fn to_string(bytes: &[u8]) -> Result<String, usize> {
     let line_after = |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count() + 1;
     let mut decoder = Decoder::default();

@@ -10,9 +10,9 @@ const LONGEST_LINE: usize = 64 << 10;
 pub struct Excerpt {
     pub head: Vec<Vec<u8>>,
     pub tail: Vec<Vec<u8>>,
-    /// The lines between the two.
+    /// The number of lines between the head and the tail.
     pub left_out: u64,
-    /// Whether one of its lines is incomplete.
+    /// At least one of the lines has been cut.
     pub shortened: bool,
 }
 
@@ -27,7 +27,8 @@ impl Excerpt {
         Self::build(lines(bytes).take(head), lines(bytes).rev().take(shown - head), total)
     }
 
-    /// From the first and the last [`Self::WINDOW`] bytes of an output of `total` lines.
+    /// Builds the excerpt from the first and the last [`Self::WINDOW`] bytes of an output that has
+    /// `total` lines.
     pub fn of_ends(start: &[u8], end: &[u8], total: u64) -> Self {
         let head = count_lines(start).min(MOST_LINES as u64 / 2);
         let tail = count_lines(end).min(MOST_LINES as u64 / 2).min(total.saturating_sub(head));
@@ -52,6 +53,15 @@ impl Excerpt {
         tail.reverse();
         let left_out = total.saturating_sub((head.len() + tail.len()) as u64);
         Self { head, tail, left_out, shortened }
+    }
+
+    /// Returns the last lines that are not blank, without their colours.
+    pub fn last_lines(&self, count: usize) -> Vec<String> {
+        let lines = self.lines().rev().map(super::without_colour);
+        let lines = lines.filter(|line| !line.trim_ascii().is_empty()).take(count);
+        let mut lines: Vec<_> = lines.map(|line| super::lossless(&line).into_owned()).collect();
+        lines.reverse();
+        lines
     }
 
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
@@ -87,14 +97,16 @@ fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n').map(without_line_end)
 }
 
-/// A progress bar rewrites its line after each CR.
+/// Returns what a terminal would end up showing of a line that a progress bar rewrites after each
+/// CR.
 fn as_last_drawn(line: &[u8]) -> &[u8] {
     line.rsplit(|&byte| byte == b'\r').find(|drawn| !drawn.is_empty()).unwrap_or_default()
 }
 
-/// The nearest place at or before `at` that is not inside a UTF-8 character.
-fn character_boundary(bytes: &[u8], at: usize) -> usize {
-    let starts_character = |&at: &usize| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80);
-    let at = at.min(bytes.len());
-    (at.saturating_sub(3)..=at).rev().find(starts_character).unwrap_or(at)
+/// Returns the nearest offset at or before `limit` that is not inside a UTF-8 character.
+pub fn character_boundary(bytes: &[u8], limit: usize) -> usize {
+    let starts_character =
+        |&offset: &usize| bytes.get(offset).is_none_or(|byte| byte & 0xc0 != 0x80);
+    let limit = limit.min(bytes.len());
+    (limit.saturating_sub(3)..=limit).rev().find(starts_character).unwrap_or(limit)
 }

@@ -1,81 +1,84 @@
-//! Measuring, cutting and wrapping lines that are already safe and may hold colour codes.
+//! Measuring, cutting and wrapping text that is already safe to show.
+
+use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::safe::{RESET, colour_code, visible_lines};
-
-/// Splits a line into graphemes and colour codes, each with its width in columns.
-fn pieces(mut rest: &str) -> impl Iterator<Item = (&str, usize)> {
+/// Splits text into graphemes, each with its width in columns.
+fn graphemes(mut rest: &str) -> impl Iterator<Item = (&str, usize)> {
     std::iter::from_fn(move || {
-        let (piece, width) = match (colour_code(rest), rest.as_bytes()) {
-            (Some(code), _) => (code, 0),
-            (_, [0..0x80] | [0..0x80, 0..0x80, ..]) => (&rest[..1], 1),
+        let (grapheme, width) = match rest.as_bytes() {
+            // An ASCII character is a whole grapheme unless a combining mark follows it.
+            [0..0x80] | [0..0x80, 0..0x80, ..] => (&rest[..1], 1),
             _ => rest.graphemes(true).next().map(|grapheme| (grapheme, grapheme.width()))?,
         };
-        rest = &rest[piece.len()..];
-        Some((piece, width))
+        rest = &rest[grapheme.len()..];
+        Some((grapheme, width))
     })
 }
 
-pub fn width(line: &str) -> usize {
-    pieces(line).map(|(_, width)| width).sum()
+pub fn width(text: &str) -> usize {
+    graphemes(text).map(|(_, width)| width).sum()
 }
 
-/// The length in bytes of the longest start of the line that fits.
-fn fitting(line: &str, columns: usize) -> usize {
+/// Returns the length in bytes of the longest start of the text that fits into the columns.
+pub fn fitting_length(text: &str, columns: usize) -> usize {
     let mut used = 0;
     let fits = |(_, width): &(&str, usize)| {
         used += width;
         used <= columns
     };
-    pieces(line).take_while(fits).map(|(piece, _)| piece.len()).sum()
+    graphemes(text).take_while(fits).map(|(grapheme, _)| grapheme.len()).sum()
 }
 
-/// The line itself if it fits, else its start and the ellipsis.
-pub fn cut(line: &str, columns: usize, ellipsis: &str) -> String {
-    if fitting(line, columns) == line.len() {
-        return line.to_owned();
+/// Returns the text if it fits, and otherwise its start followed by `...`.
+pub fn cut(text: &str, columns: usize) -> String {
+    match fitting_length(text, columns) == text.len() {
+        true => text.to_owned(),
+        false => format!("{}...", &text[..fitting_length(text, columns.saturating_sub(3))]),
     }
-    let ellipsis = if width(ellipsis) < columns { ellipsis } else { "" };
-    let start = &line[..fitting(line, columns - width(ellipsis))];
-    [start, ellipsis, if start.contains('\x1b') { RESET } else { "" }].concat()
 }
 
-pub fn pad(line: &str, columns: usize) -> String {
-    format!("{line}{}", " ".repeat(columns.saturating_sub(width(line))))
+pub fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
 }
 
-/// The line scrolled to the left, in the colours that it had there.
-pub fn skip_columns(line: &str, columns: usize) -> String {
-    let (skipped, rest) = line.split_at(fitting(line, columns));
-    let codes = pieces(skipped).filter_map(|(piece, _)| colour_code(piece));
-    codes.chain([rest]).collect()
+pub fn common_prefix<'a>(first: &'a str, second: &str) -> &'a str {
+    let same = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
+    &first[..first.floor_char_boundary(same)]
 }
 
-/// Breaks a line without colours into rows, at spaces where it has them. Yields at least one row.
-pub fn wrap(line: &str, columns: usize) -> impl Iterator<Item = &str> {
-    let mut rest = Some(line);
+/// Breaks a line into rows, at spaces where it has them. It yields the bytes of at least one row.
+pub fn wrap(line: &str, columns: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut next_start = Some(0);
     std::iter::from_fn(move || {
-        let line = rest.take()?;
-        let first = pieces(line).next().map_or(0, |(piece, _)| piece.len());
-        let end = fitting(line, columns).max(first);
-        if end == line.len() {
-            return Some(line);
+        let start = next_start.take()?;
+        let rest = &line[start..];
+        let first = graphemes(rest).next().map_or(0, |(grapheme, _)| grapheme.len());
+        let end = fitting_length(rest, columns).max(first);
+        if end == rest.len() {
+            return Some(start..line.len());
         }
-        let space = if line[end..].starts_with(' ') { Some(end) } else { line[..end].rfind(' ') };
-        let (row, after) = match space.filter(|&at| !line[..at].trim().is_empty()) {
-            Some(at) => (&line[..at], &line[at + 1..]),
-            None => line.split_at(end),
+        let space = if rest[end..].starts_with(' ') { Some(end) } else { rest[..end].rfind(' ') };
+        let (length, skipped) = match space.filter(|&space| !rest[..space].trim().is_empty()) {
+            Some(space) => (space, 1),
+            None => (end, 0),
         };
-        rest = Some(after).filter(|after| !after.is_empty());
-        Some(row)
+        next_start = Some(start + length + skipped).filter(|&next| next < line.len());
+        Some(start..start + length)
     })
 }
 
-/// The first rows of a user's text, made safe and wrapped.
-pub fn wrapped(text: &str, columns: usize, most: usize) -> Vec<String> {
-    let rows =
-        |line: String| wrap(&line, columns).take(most).map(str::to_owned).collect::<Vec<_>>();
-    visible_lines(text).flat_map(rows).take(most).collect()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_break_at_spaces_and_otherwise_between_graphemes() {
+        let rows = |line: &'static str| wrap(line, 5).map(|row| &line[row]).collect::<Vec<_>>();
+        assert_eq!(rows("ab cd efghijk"), ["ab cd", "efghi", "jk"]);
+        assert_eq!(rows("猫猫猫e\u{301}"), ["猫猫", "猫e\u{301}"]);
+        assert_eq!(rows(""), [""]);
+    }
 }

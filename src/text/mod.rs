@@ -1,13 +1,13 @@
-//! Text on its way in (encodings, durations) and on its way to a terminal (safe, measured, cut).
+//! Text on its way in (encodings, booleans, durations) and on its way out (made safe and measured).
 
 pub mod decode;
+pub mod escape;
 pub mod excerpt;
 mod layout;
 pub mod level;
 mod safe;
 pub mod units;
 
-pub use layout::{cut, pad, skip_columns, width, wrap, wrapped};
-pub use safe::{
-    lossless, quoted, shell_word, visible, visible_lines, visible_output, without_colour,
-};
+pub use escape::without_colour;
+pub use layout::{common_prefix, cut, fitting_length, pad, width, wrap};
+pub use safe::{lossless, quoted, shell_word, visible, visible_lines};

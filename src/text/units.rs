@@ -16,7 +16,7 @@ pub fn yes_or_no(yes: bool) -> &'static str {
     if yes { "yes" } else { "no" }
 }
 
-/// A bare number is seconds. Case is ignored, so `2M` is minutes and not months.
+/// Parses a duration. A bare number is seconds, and letter case is ignored.
 pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let text = text.trim().to_ascii_lowercase();
     let duration = match text.parse::<f64>() {
@@ -26,13 +26,29 @@ pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     duration.ok_or("expected a duration such as 30, 1.5, 500ms, 2m, 1h or 7d")
 }
 
-/// Time left, rounded up to seconds: `9s`, `1m 58s`.
+/// Like [`parse_duration`], but refuses `6M`. It reads as minutes, and is usually meant as months.
+pub fn parse_age(text: &str) -> Result<Duration, String> {
+    let mut units = text.split(|c: char| !c.is_ascii_alphabetic());
+    if !units.any(|unit| unit == "M") {
+        return Ok(parse_duration(text)?);
+    }
+    let number = text.split('M').next().unwrap_or_default();
+    let number =
+        number.trim().rsplit(|c: char| !c.is_ascii_digit()).next().and_then(|it| it.parse().ok());
+    let number: u64 = number.unwrap_or(1);
+    Err(format!(
+        "M is ambiguous: write {number}m for minutes, or {}d for months",
+        number.saturating_mul(30)
+    ))
+}
+
+/// Formats the time left, rounded up to seconds, as in `9s` or `1m 58s`.
 pub fn countdown(left: Duration) -> String {
     let seconds = left.as_secs().saturating_add(u64::from(left.subsec_nanos() > 0));
     humantime::format_duration(Duration::from_secs(seconds)).to_string()
 }
 
-/// `just now`, `5 minutes ago`.
+/// Formats an age, as in `just now` or `5 minutes ago`.
 pub fn ago(age: Duration) -> String {
     let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];
     match units.into_iter().find(|(_, seconds)| age.as_secs() >= *seconds) {
@@ -49,7 +65,7 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
-/// `1 line`, `2 lines`.
+/// Formats an amount with its noun, as in `1 line` or `2 lines`.
 pub fn count(amount: u64, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }

@@ -1,7 +1,8 @@
 //! The head and tail of an output, to scroll through and copy.
 
-use super::{Effect, Message, Response, Theme, View, Widget};
-use crate::terminal::{Frame, Key};
+use super::{Effect, Message, Response, View, Widget};
+use crate::keys::Key;
+use crate::style::{Frame, Line, Theme};
 use crate::text::{self, excerpt::Excerpt, units};
 
 const LONGEST_COPY: usize = 64 << 10;
@@ -26,12 +27,14 @@ impl Inspector {
         Self { title: text::visible(title), excerpt, top: 0, left: 0, height: 1, copied: None }
     }
 
-    /// The lines as they are shown, so that no escape code reaches where they are pasted.
+    /// Returns the lines as they are shown, so that no escape code reaches where they are pasted.
     fn copy(&self) -> String {
         let mut copy = String::new();
         for line in self.excerpt.lines() {
-            let cells = line.split(|&byte| byte == b'\t').map(text::visible_output);
-            copy += &text::without_colour(&cells.collect::<Vec<_>>().join("\t"));
+            let cells = line
+                .split(|&byte| byte == b'\t')
+                .map(|cell| text::visible(text::without_colour(cell)));
+            copy += &cells.collect::<Vec<_>>().join("\t");
             copy.push('\n');
             if copy.len() > LONGEST_COPY {
                 break;
@@ -52,32 +55,23 @@ impl Inspector {
     }
 }
 
-/// An excerpt's rows, with one that stands for the lines left out. `columns` is how far to the
-/// right they may be looked at.
-pub fn rows<'a>(
-    excerpt: &'a Excerpt,
-    theme: &'a Theme,
-    columns: usize,
-) -> impl Iterator<Item = String> {
-    let show = move |line: &Vec<u8>| theme.output(line, columns);
-    let gap = (excerpt.left_out > 0).then(|| {
-        theme.dim(&format!(
-            "{0} {1} left out {0}",
-            theme.marks.ellipsis,
-            units::count(excerpt.left_out, "line")
-        ))
-    });
-    excerpt.head.iter().map(show).chain(gap).chain(excerpt.tail.iter().map(show))
+/// Draws an excerpt, with one row that stands for the lines that are left out.
+pub fn rows(excerpt: &Excerpt, theme: &Theme) -> Vec<Line> {
+    let show = |line: &Vec<u8>| Line::from_output(&line[..line.len().min(8 << 10)]);
+    let (ellipsis, count) = (theme.marks.ellipsis, units::count(excerpt.left_out, "line"));
+    let gap = (excerpt.left_out > 0)
+        .then(|| theme.hint(format!("{ellipsis} {count} left out {ellipsis}")));
+    excerpt.head.iter().map(show).chain(gap).chain(excerpt.tail.iter().map(show)).collect()
 }
 
 impl Widget for Inspector {
-    type Report = Closed;
+    type Event = Closed;
 
     fn handle(&mut self, message: Message) -> Response<Closed> {
         let Message::Key(key) = message else { return Effect::None.into() };
         self.copied = None;
         match key {
-            Key::Esc | Key::Char('q') | Key::Ctrl('d') => return Effect::Report(Closed).into(),
+            Key::Esc | Key::Char('q') | Key::Ctrl('d') => return Effect::Event(Closed).into(),
             Key::Char('c') => {
                 let copy = self.copy();
                 self.copied = Some(copy.len());
@@ -92,42 +86,38 @@ impl Widget for Inspector {
 
     fn draw(&mut self, view: &View) -> Frame {
         let (theme, size) = (view.theme, view.size);
-        let rows: Vec<_> = rows(&self.excerpt, theme, self.left + size.columns).collect();
+        let rows = rows(&self.excerpt, theme);
         self.height = size.rows.saturating_sub(2).max(1);
         self.top = self.top.min(rows.len().saturating_sub(self.height));
         let label = self.label();
-        let title = theme.cut(&self.title, size.columns.saturating_sub(label.len() + 7).max(8));
+        let title = theme
+            .cut(theme.question(&self.title), size.columns.saturating_sub(label.len() + 7).max(8));
         let mut lines =
-            vec![theme.rule(
-                &format!("{} {} {label}", theme.strong(&title), theme.marks.dot),
-                size.columns,
-            )];
+            vec![theme.rule(title + " " + theme.marks.dot + " " + &label[..], size.columns)];
         lines.extend(
-            rows.iter()
-                .skip(self.top)
-                .take(self.height)
-                .map(|row| text::skip_columns(row, self.left)),
+            rows.iter().skip(self.top).take(self.height).map(|row| row.skip_columns(self.left)),
         );
-        lines.resize(self.height + 1, String::new());
+        lines.resize(self.height + 1, Line::default());
         // OSC 52 has no reply, so whether it arrived is unknown.
         let sent =
             self.copied.map(|size| format!("sent {} to the clipboard", units::size(size as u64)));
         let keys =
             ["arrows scroll", "c copy", "q close", "--full prints it all"].map(str::to_owned);
-        lines.push(theme.hints(&sent.into_iter().chain(keys).collect::<Vec<_>>(), size.columns));
-        theme.fit(Frame { cursor: (usize::from(size.rows > 1), 0), lines, round: 0 }, size)
+        lines
+            .push(theme.key_hints(&sent.into_iter().chain(keys).collect::<Vec<_>>(), size.columns));
+        theme.fit(Frame::new(lines, (usize::from(size.rows > 1), 0)), size)
     }
 }
 
 /// Where a key moves a view to; the caller holds it to its last row.
-pub(super) fn scrolled(key: &Key, at: usize, page: usize) -> usize {
+pub(super) fn scrolled(key: &Key, index: usize, page: usize) -> usize {
     match key {
-        Key::Up | Key::Ctrl('p') | Key::Char('k') | Key::WheelUp => at.saturating_sub(1),
-        Key::Down | Key::Ctrl('n') | Key::Char('j') | Key::WheelDown => at.saturating_add(1),
-        Key::PageUp | Key::Char('b') => at.saturating_sub(page),
-        Key::PageDown | Key::Char(' ') => at.saturating_add(page),
+        Key::Up | Key::Ctrl('p') | Key::Char('k') | Key::WheelUp => index.saturating_sub(1),
+        Key::Down | Key::Ctrl('n') | Key::Char('j') | Key::WheelDown => index.saturating_add(1),
+        Key::PageUp | Key::Char('b') => index.saturating_sub(page),
+        Key::PageDown | Key::Char(' ') => index.saturating_add(page),
         Key::Home | Key::Char('g') => 0,
         Key::End | Key::Char('G') => usize::MAX,
-        _ => at,
+        _ => index,
     }
 }

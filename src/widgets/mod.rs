@@ -1,40 +1,41 @@
-//! What is on the screen, and what keys do to it. Widgets do no I/O: they return effects, which
-//! the event loop in `prompt` carries out.
+//! What is on the screen, and what keys do to it.
+//!
+//! Widgets do no I/O and start no threads. They return effects and jobs, which the event loop in
+//! `prompt` carries out.
 
-mod confirm;
 mod control;
-mod field;
-mod filter;
-mod input;
 pub mod inspector;
-mod line_select;
 mod page;
 pub mod panel;
-mod rows;
-mod select;
-mod sheet;
-mod theme;
+mod text_field;
 pub mod timeline;
 
-pub use theme::{Look, Theme};
+pub use page::title;
 
 use std::time::Duration;
 
-use crate::process::helper::{Edited, Verdict};
-use crate::question::{Bytes, Rules};
-use crate::terminal::{Frame, Key, LineHandling, Size};
+use crate::filter::FilterJob;
+use crate::keys::{Key, LineHandling};
+use crate::question::{Bytes, Rules, Verdict};
+use crate::style::{Frame, Size, Theme};
 
 pub trait Widget {
-    /// What it has to tell whoever opened it.
-    type Report;
+    /// What the widget has to tell whoever opened it.
+    type Event;
 
-    fn handle(&mut self, message: Message) -> Response<Self::Report>;
+    fn handle(&mut self, message: Message) -> Response<Self::Event>;
 
-    /// The frame is no wider and no taller than the view.
+    /// Returns a frame that is no wider and no taller than the view.
     fn draw(&mut self, view: &View) -> Frame;
 
     fn input_rules(&self) -> InputRules {
         InputRules::default()
+    }
+
+    /// Returns work that the widget wants done in the background. It goes on taking keys meanwhile,
+    /// and finds the result by itself when it is next drawn.
+    fn take_job(&mut self) -> Option<Job> {
+        None
     }
 
     /// Says whether another program may be writing to the terminal while this is shown.
@@ -43,13 +44,19 @@ pub trait Widget {
     }
 }
 
+pub struct View<'a> {
+    pub size: Size,
+    pub theme: &'a Theme,
+    pub time_left: Option<Duration>,
+}
+
 /// How a widget wants its keys to be read at the moment.
 #[derive(Clone, Copy, Default)]
 pub struct InputRules {
-    /// Keys that were typed before it appeared are meant for it.
+    /// Keys that were typed before the widget appeared are meant for it.
     pub takes_typed_ahead: bool,
     pub lines: LineHandling,
-    /// After this long without a key, it is sent [`Message::Paused`].
+    /// After this long without a key, the widget is sent [`Message::Paused`].
     pub pause: Option<Duration>,
     pub secret: Option<SecretProgress>,
 }
@@ -68,54 +75,67 @@ pub enum SecretRest {
     UntilCtrlD,
 }
 
-pub struct View<'a> {
-    pub size: Size,
-    pub theme: &'a Theme,
-    pub time_left: Option<Duration>,
-}
-
 /// A key, or the result of an effect.
 #[derive(Clone, Debug)]
 pub enum Message {
     Key(Key),
-    Checked(Verdict),
-    Edited(Edited),
     /// The person has stopped typing for as long as [`InputRules::pause`] says.
     Paused,
-    /// The file names that could follow; a folder's ends in `/`.
+    Validated(Verdict),
+    Edited(Edited),
+    /// The file names that the typed path could be completed to.
     Completed(Vec<String>),
 }
 
-pub enum Effect<R> {
+/// How an editor has ended.
+#[derive(Clone, Debug)]
+pub enum Edited {
+    Saved(String),
+    /// `text` is what it saved before it failed, if that can be read.
+    Failed {
+        reason: String,
+        text: Option<String>,
+    },
+}
+
+/// What a widget asks of the event loop in reply to a message.
+pub enum Effect<E> {
     None,
-    /// Not ready for this key: offer it again when there is news.
-    Later,
+    /// The widget is not ready for this key, and wants it again after the next wake-up.
+    NotReady,
     Validate {
         rules: Rules,
         text: Bytes,
         is_secret: bool,
     },
+    /// Open the editor on this text.
     Edit(String),
+    /// Find the file names that complete this path.
     Complete(String),
+    /// Put this text on the clipboard.
     Copy(String),
-    Report(R),
+    Event(E),
 }
 
-/// Whether the key that did something is likely to be followed by more that mean nothing, as
-/// `es⏎` follows `y`.
+pub enum Job {
+    Filter(FilterJob),
+}
+
+/// What to do with the keys that directly follow the one that was handled. When a single key
+/// answers, the rest of a word such as `no` and Enter often follows out of habit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    OneKey,
-    Deliberate,
+pub enum TrailingKeys {
+    Discard,
+    Keep,
 }
 
-pub struct Response<R> {
-    pub effect: Effect<R>,
-    pub pace: Pace,
+pub struct Response<E> {
+    pub effect: Effect<E>,
+    pub trailing: TrailingKeys,
 }
 
-impl<R> From<Effect<R>> for Response<R> {
-    fn from(effect: Effect<R>) -> Self {
-        Self { effect, pace: Pace::Deliberate }
+impl<E> From<Effect<E>> for Response<E> {
+    fn from(effect: Effect<E>) -> Self {
+        Self { effect, trailing: TrailingKeys::Keep }
     }
 }

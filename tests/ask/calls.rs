@@ -173,9 +173,9 @@ fn stdin_stays_the_scripts() {
 #[test]
 fn expiry_gives_the_declared_default_and_nothing_half_done() {
     let sh = Sandbox::new();
-    sh.answers("ask select Q? a b -d a -t 2", &[DOWN], 0, "a\n");
-    sh.answers("ask input Q? -t 2", &["half"], 124, "");
-    sh.with("ASK_TIMEOUT", "1.5").answers("ask confirm Q? -d no", &[], 1, "");
+    sh.times_out("ask select Q? a b -d a -t $T", &[DOWN], 0, "a\n");
+    sh.times_out("ask input Q? -t $T", &["half"], 124, "");
+    sh.with("ASK_TIMEOUT", "0.2").answers("ask confirm Q? -d no", &[], 1, "");
     assert_eq!(sh.tty("ask input Q? -d x -t 50ms --json >out").wait(), 0);
     assert_eq!(sh.column("cat out", "source"), json!(["timeout"]));
 }

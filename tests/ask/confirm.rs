@@ -77,10 +77,9 @@ fn the_rest_of_a_typed_yes_reaches_nothing() {
 #[test]
 fn typing_that_a_timeout_cuts_off_reaches_nothing() {
     let sh = Sandbox::new();
-    let mut terminal = sh.prompt("ask input Q? -d late -t 2; echo next >&2; head -1", "Q?");
-    terminal
-        .press(&["\x1b[200~"])
-        .until("timed out", |terminal| terminal.press(&["x"]).text().contains("ran out"));
+    let mut terminal =
+        sh.types_in_time("ask input Q? -d late -t $T; echo next >&2; head -1", &["\x1b[200~"]);
+    terminal.until("timed out", |terminal| terminal.press(&["x"]).text().contains("ran out"));
     terminal.press(&["rest\x1b[201~more", ENTER]).see("next").press(&["fresh", ENTER]);
     sh.ends(&mut terminal, 0, "late\nfresh\n");
 }
@@ -101,16 +100,12 @@ fn a_phrase_must_be_typed_exactly() {
 #[test]
 fn a_no_with_feedback_is_final() {
     let sh = Sandbox::new();
-    for (flags, keys, stdout) in [
-        ("", "use staging\r", "use staging\n"),
-        ("", ENTER, ""),
-        ("", "half\x1b", ""),
-        ("-t 3", "half", ""),
-    ] {
-        let mut terminal = sh.prompt(&format!("ask confirm Q? --feedback -d yes {flags}"), "Q?");
+    for (keys, stdout) in [("use staging\r", "use staging\n"), (ENTER, ""), ("half\x1b", "")] {
+        let mut terminal = sh.prompt("ask confirm Q? --feedback -d yes", "Q?");
         terminal.press(&["no\r"]).see("What should be done differently?").press(&[keys]);
         sh.ends(&mut terminal, 1, stdout);
     }
+    sh.times_out("ask confirm Q? --feedback -d yes -t $T", &["no\r", "half"], 1, "");
     sh.answers("ask confirm Q? --feedback", &["y"], 0, "");
 }
 
@@ -164,6 +159,6 @@ fn enter_without_a_default_gives_a_hint() {
 fn time_running_out_on_other_text_does_not_take_the_default() {
     for (keys, code) in [("stop", 124), ("нет\r", 124), ("false", 124), ("true", 0), ("x\x7f", 0)]
     {
-        Sandbox::new().answers("ask confirm Q? -d yes -t 2", &[keys], code, "");
+        Sandbox::new().times_out("ask confirm Q? -d yes -t $T", &[keys], code, "");
     }
 }

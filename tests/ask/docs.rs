@@ -1,11 +1,11 @@
-//! The manual's examples, the scripts in `examples/`, and the layout that the manual describes.
+//! The manual's examples, and the scripts in `examples/`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-fn files_in(folder: &Path) -> Vec<PathBuf> {
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
@@ -257,28 +257,14 @@ fn the_clean_up_keeps_each_answer_with_its_file() {
 }
 
 #[test]
-fn folders_import_only_downward() {
-    let library = page("src/lib.rs");
-    let order: Vec<_> = library
-        .lines()
-        .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
-        .collect();
-    for (at, module) in order.iter().enumerate() {
-        let folder = Path::new(ROOT).join("src").join(module);
-        for file in
-            if folder.is_dir() { files_in(&folder) } else { vec![folder.with_extension("rs")] }
-        {
-            let code = fs::read_to_string(&file).unwrap();
-            let screenless =
-                [("prompt", "journal"), ("widgets", "journal"), ("journal", "terminal")];
-            let barred = screenless.iter().filter(|(from, _)| from == module).map(|(_, to)| to);
-            for above in order[..at].iter().chain(barred) {
-                assert!(
-                    !code.contains(&format!("crate::{above}")),
-                    "{} imports {above}",
-                    file.display()
-                );
-            }
-        }
-    }
+fn the_plan_is_approved_again_only_if_it_has_changed() {
+    let (sh, script) = (project().with("ASK_RESUME", "1"), "$ROOT/examples/plan-apply.sh");
+    let mut terminal = sh.prompt(&format!("FAIL=1 {script}"), "add web");
+    sh.ends(terminal.press(&["y"]), 1, "");
+    sh.fails(&format!("touch plan-demo/live/old; {script}"), 3, &["Apply this plan?"]);
+    sh.gives(
+        &format!("rm plan-demo/live/old; {script}; ls plan-demo/live"),
+        0,
+        "Applied.\ndatabase\nweb\n",
+    );
 }

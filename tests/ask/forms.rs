@@ -86,7 +86,7 @@ fn on_expiry_given_answers_stand_and_drafts_do_not() {
     let sh = sandbox(
         r#"[{"id": "a", "question": "Q?", "default": true}, {"id": "b", "question": "B?", "default": "x"}]"#,
     );
-    sh.answers("ask form f.json -t 2", &["n\r", "draft", TAB], 0, "{\"a\":false,\"b\":\"x\"}\n");
+    sh.times_out("ask form f.json -t $T", &["n\r", "draft", TAB], 0, "{\"a\":false,\"b\":\"x\"}\n");
 }
 
 #[test]

@@ -156,9 +156,7 @@ fn the_editor_gets_the_terminal_and_not_the_answer() {
     sh.ends(&mut terminal, 0, "fix: typo\n");
 
     sh.write("editor", "stty -echo; echo editing; exec sleep 1000");
-    let mut terminal = sh.prompt("ask input Q? --editor -d late -t 2", "Q?");
-    terminal.press(&[ENTER]).see("editing");
-    sh.ends(&mut terminal, 0, "late\n");
+    sh.times_out("ask input Q? --editor -d late -t $T", &[ENTER], 0, "late\n");
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_state_folder_that_cannot_be_used_names_the_variable() {
 fn a_journal_that_an_editor_has_saved_still_reads() {
     let sh = saved();
     let text = fs::read_to_string(sh.journal()).unwrap();
-    assert!(text.starts_with(r#"{"version":1,"#));
+    assert!(text.starts_with(r#"{"version":2,"#));
     fs::write(sh.journal(), format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n\r\n")))
         .unwrap();
     sh.gives(&format!("{JOB} new; {JOB} new"), 0, "old\nold\nold\nold\n");
@@ -59,7 +59,7 @@ fn a_journal_that_an_editor_has_saved_still_reads() {
 fn damage_or_a_newer_version_is_named_and_left_alone() {
     let edits: [fn(String) -> String; 4] = [
         |text| text.replacen('\n', "\n<<<<<<< HEAD\n", 1),
-        |text| text.replacen("\"version\":1", "\"version\":2", 1),
+        |text| text.replacen("\"version\":2", "\"version\":3", 1),
         |text| text.replacen("answer", "verdict", 1),
         |text| text + "garbage\n",
     ];
@@ -113,23 +113,47 @@ fn no_lock_is_held_while_a_person_thinks_and_a_stuck_one_obeys_the_timeout() {
     assert_eq!(terminal.wait(), 124);
 }
 
-/// `tests/state/v1` was written by `tests/state/job.sh` under the first release.
-#[test]
-fn state_of_format_1_resumes() {
+/// Returns a sandbox with a copy of a state folder from `tests/state`, and of the scripts there.
+fn stored_by_a_release(folder: &str) -> Sandbox {
     let sh = Sandbox::new().with("FROM", &format!("{ROOT}/tests/state"));
-    sh.gives(r#"cp -R "$FROM/v1" "$ASK_STATE_DIR"; cp "$FROM/job.sh" ."#, 0, "");
-    let types = json!([
-        "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",
-        "note", "answer", "answer", "answer"
-    ]);
-    assert_eq!(sh.column("ask log release --json", "type"), types);
-    assert_eq!(sh.rows("ask log release --json")[0]["highlighted"], true);
-    sh.gives("ask inspect release --step build --full", 0, "built\n");
-    assert_eq!(sh.pending(1)[0]["choices"], json!(["now", "later"]));
-    let done = sh.done(
-        "ask answer when later; ask run --name release --resume bash job.sh; test ! -e built",
-    );
-    let stdout =
-        b"staging\na\ncaf\xe9\nfirst\nsecond\n{\"name\":\"demo\"}\nbuilt\ndata\nnot yet\nlater\n";
-    assert_eq!((done.code, &done.stdout[..]), (0, &stdout[..]), "{}", done.stderr);
+    sh.gives(&format!(r#"cp -R "$FROM/{folder}" "$ASK_STATE_DIR"; cp "$FROM"/*.sh ."#), 0, "");
+    sh
+}
+
+#[test]
+fn the_state_of_each_format_resumes() {
+    for folder in ["v1", "v2"] {
+        let sh = stored_by_a_release(folder);
+        let types = json!([
+            "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",
+            "note", "answer", "answer", "answer"
+        ]);
+        assert_eq!(sh.column("ask log release --json", "type"), types);
+        assert_eq!(sh.rows("ask log release --json")[0]["highlighted"], true);
+        sh.gives("ask inspect release --step build --full", 0, "built\n");
+        assert_eq!(sh.pending(1)[0]["choices"], json!(["now", "later"]));
+        let done = sh.done(
+            "ask answer when later; ask run --name release --resume bash job.sh; test ! -e built",
+        );
+        let stdout =
+            b"staging\na\ncaf\xe9\nfirst\nsecond\n{\"name\":\"demo\"}\nbuilt\ndata\nnot yet\nlater\n";
+        assert_eq!((done.code, &done.stdout[..]), (0, &stdout[..]), "{}", done.stderr);
+    }
+}
+
+#[test]
+fn what_format_2_has_added_resumes() {
+    let resume = "ask run --name added --resume bash format-2.sh; test ! -e keyed";
+    stored_by_a_release("v2").gives(resume, 0, "wrong\nright\n8\nkeyed\n1 to add\napplied\n");
+}
+
+#[test]
+fn an_approval_that_was_parked_in_format_1_can_be_given_and_then_follows_its_rules() {
+    let sh = stored_by_a_release("v1-parked");
+    let resume = "ask run --name parked --replay bash parked.sh && test ! -e planned";
+    for first in ["ask answer go yes", "true"] {
+        sh.gives(&format!("{first} && {resume}"), 0, "staging\n1 to add\napplied\n");
+    }
+    assert!(fs::read_to_string(sh.journal()).unwrap().starts_with(r#"{"version":2,"#));
+    sh.gives(&format!("ASK_ANSWER_ENV=production {resume}"), 3, "production\n1 to add\n");
 }

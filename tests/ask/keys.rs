@@ -1,6 +1,6 @@
 //! The encodings of xterm, rxvt, tmux, screen and the Linux console.
 
-use ask::terminal::{Decoder, Key};
+use ask::keys::{Decoder, Key};
 
 use crate::support::*;
 

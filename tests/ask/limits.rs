@@ -1,4 +1,5 @@
-//! Each limit, just below and just above, under a cap on memory.
+//! Each limit, just below and just above, under a cap on memory. The tests that move a gigabyte
+//! only run with `cargo test -- --ignored`.
 
 use serde_json::json;
 
@@ -57,6 +58,7 @@ fn a_paste_that_is_not_marked_is_not_submitted_in_part() {
 }
 
 #[test]
+#[ignore = "reads ten million lines"]
 fn the_number_of_choices() {
     let sh = Sandbox::new();
     sh.gives(&capped(300, "seq -f %.0f 10000000 | ask select Q? -d 10000000"), 0, "10000000\n");
@@ -64,6 +66,7 @@ fn the_number_of_choices() {
 }
 
 #[test]
+#[ignore = "moves a gigabyte"]
 fn the_size_of_all_choices() {
     let sh = Sandbox::new();
     sh.write("line", "x".repeat(MIB) + "\n");
@@ -78,6 +81,7 @@ fn the_size_of_all_choices() {
 }
 
 #[test]
+#[ignore = "moves a gigabyte"]
 fn the_data_of_a_gate_or_step() {
     let sh = Sandbox::new();
     for call in ["gate Q? -d yes", "step --stdin s"] {
@@ -117,6 +121,7 @@ fn a_form_or_answers_file() {
 }
 
 #[test]
+#[ignore = "moves a gigabyte"]
 fn a_steps_output() {
     let sh = Sandbox::new();
     sh.write("s.sh", "echo start; head -c $(($1 - 10)) /dev/zero; echo end");
@@ -160,6 +165,7 @@ fn a_steps_output() {
 }
 
 #[test]
+#[ignore = "moves a gigabyte"]
 fn the_stdout_that_a_retry_holds_back() {
     let step = format!("ask step --retry s -- head -c {} /dev/zero", GIB + 1);
     Sandbox::new().fails(&capped(32, &step), 2, &["1 GiB"]);

@@ -1,4 +1,5 @@
-//! A model of resuming, against the real thing, over random scripts, edits and forgets.
+//! A model of what is replayed and what is invalidated, against the binary, over random scripts,
+//! edits and forgets.
 
 use std::collections::HashMap;
 
@@ -22,73 +23,98 @@ struct Line {
     cache: bool,
 }
 
+/// A question or step, and its occurrence.
+type Slot = (Key, usize);
+
 struct Saved {
-    slot: (Key, usize),
+    slot: Slot,
     value: bool,
     cache: bool,
+    /// The attempt that saved it, and then those that replayed it.
+    attempts: Vec<usize>,
 }
 
-/// Oldest first; and the last value of each slot, also of those that have fallen.
 #[derive(Default)]
 struct Model {
+    /// What is saved and still valid, oldest first.
     saved: Vec<Saved>,
-    last: HashMap<(Key, usize), bool>,
+    /// The last value of each slot, even if that has been invalidated.
+    last: HashMap<Slot, bool>,
+    /// What each attempt has received. A step's value is the attempt that ran it.
+    received: Vec<HashMap<Slot, usize>>,
 }
 
 impl Model {
-    /// Removes a slot, and the yeses and finished steps that were saved after an answer, unless the
-    /// attempt has passed them.
-    fn remove(&mut self, at: usize, passed: &[(Key, usize)]) {
-        let is_answer = !matches!(self.saved.remove(at).slot.0, Key::Once(_));
-        let rests_on_it = |it: &mut Saved| {
+    /// Removes a slot. If it is an answer, the approvals and finished steps that were saved after
+    /// it are removed too, unless the attempt has reached them.
+    fn remove(&mut self, index: usize, reached: &[Slot]) {
+        let is_answer = !matches!(self.saved.remove(index).slot.0, Key::Once(_));
+        let depends_on_it = |it: &mut Saved| {
             is_answer
                 && it.value
                 && it.cache
                 && !matches!(it.slot.0, Key::Input(_))
-                && !passed.contains(&it.slot)
+                && !reached.contains(&it.slot)
         };
-        self.saved.extract_if(at.., rests_on_it).for_each(drop);
+        self.saved.extract_if(index.., depends_on_it).for_each(drop);
     }
 
     fn forget(&mut self, key: Key) {
-        while let Some(at) = self.saved.iter().position(|it| it.slot.0 == key) {
-            self.remove(at, &[]);
+        while let Some(index) = self.saved.iter().position(|it| it.slot.0 == key) {
+            self.remove(index, &[]);
         }
     }
 
-    /// For each line: its value, and whether that was replayed.
+    fn is_same_situation(&self, saved: &Saved, received: &HashMap<Slot, usize>) -> bool {
+        let had_it_all = |&attempt: &usize| {
+            received.iter().all(|(slot, value)| self.received[attempt].get(slot) == Some(value))
+        };
+        !saved.is_approval() || saved.attempts.iter().any(had_it_all)
+    }
+
+    /// Returns each line's value, and whether that was replayed.
     fn attempt(&mut self, script: &[Line]) -> Vec<(bool, bool)> {
-        let (mut reached, mut results) = (Vec::new(), Vec::new());
+        let attempt = self.received.len();
+        let (mut reached, mut received, mut results) = (Vec::new(), HashMap::new(), Vec::new());
         for &Line { key, value, supplied, cache } in script {
             let slot = (key, reached.iter().filter(|(earlier, _)| *earlier == key).count());
+            let is_step = matches!(key, Key::Once(_));
             reached.push(slot);
-            let at = self.saved.iter().position(|it| it.slot == slot);
-            if let Some(it) =
-                at.map(|at| &self.saved[at]).filter(|it| it.cache && cache && !supplied)
-            {
-                results.push((it.value, true));
+            let index = self.saved.iter().position(|it| it.slot == slot);
+            let replays = |saved: &Saved| {
+                saved.cache && cache && !supplied && self.is_same_situation(saved, &received)
+            };
+            if let Some(index) = index.filter(|&index| replays(&self.saved[index])) {
+                let saved = &mut self.saved[index];
+                saved.attempts.push(attempt);
+                received.insert(slot, if is_step { saved.attempts[0] } else { saved.value.into() });
+                results.push((saved.value, true));
                 continue;
             }
             results.push((value, false));
-            let is_step = matches!(key, Key::Once(_));
+            let new =
+                (value || !is_step).then(|| Saved { slot, value, cache, attempts: vec![attempt] });
+            received
+                .extend(new.as_ref().map(|_| (slot, if is_step { attempt } else { value.into() })));
             let is_change =
                 if is_step { value } else { self.last.insert(slot, value) != Some(value) };
-            match at {
-                Some(at) if !is_change => self.saved[at].cache = cache,
-                _ => {
-                    at.into_iter().for_each(|at| self.remove(at, &reached));
-                    self.saved.extend((value || !is_step).then_some(Saved { slot, value, cache }));
+            match (index, new) {
+                (Some(index), Some(new)) if !is_change => self.saved[index] = new,
+                (_, new) => {
+                    index.into_iter().for_each(|index| self.remove(index, &reached));
+                    self.saved.extend(new);
                 }
             }
-            let lies_ahead = |it: &Saved| {
-                matches!(it.slot.0, Key::Confirm(_))
-                    && it.value
-                    && it.cache
-                    && !reached.contains(&it.slot)
-            };
-            self.saved.retain(|it| !(is_change && lies_ahead(it)));
+            self.saved.retain(|it| !(is_change && it.is_approval() && !reached.contains(&it.slot)));
         }
+        self.received.push(received);
         results
+    }
+}
+
+impl Saved {
+    fn is_approval(&self) -> bool {
+        matches!(self.slot.0, Key::Confirm(_)) && self.value && self.cache
     }
 }
 
@@ -139,11 +165,11 @@ fn the_real_thing_agrees_with_the_model() {
         let (sh, mut model, mut story) = (Sandbox::new(), Model::default(), String::new());
         let mut keys: Vec<_> = (0..6).map(|_| random_key(&mut random)).collect();
         for _ in 0..12 {
-            let (key, at) = (random_key(&mut random), random.usize(..keys.len()));
+            let (key, index) = (random_key(&mut random), random.usize(..keys.len()));
             match random.u8(..8) {
-                0 => keys.insert(at, key),
-                1 => keys[at] = key,
-                2 => keys.swap(0, at),
+                0 => keys.insert(index, key),
+                1 => keys[index] = key,
+                2 => keys.swap(0, index),
                 3 | 4 => {
                     let command = format!(
                         "ask forget n --{} {}",

@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
+use ask::keys::KeyQueue;
 use ask::question::form::{self, Ids};
-use ask::terminal::KeyQueue;
-use ask::widgets::panel::{Panel, Role};
+use ask::widgets::panel::{Need, Panel};
 use ask::widgets::{Message, Widget};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -110,7 +110,7 @@ proptest! {
         let json = format!(r#"[{{"question": "Q?", "kind": "confirm", "default": {default}}}, {{"question": "Next?"}}]"#);
         let questions = form::parse("form", json.as_bytes(), Ids::JsonKeys).unwrap().questions;
         let panel = match in_form {
-            true => Panel::form(&questions, vec![Role::Open; 2], plain),
+            true => Panel::form(&questions, vec![Need::Ask; 2], plain),
             false => Panel::single(&questions[0], plain),
         };
         let mut simulation = Simulation { panel, queue: KeyQueue::default(), now: Instant::now() };

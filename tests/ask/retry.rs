@@ -43,7 +43,7 @@ const FLAKY: &str = "ask run --name n ask step --retry --delay 1ms flaky -- sh -
 #[test]
 fn five_failures_ask_and_a_stop_leaves_a_note() {
     let sh = Sandbox::new();
-    let mut terminal = sh.prompt(FLAKY, "continue (y) or stop (n)? (y/n)");
+    let mut terminal = sh.prompt(FLAKY, "Continue?");
     terminal.see("(exit 7):\n  disk on fire");
     assert_eq!((sh.read("ran").len(), sh.rows("ask pending --json").len()), (10, 0));
     terminal
@@ -56,16 +56,14 @@ fn five_failures_ask_and_a_stop_leaves_a_note() {
     let note = log[10]["text"].as_str().unwrap();
     assert!(
         log.len() == 11
-            && ["flaky", "5 failures", "change the approach"]
-                .iter()
-                .all(|part| note.contains(part))
+            && ["flaky", "5 failures", "fix the cause"].iter().all(|part| note.contains(part))
     );
 }
 
 #[test]
 fn nobody_there_stops_it() {
     let sh = Sandbox::new().with("ASK_YES", "1");
-    sh.fails(FLAKY, 125, &["flaky", "change the approach"]);
+    sh.fails(FLAKY, 125, &["flaky", "fix the cause"]);
     sh.fails(
         "ask step --retry --delay 0 --max-failures 2 s -- sh -c 'echo x >>ran; false'",
         125,

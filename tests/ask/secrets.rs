@@ -29,8 +29,8 @@ fn two_equal_lines_answer_twice() {
 #[test]
 fn the_rest_of_a_secret_is_discarded_when_time_runs_out() {
     let sh = Sandbox::new();
-    let mut terminal = sh.prompt("ask input --secret Q? -t 2; ask input Name?", "Q?");
-    terminal.press(&["hunt"]).see("ran out");
+    let mut terminal = sh.types_in_time("ask input --secret Q? -t $T; ask input Name?", &["hunt"]);
+    terminal.see("ran out");
     // A pause that would end the discarding of an ordinary word.
     std::thread::sleep(std::time::Duration::from_millis(500));
     terminal.press(&["er2", ENTER]).see("Name?").press(&["kim", ENTER]);

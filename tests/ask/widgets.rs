@@ -1,15 +1,16 @@
 //! Random keys and resizes for every widget, without a terminal.
 
+use ask::style::{Capabilities, Size, Theme};
 use std::time::Duration;
 
+use ask::keys::Key;
 use ask::question::form::{self, Ids};
-use ask::question::{Confirm, Entry, Input, Kind, Question};
-use ask::terminal::{Key, Size};
-use ask::text::{self, excerpt::Excerpt};
+use ask::question::{Confirm, Input, InputMode, Kind, Question};
+use ask::text::excerpt::Excerpt;
 use ask::widgets::inspector::Inspector;
-use ask::widgets::panel::{Panel, Report, Role};
+use ask::widgets::panel::{Need, Panel, PanelEvent};
 use ask::widgets::timeline::{Preview, Timeline};
-use ask::widgets::{Effect, Look, Message, Theme, View, Widget};
+use ask::widgets::{Effect, Message, View, Widget};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -19,12 +20,12 @@ const NASTY: &str =
     "猫 e\u{301}\u{202e}\x1b[2J\x1b[31m👩‍👩‍👧\ta-word-too-long-for-a-narrow-terminal\r\nnext";
 
 #[derive(Clone, Debug)]
-enum Happening {
+enum UserInput {
     Key(Key),
     Resize(Size),
 }
 
-fn happenings() -> impl Strategy<Value = Vec<Happening>> {
+fn inputs() -> impl Strategy<Value = Vec<UserInput>> {
     use Key::*;
     let named = vec![
         Enter,
@@ -63,34 +64,34 @@ fn happenings() -> impl Strategy<Value = Vec<Happening>> {
     let size = prop_oneof![(1..12usize, 1..8usize), (1..120usize, 1..40usize)]
         .prop_map(|(columns, rows)| Size { columns, rows });
     prop::collection::vec(
-        prop_oneof![5 => key.prop_map(Happening::Key), 1 => size.prop_map(Happening::Resize)],
+        prop_oneof![5 => key.prop_map(UserInput::Key), 1 => size.prop_map(UserInput::Resize)],
         0..60,
     )
 }
 
-fn looks() -> impl Strategy<Value = Look> {
-    any::<[bool; 2]>().prop_map(|[plain, unicode]| Look { plain, unicode, colour: true })
+fn any_capabilities() -> impl Strategy<Value = Capabilities> {
+    any::<[bool; 2]>().prop_map(|[plain, unicode]| Capabilities { plain, unicode, colour: true })
 }
 
-/// Checks each frame, and returns the keys that were pressed up to the first report that `ends`.
+/// Checks each frame, and returns the keys that were pressed up to the first event that `ends`.
 fn drive<W: Widget>(
     widget: &mut W,
-    look: Look,
-    happenings: Vec<Happening>,
-    ends: impl Fn(&W::Report) -> bool,
+    capabilities: Capabilities,
+    inputs: Vec<UserInput>,
+    ends: impl Fn(&W::Event) -> bool,
 ) -> Option<Vec<Key>> {
     let (theme, mut size, mut pressed) =
-        (Theme::new(look), Size { columns: 79, rows: 24 }, Vec::new());
-    for happening in happenings {
-        match happening {
-            Happening::Resize(new) => size = new,
-            Happening::Key(key) => {
+        (Theme::new(capabilities), Size { columns: 79, rows: 24 }, Vec::new());
+    for input in inputs {
+        match input {
+            UserInput::Resize(new) => size = new,
+            UserInput::Key(key) => {
                 pressed.push(key.clone());
                 let mut effect = widget.handle(Message::Key(key)).effect;
                 while let Effect::Validate { rules, text, .. } = &effect {
-                    effect = widget.handle(Message::Checked(rules.match_pattern(text))).effect;
+                    effect = widget.handle(Message::Validated(rules.match_pattern(text))).effect;
                 }
-                if matches!(effect, Effect::Report(report) if ends(&report)) {
+                if matches!(effect, Effect::Event(event) if ends(&event)) {
                     return Some(pressed);
                 }
             }
@@ -98,12 +99,13 @@ fn drive<W: Widget>(
         let frame =
             widget.draw(&View { size, theme: &theme, time_left: Some(Duration::from_secs(90)) });
         for line in &frame.lines {
-            let shown = text::without_colour(line);
+            let shown = line.text();
             assert!(!shown.chars().any(|c| c.is_control() || c == '\u{202e}'), "{line:?}");
-            assert!(look.plain || text::width(line) <= size.columns, "{line:?} in {size:?}");
+            assert!(capabilities.plain || line.width() <= size.columns, "{line:?} in {size:?}");
         }
         assert!(
-            look.plain || frame.lines.len() <= size.rows && frame.cursor.0 < frame.lines.len(),
+            capabilities.plain
+                || frame.lines.len() <= size.rows && frame.cursor.0 < frame.lines.len(),
             "{frame:?} in {size:?}"
         );
     }
@@ -129,17 +131,17 @@ proptest! {
 
 
     #[test]
-    fn every_prompt_fits_and_gives_only_valid_answers(happenings in happenings(), look in looks()) {
+    fn every_prompt_fits_and_gives_only_valid_answers(inputs in inputs(), capabilities in any_capabilities()) {
         let mut questions = form();
-        let phrase = Confirm { phrase: Some(NASTY.into()), feedback: true, gate: None };
+        let phrase = Confirm { phrase: Some(NASTY.into()), feedback: true, ..Confirm::default() };
         questions.push(Question::new("G?", Kind::Confirm(phrase)));
-        for entry in [Entry::Multiline, Entry::SecretTwice, Entry::SecretMultiline, Entry::Editor] {
-            questions.push(Question::new("H?", Kind::Input(Input { entry, initial: Some(NASTY.into()), ..Input::default() })));
+        for mode in [InputMode::Multiline, InputMode::SecretTwice, InputMode::SecretMultiline, InputMode::Editor] {
+            questions.push(Question::new("H?", Kind::Input(Input { mode, initial: Some(NASTY.into()), ..Input::default() })));
         }
         for mut question in questions {
-            question.when.clear();
-            let mut panel = Panel::single(&question, look.plain);
-            if drive(&mut panel, look, happenings.clone(), |report| *report == Report::Submitted).is_some() {
+            question.local.when.clear();
+            let mut panel = Panel::single(&question, capabilities.plain);
+            if drive(&mut panel, capabilities, inputs.clone(), |event| *event == PanelEvent::Submitted).is_some() {
                 let reply = panel.answers().remove(0).1;
                 prop_assert_eq!(question.accept_again(&reply).map(drop), Ok(()));
                 prop_assert!(!(reply.is_yes() && question.phrase().is_some()));
@@ -149,19 +151,19 @@ proptest! {
 
 
     #[test]
-    fn a_form_fits(happenings in happenings(), look in looks()) {
+    fn a_form_fits(inputs in inputs(), capabilities in any_capabilities()) {
         let questions = form();
-        let mut panel = Panel::form(&questions, vec![Role::Open; questions.len()], look.plain);
-        drive(&mut panel, look, happenings, |report| *report == Report::Submitted);
+        let mut panel = Panel::form(&questions, vec![Need::Ask; questions.len()], capabilities.plain);
+        drive(&mut panel, capabilities, inputs, |event| *event == PanelEvent::Submitted);
     }
 
     #[test]
-    fn the_browsers_fit(happenings in happenings(), lines in 0..200usize, unicode in any::<bool>()) {
-        let look = Look { plain: false, colour: true, unicode };
+    fn the_browsers_fit(inputs in inputs(), lines in 0..200usize, unicode in any::<bool>()) {
+        let capabilities = Capabilities { plain: false, colour: true, unicode };
         let excerpt = || Excerpt::of_whole(NASTY.repeat(lines).as_bytes());
-        drive(&mut Inspector::new(NASTY, excerpt()), look, happenings.clone(), |_| false);
+        drive(&mut Inspector::new(NASTY, excerpt()), capabilities, inputs.clone(), |_| false);
         let mut timeline = Timeline::new(NASTY, vec![false; lines + 1], |_| NASTY.to_owned());
         timeline.preview = if unicode { Preview::Output(excerpt()) } else { Preview::Text(NASTY.repeat(lines)) };
-        drive(&mut timeline, look, happenings, |_| false);
+        drive(&mut timeline, capabilities, inputs, |_| false);
     }
 }

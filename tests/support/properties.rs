@@ -1,10 +1,11 @@
 //! What must hold of each parser for any input. The tests and the fuzz targets share these.
 
 use ask::journal::{History, Token};
+use ask::keys::{Decoder, Key};
 use ask::question::answers_file::AnswersFile;
 use ask::question::form::{self, Ids};
-use ask::question::list::{Delimiter, ListParser};
-use ask::terminal::{Decoder, Key};
+use ask::question::list_parser::{Delimiter, ListParser};
+use ask::style::Line;
 use ask::text::{self, excerpt::Excerpt};
 
 fn assert_safe(shown: &str) {
@@ -18,16 +19,20 @@ fn assert_clear(error: &ask::error::Error) {
     error.to_string().lines().for_each(assert_safe);
 }
 
-/// Whatever reads, also reads when its end is cut off.
+/// A journal that a crash has cut off anywhere still reads, and has lost only the cut record.
 pub fn journal(bytes: &[u8]) {
-    if let Ok(history) = History::parse(bytes) {
-        assert!(history.entries().len() + history.saved().len() <= 2 * history.records().count());
-        let whole_lines = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        assert!(
-            History::parse(&bytes[..whole_lines]).unwrap().records().count() + 1
-                >= history.records().count()
-        );
-    }
+    let Ok(history) = History::parse(bytes) else { return };
+    let describe = |history: &History| -> Vec<_> {
+        history.records().map(|record| serde_json::to_string(record).unwrap()).collect()
+    };
+    let cut =
+        &bytes[..bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % (bytes.len() + 1)];
+    let kept = describe(&History::parse(cut).unwrap());
+    let whole_lines =
+        cut.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    let whole_records = whole_lines.filter(|line| line.contains(&b'{')).count().saturating_sub(1);
+    assert!(describe(&history).starts_with(&kept));
+    assert!([whole_records, whole_records + 1].contains(&kept.len()));
 }
 
 pub fn form(bytes: &[u8]) {
@@ -37,7 +42,7 @@ pub fn form(bytes: &[u8]) {
             for (at, question) in form.questions.iter().enumerate() {
                 assert!(
                     question.accept_default().is_ok()
-                        && question.when.iter().all(|when| when.question < at)
+                        && question.local.when.iter().all(|when| when.question < at)
                 );
             }
         }
@@ -51,7 +56,7 @@ pub fn answers(bytes: &[u8]) {
     }
 }
 
-/// Tried as it is, and as the content of a token.
+/// The bytes are tried as they are, and as the content of a token.
 pub fn token(bytes: &[u8]) {
     use base64::prelude::*;
     for text in
@@ -86,21 +91,16 @@ pub fn list(bytes: &[u8]) {
 }
 
 pub fn text(bytes: &[u8]) {
-    let (visible, output) = (text::visible(bytes), text::visible_output(bytes));
+    let (visible, output) = (text::visible(bytes), Line::from_output(bytes));
     assert_safe(&visible);
-    assert_safe(&text::without_colour(&output));
+    assert_safe(output.text());
+    assert_eq!(text::without_colour(output.render().as_bytes()), output.text().as_bytes());
     let columns = 2 + bytes.len() % 20;
-    for line in [
-        text::cut(&output, columns, "..."),
-        text::cut(&text::skip_columns(&output, 3), columns, ""),
-    ] {
-        assert_safe(&text::without_colour(&line));
-        assert!(text::width(&line) <= columns, "{line:?} in {columns}");
+    for line in [output.skip_columns(3).cut(columns, ""), output.cut(columns, "...")] {
+        assert!(line.width() <= columns, "{line:?} in {columns}");
     }
-    assert_eq!(
-        text::wrap(&visible, columns).collect::<String>().replace(' ', ""),
-        visible.replace(' ', "")
-    );
+    let rows: String = text::wrap(&visible, columns).map(|row| &visible[row]).collect();
+    assert_eq!(rows.replace(' ', ""), visible.replace(' ', ""));
     assert!(Excerpt::of_whole(bytes).lines().count() <= 120);
 }
 

@@ -5,6 +5,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -197,6 +198,27 @@ impl Sandbox {
         terminal.press(keys);
         self.ends(&mut terminal, code, stdout);
         terminal
+    }
+
+    /// Starts a script that takes its timeout from `$T`, and presses the keys at the prompt `Q?`
+    /// before that runs out. If the machine was too slow for that, it starts over with more time.
+    #[track_caller]
+    pub fn types_in_time(&self, script: &str, keys: &[&str]) -> Terminal {
+        for seconds in [1, 4, 16, 64] {
+            let start = Instant::now();
+            let mut terminal = self.with("T", &seconds.to_string()).prompt(script, "Q?");
+            terminal.press(keys).drained();
+            if start.elapsed() < Duration::from_millis(seconds * 700) {
+                return terminal;
+            }
+        }
+        panic!("never typed in time: {script}");
+    }
+
+    /// Like [`Self::answers`], for keys after which the timeout in `$T` runs out.
+    #[track_caller]
+    pub fn times_out(&self, script: &str, keys: &[&str], code: i32, stdout: &str) {
+        self.ends(&mut self.types_in_time(script, keys), code, stdout);
     }
 
     /// Every byte in the state folder.

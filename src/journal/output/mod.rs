@@ -1,20 +1,19 @@
-//! What a step wrote: `<stem>.log` has both streams, and for `--once`, `<stem>.stdout` has that
-//! one alone.
+//! The output of steps. `<stem>.log` has both streams, and for a `--once` step, `<stem>.stdout` has
+//! stdout alone.
 //!
-//! A log that outgrows its head wraps around in its tail, so the middle is what is lost.
+//! A log has a fixed head, and a tail that is written in a circle. So if the output is too long,
+//! its middle is what is lost.
 
 mod reader;
 mod recorder;
-mod tally;
+pub mod total_size;
 
 pub use reader::Output;
-pub use recorder::{Recorder, Stream};
-pub use tally::reset_tally;
-pub(super) use tally::trim;
+pub use recorder::{KeptOutput, Recorder};
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Run;
 use crate::limits::MIB;
@@ -23,26 +22,21 @@ use crate::question::Digest;
 const HEAD: u64 = 128 * MIB;
 const TAIL: u64 = 128 * MIB;
 
-/// Where a byte of the output lies in the log, and how many follow it there without a jump.
-fn place(offset: u64) -> (u64, u64) {
-    let at = if offset < HEAD { offset } else { HEAD + (offset - HEAD) % TAIL };
-    (at, HEAD + TAIL - at)
+/// Returns where a byte of the output is in the log, and how many bytes fit before the tail wraps.
+fn log_position(offset: u64) -> (u64, u64) {
+    let position = if offset < HEAD { offset } else { HEAD + (offset - HEAD) % TAIL };
+    (position, HEAD + TAIL - position)
 }
 
-fn discard(stem: &Path) {
-    for extension in ["log", "stdout"] {
-        let _ = fs::remove_file(stem.with_extension(extension));
-    }
-}
-
-/// Made if a child of the command writes to stdout after the step has ended.
-pub fn late_mark(run: &Run, step: &str) -> PathBuf {
+/// Returns the file that is created if a child of the command writes to stdout after the step has
+/// ended. The kept stdout is then not whole.
+pub fn late_output_marker(run: &Run, step: &str) -> PathBuf {
     run.output_stem(step).with_extension("late")
 }
 
-/// A step's stdout from its start, if it is still there and whole.
+/// Opens a step's stdout, if it is still there and whole.
 pub fn kept_stdout(run: &Run, step: &str, digest: Digest) -> Option<Box<dyn Read>> {
-    if late_mark(run, step).exists() {
+    if late_output_marker(run, step).exists() {
         return None;
     }
     if digest == blake3::hash(&[]).into() {

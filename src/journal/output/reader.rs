@@ -1,14 +1,13 @@
-//! Reads an output back: whole, or only its ends.
+//! Reads an output back, either whole or only its two ends.
 
 use std::fs::File;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
-use super::{HEAD, TAIL, place};
+use super::{HEAD, TAIL, log_position};
 use crate::error::{Context, Error, Result};
 use crate::journal::Run;
 use crate::journal::file::doing;
-use crate::journal::record::{Extent, Record};
+use crate::journal::record::{OutputSize, Record};
 use crate::system::{files, streams};
 use crate::text::excerpt::{Excerpt, LineCounter};
 use crate::text::{decode, quoted};
@@ -20,48 +19,57 @@ pub struct Output {
     file: Option<File>,
     /// The parts of the output that the file has, in order.
     kept: Vec<Range<u64>>,
+    /// The file is a log whose tail has been written in a circle.
     wraps: bool,
     lines: Option<u64>,
-    /// Why it is not the whole original.
-    pub flaw: Option<String>,
+    /// Why this is not the whole original, if it is not.
+    pub incomplete: Option<String>,
 }
 
 impl Output {
     pub fn of_file(file: File) -> Result<Self> {
         let whole = 0..file.metadata().or_failed("read the file")?.len();
-        Ok(Self { file: Some(file), kept: vec![whole], wraps: false, lines: None, flaw: None })
+        Ok(Self {
+            file: Some(file),
+            kept: vec![whole],
+            wraps: false,
+            lines: None,
+            incomplete: None,
+        })
     }
 
-    /// `record` is a step's end or, if it has none, its start.
+    /// Opens the log of a try. `record` is its end or, if it has none, its start.
     pub fn of_step(run: &Run, record: &Record) -> Result<Self> {
-        let step = record.step_name().ok_or_else(|| Error::invalid("this entry is no step"))?;
+        let step = record.step().ok_or_else(|| Error::invalid("this entry is no step"))?;
         let missing =
             |why: &str| Error::invalid(format!("the output of step {} {why}", quoted(&step.name)));
-        let extent = record.step_end().map(|end| end.output).map(|kept| {
+        let written = record.step_end().map(|end| end.output).map(|kept| {
             kept.ok_or_else(|| missing("was not kept: --no-record, a secret, or a full disk"))
         });
-        let extent = extent.transpose()?;
-        if extent.is_some_and(|extent| extent.bytes == 0) {
+        let written = written.transpose()?;
+        if written.is_some_and(|written| written.bytes == 0) {
             return Ok(Self {
                 file: None,
                 kept: Vec::new(),
                 wraps: false,
                 lines: Some(0),
-                flaw: None,
+                incomplete: None,
             });
         }
-        let path = run.output_stem(&step.id).with_extension("log");
+        let path = run
+            .output_stem(record.step_end().map_or(&step.id, |end| end.execution()))
+            .with_extension("log");
         let file = files::if_present(File::open(&path)).or_failed(doing("open", &path))?;
         let mut output = Self::of_file(file.ok_or_else(|| missing("is no longer kept"))?)?;
         let size = output.kept[0].end;
-        let flaw = match extent {
-            Some(Extent { bytes, lines }) if size == bytes.min(HEAD + TAIL) => {
+        let incomplete = match written {
+            Some(OutputSize { bytes, lines }) if size == bytes.min(HEAD + TAIL) => {
                 output.lines = Some(lines);
                 if bytes == size {
                     return Ok(output);
                 }
                 (output.kept, output.wraps) = (vec![0..HEAD, bytes - TAIL..bytes], true);
-                output.flaw =
+                output.incomplete =
                     Some(format!("beyond 256 MiB the middle is not kept: {} bytes", bytes - size));
                 return Ok(output);
             }
@@ -70,16 +78,17 @@ impl Output {
         };
         // Where a full log wrapped around is recorded only at the step's end.
         output.kept[0].end = if size < HEAD + TAIL { size } else { HEAD };
-        Ok(Self { flaw: Some(flaw.to_owned()), ..output })
+        Ok(Self { incomplete: Some(incomplete.to_owned()), ..output })
     }
 
     fn read(&self, mut span: Range<u64>, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut buffer = vec![0; BUFFER];
         while let Some(file) = self.file.as_ref().filter(|_| !span.is_empty()) {
-            let (at, room) = if self.wraps { place(span.start) } else { (span.start, u64::MAX) };
+            let (index, room) =
+                if self.wraps { log_position(span.start) } else { (span.start, u64::MAX) };
             let size = room.min(span.end - span.start).min(BUFFER as u64);
             let piece = &mut buffer[..size as usize];
-            file.read_exact_at(piece, at).or_failed("read the output")?;
+            files::read_at(file, piece, index).or_failed("read the output")?;
             take(piece)?;
             span.start += size;
         }

@@ -2,90 +2,113 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
-use super::{HEAD, TAIL, discard, place, trim};
-use crate::journal::record::Extent;
+use super::{HEAD, TAIL, log_position, total_size};
+use crate::journal::record::OutputSize;
 use crate::journal::{Run, Store};
-use crate::question::Digest;
+use crate::question::{Digest, Digester};
+use crate::system::streams::Stream;
 use crate::system::{files, signals};
 use crate::text::excerpt::LineCounter;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stream {
-    Out,
-    Err,
-}
-
 pub struct Recorder {
+    store: Store,
+    /// The path of the step's files, without their extensions.
     stem: PathBuf,
     log: File,
     bytes: u64,
     lines: LineCounter,
-    stdout: Option<(File, blake3::Hasher)>,
+    /// For `--once`, a copy of stdout alone.
+    stdout_copy: Option<File>,
+    stdout_hasher: blake3::Hasher,
+    stderr_hasher: blake3::Hasher,
+}
+
+/// Describes the output that a recorder has kept.
+#[derive(Clone, Copy)]
+pub struct KeptOutput {
+    pub size: OutputSize,
+    /// The digest of the copy of stdout, if that is whole.
+    pub stdout: Option<Digest>,
+    /// A digest of both streams, which does not depend on how they were interleaved.
+    pub content: Digest,
 }
 
 impl Recorder {
-    pub fn create(run: &Run, step: &str, keep_stdout: bool) -> io::Result<Self> {
+    pub fn create(run: &Run, try_id: &str, copies_stdout: bool) -> io::Result<Self> {
         signals::survive_file_size_limit();
-        let stem = run.output_stem(step);
+        let stem = run.output_stem(try_id);
         files::create_folders(&run.output_folder())?;
-        let log = files::open_or_create(&stem.with_extension("log"))?;
-        let stdout = keep_stdout.then(|| files::open_or_create(&stem.with_extension("stdout")));
-        let stdout = stdout.transpose()?.map(|file| (file, blake3::Hasher::new()));
-        Ok(Self { stem, log, bytes: 0, lines: LineCounter::default(), stdout })
+        let open = |extension| files::open_or_create(&stem.with_extension(extension));
+        Ok(Self {
+            store: run.store(),
+            log: open("log")?,
+            stdout_copy: copies_stdout.then(|| open("stdout")).transpose()?,
+            stem,
+            bytes: 0,
+            lines: LineCounter::default(),
+            stdout_hasher: blake3::Hasher::new(),
+            stderr_hasher: blake3::Hasher::new(),
+        })
     }
 
-    /// After an error, nothing of this step is kept, which leaves room for the journal.
+    /// Adds output. After an error the step's files are deleted, to leave room for the journal.
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        self.try_write(stream, bytes).inspect_err(|_| discard(&self.stem))
+        self.try_write(stream, bytes).inspect_err(|_| self.delete_files())
     }
 
     fn try_write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-        if let (Stream::Out, Some((file, hasher))) = (stream, &mut self.stdout) {
-            if hasher.update(bytes).count() <= HEAD + TAIL {
-                file.write_all(bytes)?;
-            } else {
-                self.give_up_stdout();
-            }
+        if stream == Stream::Stderr {
+            self.stderr_hasher.update(bytes);
+        } else if self.stdout_hasher.update(bytes).count() > HEAD + TAIL {
+            self.discard_stdout();
+        } else if let Some(file) = &mut self.stdout_copy {
+            file.write_all(bytes)?;
         }
         self.lines.add(bytes);
         while !bytes.is_empty() {
-            let (at, room) = place(self.bytes);
+            let (position, room) = log_position(self.bytes);
             let (now, later) = bytes.split_at(bytes.len().min(room as usize));
-            self.log.write_all_at(now, at)?;
+            files::write_at(&self.log, now, position)?;
             (self.bytes, bytes) = (self.bytes + now.len() as u64, later);
         }
         Ok(())
     }
 
+    fn delete_files(&self) {
+        for extension in ["log", "stdout"] {
+            let _ = fs::remove_file(self.stem.with_extension(extension));
+        }
+    }
+
     /// Deletes all that was kept so far.
     pub fn discard(self) {
-        let Self { stem, log, stdout, .. } = self;
-        drop((log, stdout));
-        discard(&stem);
+        self.delete_files();
     }
 
-    /// For a stdout that is not whole.
-    pub fn give_up_stdout(&mut self) {
-        self.stdout = None;
-        let _ = fs::remove_file(self.stem.with_extension("stdout"));
-    }
-
-    /// How much was written and the digest of stdout, as far as they were kept.
-    pub fn finish(self, store: &Store) -> (Option<Extent>, Option<Digest>) {
-        let stdout_size = self.stdout.as_ref().map_or(0, |(_, hasher)| hasher.count());
-        if self.bytes == 0 {
-            discard(&self.stem);
-        } else {
-            trim(store, self.bytes.min(HEAD + TAIL) + stdout_size);
+    /// Deletes the copy of stdout, which must never be printed again unless it is whole.
+    pub fn discard_stdout(&mut self) {
+        if self.stdout_copy.take().is_some() {
+            let _ = fs::remove_file(self.stem.with_extension("stdout"));
         }
-        // Should the sync fail, the digest still keeps a damaged file from being replayed.
-        let stdout = self.stdout.map(|(file, hasher)| {
-            let _ = (stdout_size > 0).then(|| files::sync_data(&file));
-            hasher.finalize().into()
-        });
-        (Some(Extent { bytes: self.bytes, lines: self.lines.total() }), stdout)
+    }
+
+    pub fn finish(self) -> KeptOutput {
+        let copy_size = self.stdout_copy.as_ref().map_or(0, |_| self.stdout_hasher.count());
+        if self.bytes == 0 {
+            self.delete_files();
+        } else {
+            total_size::add(&self.store, self.bytes.min(HEAD + TAIL) + copy_size);
+        }
+        // If the sync fails, the digest still keeps a damaged file from being printed again.
+        let _ = self.stdout_copy.as_ref().filter(|_| copy_size > 0).map(files::sync_data);
+        let [stdout, stderr] =
+            [self.stdout_hasher, self.stderr_hasher].map(|it| Digest::from(it.finalize()));
+        KeptOutput {
+            size: OutputSize { bytes: self.bytes, lines: self.lines.total() },
+            stdout: self.stdout_copy.map(|_| stdout),
+            content: Digester::new("output").add(stdout).add(stderr).finish(),
+        }
     }
 }

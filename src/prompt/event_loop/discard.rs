@@ -1,13 +1,12 @@
 //! Discards keys that were meant for a question that has already ended. People type `no` and Enter
 //! out of habit, and they may be in the middle of a word or a password when time runs out.
 
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use super::Prompt;
-use crate::error::{Context, Result};
-use crate::system::{signals, wait_readable};
-use crate::terminal::{Key, LineHandling};
+use crate::error::Result;
+use crate::keys::{Key, LineHandling};
+use crate::system::{signals, streams};
 use crate::widgets::{SecretRest, Widget};
 
 /// Someone who pressed a key this recently may be in the middle of a word.
@@ -55,7 +54,7 @@ impl Prompt {
     /// Call this when something other than the person ends a question. What they are in the middle
     /// of typing then reaches nothing else.
     pub fn interrupt_typing(&mut self, widget: &impl Widget) {
-        let Some(lease) = self.lease.as_ref().filter(|lease| lease.is_held()) else { return };
+        let Some(lease) = Some(&self.lease).filter(|lease| lease.is_held()) else { return };
         let queue = &lease.keyboard.queue;
         let is_typing = queue.last_byte_time().is_some_and(|time| time.elapsed() < TYPING)
             || lease.tty.unread_bytes() > 0
@@ -70,7 +69,7 @@ impl Prompt {
     }
 
     pub(super) fn discard_trailing_keys(&mut self) -> Result<()> {
-        let (Some(mut discard), Some(lease)) = (self.discard.take(), &mut self.lease) else {
+        let (Some(mut discard), lease) = (self.discard.take(), &mut self.lease) else {
             return Ok(());
         };
         // The later lines of a pasted secret are discarded along with the first.
@@ -94,7 +93,7 @@ impl Prompt {
             }
             let until = queue.next_deadline(lines).map_or(end, |next| next.min(end));
             let timeout = until.saturating_duration_since(Instant::now());
-            wait_readable([Some(lease.tty.as_fd())], Some(timeout)).or_failed("wait")?;
+            streams::is_readable_within(&lease.tty, timeout);
             // The answer has been given, and it stands whatever becomes of the terminal.
             if !lease.tty.is_foreground() || lease.keyboard.read(&lease.tty, lines).is_err() {
                 break;

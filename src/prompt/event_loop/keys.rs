@@ -7,20 +7,20 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::{Discard, Helper, Prompt};
 use crate::error::Result;
-use crate::process::helper::{Editor, Validation};
-use crate::prompt::completion;
-use crate::system::signals;
+use crate::keys::Key;
+use crate::process::helpers::{Editor, Validation};
 use crate::system::task::Task;
-use crate::terminal::{Canvas, Key, TerminalLease};
-use crate::widgets::{Effect, Message, Pace, Widget};
+use crate::system::{file_names, signals};
+use crate::terminal::Canvas;
+use crate::widgets::{Effect, Message, TrailingKeys, Widget};
 
 impl Prompt {
-    /// Hands the widget a helper's result and the waiting keys, until it has something to report.
+    /// Hands the widget a helper's result and the waiting keys, until it has an event.
     pub(super) fn feed<W: Widget>(
         &mut self,
         widget: &mut W,
         mut result: Option<Message>,
-    ) -> Result<Option<W::Report>> {
+    ) -> Result<Option<W::Event>> {
         loop {
             self.discard_trailing_keys()?;
             let message = match result.take() {
@@ -34,30 +34,31 @@ impl Prompt {
                 },
             };
             let response = widget.handle(message.clone());
-            self.discard = (response.pace == Pace::OneKey).then_some(Discard::REST_OF_WORD);
-            match (response.effect, message, &mut self.lease) {
-                (Effect::Report(report), ..) => return Ok(Some(report)),
-                (Effect::Later, Message::Key(key), Some(lease)) => {
-                    if lease.keyboard.queue.postpone(key) {
+            self.discard =
+                (response.trailing == TrailingKeys::Discard).then_some(Discard::REST_OF_WORD);
+            match (response.effect, message) {
+                (Effect::Event(event), _) => return Ok(Some(event)),
+                (Effect::NotReady, Message::Key(key)) => {
+                    if self.lease.keyboard.queue.postpone(key) {
                         return Ok(None);
                     }
                 }
-                (Effect::None | Effect::Later, ..) => {}
-                (Effect::Complete(typed), ..) => {
-                    let task = Task::start(move || completion::file_names(&typed))?;
+                (Effect::None | Effect::NotReady, _) => {}
+                (Effect::Complete(typed), _) => {
+                    let task = Task::start(move || file_names::completions(&typed))?;
                     self.helper = Some(Helper::Completion { task, started: Instant::now() });
                 }
-                (Effect::Validate { rules, text, is_secret }, ..) => {
+                (Effect::Validate { rules, text, is_secret }, _) => {
                     let validation = Box::new(Validation::start(rules, text, is_secret)?);
                     self.helper = Some(Helper::Validation { validation, started: Instant::now() });
                 }
-                (Effect::Edit(text), _, lease) => {
-                    lease.iter_mut().try_for_each(TerminalLease::lend)?;
+                (Effect::Edit(text), _) => {
+                    self.lease.lend()?;
                     self.helper = Some(Helper::Editor(Editor::open(&text)?));
                 }
-                (Effect::Copy(text), _, lease) => {
+                (Effect::Copy(text), _) => {
                     let request = format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text));
-                    lease.iter().try_for_each(|lease| lease.tty.write(&request))?;
+                    self.lease.tty.write(request)?;
                 }
             }
         }
@@ -65,12 +66,13 @@ impl Prompt {
 
     /// Returns when the widget is to be told that the person has stopped typing.
     pub(super) fn pause_deadline(&self, widget: &impl Widget) -> Option<Instant> {
-        Some(self.lease.as_ref()?.keyboard.queue.idle_since()? + widget.input_rules().pause?)
+        Some(self.lease.keyboard.queue.idle_since()? + widget.input_rules().pause?)
     }
 
     /// Returns the next key for the widget. The keys that work in every prompt are handled here.
     fn next_key(&mut self, widget: &mut impl Widget) -> Result<Option<Key>> {
-        while let Some(lease) = &mut self.lease {
+        loop {
+            let lease = &mut self.lease;
             let lines = widget.input_rules().lines;
             let key = match self.wait_limits.expired() {
                 // A "no" that is being held back must not lose to a default of yes.
@@ -78,7 +80,7 @@ impl Prompt {
                 false => lease.keyboard.next_key(lines),
             };
             match key {
-                None => break,
+                None => return Ok(None),
                 Some(key) if lease.is_suspend_key(&key) => {
                     lease.release();
                     signals::suspend_job();
@@ -102,6 +104,5 @@ impl Prompt {
                 }
             }
         }
-        Ok(None)
     }
 }

@@ -1,42 +1,51 @@
-//! Lays out one question: its text, its details, its control, an error and the keys.
+//! Lays out one question: its text, its detail, its control, an error and the keys.
 
 mod heading;
-mod transcript;
+mod plain;
 
-pub use transcript::Extent;
+pub use plain::PlainPart;
 
-use super::Theme;
-use super::confirm::ConfirmControl;
-use super::control::{Action, Control, Place};
-use super::input::InputControl;
-use super::line_select::LineSelect;
-use super::select::SelectControl;
-use crate::question::{Kind, Question};
-use crate::terminal::{Frame, Key, Size};
-use crate::text::{self, units, wrapped};
+use super::control::{self, Action, Control, Placement};
+use crate::keys::Key;
+use crate::question::Question;
+use crate::style::{Frame, Line, Size, Theme};
+use crate::text::units;
 
-/// Of a question's text, or of its details.
-const MOST_ROWS: usize = 20_000;
+const MOST_DETAIL_ROWS: usize = 20_000;
+
+/// Why an answer was not accepted.
+pub enum Rejection {
+    /// The message goes away with the next change.
+    UntilEdited(String),
+    /// The message stays until the next Enter. Keys typed during a slow check would otherwise wipe
+    /// its reason before it is seen.
+    UntilSubmitted(String),
+}
+
+/// The key hints that a panel adds before and after those of a page's control.
+#[derive(Default)]
+pub struct ExtraHints {
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+}
 
 pub struct Page<'q> {
     pub question: &'q Question,
     pub control: Box<dyn Control + 'q>,
-    pub error: Option<String>,
-    /// A check's reason stays until the next Enter, or keys typed meanwhile would wipe it unseen.
-    pub error_stays: bool,
-    /// Why it is asked although it was answered before.
+    pub rejection: Option<Rejection>,
+    /// Why the question is asked although it was answered before.
     pub notice: Option<String>,
-    /// How far details that do not fit are scrolled, and how many rows of them show.
+    /// How far a detail that does not fit is scrolled, and how many rows of it show.
     scroll: Option<(usize, usize)>,
 }
 
 impl<'q> Page<'q> {
-    pub fn new(question: &'q Question, place: Place) -> Self {
-        let control = control_for(question, place);
-        Self { question, control, error: None, error_stays: false, notice: None, scroll: None }
+    pub fn new(question: &'q Question, placement: Placement) -> Self {
+        let control = control::for_question(question, placement);
+        Self { question, control, rejection: None, notice: None, scroll: None }
     }
 
-    /// Details that do not fit scroll by the page keys, and by the arrows where those are free.
+    /// A detail that does not fit scrolls by the page keys, and by the arrows where those are free.
     pub fn press(&mut self, key: &Key) -> Action {
         let action = match (key, self.scroll) {
             (Key::PageUp | Key::PageDown, Some(_)) => Action::Ignored,
@@ -54,62 +63,58 @@ impl<'q> Page<'q> {
         action
     }
 
-    fn details(&self) -> impl Iterator<Item = String> {
+    fn details(&self) -> impl Iterator<Item = Line> {
         let gate = self.question.confirm().and_then(|confirm| confirm.gate.as_ref());
-        let detail = self.question.detail.as_deref().unwrap_or_default();
-        text::visible_lines(detail)
-            .chain(gate.into_iter().flat_map(|gate| gate.preview.iter().map(text::visible)))
+        let detail = self.question.detail.as_deref().map_or("", String::as_str);
+        Line::from_text(detail)
+            .chain(gate.into_iter().flat_map(|gate| gate.preview.iter().map(Line::plain)))
     }
 
-    /// `first_hints` come before the control's own, and `last_hints` before its last.
-    pub fn draw(
-        &mut self,
-        theme: &Theme,
-        size: Size,
-        first_hints: Vec<String>,
-        last_hints: &[&str],
-    ) -> Frame {
-        let (columns, indented) = (size.columns, size.columns.saturating_sub(2));
-        // On a short screen each part gets its rows only if it leaves `keep` to the others.
+    fn error(&self) -> &str {
+        match &self.rejection {
+            Some(Rejection::UntilEdited(reason) | Rejection::UntilSubmitted(reason)) => reason,
+            None => "",
+        }
+    }
+
+    pub fn draw(&mut self, theme: &Theme, size: Size, extra: ExtraHints) -> Frame {
+        let columns = size.columns;
+        // On a short screen, each part only gets rows if it leaves `reserve` rows to the others.
         let mut left = size.rows;
-        let mut spend = |wanted: usize, keep: usize| {
-            let spent = wanted.min(left.saturating_sub(keep));
+        let mut spend = |wanted: usize, reserve: usize| {
+            let spent = wanted.min(left.saturating_sub(reserve));
             left -= spent;
             spent
         };
         let has_hints = spend(1, if self.question.select().is_some() { 3 } else { 2 }) == 1;
-        let mut error = wrapped(self.error.as_deref().unwrap_or_default(), indented, 4);
+        let mut error = theme.error_rows(self.error(), columns, 4);
         error.truncate(spend(error.len(), if size.rows > 2 { 2 } else { 1 }));
-        let mut notice = wrapped(self.notice.as_deref().unwrap_or_default(), indented, 2);
+        let mut notice = theme.notice_rows(self.notice.as_deref().unwrap_or_default(), columns, 3);
         notice.truncate(spend(notice.len(), 4));
         let details = self
             .details()
-            .flat_map(|line| text::wrap(&line, indented).map(str::to_owned).collect::<Vec<_>>());
-        let details: Vec<_> = details.take(MOST_ROWS).collect();
+            .flat_map(|line| line.wrap(columns.saturating_sub(2)).collect::<Vec<_>>());
+        let details: Vec<_> = details.take(MOST_DETAIL_ROWS).collect();
 
         let for_heading = Size { columns, rows: (left - left / 3).max(1) };
-        let mut frame = heading::draw(self.question, &self.control.head(), theme, for_heading);
+        let mut frame =
+            heading::draw(self.question, &self.control.input_line(), theme, for_heading);
         left = left.saturating_sub(frame.lines.len());
         let body =
             self.control.body(theme, Size { columns, rows: left - details.len().min(left / 2) });
         let scroll_hint =
             self.add_details(&mut frame, theme, &details, left.saturating_sub(body.rows.len()));
-        frame.lines.extend(theme.notice(&notice));
+        frame.lines.extend(notice);
         if let Some((row, column)) = body.cursor {
             frame.cursor = (frame.lines.len() + row, column);
         }
-        frame.lines.extend(body.rows);
-        frame.lines.extend(theme.error_rows(&error));
+        frame.lines.extend(body.rows.into_iter().chain(error));
         if has_hints {
-            let mut hints = [first_hints, self.control.hints(theme)].concat();
-            let last = hints.pop();
-            hints.extend(
-                scroll_hint
-                    .into_iter()
-                    .chain(last_hints.iter().map(|&hint| hint.to_owned()))
-                    .chain(last),
-            );
-            frame.lines.push(theme.hints(&hints, columns));
+            let escape = format!("esc {}", self.control.escape_hint().unwrap_or("cancel"));
+            let hints =
+                extra.before.into_iter().chain(self.control.hints(theme)).chain(scroll_hint);
+            let hints: Vec<_> = hints.chain(extra.after).chain([escape]).collect();
+            frame.lines.push(theme.key_hints(&hints, columns));
         }
         frame
     }
@@ -119,18 +124,18 @@ impl<'q> Page<'q> {
         &mut self,
         frame: &mut Frame,
         theme: &Theme,
-        details: &[String],
+        details: &[Line],
         room: usize,
     ) -> Option<String> {
         let height = if details.len() > room { room.saturating_sub(1) } else { details.len() };
         let top = self.scroll.map_or(0, |(top, _)| top).min(details.len() - height);
         self.scroll = (height < details.len()).then_some((top, height));
-        frame.lines.extend(details[top..top + height].iter().map(|row| format!("  {row}")));
+        frame.lines.extend(details[top..top + height].iter().map(|row| row.clone().indent(2)));
         if height == details.len() || room == 0 {
             return None;
         }
         let (ellipsis, below) = (theme.marks.ellipsis, details.len() - height - top);
-        frame.lines.push(theme.dim(&match top {
+        frame.lines.push(theme.hint(match top {
             0 => format!("  {ellipsis} {} not shown", units::count(below as u64, "more line")),
             _ => format!("  {ellipsis} not shown: {top} above, {below} below"),
         }));
@@ -138,16 +143,7 @@ impl<'q> Page<'q> {
     }
 }
 
-fn control_for(question: &Question, place: Place) -> Box<dyn Control + '_> {
-    match &question.kind {
-        Kind::Confirm(confirm) => Box::new(ConfirmControl::new(question, confirm, place)),
-        Kind::Input(input) => Box::new(InputControl::new(question, input, place)),
-        Kind::Select(select) if place.plain => Box::new(LineSelect::new(question, select)),
-        Kind::Select(select) => Box::new(SelectControl::new(question, select, place)),
-    }
-}
-
-/// A question on one line.
-pub fn title(question: &str) -> String {
-    text::visible_lines(question).collect::<Vec<_>>().join(" ")
+/// Puts the text of a question on one line.
+pub fn title(question: &str) -> Line {
+    Line::join(Line::from_text(question), " ")
 }

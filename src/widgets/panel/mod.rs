@@ -1,28 +1,34 @@
-//! One or more questions on one panel. A single prompt is a form of one.
+//! One or more questions on one panel, each on a page of its own. A single prompt is a form of one.
 
+mod actions;
 mod draw;
+mod pages;
+mod review;
 
-use super::control::{Action, Place};
-use super::field::Field;
-use super::page::Extent;
-pub use super::page::title;
-pub use super::sheet::Role;
-use super::sheet::Sheet;
-use super::{Effect, InputRules, Message, Pace, Response, View, Widget};
-use crate::question::{Bytes, Question, Reply, Rules, Value};
-use crate::terminal::{Frame, Key, LineHandling};
+pub use self::pages::Need;
+use self::pages::{Entered, Pages};
+use super::control::Placement;
+use super::page::PlainPart;
+use super::text_field::TextField;
+use super::{Effect, InputRules, Job, Message, Response, TrailingKeys, View, Widget};
+use crate::keys::{Key, LineHandling};
+use crate::question::{Question, Reply};
+use crate::style::Frame;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Report {
+pub enum PanelEvent {
     Submitted,
     Cancelled,
-    /// The answer is no whatever happens next; the panel goes on, to take the reason.
+    /// The answer is no whatever happens next. The panel stays, to take the reason.
     Refused,
+    /// An answer has been entered on this page of a form, which is not submitted yet.
+    Entered(usize, Reply),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Focus {
     Page(usize),
+    /// The last page of a form, which lists all answers.
     Review,
 }
 
@@ -37,294 +43,218 @@ enum Awaited {
 }
 
 pub struct Panel<'q> {
-    sheet: Sheet<'q>,
-    place: Place,
+    pages: Pages<'q>,
+    placement: Placement,
     has_review: bool,
     focus: Focus,
-    checking: Option<Awaited>,
-    /// Plain mode: which block of lines is being printed, and how much it holds.
-    round: (u64, Extent),
-    /// Plain mode: the number of an answer to change.
-    review_line: Field,
+    awaited: Option<Awaited>,
+    /// Esc was pressed with many answers entered, and the next key decides whether to discard them.
+    is_confirming_cancel: bool,
+    /// In plain mode, the number of the block of lines that is being printed, and what it holds.
+    block: (u64, PlainPart),
+    /// In plain mode, the line on which the number of an answer to change is typed.
+    review_field: TextField,
+    /// The first answer that the review shows.
     review_top: usize,
 }
 
 impl<'q> Panel<'q> {
     pub fn single(question: &'q Question, plain: bool) -> Self {
-        Self::new(std::slice::from_ref(question), vec![Role::Open], Place { plain, in_form: false })
+        Self::new(
+            std::slice::from_ref(question),
+            vec![Need::Ask],
+            Placement { plain, in_form: false },
+        )
     }
 
-    pub fn form(questions: &'q [Question], roles: Vec<Role>, plain: bool) -> Self {
-        Self::new(questions, roles, Place { plain, in_form: true })
+    pub fn form(questions: &'q [Question], needs: Vec<Need>, plain: bool) -> Self {
+        Self::new(questions, needs, Placement { plain, in_form: true })
     }
 
-    fn new(questions: &'q [Question], roles: Vec<Role>, place: Place) -> Self {
-        let has_review = roles.iter().filter(|role| **role == Role::Open).count() > 1;
-        let sheet = Sheet::new(questions, roles, place);
-        let focus = sheet.first_unanswered().map_or(Focus::Review, Focus::Page);
-        let (round, review_line) = ((0, Extent::Whole), Field::line(true));
-        Self { sheet, place, has_review, focus, checking: None, round, review_line, review_top: 0 }
-    }
-
-    /// Takes in what other sources have settled meanwhile, and says whether that turned the page.
-    pub fn set_roles(&mut self, roles: Vec<Role>) -> bool {
-        let mut has_changed = false;
-        for (row, role) in self.sheet.rows.iter_mut().zip(roles) {
-            has_changed |= std::mem::replace(&mut row.role, role) != row.role;
+    fn new(questions: &'q [Question], needs: Vec<Need>, placement: Placement) -> Self {
+        let has_review = needs.iter().filter(|need| **need == Need::Ask).count() > 1;
+        let pages = Pages::new(questions, needs, placement);
+        Self {
+            focus: pages.first_unanswered().map_or(Focus::Review, Focus::Page),
+            pages,
+            placement,
+            has_review,
+            awaited: None,
+            is_confirming_cancel: false,
+            block: (0, PlainPart::Whole),
+            review_field: TextField::line(true),
+            review_top: 0,
         }
-        let stays = matches!(self.focus, Focus::Page(at) if self.sheet.shown().contains(&at));
+    }
+
+    /// Takes in what other sources have answered meanwhile, and says whether that turned the page.
+    pub fn set_needs(&mut self, needs: Vec<Need>) -> bool {
+        let mut has_changed = false;
+        for (index, need) in needs.into_iter().enumerate() {
+            has_changed |=
+                std::mem::replace(&mut self.pages[index].need, need) != self.pages[index].need;
+        }
+        let stays = matches!(self.focus, Focus::Page(index) if self.pages.shown().contains(&index));
         if has_changed && !stays {
-            self.turn_to(self.sheet.first_unanswered().map_or(Focus::Review, Focus::Page));
+            self.turn_to_first_unanswered();
         }
         has_changed && !stays
     }
 
-    pub fn set_notice(&mut self, at: usize, notice: String) {
-        self.sheet.rows[at].page.notice = Some(notice);
-        if self.focus == Focus::Page(at) {
-            self.next_round(Extent::Whole);
+    pub fn set_notice(&mut self, index: usize, notice: &str) {
+        let page = &mut self.pages[index].page;
+        if page.notice.replace(notice.to_owned()).as_deref() != Some(notice)
+            && self.focus == Focus::Page(index)
+        {
+            self.start_block(PlainPart::Whole);
         }
     }
 
-    /// The answers of a submitted panel, each with its question's position.
-    pub fn answers(&self) -> Vec<(usize, Reply)> {
-        self.sheet
-            .shown()
-            .into_iter()
-            .filter_map(|at| Some((at, self.sheet.rows[at].answer.clone()?)))
-            .collect()
+    /// Fills in an answer that was entered before the form was interrupted.
+    pub fn restore(&mut self, index: usize, reply: Reply) {
+        let state = &mut self.pages[index];
+        state.page.control.restore(&reply);
+        if self.has_review {
+            state.entered = Entered::Draft(reply);
+            self.turn_to_first_unanswered();
+        }
     }
 
-    /// The answers that stand when time runs out: no draft, and no half-typed text.
+    /// Returns all that has been entered, each with the index of its question.
+    pub fn answers(&self) -> Vec<(usize, Reply)> {
+        let answer = |index: usize| Some((index, self.pages[index].entered.reply()?.clone()));
+        self.pages.shown().into_iter().filter_map(answer).collect()
+    }
+
+    /// Returns the answers that count when time runs out. Drafts and half-typed text do not.
     pub fn confirmed_answers(&self) -> Vec<(usize, Reply)> {
-        self.answers().into_iter().filter(|(at, _)| self.sheet.rows[*at].confirmed).collect()
+        let is_confirmed =
+            |index: usize| matches!(self.pages[index].entered, Entered::Confirmed(_));
+        self.answers().into_iter().filter(|(index, _)| is_confirmed(*index)).collect()
     }
 
     /// Returns the questions whose default must not be taken when time runs out.
     pub fn contradicted_defaults(&self) -> Vec<usize> {
-        let is_contradicted = |&at: &usize| self.sheet.rows[at].page.control.contradicts_default();
-        self.sheet.shown().into_iter().filter(is_contradicted).collect()
+        let is_contradicted = |&index: &usize| self.pages[index].page.control.contradicts_default();
+        self.pages.shown().into_iter().filter(is_contradicted).collect()
     }
 
-    fn validate(
-        &mut self,
-        at: usize,
-        rules: Rules,
-        text: Bytes,
-        awaited: Awaited,
-    ) -> Effect<Report> {
-        self.checking = Some(awaited);
-        Effect::Validate { rules, text, is_secret: self.sheet.rows[at].page.question.is_secret() }
-    }
-
-    fn next_round(&mut self, extent: Extent) {
-        self.round = (self.round.0 + 1, extent);
+    fn start_block(&mut self, part: PlainPart) {
+        self.block = (self.block.0 + 1, part);
     }
 
     fn turn_to(&mut self, focus: Focus) {
-        self.focus = focus;
-        self.next_round(Extent::Whole);
+        (self.focus, self.awaited) = (focus, None);
+        self.start_block(PlainPart::Whole);
     }
 
-    fn next_after(&self, at: usize) -> Focus {
-        self.sheet.shown().into_iter().find(|&later| later > at).map_or(Focus::Review, Focus::Page)
+    fn turn_to_first_unanswered(&mut self) {
+        self.turn_to(self.pages.first_unanswered().map_or(Focus::Review, Focus::Page));
     }
 
-    /// Keeps what was entered on the current page as a draft, and then turns the page.
-    fn tab(&mut self, key: Key) -> Effect<Report> {
-        if let Focus::Page(at) = self.focus {
-            let row = &mut self.sheet.rows[at];
-            match row.page.control.draft() {
-                Some(Ok(draft)) if row.answer.as_ref() == Some(&draft) => {}
-                Some(Ok(draft)) => match row.page.question.slow_validation(&draft) {
-                    Some((rules, text)) => {
-                        return self.validate(at, rules, text, Awaited::Draft(draft, key));
-                    }
-                    None => (row.answer, row.confirmed) = (Some(draft), false),
-                },
-                Some(Err(reason)) => (row.answer, row.page.error) = (None, Some(reason)),
-                // An empty answer that was confirmed leaves nothing to see as a draft.
-                None => {
-                    row.answer = row
-                        .answer
-                        .take()
-                        .filter(|reply| reply.value.texts().iter().all(|text| text.is_empty()))
-                }
-            }
-        }
-        self.turn_by(&key);
-        Effect::None
+    fn page_after(&self, index: usize) -> Focus {
+        self.pages
+            .shown()
+            .into_iter()
+            .find(|&later| later > index)
+            .map_or(Focus::Review, Focus::Page)
     }
 
+    /// Turns the page for Tab or Shift-Tab.
     fn turn_by(&mut self, key: &Key) {
-        let shown = self.sheet.shown();
+        let shown = self.pages.shown();
         let page = match (key, self.focus) {
-            (Key::Tab, Focus::Page(at)) => return self.turn_to(self.next_after(at)),
+            (Key::Tab, Focus::Page(index)) => return self.turn_to(self.page_after(index)),
             (Key::Tab, Focus::Review) => shown.first(),
-            (_, Focus::Page(current)) => shown.iter().rfind(|&&at| at < current),
+            (_, Focus::Page(current)) => shown.iter().rfind(|&&index| index < current),
             (_, Focus::Review) => shown.last(),
         };
-        if let Some(&at) = page {
-            self.turn_to(Focus::Page(at));
+        if let Some(&index) = page {
+            self.turn_to(Focus::Page(index));
         }
     }
 
-    fn take_result(&mut self, at: usize, message: Message) -> Response<Report> {
-        let row = &mut self.sheet.rows[at];
-        match (self.checking.take(), message) {
-            (Some(Awaited::Draft(draft, key)), Message::Checked(verdict)) => {
-                (row.answer, row.confirmed) = (verdict.is_ok().then_some(draft), false);
-                row.page.error = verdict.err();
-                self.turn_by(&key);
-                Effect::None.into()
-            }
-            (_, Message::Checked(Err(reason))) => {
-                let response = self.act(at, Action::Reject(reason));
-                let page = &mut self.sheet.rows[at].page;
-                page.error_stays = page.question.rules().is_some_and(|rules| rules.check.is_some());
-                response
-            }
-            (Some(Awaited::Answer(reply)), Message::Checked(_)) => {
-                self.accept(at, reply, Pace::Deliberate)
-            }
-            (_, message) => {
-                let action = row.page.control.receive(message);
-                self.act(at, action)
-            }
+    /// Cancels, but asks first if that would discard more than two answers.
+    fn cancel(&mut self) -> Effect<PanelEvent> {
+        if self.answers().len() <= 2 {
+            return Effect::Event(PanelEvent::Cancelled);
         }
-    }
-
-    fn review(&mut self, key: &Key) -> Effect<Report> {
-        let mut change = None;
-        match key {
-            Key::Esc | Key::Ctrl('d') => return Effect::Report(Report::Cancelled),
-            Key::Enter if !self.review_line.is_empty() => {
-                change = self.review_line.take().trim().parse().ok();
-                self.next_round(Extent::Error);
-            }
-            Key::Enter => match self.sheet.first_unanswered() {
-                Some(at) => self.turn_to(Focus::Page(at)),
-                None => return Effect::Report(Report::Submitted),
-            },
-            _ if self.place.plain => drop(self.review_line.press(key)),
-            Key::Char(digit) => change = digit.to_digit(10).map(|number| number as usize),
-            Key::Up => self.review_top = self.review_top.saturating_sub(1),
-            Key::Down => self.review_top += 1,
-            _ => {}
-        }
-        if let Some(&at) =
-            self.sheet.shown().get(change.map_or(usize::MAX, |number| number.wrapping_sub(1)))
-        {
-            self.turn_to(Focus::Page(at));
-        }
+        self.is_confirming_cancel = true;
+        self.start_block(PlainPart::Whole);
         Effect::None
     }
 
-    fn act(&mut self, at: usize, action: Action) -> Response<Report> {
-        let row = &mut self.sheet.rows[at];
-        let question = row.page.question;
-        match action {
-            Action::Ignored | Action::Later => {}
-
-            Action::Changed if self.place.plain || row.page.error_stays => {}
-            _ => row.page.error = None,
-        }
-        let pace = if let Action::Overflow(_) = action { Pace::OneKey } else { Pace::Deliberate };
-        let effect = match action {
-            Action::Ignored | Action::Changed => Effect::None,
-            Action::Later => Effect::Later,
-            Action::Cancel => Effect::Report(Report::Cancelled),
-            Action::Edit(text) => Effect::Edit(text),
-            Action::Complete(text) => {
-                self.checking = Some(Awaited::ForControl);
-                Effect::Complete(text)
+    fn confirm_cancel(&mut self, key: &Key) -> Response<PanelEvent> {
+        let effect = match key {
+            Key::Char('y' | 'Y') | Key::Esc | Key::Ctrl('d') => {
+                Effect::Event(PanelEvent::Cancelled)
             }
-            Action::MatchPattern(text) => {
-                let rules = question.rules().map(Rules::without_check).unwrap_or_default();
-                self.validate(at, rules, text, Awaited::ForControl)
-            }
-            Action::Advanced => {
-                self.next_round(Extent::Body);
+            _ => {
+                self.is_confirming_cancel = false;
+                self.start_block(PlainPart::Whole);
                 Effect::None
             }
-            Action::Reject(reason) | Action::Overflow(reason) => {
-                (row.page.error, row.page.error_stays) = (Some(reason), false);
-                row.page.control.rejected();
-                self.next_round(Extent::Error);
-                Effect::None
-            }
-            Action::Refuse(pace) => {
-                (row.answer, row.confirmed) = (Some(Reply::of(Value::Bool(false))), true);
-                self.next_round(Extent::Body);
-                return Response { effect: Effect::Report(Report::Refused), pace };
-            }
-            Action::Answer(reply, pace) => match question.slow_validation(&reply) {
-                Some((rules, text)) => self.validate(at, rules, text, Awaited::Answer(reply)),
-                None => return self.accept(at, reply, pace),
-            },
         };
-        Response { effect, pace }
-    }
-
-    fn accept(&mut self, at: usize, reply: Reply, pace: Pace) -> Response<Report> {
-        let row = &mut self.sheet.rows[at];
-        (row.answer, row.confirmed) = (Some(reply), true);
-        row.page.control.accepted();
-        if !self.has_review {
-            return Response { effect: Effect::Report(Report::Submitted), pace };
+        let is_letter = matches!(key, Key::Char(_));
+        Response {
+            effect,
+            trailing: if is_letter { TrailingKeys::Discard } else { TrailingKeys::Keep },
         }
-        self.turn_to(self.next_after(at));
-        Response { effect: Effect::None, pace }
     }
 }
 
 impl Widget for Panel<'_> {
-    type Report = Report;
+    type Event = PanelEvent;
 
-    fn handle(&mut self, message: Message) -> Response<Report> {
-        match (message, self.focus) {
-            (Message::Key(Key::Esc), _) if self.checking.is_some() => {
-                Effect::Report(Report::Cancelled).into()
+    fn handle(&mut self, message: Message) -> Response<PanelEvent> {
+        let key = match (message, self.focus) {
+            (Message::Key(key), _) => key,
+            (result, Focus::Page(index)) => return self.take_result(index, result),
+            (_, Focus::Review) => return Effect::None.into(),
+        };
+        match (key, self.focus) {
+            (key, _) if self.is_confirming_cancel => self.confirm_cancel(&key),
+            (Key::Esc, _) if self.awaited.is_some() => self.cancel().into(),
+            _ if self.awaited.is_some() => Effect::NotReady.into(),
+            (key @ (Key::Tab | Key::BackTab), _) if self.has_review => self.leave_page(key).into(),
+            (key, Focus::Review) => self.press_in_review(&key),
+            (key, Focus::Page(index)) => {
+                let action = self.pages[index].page.press(&key);
+                self.act(index, action)
             }
-            (Message::Key(_), _) if self.checking.is_some() => Effect::Later.into(),
-            (Message::Key(key @ (Key::Tab | Key::BackTab)), _) if self.has_review => {
-                self.tab(key).into()
-            }
-            (Message::Key(key), Focus::Review) => {
-                let effect = self.review(&key);
-                let by_number = matches!(key, Key::Char(_)) && self.focus != Focus::Review;
-                Response { effect, pace: if by_number { Pace::OneKey } else { Pace::Deliberate } }
-            }
-            (_, Focus::Review) => Effect::None.into(),
-            (Message::Key(key), Focus::Page(at)) => {
-                let action = self.sheet.rows[at].page.press(&key);
-                self.act(at, action)
-            }
-            (message, Focus::Page(at)) => self.take_result(at, message),
         }
     }
 
     fn draw(&mut self, view: &View) -> Frame {
-        if self.place.plain { self.transcript(view) } else { self.picture(view) }
+        if self.placement.plain { self.draw_plain(view) } else { self.draw_styled(view) }
     }
 
     fn input_rules(&self) -> InputRules {
-        let has_confirm =
-            || self.sheet.rows.iter().any(|row| row.page.question.confirm().is_some());
         let rules = match self.focus {
-            Focus::Page(at) => self.sheet.rows[at].page.control.input_rules(),
+            _ if self.is_confirming_cancel => InputRules::default(),
+            Focus::Page(index) => self.pages[index].page.control.input_rules(),
             // Submitting the review gives every yes in it.
-            Focus::Review if has_confirm() => {
+            Focus::Review
+                if self.pages.questions().any(|question| question.confirm().is_some()) =>
+            {
                 InputRules { lines: LineHandling::RejectAnyOfSeveral, ..InputRules::default() }
             }
             Focus::Review => InputRules::default(),
         };
         // In a form, an Enter that was typed ahead would go on to answer the next page.
-        InputRules { takes_typed_ahead: rules.takes_typed_ahead && !self.place.in_form, ..rules }
+        InputRules {
+            takes_typed_ahead: rules.takes_typed_ahead && !self.placement.in_form,
+            ..rules
+        }
+    }
+
+    fn take_job(&mut self) -> Option<Job> {
+        let Focus::Page(index) = self.focus else { return None };
+        self.pages[index].page.control.take_job()
     }
 
     fn shares_screen(&self) -> bool {
-        let mut selects = self.sheet.rows.iter().filter_map(|row| row.page.question.select());
+        let mut selects = self.pages.questions().filter_map(Question::select);
         selects.any(|select| select.choices.snapshot().is_piped)
     }
 }

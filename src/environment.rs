@@ -1,0 +1,206 @@
+//! Every environment variable that `ask` reads or sets. The environment is read once, on first
+//! use. A variable that is empty counts as unset.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::text::{quoted, units};
+
+/// Holds the token of the attempt that a process is part of.
+pub const RUN: &str = "ASK_RUN";
+pub const ANSWERS: &str = "ASK_ANSWERS";
+pub const NOTIFY: &str = "ASK_NOTIFY";
+/// Is set for the commands that a prompt starts. An `ask` inside one of those would queue behind
+/// the prompt that waits for it, so it is headless.
+pub const NESTED: &str = "ASK_NESTED";
+
+/// The variables that hold a boolean.
+#[derive(Clone, Copy)]
+pub enum Switch {
+    Debug,
+    Headless,
+    Plain,
+    Replay,
+    Resume,
+    Wait,
+    Yes,
+}
+
+impl Switch {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Debug => "ASK_DEBUG",
+            Self::Headless => "ASK_HEADLESS",
+            Self::Plain => "ASK_PLAIN",
+            Self::Replay => "ASK_REPLAY",
+            Self::Resume => "ASK_RESUME",
+            Self::Wait => "ASK_WAIT",
+            Self::Yes => "ASK_YES",
+        }
+    }
+
+    /// Returns the value, or `None` if the variable is unset.
+    pub fn value(self) -> Result<Option<bool>> {
+        let parse = |value: &OsStr| {
+            units::parse_bool(value.as_encoded_bytes())
+                .ok_or_else(|| not_valid(self.name(), value, "expected 1 or 0"))
+        };
+        get(self.name()).map(parse).transpose()
+    }
+
+    pub fn is_on(self) -> Result<bool> {
+        Ok(self.value()? == Some(true))
+    }
+}
+
+/// The variables that list mailboxes of the steps around a process, innermost first.
+#[derive(Clone, Copy)]
+pub enum StepMailboxes {
+    /// Where a prompt asks the steps to pass on the output that they still hold.
+    Output,
+    /// Where a question reports that it is a secret.
+    Secret,
+}
+
+impl StepMailboxes {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Output => "ASK_TAPS",
+            Self::Secret => "ASK_TRIES",
+        }
+    }
+
+    pub fn list(self) -> impl Iterator<Item = &'static str> {
+        text(self.name()).unwrap_or_default().split_whitespace()
+    }
+
+    /// Returns the variable's value for a command inside one more step.
+    pub fn with(self, innermost: &[&str]) -> String {
+        let mut names = innermost.to_vec();
+        self.list().for_each(|name| names.push(name));
+        names.join(" ")
+    }
+}
+
+static VARIABLES: LazyLock<Vec<(OsString, OsString)>> =
+    LazyLock::new(|| std::env::vars_os().collect());
+
+fn get(name: &str) -> Option<&'static OsStr> {
+    let (_, value) = VARIABLES.iter().find(|(key, _)| key == name)?;
+    Some(value.as_os_str()).filter(|value| !value.is_empty())
+}
+
+fn text(name: &str) -> Option<&'static str> {
+    get(name)?.to_str()
+}
+
+fn path(name: &str) -> Option<&'static Path> {
+    get(name).map(Path::new)
+}
+
+fn not_valid(name: &str, value: &OsStr, expected: &str) -> Error {
+    Error::invalid(format!("{name} is {}: {expected}", quoted(value.as_encoded_bytes())))
+        .hint("correct it, or unset it")
+}
+
+pub fn run_token() -> Option<&'static [u8]> {
+    get(RUN).map(OsStr::as_encoded_bytes)
+}
+
+/// Returns the value of an `ASK_ANSWER_` variable. CI passes a secret that was never set as empty
+/// text, which is why that supplies nothing.
+pub fn supplied_answer(variable: &str) -> Option<&'static [u8]> {
+    get(variable).map(OsStr::as_encoded_bytes)
+}
+
+pub fn answers_file() -> Option<&'static Path> {
+    path(ANSWERS)
+}
+
+pub fn notify_command() -> Option<&'static OsStr> {
+    get(NOTIFY)
+}
+
+pub fn is_nested() -> bool {
+    get(NESTED).is_some()
+}
+
+pub fn timeout() -> Result<Option<Duration>> {
+    let parse = |value: &OsStr| {
+        units::parse_duration(&value.to_string_lossy())
+            .map_err(|expected| not_valid("ASK_TIMEOUT", value, expected))
+    };
+    get("ASK_TIMEOUT").map(parse).transpose()
+}
+
+/// Returns the variable that says that this is a CI job, if there is one.
+pub fn ci_variable() -> Option<&'static str> {
+    let is_on = |value: &OsStr| !["0", "false"].iter().any(|off| value.eq_ignore_ascii_case(off));
+    ["CI", "TF_BUILD", "TEAMCITY_VERSION"].into_iter().find(|name| get(name).is_some_and(is_on))
+}
+
+pub fn state_dir() -> Option<&'static Path> {
+    path("ASK_STATE_DIR")
+}
+
+pub fn xdg_state_home() -> Option<&'static Path> {
+    path("XDG_STATE_HOME").filter(|path| path.is_absolute())
+}
+
+/// Returns the folders to try for sockets when the usual ones cannot be written.
+pub fn runtime_folders() -> impl Iterator<Item = &'static Path> {
+    ["XDG_RUNTIME_DIR", "TMPDIR", "HOME"].into_iter().filter_map(path)
+}
+
+pub fn home() -> Option<&'static Path> {
+    path("HOME")
+}
+
+pub fn user_name() -> Option<&'static str> {
+    text("USER")
+}
+
+/// Returns the folders on `PATH`.
+pub fn program_folders() -> impl Iterator<Item = PathBuf> {
+    get("PATH").into_iter().flat_map(std::env::split_paths)
+}
+
+pub fn editor() -> &'static str {
+    let named = |name| text(name).filter(|command| !command.trim().is_empty());
+    named("VISUAL").or_else(|| named("EDITOR")).unwrap_or("vi")
+}
+
+pub fn is_plain() -> Result<bool> {
+    Ok(Switch::Plain.is_on()? || text("TERM") == Some("dumb"))
+}
+
+pub fn allows_colour() -> bool {
+    get("NO_COLOR").is_none()
+}
+
+/// Says whether the locale is UTF-8. It is assumed to be if none is set.
+pub fn has_unicode() -> bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(get);
+    locale.is_none_or(|it| it.to_string_lossy().to_lowercase().replace('-', "").contains("utf8"))
+}
+
+/// Says whether the terminal wraps its lines anew when it narrows. An unknown terminal is assumed
+/// not to, because that guess can only leave a stale row, and the other could erase the script's.
+pub fn terminal_rewraps() -> bool {
+    const NAMES: [&str; 8] =
+        ["tmux", "screen", "alacritty", "kitty", "foot", "wezterm", "ghostty", "rxvt-unicode"];
+    const MARKERS: [&str; 7] = [
+        "TMUX",
+        "STY",
+        "VTE_VERSION",
+        "KONSOLE_VERSION",
+        "WT_SESSION",
+        "TERM_PROGRAM",
+        "LC_TERMINAL",
+    ];
+    text("TERM").is_some_and(|term| NAMES.iter().any(|name| term.contains(name)))
+        || MARKERS.iter().any(|name| get(name).is_some())
+}

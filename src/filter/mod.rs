@@ -1,0 +1,140 @@
+//! Filters and ranks the choices of a list. A short list is filtered at once. For a long one this
+//! hands out a [`FilterJob`], which the event loop runs on other threads.
+
+mod scorer;
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use self::scorer::Scorer;
+use crate::question::List;
+
+/// Up to this many choices are quicker to filter than to hand over to a thread.
+const SHORT_LIST: usize = 2_000;
+
+/// A match, packed so that better ones sort first: by score, then length, then position, as in fzf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank(u64);
+
+impl Rank {
+    fn new(score: u16, length: usize, position: usize) -> Self {
+        Self(u64::from(!score) << 48 | (length.min(0xffff) as u64) << 32 | position as u64)
+    }
+
+    /// Returns the position of the choice in the list.
+    pub fn position(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+#[derive(Default)]
+pub struct Matches {
+    pub query: String,
+    /// How many of the list's chunks were searched.
+    pub chunks: usize,
+    /// The matching choices, best first.
+    pub ranks: Vec<Rank>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// Counts the changes of the query. Work on an older query is abandoned.
+    generation: AtomicU64,
+    latest: Mutex<Option<Arc<Matches>>>,
+}
+
+impl Shared {
+    fn latest(&self) -> Option<Arc<Matches>> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+#[derive(Default)]
+pub struct Filter {
+    shared: Arc<Shared>,
+    query: String,
+    job: Option<FilterJob>,
+}
+
+impl Filter {
+    /// Asks for the matches of a query, which [`Self::latest`] returns once they are known.
+    pub fn request(&mut self, query: &str, list: &Arc<List>) {
+        if query != self.query {
+            self.query = query.to_owned();
+            self.shared.generation.fetch_add(1, Relaxed);
+        }
+        self.job = (!query.is_empty()).then(|| FilterJob {
+            shared: self.shared.clone(),
+            generation: self.shared.generation.load(Relaxed),
+            query: query.to_owned(),
+            list: list.clone(),
+        });
+        if let Some(job) = self.job.take_if(|_| list.len() <= SHORT_LIST) {
+            job.run(|search| vec![search()]);
+        }
+    }
+
+    pub fn take_job(&mut self) -> Option<FilterJob> {
+        self.job.take()
+    }
+
+    pub fn latest(&self) -> Option<Arc<Matches>> {
+        self.shared.latest()
+    }
+}
+
+/// The work of filtering one snapshot of a list by one query.
+pub struct FilterJob {
+    shared: Arc<Shared>,
+    generation: u64,
+    query: String,
+    list: Arc<List>,
+}
+
+/// Searches chunks until none is left, and returns its matches sorted. Several threads may call it
+/// at once, and they then share the work.
+pub type Search<'a> = &'a (dyn Fn() -> Vec<Rank> + Sync);
+
+impl FilterJob {
+    pub fn is_list_complete(&self) -> bool {
+        self.list.is_complete()
+    }
+
+    /// Does the work. `in_parallel` calls the search on any number of threads.
+    pub fn run(&self, in_parallel: impl FnOnce(Search) -> Vec<Vec<Rank>>) {
+        let is_wanted = || self.shared.generation.load(Relaxed) == self.generation;
+        let earlier = self.shared.latest().filter(|it| it.query == self.query).unwrap_or_default();
+        let next_chunk = AtomicUsize::new(earlier.chunks);
+        let search = || {
+            let (mut scorer, mut ranks) = (Scorer::new(&self.query), Vec::new());
+            while let Some(chunk) = self.list.chunks.get(next_chunk.fetch_add(1, Relaxed)) {
+                if !is_wanted() {
+                    return Vec::new();
+                }
+                ranks.extend(chunk.iter().filter_map(|(position, choice)| {
+                    Some(Rank::new(scorer.score(choice.label)?, choice.label.len(), position))
+                }));
+            }
+            ranks.sort_unstable();
+            ranks
+        };
+        let mut ranks = in_parallel(&search).concat();
+        if is_wanted() {
+            ranks.extend_from_slice(&earlier.ranks);
+            // These are sorted runs one after another, which the stable sort merges.
+            ranks.sort();
+            let matches =
+                Matches { query: self.query.clone(), chunks: self.list.chunks.len(), ranks };
+            *self.shared.latest.lock().unwrap_or_else(PoisonError::into_inner) =
+                Some(Arc::new(matches));
+        }
+    }
+}
+
+/// Filters a whole list on this thread.
+pub fn matches_of(query: &str, list: &Arc<List>) -> Arc<Matches> {
+    let mut filter = Filter::default();
+    filter.request(query, list);
+    filter.take_job().iter().for_each(|job| job.run(|search| vec![search()]));
+    filter.latest().unwrap_or_default()
+}

@@ -1,0 +1,203 @@
+//! Beginning and ending an attempt, which is the job of `ask run`.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use super::attempt::{FOLDER_PREFIX, STATE_FILE};
+use super::attempt_state::AttemptState;
+use super::file::doing;
+use super::output::total_size;
+use super::record::{Event, Header, Record, Script, Slot, VERSION};
+use super::store::{runs_in, with_state_dir_hint};
+use super::{Attempt, Durability, History, Journal, LockedAttempt, Run, Store, Token, index};
+use crate::error::{Context, Error, Exit, Result};
+use crate::question::Digest;
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{files, unique_id};
+use crate::text::{quoted, shell_word};
+
+/// How many runs of each name are kept.
+const KEPT_RUNS: usize = 50;
+
+/// Describes an attempt that is about to begin.
+pub struct NewAttempt<'a> {
+    pub run_name: &'a str,
+    pub script: Script,
+    /// The key under which the run is listed while it is unfinished, so that a start of the same
+    /// script from another folder can mention it.
+    pub script_key: Option<Digest>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AttemptEnd {
+    /// The run is unfinished, and has something saved or open.
+    Resumable,
+    Complete,
+}
+
+/// Keeps an attempt running until [`Self::end`] is called or the process dies.
+pub struct AttemptGuard {
+    pub attempt: Attempt,
+    running: File,
+    /// The offset at which its records start, so that ending need not read the earlier ones again.
+    start: u64,
+    was_empty: bool,
+    script_key: Option<Digest>,
+}
+
+impl AttemptGuard {
+    /// Creates a run and begins its first attempt.
+    pub fn start_new(store: &Store, new: &NewAttempt) -> Result<Self> {
+        let (name_dir, id) = (store.name_dir(new.run_name), unique_id()?);
+        let older = runs_in(&name_dir)?;
+        // It is made under a name that is not a run's, so that nobody sees it before it is running.
+        let draft = Run::at(name_dir.join(format!("new-{id}")));
+        let run = Run::after(older.first(), &name_dir, &id);
+        let guard = Self::create(&draft, &run, new).inspect_err(|_| {
+            let _ = [&draft, &run].map(|made| fs::remove_dir_all(made.folder()));
+        })?;
+        store.restore_privacy();
+        for old in older.iter().skip(KEPT_RUNS - 1) {
+            // If one cannot be deleted now, the next run tries again.
+            let _ = old.lock_existing().and_then(|journal| old.delete(journal));
+        }
+        Ok(guard.listed())
+    }
+
+    fn create(draft: &Run, run: &Run, new: &NewAttempt) -> Result<Self> {
+        files::create_folders_despite_races(draft.folder())
+            .and_then(|()| files::open_or_create(&draft.journal_path()))
+            .or_failed(doing("create", draft.name_dir()))
+            .map_err(with_state_dir_hint)?;
+        let journal = draft.lock_existing()?;
+        let guard = Self::begin(draft, &journal, &History::default(), new, Vec::new())?;
+        fs::rename(draft.folder(), run.folder()).or_failed(doing("create", run.folder()))?;
+
+        // The four folders up to the state folder must be synced. We may have no right to open the
+        // one above that.
+        let mut synced = run.folder().ancestors().take(5).map(files::sync_folder);
+        synced
+            .by_ref()
+            .take(4)
+            .collect::<Result<(), _>>()
+            .or_failed(doing("sync", run.folder()))?;
+        synced.for_each(drop);
+        let attempt = Attempt::of(Token::new(run, new.run_name, guard.attempt.token.attempt));
+        Ok(Self { attempt, ..guard })
+    }
+
+    /// Begins another attempt of a run that the caller has locked and read. The run becomes the
+    /// newest of its name.
+    pub fn resume(
+        run: &Run,
+        journal: Journal,
+        history: &History,
+        new: &NewAttempt,
+        invalidated: Vec<Slot>,
+    ) -> Result<Self> {
+        if run.is_running(&journal)? {
+            let hint = format!(
+                "wait for it, or start another beside it: ask run --fresh --name {} ...",
+                shell_word(new.run_name)
+            );
+            return Err(Error::invalid(format!(
+                "the run {} is still running",
+                quoted(new.run_name)
+            ))
+            .hint(hint));
+        }
+        run.store().restore_privacy();
+        files::make_private(run.name_dir());
+        files::make_tree_private(run.folder());
+        journal.upgrade(history)?;
+        let guard = Self::begin(run, &journal, history, new, invalidated)?;
+        // An asker may have been killed between its write and its sync.
+        journal.sync()?;
+        let token =
+            Token::new(&run.make_newest(&journal)?, new.run_name, guard.attempt.token.attempt);
+        Ok(Self { attempt: Attempt::of(token), ..guard }.listed())
+    }
+
+    fn begin(
+        run: &Run,
+        journal: &Journal,
+        history: &History,
+        new: &NewAttempt,
+        invalidated: Vec<Slot>,
+    ) -> Result<Self> {
+        let attempt = Attempt::of(Token::new(run, new.run_name, unique_id()?));
+        let running = run.keep_running(journal).map_err(with_state_dir_hint)?;
+        let prepare_folder = || {
+            let is_stale = |path: &&PathBuf| {
+                path.file_name()
+                    .is_some_and(|name| name.to_string_lossy().starts_with(FOLDER_PREFIX))
+            };
+            // On NFS this fails while a process of a killed attempt lives on, which does no harm
+            // once its state is gone.
+            for stale in files::list(run.folder())?.iter().filter(is_stale) {
+                files::if_present(fs::remove_file(stale.join(STATE_FILE)))?;
+                let _ = fs::remove_dir_all(stale);
+            }
+            files::create_folders(&attempt.file(""))
+        };
+        prepare_folder().or_failed(doing("write to", run.folder())).map_err(with_state_dir_hint)?;
+        AttemptState::create(&attempt.state_path(), history)?;
+        index::build(&attempt.index_path(), history)?;
+        if history.name().is_none() {
+            journal.start(&Header {
+                version: VERSION,
+                id: run.id().to_owned(),
+                name: new.run_name.to_owned(),
+            })?;
+        }
+        let event = Event::Attempt { script: Some(Box::new(new.script.clone())) };
+        journal.append(&Record::invalidating(event, invalidated), Durability::Buffered)?;
+        let (start, was_empty) = (journal.size()?, history.is_empty());
+        Ok(Self { attempt, running, start, was_empty, script_key: new.script_key })
+    }
+
+    fn listed(self) -> Self {
+        self.script_key.iter().for_each(|&key| self.attempt.run.list_as_unfinished(key));
+        self
+    }
+
+    /// Records the script's exit status. A run with nothing in it is deleted.
+    pub fn end(self, exit: Exit) -> Result<AttemptEnd> {
+        let Self { attempt, running, start, was_empty, script_key } = self;
+        let run = &attempt.run;
+        let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
+        let journal = run.lock(WaitLimits::default())?.ok_or_else(gone)?;
+        let locked = LockedAttempt::open(&attempt, journal)?.ok_or_else(gone)?;
+        locked.invalidate_unused_cancels()?;
+        let final_no = locked.final_no()?.filter(|_| exit != Exit::SUCCESS);
+        let LockedAttempt { journal, state, .. } = locked;
+        drop(state);
+
+        let own_records = History::parse_from(&journal.read(start..journal.size()?)?, start);
+        let history = own_records.or_else(|_| journal.history())?;
+        let has_open = !run.open_questions(&history, &journal)?.is_empty();
+        let finished = exit == Exit::SUCCESS && !has_open;
+        let _ = fs::remove_dir_all(attempt.file(""));
+        drop(running);
+
+        let is_empty = !has_open && was_empty && history.is_empty();
+        if is_empty && !hides_older_run(run)? {
+            run.delete(journal)?;
+        } else {
+            let end = Event::End { exit: exit.code(), finished, final_no };
+            journal.append(&Record::now(end), Durability::Synced)?;
+            drop(journal);
+            total_size::add(&run.store(), 0);
+        }
+        if !finished && !is_empty {
+            return Ok(AttemptEnd::Resumable);
+        }
+        script_key.iter().for_each(|&key| run.unlist_as_unfinished(key));
+        Ok(AttemptEnd::Complete)
+    }
+}
+
+/// Says whether deleting this run would make an older one the newest, and so be resumed again.
+fn hides_older_run(run: &Run) -> Result<bool> {
+    Ok(matches!(&runs_in(run.name_dir())?[..], [newest, _, ..] if newest == run))
+}

@@ -1,0 +1,75 @@
+//! Digests `--key` and `--key-file`. Files are streamed, so they may have any size.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::error::{Context, Result};
+use crate::question::{Digest, Digester};
+use crate::system::wait_limits::WaitLimits;
+
+/// Returns `None` if neither flag is given. A path itself is not part of the digest.
+pub fn digest(
+    texts: &[OsString],
+    paths: &[PathBuf],
+    wait_limits: WaitLimits,
+) -> Result<Option<Digest>> {
+    if texts.is_empty() && paths.is_empty() {
+        return Ok(None);
+    }
+    let mut digester = Digester::new("declared key");
+    digester.add(texts.len().to_le_bytes()).add_words(texts);
+    for path in paths {
+        let name = format!("--key-file {}", path.display());
+        let owned = path.clone();
+        let content = wait_limits.run(&name, move || digest_path(&owned))?;
+        digester.add(content.or_invalid(format_args!("read {name}"))?);
+    }
+    Ok(Some(digester.finish()))
+}
+
+fn digest_path(path: &Path) -> io::Result<Digest> {
+    let mut buffer = vec![0; 128 << 10];
+    if !fs::metadata(path)?.is_dir() {
+        return digest_file(path, &mut buffer);
+    }
+    let mut digester = Digester::new("folder");
+    let name = |inner: &Path| {
+        inner.strip_prefix(path).unwrap_or(inner).as_os_str().as_encoded_bytes().to_vec()
+    };
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                let content = digest_file(entry.path(), &mut buffer).map_err(|error| {
+                    io::Error::new(error.kind(), format!("{}: {error}", entry.path().display()))
+                })?;
+                digester.add(name(entry.path())).add(content)
+            }
+            // A pipe or a device inside the folder counts by its name, since reading it could hang.
+            Ok(entry) => {
+                digester.add(name(entry.path())).add([u8::from(entry.file_type().is_dir())])
+            }
+            // A link that is broken or forms a loop counts by what it points to.
+            Err(error) => {
+                match error.path().and_then(|link| Some((link, fs::read_link(link).ok()?))) {
+                    Some((link, target)) => {
+                        digester.add(name(link)).add(target.as_os_str().as_encoded_bytes())
+                    }
+                    None => return Err(io::Error::other(error)),
+                }
+            }
+        };
+    }
+    Ok(digester.finish())
+}
+
+fn digest_file(path: &Path, buffer: &mut [u8]) -> io::Result<Digest> {
+    let (mut file, mut hasher) = (File::open(path)?, blake3::Hasher::new());
+    while let size @ 1.. = file.read(buffer)? {
+        hasher.update(&buffer[..size]);
+    }
+    Ok(hasher.finalize().into())
+}

@@ -1,0 +1,135 @@
+//! The kinds of question, and the options of each.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, Choices, Digest, Rules};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Confirm(Confirm),
+    Select(Select),
+    Input(Input),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Confirm {
+    /// The text that must be typed for a yes.
+    pub phrase: Option<String>,
+    /// A no is followed by a field for the reason.
+    pub feedback: bool,
+    pub gate: Option<Gate>,
+    /// A third answer, which only the resume offer has.
+    #[serde(skip)]
+    pub extra_key: Option<ExtraKey>,
+}
+
+/// A letter that answers a confirm with neither yes nor no. The answer is the label as text.
+#[derive(Clone, Copy, Debug)]
+pub struct ExtraKey {
+    pub letter: char,
+    pub label: &'static str,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Gate {
+    /// The digest of the data and the command.
+    #[serde(skip)]
+    pub digest: Digest,
+    /// The data's size and some of its lines, safe to show.
+    pub preview: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Select {
+    pub choices: Choices,
+    /// For checkboxes, how many may be ticked.
+    pub multi: Option<PickCount>,
+    pub recommended: Vec<Bytes>,
+    pub custom_answer: CustomAnswer,
+    /// The rules for a custom answer.
+    pub rules: Rules,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct PickCount {
+    pub min: usize,
+    pub max: Option<usize>,
+}
+
+/// Who may answer a `select` with text that is not among its choices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CustomAnswer {
+    #[default]
+    Nobody,
+    /// A person at a prompt may, but a supplied answer or a default may not.
+    Person,
+    Anyone,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Input {
+    pub mode: InputMode,
+    pub placeholder: Option<String>,
+    pub initial: Option<String>,
+    /// The text is a path on the machine that asks.
+    #[serde(skip)]
+    pub path: Option<PathInput>,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PathInput {
+    /// The folder that a leading `~` stands for.
+    pub home: Option<Bytes>,
+}
+
+/// How the text of an `input` is entered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum InputMode {
+    #[default]
+    Line,
+    Multiline,
+    Editor,
+    Secret,
+    SecretTwice,
+    SecretMultiline,
+}
+
+impl InputMode {
+    pub fn is_secret(self) -> bool {
+        matches!(self, Self::Secret | Self::SecretTwice | Self::SecretMultiline)
+    }
+
+    pub fn is_multiline(self) -> bool {
+        matches!(self, Self::Multiline | Self::SecretMultiline)
+    }
+}
+
+/// The `kind` field of JSON output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum KindName {
+    Confirm,
+    Gate,
+    Select,
+    Input,
+    Form,
+}
+
+impl KindName {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Confirm => "confirm",
+            Self::Gate => "gate",
+            Self::Select => "select",
+            Self::Input => "input",
+            Self::Form => "form",
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A question as it is asked elsewhere: by `ask answer`, from what the journal has stored of it.
+
+use super::{Bytes, Input, InputMode, Kind, Loading, Question, RawAnswer, Reply, Value, Verdict};
+use super::{Confirm, EnteredAt};
+use crate::text::decode::without_line_end;
+
+impl Question {
+    /// Replaces the lines that a gate shows of its data, and returns those that it had.
+    pub fn set_gate_preview(&mut self, preview: Vec<String>) -> Vec<String> {
+        match &mut self.kind {
+            Kind::Confirm(Confirm { gate: Some(gate), .. }) => {
+                std::mem::replace(&mut gate.preview, preview)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Says whether only the process that asks can tell if an answer is valid.
+    pub fn needs_asker_to_validate(&self) -> bool {
+        self.rules().is_some_and(|rules| rules.check.is_some())
+            || self.select().is_some_and(|select| !select.choices.snapshot().can_be_stored())
+    }
+
+    /// Says whether this is a `select` whose list was too long to store, or still arriving.
+    fn has_unknown_choices(&self) -> bool {
+        self.select().is_some_and(|it| matches!(it.choices.snapshot().loading, Loading::NotStored))
+    }
+
+    /// Returns the question to show elsewhere. Without its list, a `select` becomes an `input`.
+    pub fn for_remote_prompt(&self) -> Self {
+        if !self.has_unknown_choices() {
+            return self.clone();
+        }
+        let kind = Kind::Input(Input {
+            mode: if self.is_multi() { InputMode::Multiline } else { InputMode::Line },
+            placeholder: Some("the list is not stored: type the value".to_owned()),
+            ..Input::default()
+        });
+        let default = Bytes(self.default_values().join(&b'\n'));
+        Self {
+            kind,
+            default: self.default.as_ref().map(|_| RawAnswer::One(default)),
+            ..self.clone()
+        }
+    }
+
+    /// Converts the answer to [`Self::for_remote_prompt`] into one to this question.
+    pub fn reply_from_remote_prompt(&self, reply: Reply) -> Reply {
+        match &reply.value {
+            Value::Text(lines) if self.has_unknown_choices() && self.is_multi() => {
+                unlisted_values(lines.split(|&byte| byte == b'\n').map(without_line_end))
+            }
+            _ => reply,
+        }
+    }
+
+    /// Validates the values that `ask answer` was given, as far as that is possible elsewhere.
+    pub fn accept_remote_values(&self, values: Vec<Bytes>) -> Verdict<Reply> {
+        if self.has_unknown_choices() && self.is_multi() {
+            return Ok(unlisted_values(values.iter().map(|value| &**value)));
+        }
+        let question = self.for_remote_prompt();
+        let raw = RawAnswer::from_arguments(values).unwrap_or(RawAnswer::Many(Vec::new()));
+        let reply = question.accept(&raw, EnteredAt::Elsewhere)?;
+        question
+            .slow_validation(&reply)
+            .map(|(rules, text)| rules.match_pattern(&text))
+            .transpose()?;
+        Ok(reply)
+    }
+}
+
+fn unlisted_values<'a>(values: impl Iterator<Item = &'a [u8]>) -> Reply {
+    Reply::of(Value::List(values.filter(|value| !value.is_empty()).map(Bytes::from).collect()))
+}

@@ -1,0 +1,100 @@
+//! How far each question of a call has come. The resolver and its front ends all read this.
+
+use super::decision::Reason;
+use crate::journal::record::{Asked, Open};
+use crate::question::{Bytes, Progress, Question, Reply, Source, Value};
+
+/// An answer that the script gets.
+#[derive(Clone, Debug)]
+pub struct Resolved {
+    pub reply: Reply,
+    pub source: Source,
+    pub replayed: bool,
+    /// For a remote answer, the name that `--by` gave.
+    pub by: Option<String>,
+}
+
+impl Resolved {
+    pub fn new(reply: Reply, source: Source) -> Self {
+        Self { reply, source, replayed: false, by: None }
+    }
+}
+
+pub enum State {
+    /// In a form, its turn has not come, because it depends on an earlier question. `expected` is the
+    /// answer that it would get now without anybody being asked.
+    NotReached {
+        expected: Option<Value>,
+    },
+    /// Only a person or the default can answer it.
+    Open,
+    Answered(Resolved),
+    /// It has ended with an Esc that was supplied or replayed.
+    Cancelled,
+    /// In a form, its conditions do not hold.
+    Skipped,
+}
+
+/// A question's line of `--stdin`.
+pub enum StdinLine {
+    Unread,
+    /// The line is `None` if it was empty.
+    Read(Option<Bytes>),
+}
+
+/// Whether a question's default can be taken.
+pub enum DefaultState {
+    NotValidated,
+    Valid(Reply),
+    /// When time ran out, the person had typed something else.
+    Contradicted,
+}
+
+pub struct Entry<'q> {
+    pub question: &'q Question,
+    pub state: State,
+    /// How the attempt has counted the question. There is none outside a run.
+    pub asked: Option<Asked>,
+    /// The ticket under which it can be answered from elsewhere.
+    pub ticket: Option<Open>,
+    /// Why it is asked although an answer was saved.
+    pub reason: Option<Reason>,
+    /// What was entered for it in a form that has not been submitted.
+    pub draft: Option<Reply>,
+    pub(super) stdin_line: StdinLine,
+    /// What the person has submitted, until the questions before it have been settled.
+    pub(super) typed: Option<Reply>,
+    pub(super) default: DefaultState,
+}
+
+impl<'q> Entry<'q> {
+    pub fn new(question: &'q Question, state: State) -> Self {
+        Self {
+            question,
+            state,
+            asked: None,
+            ticket: None,
+            reason: None,
+            draft: None,
+            stdin_line: StdinLine::Unread,
+            typed: None,
+            default: DefaultState::NotValidated,
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, State::Open)
+    }
+
+    pub fn resolved(&self) -> Option<&Resolved> {
+        if let State::Answered(resolved) = &self.state { Some(resolved) } else { None }
+    }
+
+    pub fn progress(&self) -> Progress<'_> {
+        match &self.state {
+            State::Answered(resolved) => Progress::Answered(&resolved.reply.value),
+            State::Skipped => Progress::Skipped,
+            State::NotReached { .. } | State::Open | State::Cancelled => Progress::Undecided,
+        }
+    }
+}

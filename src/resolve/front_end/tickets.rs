@@ -1,0 +1,193 @@
+//! Gives each open question a ticket in the journal, so that `ask answer` can answer it.
+
+use std::time::{Duration, Instant};
+
+use super::{FrontEnd, FrontEndEvent};
+use crate::error::{Error, Result};
+use crate::journal::record::{Answer, Open, OpenOrigin, Time};
+use crate::journal::{Asker, LockedAttempt, Pending};
+use crate::process::helpers;
+use crate::resolve::{Entry, ResolveOptions, messages};
+use crate::system::wakeups::Wakeups;
+use crate::system::{notes, streams, unique_id, user};
+
+/// How often to look for an answer whose sender could not reach the mailbox, as over NFS.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+const CHECK_INTERVAL_WITHOUT_MAILBOX: Duration = Duration::from_millis(50);
+
+pub struct Tickets<'a> {
+    options: &'a ResolveOptions,
+    has_person: bool,
+    origin: OpenOrigin,
+    asker: Option<Asker>,
+    is_withdrawn: bool,
+    next_check: Instant,
+}
+
+impl<'a> Tickets<'a> {
+    pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Self> {
+        let origin = origin(options)?;
+        let next_check = Instant::now() + CHECK_INTERVAL_WITHOUT_MAILBOX;
+        Ok(Self { options, has_person, origin, asker: None, is_withdrawn: false, next_check })
+    }
+
+    /// Closes the tickets, and opens no more.
+    pub fn withdraw(&mut self) {
+        (self.asker, self.is_withdrawn) = (None, true);
+    }
+
+    /// Leaves the open questions open after this process has ended. If one of them has just been
+    /// answered, it does nothing and returns false.
+    pub fn leave_open(options: &ResolveOptions, entries: &mut [Entry]) -> Result<bool> {
+        let Some(mut locked) = options.lock()? else { return Ok(true) };
+        if find_remote_answer(&locked, entries)?.is_some() {
+            return Ok(false);
+        }
+        let origin = origin(options)?;
+        for index in 0..entries.len() {
+            let is_new = entries[index].ticket.is_none();
+            if is_new {
+                entries[index].ticket = new_ticket(&entries[index..], None, &origin)?;
+            }
+            if let Some(ticket) =
+                entries[index].ticket.as_ref().filter(|_| entries[index].is_open())
+            {
+                locked.leave_open(ticket)?;
+                is_new.then(|| notify(options, ticket)).transpose()?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Says whether a question needs a ticket, or a new copy of one whose list has ended meanwhile.
+    fn needs_posting(&self, entry: &Entry) -> bool {
+        let is_outdated =
+            |ticket: &Open| ticket.asker_validates && !entry.question.needs_asker_to_validate();
+        entry.is_open()
+            && entry.asked.is_some()
+            && !entry.question.is_secret()
+            && (self.has_person || self.options.waits_for(entry.question))
+            && entry.ticket.as_ref().is_none_or(is_outdated)
+    }
+}
+
+impl FrontEnd for Tickets<'_> {
+    fn update(&mut self, entries: &mut [Entry]) -> Result<()> {
+        for index in 0..entries.len() {
+            if self.is_withdrawn || !self.needs_posting(&entries[index]) {
+                continue;
+            }
+            let Some(locked) = self.options.lock()? else {
+                self.withdraw();
+                break;
+            };
+            let asker = match &self.asker {
+                Some(asker) => asker,
+                None => self.asker.insert(locked.new_asker()?),
+            };
+            if let Some(ticket) = &mut entries[index].ticket {
+                ticket.asker_validates = false;
+                if locked.remote_answer(ticket)?.is_none() {
+                    locked.open_question(ticket, asker)?;
+                }
+                continue;
+            }
+            entries[index].ticket = new_ticket(&entries[index..], Some(asker), &self.origin)?;
+            if let Some(ticket) = &entries[index].ticket {
+                locked.open_question(ticket, asker)?;
+                drop(locked);
+                notify(self.options, ticket)?;
+            }
+            if !self.has_person {
+                notes::note(messages::waiting_note(&entries[index]));
+            }
+        }
+        Ok(())
+    }
+
+    fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
+        let Some(asker) = &self.asker else { return Ok(None) };
+        let has_mail = asker.mailbox.as_ref().is_some_and(|mailbox| !mailbox.collect().is_empty());
+        if !has_mail && Instant::now() < self.next_check {
+            return Ok(None);
+        }
+        let found =
+            self.options.lock()?.map(|it| find_remote_answer(&it, entries)).transpose()?.flatten();
+        self.next_check = Instant::now()
+            + match asker.mailbox {
+                // Another question of the form may have been answered too.
+                _ if found.is_some() => Duration::ZERO,
+                Some(_) => CHECK_INTERVAL,
+                None => CHECK_INTERVAL_WITHOUT_MAILBOX,
+            };
+        Ok(found.map(|(index, answer)| FrontEndEvent::AnsweredRemotely(index, Box::new(answer))))
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        if let Some(asker) = &self.asker {
+            wakeups.at(self.next_check);
+            asker.mailbox.iter().for_each(|mailbox| wakeups.when_readable(mailbox));
+        }
+    }
+
+    fn close(&mut self, _: &[Entry], _: Option<&Error>) -> Result<()> {
+        self.withdraw();
+        Ok(())
+    }
+}
+
+/// Returns the first open question whose ticket has been answered, and that answer.
+pub fn find_remote_answer(
+    locked: &LockedAttempt,
+    entries: &[Entry],
+) -> Result<Option<(usize, Answer)>> {
+    for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_open()) {
+        if let Some(answer) =
+            entry.ticket.as_ref().map(|it| locked.remote_answer(it)).transpose()?.flatten()
+        {
+            return Ok(Some((index, answer)));
+        }
+    }
+    Ok(None)
+}
+
+fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
+    let expires = options.wait_limits.time_left().and_then(Time::after);
+    Ok(OpenOrigin { call: Some(unique_id()?), host: Some(user::host_name()), expires })
+}
+
+/// Makes a ticket for the first of these entries, if it is open and may be answered remotely.
+fn new_ticket(
+    entries: &[Entry],
+    asker: Option<&Asker>,
+    origin: &OpenOrigin,
+) -> Result<Option<Open>> {
+    let [entry, later @ ..] = entries else { return Ok(None) };
+    let Some(asked) =
+        entry.asked.clone().filter(|_| entry.is_open() && !entry.question.is_secret())
+    else {
+        return Ok(None);
+    };
+    let later_approvals =
+        later.iter().filter(|it| it.resolved().is_some_and(|it| it.reply.is_yes()));
+    Ok(Some(Open {
+        ticket: unique_id()?,
+        asker: asker.map(|asker| asker.name.clone()),
+        asked,
+        spec: entry.question.clone(),
+        asker_validates: entry.question.needs_asker_to_validate(),
+        origin: origin.clone(),
+        ahead: later_approvals.filter_map(|entry| Some(entry.asked.as_ref()?.slot)).collect(),
+        passed: Vec::new(),
+    }))
+}
+
+fn notify(options: &ResolveOptions, ticket: &Open) -> Result<()> {
+    if let Some((command, attempt)) = options.notify.zip(options.attempt.as_ref()) {
+        helpers::notify(
+            command,
+            &streams::json_line(&Pending::new(&attempt.run, &attempt.token.name, ticket))?,
+        );
+    }
+    Ok(())
+}

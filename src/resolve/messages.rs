@@ -1,0 +1,226 @@
+//! What is said when an answer was not typed here, when it is asked again, and when there is none.
+
+use super::decision::{Audience, Decision, Reason, SavedState, Sources};
+use super::entry::DefaultState;
+use super::{Caller, Entry, State};
+use crate::error::{Error, Failure};
+use crate::journal::record::{Answer, Invalidation};
+use crate::question::{Kind, Question, Reply, Source};
+use crate::terminal::Absence;
+use crate::text::{lossless, quoted, shell_word};
+
+pub fn asked_again(reason: &Reason) -> String {
+    format!("asked again: {}", explain(reason))
+}
+
+fn explain(reason: &Reason) -> String {
+    match reason {
+        Reason::Invalidated(Invalidation::AnswerChanged) => "an answer before it has changed",
+        Reason::Invalidated(Invalidation::StepRan) => "a step before it has run since",
+        Reason::Invalidated(Invalidation::Forgotten) => "its answer was forgotten",
+        Reason::Invalidated(Invalidation::EarlierAnswerForgotten) => {
+            "an answer before it was forgotten"
+        }
+        Reason::Invalidated(Invalidation::ArgumentsChanged) => "the script now has other arguments",
+        Reason::Invalidated(Invalidation::Rejected) => "the remote answer was rejected",
+        Reason::Invalidated(Invalidation::Spent) | Reason::NoCache => {
+            "--no-cache keeps its answer from being replayed"
+        }
+        Reason::OtherSituation => "it was approved after other answers or steps than this time",
+        Reason::FinalNo => "the last attempt ended on a no",
+        Reason::WasDefault => "last time nobody answered, and the default was taken",
+        Reason::TooOld => "the saved answer is older than --max-age",
+        Reason::OtherKey => {
+            "its detail, data, --key, id or enclosing step differs from that of the saved answer"
+        }
+        Reason::OtherOccurrence => "it is asked more often than last time",
+        Reason::NewOutput { step } => {
+            return format!("the output of step {} has changed since", quoted(step));
+        }
+        Reason::OtherText(text) => return format!("the saved answer was to {}", quoted(text)),
+        Reason::NoLongerValid(why) => return format!("the saved answer is no longer valid: {why}"),
+        Reason::RemoteAnswerRejected { user, why } => {
+            return format!("the answer from {user} was rejected: {why}");
+        }
+    }
+    .to_owned()
+}
+
+pub fn origin_of(answer: &Answer, replayed: bool) -> String {
+    let origin = match answer.source {
+        Source::Person => format!("answered by {}", answer.user),
+        Source::Remote => format!("answered remotely by {}", answer.answerer()),
+        Source::Supplied => "supplied".to_owned(),
+        Source::Default | Source::Timeout => "the default".to_owned(),
+    };
+    if replayed { format!("replayed from the journal: {origin}") } else { origin }
+}
+
+/// Says which answer was taken, and from where.
+pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> String {
+    let again = entry
+        .reason
+        .as_ref()
+        .map(|reason| format!("; {}", asked_again(reason)))
+        .unwrap_or_default();
+    format!(
+        "{} {} ({origin}{again})",
+        quoted(&entry.question.text),
+        entry.question.show(&reply.value)
+    )
+}
+
+pub fn new_output_warning(question: &Question, step: &str) -> String {
+    format!(
+        "the yes to {} is replayed although the output of step {} has changed; --key-file ties an approval to a file such as a plan",
+        quoted(&question.text),
+        quoted(step)
+    )
+}
+
+/// Warns if an answer came from the variable of an id that is all underscores in that name.
+pub fn shared_variable_warning(question: &Question, origin: &str) -> Option<String> {
+    let id = question.id.as_ref().filter(|id| !id.contains(|c: char| c.is_ascii_alphanumeric()))?;
+    (question.variable()? == origin).then(|| {
+        format!(
+            "the id {} has no ASCII letter or digit, so other ids share its variable {origin}",
+            quoted(id)
+        )
+    })
+}
+
+/// Lists what the sources hold, for `ASK_DEBUG`. It never shows a value.
+pub fn describe_sources(entry: &Entry, sources: &Sources) -> String {
+    let supplied = sources.supplied.as_ref().map_or("none", |supplied| &supplied.origin);
+    let saved = match (&entry.asked, &sources.saved) {
+        (None, _) => "not in a run".to_owned(),
+        (Some(asked), SavedState::Found(_)) => format!("found for occurrence {}", asked.occurrence),
+        (Some(asked), _) => format!("none for occurrence {}", asked.occurrence),
+    };
+    let audience = match sources.audience {
+        Audience::Person => "a person at the terminal",
+        Audience::Remote => "somebody remote",
+        Audience::Nobody => "nobody",
+    };
+    let yes_or_no = crate::text::units::yes_or_no;
+    format!(
+        "{}: supplied: {supplied}; saved: {saved}; ASK_YES applies: {}; can ask: {audience}; has a default: {}",
+        quoted(&entry.question.text),
+        yes_or_no(sources.assumes_yes),
+        yes_or_no(entry.question.default.is_some())
+    )
+}
+
+pub fn describe_decision(question: &Question, decision: &Decision) -> String {
+    let (action, reason) = match decision {
+        Decision::UseSupplied(_) => ("use the supplied answer", &None),
+        Decision::Replay { .. } => {
+            ("replay the saved answer, since nothing that it depends on has changed", &None)
+        }
+        Decision::ReplayCancel => ("replay the saved Esc", &None),
+        Decision::AssumeYes(reason) => ("say yes for ASK_YES", reason),
+        Decision::Ask(reason) => ("ask", reason),
+        Decision::UseDefault(reason) => ("use the default, if there is one", reason),
+    };
+    let reason =
+        reason.as_ref().map(|it| format!("; the saved answer is not used: {}", explain(it)));
+    format!("{}: {action}{}", quoted(&question.text), reason.unwrap_or_default())
+}
+
+/// Returns a value to show in a suggested command line.
+fn example(question: &Question) -> String {
+    match &question.kind {
+        Kind::Confirm(confirm) => shell_word(confirm.phrase.as_deref().unwrap_or("yes")),
+        Kind::Select(select) => match select.choices.snapshot().get(0) {
+            Some(first) if first.value.len() < 60 => shell_word(&lossless(first.value)),
+            _ => "CHOICE".to_owned(),
+        },
+        Kind::Input(_) => "TEXT".to_owned(),
+    }
+}
+
+fn remote_command(entry: &Entry) -> Option<String> {
+    Some(format!("ask answer {} {}", entry.ticket.as_ref()?.ticket, example(entry.question)))
+}
+
+pub fn waiting_note(entry: &Entry) -> String {
+    let why = entry
+        .reason
+        .as_ref()
+        .map(|reason| format!(" ({})", asked_again(reason)))
+        .unwrap_or_default();
+    let command = remote_command(entry).unwrap_or_default();
+    format!(
+        "waiting for an answer to {}{why}; from any terminal: {command}",
+        quoted(&entry.question.text)
+    )
+}
+
+pub fn timeout_in_queue(question: &Question) -> String {
+    format!("time ran out on {} while another prompt held the terminal", quoted(&question.text))
+}
+
+/// Names every question that lacks an answer, and the ways to give one. Without an `absence`, time
+/// has run out.
+pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absence>) -> Error {
+    let open: Vec<_> = entries.iter().filter(|entry| entry.is_open()).collect();
+    let subject = match open[..] {
+        [only] => quoted(&only.question.text),
+        _ => format!("{} questions", open.len()),
+    };
+    let timeout =
+        |why: &str| Error::new(Failure::Timeout, format!("time ran out on {subject}{why}"));
+    let mut error = match absence {
+        Some(absence) => Error::new(
+            Failure::Unanswered,
+            format!("nobody to answer {subject}: {absence} and there is no default"),
+        ),
+        None if open.iter().any(|entry| matches!(entry.default, DefaultState::Contradicted)) => {
+            timeout(", and the default is not taken because something else was typed")
+        }
+        None if open.iter().all(|entry| entry.question.default.is_some()) => {
+            timeout(" before its default had arrived on stdin")
+        }
+        None => timeout(", and there is no default"),
+    };
+    for entry in &open {
+        let indent = if open.len() > 1 { "  " } else { "" };
+        error.hints.extend((open.len() > 1).then(|| quoted(&entry.question.text)));
+        let remote =
+            remote_command(entry).map(|it| format!("or from any terminal, and then resume: {it}"));
+        let hints =
+            entry.reason.iter().map(asked_again).chain([ways_to_answer(entry.question, caller)]);
+        error.hints.extend(hints.chain(remote).map(|hint| format!("{indent}{hint}")));
+    }
+    for entry in entries {
+        if matches!(entry.state, State::NotReached { expected: None })
+            && entry.question.default.is_none()
+        {
+            error
+                .hints
+                .push(format!("depending on the above, also {}", quoted(&entry.question.text)));
+        }
+    }
+    error
+}
+
+fn ways_to_answer(question: &Question, caller: Caller) -> String {
+    let example = example(question);
+    let default = match caller {
+        _ if question.default.is_some() => None,
+        Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
+        Caller::Command => Some(format!("--default {example}")),
+        Caller::Form => Some(r#"a "default""#.to_owned()),
+        Caller::Step => None,
+    };
+    let supplied = match (question.variable(), caller) {
+        (Some(variable), Caller::Step) => format!("{variable}=again or skip"),
+        (Some(variable), _) => format!("{variable}={example}"),
+        (None, Caller::Form) => "--answers FILE".to_owned(),
+        (None, _) => format!("--id NAME and ASK_ANSWER_NAME={example}, or --answers FILE"),
+    };
+    match default {
+        Some(default) => format!("give it {default}, or answer it with {supplied}"),
+        None => format!("answer it with {supplied}"),
+    }
+}

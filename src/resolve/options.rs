@@ -1,0 +1,53 @@
+//! All that bears on a question besides the question itself.
+
+use std::ffi::OsStr;
+use std::time::Duration;
+
+use super::Supplied;
+use crate::error::Result;
+use crate::journal::{Attempt, LockedAttempt};
+use crate::question::Question;
+use crate::style::Theme;
+use crate::system::wait_limits::WaitLimits;
+use crate::terminal::Headless;
+
+pub struct ResolveOptions {
+    pub wait_limits: WaitLimits,
+    pub headless: Headless,
+    pub theme: Theme,
+    /// This is `None` outside a run.
+    pub attempt: Option<Attempt>,
+    pub supplied: Supplied,
+    /// `ASK_YES` or `ask run --yes` is given.
+    pub assume_yes: bool,
+    pub wait: Wait,
+    pub max_age: Option<Duration>,
+    /// The command in `ASK_NOTIFY`.
+    pub notify: Option<&'static OsStr>,
+}
+
+/// Which questions wait for a remote answer when nobody is at the terminal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Never,
+    /// `--wait`.
+    Always,
+    /// `ASK_WAIT`.
+    WithoutDefault,
+}
+
+impl ResolveOptions {
+    /// Locks the journal. It returns `None` outside a run.
+    pub fn lock(&self) -> Result<Option<LockedAttempt<'_>>> {
+        self.attempt.as_ref().map_or(Ok(None), |attempt| attempt.lock(self.wait_limits))
+    }
+
+    pub(super) fn waits_for(&self, question: &Question) -> bool {
+        match self.wait {
+            _ if question.is_secret() => false,
+            Wait::Never => false,
+            Wait::Always => true,
+            Wait::WithoutDefault => question.default.is_none(),
+        }
+    }
+}

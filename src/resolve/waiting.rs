@@ -1,0 +1,166 @@
+//! Waits for somebody to answer the questions that no other source has answered.
+
+use super::entry::DefaultState;
+use super::front_end::{self, FrontEnd, FrontEndEvent, TerminalFrontEnd, Tickets};
+use super::{Caller, Resolver, messages, validate};
+use crate::error::{Error, Failure, Result};
+use crate::question::Reply;
+use crate::system::streams::Stream;
+use crate::terminal::Tty;
+
+struct FrontEnds<'a> {
+    tickets: Tickets<'a>,
+    terminal: Option<TerminalFrontEnd<'a>>,
+}
+
+impl<'a> FrontEnds<'a> {
+    fn all(&mut self) -> Vec<&mut (dyn FrontEnd + 'a)> {
+        let mut all: Vec<&mut dyn FrontEnd> = vec![&mut self.tickets];
+        all.extend(self.terminal.as_mut().map(|terminal| terminal as &mut dyn FrontEnd));
+        all
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn wait_for_answers(&mut self, tty: Option<Tty>) -> Result<()> {
+        let options = self.options;
+        // The program that writes a list may need the terminal first, to ask for a password say.
+        for question in self.questions {
+            if !validate::wait_for_first_choice(question, options.wait_limits)? {
+                return self.time_out(Vec::new());
+            }
+        }
+        self.flush_notes();
+        let terminal = |tty| match self.caller {
+            Caller::Form => TerminalFrontEnd::form(
+                tty,
+                self.questions,
+                &self.entries,
+                options.theme,
+                options.wait_limits,
+            ),
+            _ => TerminalFrontEnd::single(
+                tty,
+                &self.questions[0],
+                options.theme,
+                options.wait_limits,
+            ),
+        };
+        let mut front_ends = FrontEnds {
+            tickets: Tickets::new(options, tty.is_some())?,
+            terminal: tty.map(terminal).transpose()?,
+        };
+        let result = self.event_loop(&mut front_ends);
+
+        // For one question, the line that the prompt leaves says all that a note would.
+        let is_on_screen = front_ends.terminal.as_ref().is_some_and(TerminalFrontEnd::is_on_screen);
+        if is_on_screen && self.caller != Caller::Form && Stream::Stderr.is_terminal() {
+            self.notes.clear();
+        }
+        for front_end in front_ends.all() {
+            front_end.close(&self.entries, result.as_ref().err())?;
+        }
+        result
+    }
+
+    fn event_loop(&mut self, front_ends: &mut FrontEnds<'a>) -> Result<()> {
+        let wait_limits = self.options.wait_limits;
+        let mut is_loading = true;
+        let mut has_changed = true;
+        while self.open().next().is_some() {
+            if is_loading && !self.questions.iter().any(|question| question.is_loading()) {
+                self.questions.iter().try_for_each(validate::declaration)?;
+                (is_loading, has_changed) = (false, true);
+            }
+            if std::mem::take(&mut has_changed) {
+                front_ends.all().into_iter().try_for_each(|it| it.update(&mut self.entries))?;
+            }
+            let Some(event) =
+                front_end::next_event(&mut front_ends.all(), &self.entries, wait_limits)?
+            else {
+                continue;
+            };
+            has_changed = true;
+            match event {
+                FrontEndEvent::Submitted(answers) => self.use_submitted(answers)?,
+                FrontEndEvent::Entered(index, reply) => self.save_draft(index, reply)?,
+                FrontEndEvent::Cancelled => return Err(Error::cancelled()),
+                FrontEndEvent::Refused => {
+                    // The no is final, so the ticket closes now and not after the reason is typed.
+                    front_ends.tickets.withdraw();
+                    self.use_waiting_remote_answers()?;
+                }
+                FrontEndEvent::AnsweredRemotely(index, answer) => {
+                    self.use_remote(index, &answer)?;
+                    self.advance()?;
+                }
+                FrontEndEvent::TimedOut { confirmed, contradicted } => {
+                    contradicted
+                        .into_iter()
+                        .for_each(|it| self.entries[it].default = DefaultState::Contradicted);
+                    return self.time_out(confirmed);
+                }
+                FrontEndEvent::TimedOutInQueue => return self.time_out_in_queue(),
+            }
+        }
+        Ok(())
+    }
+
+    fn use_submitted(&mut self, answers: Vec<(usize, Reply)>) -> Result<()> {
+        answers.into_iter().for_each(|(index, reply)| self.entries[index].typed = Some(reply));
+        self.advance()
+    }
+
+    fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {
+        let question = &self.questions[index];
+        if let Some(locked) = self.options.lock()?.filter(|_| !question.is_secret()) {
+            // A question that depends on an earlier page has not been counted yet.
+            let counted = self.entries[index].asked.clone();
+            let asked = counted.map_or_else(|| locked.peek(question, &self.step_outputs), Ok)?;
+            locked.save_draft(&asked, reply.clone())?;
+            self.entries[index].draft = Some(reply);
+        }
+        Ok(())
+    }
+
+    /// The answers that the person has confirmed count, and the other questions take their defaults.
+    fn time_out(&mut self, confirmed: Vec<(usize, Reply)>) -> Result<()> {
+        self.has_timed_out = true;
+        self.use_submitted(confirmed)?;
+        self.leave_open()
+    }
+
+    /// Fails with a timeout. The default is not taken, because the prompt was still queued and nobody
+    /// saw it.
+    fn time_out_in_queue(&mut self) -> Result<()> {
+        self.has_timed_out = true;
+        self.leave_open().map_err(|error| match error.failure {
+            Failure::Timeout => {
+                Error { cause: messages::timeout_in_queue(&self.questions[0]), ..error }
+            }
+            _ => error,
+        })
+    }
+
+    /// Takes the remote answers that have arrived, and says whether there were any.
+    fn use_waiting_remote_answers(&mut self) -> Result<bool> {
+        let locked = self.options.lock()?;
+        let found = locked.map(|locked| front_end::find_remote_answer(&locked, &self.entries));
+        let Some((index, answer)) = found.transpose()?.flatten() else { return Ok(false) };
+        self.use_remote(index, &answer)?;
+        self.advance().map(|()| true)
+    }
+
+    /// Fails because nobody has answered. The questions stay open for `ask answer`, unless an answer
+    /// has come in at the last moment.
+    pub(super) fn leave_open(&mut self) -> Result<()> {
+        while self.open().next().is_some() {
+            if Tickets::leave_open(self.options, &mut self.entries)? {
+                let absence = self.absence.filter(|_| !self.has_timed_out);
+                return Err(messages::nobody_answered(&self.entries, self.caller, absence));
+            }
+            self.use_waiting_remote_answers()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! Output that is held back until it is known where it should go.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use crate::limits;
+use crate::process::input::temporary_file;
+use crate::system::{files, streams::Stream};
+
+/// The output is kept on disk. If the disk is full, the rest goes into memory, because that must
+/// not fail the command.
+pub struct HeldOutput {
+    file: Option<File>,
+    on_disk: u64,
+    rest: Vec<u8>,
+}
+
+impl HeldOutput {
+    pub fn new() -> Self {
+        Self { file: temporary_file().ok(), on_disk: 0, rest: Vec::new() }
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let size = self.on_disk as usize + self.rest.len() + bytes.len();
+        limits::DATA.check(size, "the stdout that --retry holds back").map_err(|error| {
+            io::Error::other(error.hint("have the command write it to a file instead"))
+        })?;
+        let file = self.file.as_ref().filter(|_| self.rest.is_empty());
+        if file.is_some_and(|file| files::write_at(file, bytes, self.on_disk).is_ok()) {
+            self.on_disk += bytes.len() as u64;
+        } else if self.rest.try_reserve(bytes.len()).is_ok() {
+            self.rest.extend_from_slice(bytes);
+        } else {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        Ok(())
+    }
+
+    pub fn release(self, to: Stream) -> io::Result<()> {
+        self.file.map_or(Ok(()), |file| to.copy_from(file.take(self.on_disk)))?;
+        to.write(&self.rest)
+    }
+}

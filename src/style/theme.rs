@@ -1,0 +1,225 @@
+//! The whole look: a palette, a set of marks, and the small pieces that are built from them.
+
+use dialoguer::theme::{SimpleTheme, Theme as _};
+
+use super::{Frame, Line, Palette, Size};
+use crate::text::{self, level::Level};
+
+/// What the terminal and its user can handle.
+#[derive(Clone, Copy, Debug)]
+pub struct Capabilities {
+    /// Questions are asked line by line, without escape codes.
+    pub plain: bool,
+    pub colour: bool,
+    pub unicode: bool,
+}
+
+/// The symbols of a theme. Each pair is for off and on.
+#[derive(Clone, Copy)]
+pub struct Marks {
+    pub ellipsis: &'static str,
+    pub dot: &'static str,
+    pub mask: &'static str,
+    pub rule: &'static str,
+    pub highlight: &'static str,
+    pub up_down: &'static str,
+    /// Stands between a question and what is typed.
+    pub arrow: &'static str,
+    pub success: &'static str,
+    pub failure: &'static str,
+    pub pointer: [&'static str; 2],
+    pub radio: [&'static str; 2],
+    pub checkbox: [&'static str; 2],
+}
+
+const UNICODE: Marks = Marks {
+    ellipsis: "…",
+    dot: "·",
+    mask: "•",
+    rule: "─",
+    highlight: "★",
+    up_down: "↑↓",
+    arrow: "›",
+    success: "✔",
+    failure: "✘",
+    pointer: [" ", "❯"],
+    radio: ["○", "●"],
+    checkbox: ["[ ]", "[x]"],
+};
+
+const ASCII: Marks = Marks {
+    ellipsis: "...",
+    dot: "-",
+    mask: "*",
+    rule: "-",
+    highlight: "*",
+    up_down: "up/down",
+    arrow: ">",
+    success: "+",
+    failure: "x",
+    pointer: [" ", ">"],
+    radio: ["( )", "(*)"],
+    ..UNICODE
+};
+
+#[derive(Clone, Copy)]
+pub struct Theme {
+    pub is_plain: bool,
+    has_colour: bool,
+    pub marks: &'static Marks,
+    pub palette: Palette,
+}
+
+impl Theme {
+    pub fn new(Capabilities { plain, colour, unicode }: Capabilities) -> Self {
+        let marks = if unicode && !plain { &UNICODE } else { &ASCII };
+        Self { is_plain: plain, has_colour: colour && !plain, marks, palette: Palette::default() }
+    }
+
+    /// Drops a line's styles if there is to be no colour. Every line passes this on its way out.
+    pub fn finish(&self, line: Line) -> Line {
+        if self.has_colour { line } else { line.without_styles() }
+    }
+
+    pub fn hint(&self, text: impl AsRef<[u8]>) -> Line {
+        Line::styled(text, self.palette.hint)
+    }
+
+    pub fn question(&self, text: impl AsRef<[u8]>) -> Line {
+        Line::styled(text, self.palette.question)
+    }
+
+    pub fn accent(&self, text: impl AsRef<[u8]>) -> Line {
+        Line::styled(text, self.palette.accent)
+    }
+
+    pub fn answer(&self, text: impl AsRef<[u8]>) -> Line {
+        Line::styled(text, self.palette.answer)
+    }
+
+    pub fn warning(&self, text: impl AsRef<[u8]>) -> Line {
+        Line::styled(text, self.palette.warning)
+    }
+
+    pub fn error(&self, text: impl AsRef<[u8]>) -> Line {
+        Line::styled(text, self.palette.error)
+    }
+
+    pub fn arrow(&self) -> Line {
+        self.hint(self.marks.arrow)
+    }
+
+    pub fn pointer(&self, is_current: bool) -> Line {
+        self.answer(self.marks.pointer[usize::from(is_current)])
+    }
+
+    pub fn checkbox(&self, is_ticked: bool) -> Line {
+        self.switch(self.marks.checkbox, is_ticked)
+    }
+
+    pub fn radio(&self, is_chosen: bool) -> Line {
+        self.switch(self.marks.radio, is_chosen)
+    }
+
+    fn switch(&self, [off, on]: [&str; 2], is_on: bool) -> Line {
+        if is_on { self.answer(on) } else { self.hint(off) }
+    }
+
+    pub fn cut(&self, line: Line, columns: usize) -> Line {
+        line.cut(columns, self.marks.ellipsis)
+    }
+
+    /// Cuts a frame to a size, keeping the row that the cursor is in.
+    pub fn fit(&self, frame: Frame, size: Size) -> Frame {
+        let above = (frame.cursor.0 + 1).saturating_sub(size.rows);
+        let lines = frame.lines.into_iter().skip(above).take(size.rows);
+        let cursor = (frame.cursor.0 - above, frame.cursor.1.min(size.columns));
+        Frame { lines: lines.map(|line| self.cut(line, size.columns)).collect(), cursor, ..frame }
+    }
+
+    /// Draws a line across the screen, with a title in it.
+    pub fn rule(&self, title: Line, columns: usize) -> Line {
+        let rest = self.marks.rule.repeat(columns.saturating_sub(title.width() + 4));
+        self.hint(self.marks.rule.repeat(2)) + " " + title + " " + self.hint(rest)
+    }
+
+    /// Wraps a message, and puts a mark before its first row.
+    fn marked_rows(mark: Line, message: &str, columns: usize, most: usize) -> Vec<Line> {
+        let rows = |line: Line| line.wrap(columns.saturating_sub(2)).take(most).collect::<Vec<_>>();
+        let mut marks = [mark].into_iter();
+        let with_mark = |row| marks.next().unwrap_or_else(|| Line::plain(" ")) + " " + row;
+        Line::from_text(message).flat_map(rows).take(most).map(with_mark).collect()
+    }
+
+    pub fn error_rows(&self, message: &str, columns: usize, most: usize) -> Vec<Line> {
+        let rows = Self::marked_rows(Line::plain(self.marks.failure), message, columns, most);
+        rows.into_iter().map(|row| row.with_base(self.palette.error)).collect()
+    }
+
+    pub fn notice_rows(&self, message: &str, columns: usize, most: usize) -> Vec<Line> {
+        Self::marked_rows(self.warning("!"), message, columns, most)
+    }
+
+    /// Lists the keys that apply now, as many of them as fit.
+    pub fn key_hints(&self, hints: &[String], columns: usize) -> Line {
+        let separator = format!(" {} ", self.marks.dot);
+        let line = |count: usize| format!("  {}", hints[..count].join(&separator));
+        let fitting = (1..=hints.len()).rev().find(|&count| text::width(&line(count)) <= columns);
+        self.hint(line(fitting.unwrap_or(hints.len().min(1))))
+    }
+
+    pub fn level(&self, level: Level, text: impl AsRef<[u8]>) -> Line {
+        match level {
+            Level::Info => self.accent(text),
+            Level::Warn => self.warning(text),
+            Level::Error => self.error(text),
+        }
+    }
+
+    pub fn toast(&self, level: Level, message: &str) -> Line {
+        self.level(level, format!("{:5} ", level.as_str())) + Line::from_output(message.as_bytes())
+    }
+
+    /// Formats the line on which a yes or no is typed in plain mode.
+    pub fn plain_confirm(&self, question: &str, default: Option<bool>) -> Line {
+        let mut line = String::new();
+        let _ = SimpleTheme.format_confirm_prompt(&mut line, question, default);
+        Line::plain(line)
+    }
+
+    /// Formats the line on which text is typed in plain mode.
+    pub fn plain_input(&self, question: &str, default: Option<&str>) -> Line {
+        let mut line = String::new();
+        let _ = SimpleTheme.format_input_prompt(&mut line, question, default);
+        // This makes `Name? ` of the simple theme's `Name?: `.
+        if question.ends_with(['?', ':']) && line[question.len()..].starts_with(':') {
+            line.remove(question.len());
+        }
+        Line::plain(line)
+    }
+
+    /// Formats the line that an answered question leaves behind.
+    pub fn answered(&self, question: Line, answer: &str, columns: usize) -> Line {
+        match self.is_plain {
+            true => self.plain_input(question.text(), None) + answer,
+            false => {
+                self.result(self.answer(self.marks.success), question, self.answer(answer), columns)
+            }
+        }
+    }
+
+    /// Formats the line that a question leaves behind when it ends without an answer.
+    pub fn unanswered(&self, question: Line, why: &str, columns: usize) -> Line {
+        match self.is_plain {
+            true => question + " (" + why + ")",
+            false => self.result(self.error(self.marks.failure), question, self.hint(why), columns),
+        }
+    }
+
+    /// The question is shortened so as to leave the result up to half of the line.
+    fn result(&self, mark: Line, question: Line, result: Line, columns: usize) -> Line {
+        let room = columns.saturating_sub(5 + result.width().min(columns / 2));
+        let question = self.cut(question, room).with_base(self.palette.question);
+        self.cut(mark + " " + question + " " + self.hint(self.marks.dot) + " " + result, columns)
+    }
+}

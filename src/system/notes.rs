@@ -1,0 +1,87 @@
+//! Messages from `ask` itself, which go to stderr.
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::streams::{self, Stream};
+use super::terminal_id::TerminalId;
+use super::{ffi, mailbox};
+use crate::environment::{StepMailboxes, Switch};
+use crate::error::Error;
+use crate::text;
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+static DEADLINE: OnceLock<Instant> = OnceLock::new();
+
+/// Applies `--quiet`.
+pub fn set_quiet(is_quiet: bool) {
+    IS_QUIET.fetch_or(is_quiet, Relaxed);
+}
+
+pub fn is_quiet() -> bool {
+    IS_QUIET.load(Relaxed)
+}
+
+/// Keeps a stderr that nobody reads from holding a message, and so the process, past this moment.
+pub fn limit_to(deadline: Instant) {
+    let _ = DEADLINE.set(deadline);
+}
+
+/// Writes one line, unless `--quiet` is given.
+pub fn note(message: impl AsRef<str>) {
+    if !is_quiet() {
+        warn(message);
+    }
+}
+
+/// Writes one line, even under `--quiet`.
+pub fn warn(message: impl AsRef<str>) {
+    write(&format!("ask: {}\n", text::visible(message.as_ref())));
+}
+
+/// Writes one line under `ASK_DEBUG`. The message is only built if it is wanted.
+pub fn debug(message: impl FnOnce() -> String) {
+    if Switch::Debug.is_on().unwrap_or(false) {
+        warn(format!("debug: {}", message()));
+    }
+}
+
+pub fn report(error: &Error) {
+    write(&format!("ask: {error}\n"));
+}
+
+/// Writes whole lines that are already safe to show.
+pub fn write(lines: &str) {
+    const SHORTEST_WAIT: Duration = Duration::from_millis(200);
+    if send_to_open_prompt(lines) {
+        return;
+    }
+    let timeout = DEADLINE
+        .get()
+        .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT));
+    if timeout.is_none() || streams::wait_writable(Stream::Stderr, timeout) {
+        // There is nowhere left to report a broken stderr, and it must not cost the answer.
+        let _ = Stream::Stderr.write(lines.as_bytes());
+    }
+}
+
+/// Hands lines to the prompt that is on the screen, which prints them above itself. Under
+/// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
+fn send_to_open_prompt(lines: &str) -> bool {
+    // Inside a step, stderr is a pseudo-terminal whose output is passed on to the real one.
+    let is_inside_step =
+        || Stream::Stderr.is_terminal() && StepMailboxes::Output.list().next().is_some();
+    let message = [&[mailbox::LINES], lines.as_bytes()].concat();
+    message.len() <= mailbox::LONGEST_MESSAGE
+        && (ffi::owns_terminal(Stream::Stderr.as_fd()) || is_inside_step())
+        && send_to_terminal_holder(&message)
+}
+
+/// Sends a message to the process that holds this terminal, and says whether there is one.
+pub fn send_to_terminal_holder(message: &[u8]) -> bool {
+    File::open("/dev/tty")
+        .is_ok_and(|tty| mailbox::send(&TerminalId::of(tty.as_fd()).to_string(), message))
+}

@@ -1,0 +1,51 @@
+//! Finds the colour codes in a program's output. All other control codes stay part of the text.
+
+use std::borrow::Cow;
+
+pub enum Piece<'a> {
+    Text(&'a [u8]),
+    /// The parameters of a colour code (SGR), such as `1;31`.
+    Colour(&'a [u8]),
+}
+
+/// grep, gcc and tput send these along with their colours, and they change nothing that is shown.
+const HARMLESS: [&[u8]; 4] = [b"\x1b[K", b"\x1b[0K", b"\x1b[2K", b"\x1b(B"];
+/// For GNU screen and the Linux console, `tput sgr0` ends with this.
+const SHIFT_IN: &[u8] = b"\x0f";
+
+/// Splits output into text and colour codes.
+pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    std::iter::from_fn(move || {
+        while let Some(after) = HARMLESS.iter().find_map(|code| rest.strip_prefix(*code)) {
+            rest = after;
+        }
+        if let Some((parameters, after)) = colour_code(rest) {
+            rest = after.strip_prefix(SHIFT_IN).unwrap_or(after);
+            return Some(Piece::Colour(parameters));
+        }
+        let length = memchr::memchr(0x1b, rest.get(1..)?).map_or(rest.len(), |index| index + 1);
+        let text;
+        (text, rest) = rest.split_at(length);
+        Some(Piece::Text(text))
+    })
+}
+
+/// If the bytes start with a colour code, returns its parameters and what follows it.
+fn colour_code(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let rest = bytes.strip_prefix(b"\x1b[")?;
+    let end = rest.iter().take(64).position(|byte| !matches!(byte, b'0'..=b'9' | b';' | b':'))?;
+    (rest[end] == b'm').then(|| (&rest[..end], &rest[end + 1..]))
+}
+
+pub fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if !bytes.contains(&0x1b) {
+        return bytes.into();
+    }
+    let mut plain = Vec::with_capacity(bytes.len());
+    for piece in pieces(bytes) {
+        if let Piece::Text(text) = piece {
+            plain.extend_from_slice(text);
+        }
+    }
+    plain.into()
+}

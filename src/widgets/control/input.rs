@@ -1,0 +1,252 @@
+//! A question that is answered with text: a line, a secret, several lines, or what an editor saves.
+
+use super::{Action, Body, Control, DefaultHint, InputLine, Placement, hints};
+use crate::keys::{Key, LineHandling};
+use crate::question::Verdict;
+use crate::question::{EnteredAt, Input, InputMode, Question, RawAnswer, Reply};
+use crate::style::{Line, Size, Theme};
+use crate::text;
+use crate::widgets::text_field::{Edit, FieldOptions, TextField};
+use crate::widgets::{Edited, InputRules, Message, SecretProgress, SecretRest};
+
+const MOST_ROWS: usize = 12;
+
+pub struct InputControl<'q> {
+    question: &'q Question,
+    input: &'q Input,
+    default: Option<Reply>,
+    plain: bool,
+    field: TextField,
+    /// Under `--twice`, what was typed the first time.
+    first: Option<String>,
+    /// The file names that Tab could not choose between.
+    candidates: Vec<String>,
+}
+
+impl<'q> InputControl<'q> {
+    pub fn new(
+        question: &'q Question,
+        input: &'q Input,
+        Placement { plain, .. }: Placement,
+    ) -> Self {
+        let multiline = input.mode.is_multiline() || input.mode == InputMode::Editor;
+        let mut field =
+            TextField::new(FieldOptions { multiline, masked: input.mode.is_secret(), plain });
+        field.set(input.initial.as_deref().unwrap_or_default());
+        let default = question.accept_default().ok().flatten();
+        Self { question, input, default, plain, field, first: None, candidates: Vec::new() }
+    }
+
+    /// Returns the default if Enter would take it now. Erasing an initial text means "empty".
+    fn default_on_enter(&self) -> Option<&Reply> {
+        self.default.as_ref().filter(|_| self.field.is_empty() && !self.has_initial_text())
+    }
+
+    fn has_initial_text(&self) -> bool {
+        self.input.initial.as_ref().is_some_and(|initial| !initial.is_empty())
+    }
+
+    fn entered(&self) -> Verdict<Reply> {
+        match self.default_on_enter() {
+            Some(default) => Ok(default.clone()),
+            None => {
+                self.question.accept(&RawAnswer::One(self.field.text().into()), EnteredAt::Prompt)
+            }
+        }
+    }
+
+    fn is_one_line_secret(&self) -> bool {
+        matches!(self.input.mode, InputMode::Secret | InputMode::SecretTwice)
+    }
+
+    fn ask_again(&mut self) -> Action {
+        self.first = Some(self.field.take());
+        Action::NextLine
+    }
+
+    /// Rejects several lines, unless they are the same secret twice for `--twice`.
+    fn paste_lines_into_secret(&mut self, pasted: &str) -> Action {
+        let text = self.field.take() + pasted;
+        match (self.first.take(), &text.lines().collect::<Vec<_>>()[..]) {
+            (None, [first, second])
+                if first == second && !first.is_empty() && self.input.mode == InputMode::SecretTwice =>
+            {
+                Action::submit(self.question.accept(&RawAnswer::One((*first).into()), EnteredAt::Prompt))
+            }
+            _ => Action::Reject(
+                "several lines were pasted, but this takes one; for more the script needs --multiline"
+                    .to_owned(),
+            ),
+        }
+    }
+
+    fn submit(&mut self) -> Action {
+        let takes_default = self.default_on_enter().is_some();
+        match (self.first.take(), self.entered()) {
+            (Some(first), _) if first != self.field.text() => {
+                Action::Reject("the two differ: start again".to_owned())
+            }
+            (None, Ok(_)) if self.input.mode == InputMode::SecretTwice && !takes_default => {
+                match self.input.rules.pattern {
+                    Some(_) => Action::MatchPattern(self.field.text().into()),
+                    None => self.ask_again(),
+                }
+            }
+            (_, entered) => Action::submit(entered),
+        }
+    }
+
+    fn press_in_lines(&mut self, key: &Key) -> Action {
+        match key {
+            Key::Enter if self.field.is_empty() && self.default.is_some() => self.submit(),
+            Key::Enter => match self.field.insert("\n") {
+                Edit::Done => Action::NextLine,
+                refused => refused.into(),
+            },
+            Key::Ctrl('d') => {
+                // An Enter just before Ctrl-D only ends the last line, and adds no empty one.
+                if let Some(text) = self.field.text().strip_suffix('\n').map(str::to_owned) {
+                    self.field.set(&text);
+                }
+                self.submit()
+            }
+            _ => self.field.press(key).into(),
+        }
+    }
+
+    fn complete(&mut self, names: Vec<String>) -> Action {
+        let typed = self.field.before_cursor().rsplit('/').next().unwrap_or_default().len();
+        let shared = names
+            .iter()
+            .map(String::as_str)
+            .reduce(|shared, name| text::common_prefix(shared, name));
+        let action =
+            self.field.insert(shared.and_then(|shared| shared.get(typed..)).unwrap_or_default());
+        if names.len() < 2 {
+            return action.into();
+        }
+        self.candidates = names;
+        Action::NextLine
+    }
+
+    fn types_in_body(&self) -> bool {
+        self.input.mode.is_multiline() && !self.plain
+    }
+}
+
+impl Control for InputControl<'_> {
+    fn press(&mut self, key: &Key) -> Action {
+        self.candidates.clear();
+        match (key, self.input.mode) {
+            (Key::Esc, _) | (Key::Ctrl('d'), InputMode::Editor) => Action::Cancel,
+            (Key::Ctrl('d'), _) if self.field.is_empty() => Action::Cancel,
+            (Key::Enter, InputMode::Editor) => Action::Edit(match &self.default {
+                Some(default) if self.field.is_empty() => {
+                    default.value.texts().iter().map(|text| text.lossy()).collect()
+                }
+                _ => self.field.text().to_owned(),
+            }),
+            (_, InputMode::Editor) => Action::Ignored,
+            (Key::Tab, _) if self.input.path.is_some() => {
+                Action::Complete(self.field.before_cursor().to_owned())
+            }
+            (_, entry) if entry.is_multiline() => self.press_in_lines(key),
+            (Key::Enter, _) => self.submit(),
+            (Key::PastedLines(text), _) => self.paste_lines_into_secret(text),
+            (Key::Paste(text), _) if self.is_one_line_secret() => match text.trim_matches('\n') {
+                lines if lines.contains('\n') => self.paste_lines_into_secret(lines),
+                line => self.field.insert(line).into(),
+            },
+            _ => self.field.press(key).into(),
+        }
+    }
+
+    fn receive(&mut self, message: Message) -> Action {
+        match message {
+            Message::Edited(Edited::Saved(text)) => {
+                self.field.set(&text);
+                Action::submit(
+                    self.question.accept(&RawAnswer::One(text.as_str().into()), EnteredAt::Prompt),
+                )
+            }
+            Message::Edited(Edited::Failed { reason, text }) => {
+                text.iter().for_each(|text| self.field.set(text));
+                Action::Reject(reason)
+            }
+            Message::Validated(Ok(())) => self.ask_again(),
+            Message::Completed(names) => self.complete(names),
+            _ => Action::Ignored,
+        }
+    }
+
+    fn input_rules(&self) -> InputRules {
+        let rest = match self.input.mode {
+            InputMode::SecretTwice if self.first.is_none() => SecretRest::Lines(2),
+            InputMode::SecretMultiline => SecretRest::UntilCtrlD,
+            _ => SecretRest::Lines(1),
+        };
+        let has_begun = !self.field.is_empty() || self.first.is_some();
+        InputRules {
+            takes_typed_ahead: matches!(self.input.mode, InputMode::Line | InputMode::Multiline),
+            lines: match self.is_one_line_secret() {
+                true => LineHandling::RejectSeveral,
+                false => LineHandling::Separate,
+            },
+            pause: None,
+            secret: self.input.mode.is_secret().then_some(SecretProgress { has_begun, rest }),
+        }
+    }
+
+    fn rejected(&mut self) {
+        if self.input.mode == InputMode::SecretTwice
+            || self.plain && self.input.mode != InputMode::Editor
+        {
+            self.field.take();
+        }
+    }
+
+    fn draft(&self) -> Option<Verdict<Reply>> {
+        (!self.field.is_empty() || self.default.is_some()).then(|| self.entered())
+    }
+
+    fn input_line(&self) -> InputLine<'_> {
+        let default =
+            self.default.as_ref().filter(|_| self.first.is_none() && !self.has_initial_text());
+        InputLine {
+            follow_up: self.first.is_some().then_some("Type it again"),
+            default_hint: default.map_or(DefaultHint::None, |default| {
+                DefaultHint::Text(self.question.show(&default.value))
+            }),
+            field: (!self.types_in_body() && self.input.mode != InputMode::Editor)
+                .then_some(&self.field),
+            placeholder: self.input.placeholder.as_deref().filter(|_| self.first.is_none()),
+        }
+    }
+
+    fn restore(&mut self, reply: &Reply) {
+        self.field.set(&reply.written().map(|text| text.lossy()).unwrap_or_default());
+    }
+
+    fn body(&mut self, theme: &Theme, size: Size) -> Body {
+        let (columns, most) = (size.columns.saturating_sub(2), size.rows.min(MOST_ROWS));
+        if self.types_in_body() {
+            let (rows, (row, column)) = self.field.rows(theme, columns, most);
+            let rows = rows.into_iter().map(|row| row.indent(2)).collect();
+            return Body { rows, cursor: Some((row, column + 2)) };
+        }
+        let names = theme.hint(self.candidates[..self.candidates.len().min(200)].join("  "));
+        let rows = names.wrap(columns).filter(|row| !row.is_empty()).take(most);
+        let align =
+            |row: Line| row.skip_columns(usize::from(row.text().starts_with(' '))).indent(2);
+        Body { rows: rows.map(align).collect(), cursor: None }
+    }
+
+    fn hints(&self, _: &Theme) -> Vec<String> {
+        match self.input.mode {
+            InputMode::Editor => hints(["enter opens your editor"]),
+            entry if entry.is_multiline() => hints(["ctrl-d submit", "enter new line"]),
+            _ if self.input.path.is_some() => hints(["tab complete", "enter submit"]),
+            _ => hints(["enter submit"]),
+        }
+    }
+}

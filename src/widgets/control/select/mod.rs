@@ -1,0 +1,329 @@
+//! A list to pick one or several choices from, which typing filters.
+
+mod draw;
+mod ticks;
+
+use self::ticks::Ticks;
+use super::choice_order::ChoiceOrder;
+use super::{Action, Body, Control, InputLine, Placement, hints};
+use crate::keys::Key;
+use crate::limits::Limit;
+use crate::question::{CustomAnswer, Question, Reply, Select, Verdict};
+use crate::style::{Size, Theme};
+use crate::text;
+use crate::widgets::text_field::TextField;
+use crate::widgets::{Job, Message, TrailingKeys};
+
+const FILTER_LIMIT: Limit = Limit { max: 500, name: "500 bytes for a filter" };
+
+/// Why the cursor is where it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CursorOrigin {
+    /// It is on the first row, and stays there when better matches arrive.
+    FirstRow,
+    /// It was put on a choice, by a key or by the default, and follows that choice.
+    Choice,
+}
+
+/// The part of the control that gets the keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Focus {
+    List,
+    CustomAnswer,
+}
+
+pub struct SelectControl<'q> {
+    select: &'q Select,
+    in_form: bool,
+    has_default: bool,
+    /// The person has moved, filtered or ticked, so Enter no longer means the default.
+    is_touched: bool,
+    focus: Focus,
+    rows: ChoiceOrder<'q>,
+    filter: TextField,
+    custom: TextField,
+    ticks: Ticks,
+    cursor: usize,
+    cursor_origin: CursorOrigin,
+    /// The first row on the screen.
+    top: usize,
+    /// How many rows fit on the screen.
+    height: usize,
+}
+
+impl<'q> SelectControl<'q> {
+    pub fn new(question: &'q Question, select: &'q Select, placement: Placement) -> Self {
+        let mut control = Self {
+            select,
+            in_form: placement.in_form,
+            has_default: question.default.is_some(),
+            is_touched: false,
+            focus: Focus::List,
+            rows: ChoiceOrder::new(question, select),
+            filter: TextField::line(false).limited_to(FILTER_LIMIT),
+            custom: TextField::line(false),
+            ticks: Ticks::default(),
+            cursor: 0,
+            cursor_origin: CursorOrigin::FirstRow,
+            top: 0,
+            height: 1,
+        };
+        control.refresh();
+        control
+    }
+
+    fn is_multi(&self) -> bool {
+        self.select.multi.is_some()
+    }
+
+    /// Counts the rows, including the one for a custom answer.
+    fn row_count(&self) -> usize {
+        self.rows.count() + usize::from(self.select.custom_answer != CustomAnswer::Nobody)
+    }
+
+    /// Returns the row that Enter acts on. When nothing matches, the row for a custom answer is
+    /// only current if the person has moved onto it.
+    fn current_row(&self) -> Option<usize> {
+        let is_meant = self.cursor < self.rows.count()
+            || self.cursor_origin == CursorOrigin::Choice
+            || !self.rows.is_filtered();
+        (is_meant && self.cursor < self.row_count()).then_some(self.cursor)
+    }
+
+    /// Says whether digits pick rows. If a label has a digit, digits must filter instead.
+    fn is_numbered(&self) -> bool {
+        let has_digit = |label| text::without_colour(label).iter().any(u8::is_ascii_digit);
+        let list = &self.rows.list;
+        list.is_complete()
+            && list.len() <= 9
+            && self.filter.is_empty()
+            && !list.iter().any(|(_, choice)| has_digit(choice.label))
+    }
+
+    fn reply(&self) -> Verdict<Reply> {
+        let custom = self.ticks.has_custom.then(|| self.custom.text().as_bytes());
+        self.select.reply(&self.rows.list, self.ticks.positions().collect(), custom)
+    }
+
+    fn move_to(&mut self, row: usize) {
+        (self.cursor, self.cursor_origin, self.is_touched) = (row, CursorOrigin::Choice, true);
+    }
+
+    /// Picks or toggles a row.
+    fn activate(&mut self, row: usize, trailing: TrailingKeys) -> Action {
+        self.move_to(row);
+        match self.rows.position(row) {
+            Some(position) if self.is_multi() => {
+                self.ticks.set(position, !self.ticks.has(position))
+            }
+            Some(position) => {
+                self.ticks = Ticks::default();
+                self.ticks.set(position, true);
+                return self.reply().map_or_else(Action::Reject, |it| Action::Answer(it, trailing));
+            }
+            None if self.is_multi() && self.ticks.has_custom => self.ticks.has_custom = false,
+            None => self.focus = Focus::CustomAnswer,
+        }
+        Action::Changed
+    }
+
+    fn enter(&mut self) -> Action {
+        match self.current_row() {
+            // A bare Enter means the default, which has yet to arrive.
+            _ if !self.is_touched && !self.rows.awaited_defaults.is_empty() => Action::Ignored,
+            None => Action::Ignored,
+            Some(_) if !self.is_touched && self.has_default => Action::submit(self.reply()),
+            Some(row) if self.is_multi() && (row < self.rows.count() || self.ticks.has_custom) => {
+                Action::submit(self.reply())
+            }
+            Some(row) => self.activate(row, TrailingKeys::Keep),
+        }
+    }
+
+    /// Ticks all choices that match the filter or, if they all are ticked, none of them.
+    fn toggle_all(&mut self) -> Action {
+        let matching = || (0..self.rows.count()).filter_map(|row| self.rows.position(row));
+        let tick = !matching().all(|position| self.ticks.has(position));
+        matching().for_each(|position| self.ticks.set(position, tick));
+        self.is_touched = true;
+        Action::Changed
+    }
+
+    /// Returns the row that a key moves the cursor to. Only the arrows wrap around.
+    fn destination(&self, key: &Key) -> Option<usize> {
+        let (row, last) = (self.cursor, self.row_count().saturating_sub(1));
+        Some(match key {
+            Key::Up | Key::Ctrl('p') => row.checked_sub(1).unwrap_or(last),
+            Key::Down | Key::Ctrl('n') if row >= last => 0,
+            Key::Down | Key::Ctrl('n') => row + 1,
+            Key::PageUp => row.saturating_sub(self.height),
+            Key::PageDown => last.min(row + self.height),
+            Key::Home => 0,
+            Key::End => last,
+            _ => return None,
+        })
+    }
+
+    fn press_in_custom_answer(&mut self, key: &Key) -> Action {
+        match key {
+            Key::Ctrl('d') if self.custom.is_empty() => return Action::Cancel,
+            Key::Backspace if self.custom.is_empty() => self.focus = Focus::List,
+            Key::Up | Key::Ctrl('p') => self.focus = Focus::List,
+            Key::Enter => {
+                return match self.select.validate_custom(self.custom.text()) {
+                    Err(reason) => Action::Reject(reason),
+                    Ok(()) if self.select.rules.pattern.is_some() => {
+                        Action::MatchPattern(self.custom.text().into())
+                    }
+                    Ok(()) => self.take_custom_answer(),
+                };
+            }
+            _ => {
+                let edit = self.custom.press(key);
+                self.ticks.has_custom &= !self.custom.is_empty();
+                return edit.into();
+            }
+        }
+        Action::Changed
+    }
+
+    fn take_custom_answer(&mut self) -> Action {
+        if !self.is_multi() {
+            self.ticks = Ticks::default();
+        }
+        self.ticks.has_custom = true;
+        if self.is_multi() {
+            self.focus = Focus::List;
+            return Action::Changed;
+        }
+        Action::submit(self.reply())
+    }
+
+    fn press_in_filter(&mut self, key: &Key) -> Action {
+        let edit = self.filter.press(key);
+        if self.rows.set_query(self.filter.text()) {
+            (self.cursor, self.top, self.cursor_origin) = (0, 0, CursorOrigin::FirstRow);
+            self.is_touched = true;
+        }
+        edit.into()
+    }
+}
+
+impl Control for SelectControl<'_> {
+    fn press(&mut self, key: &Key) -> Action {
+        self.refresh();
+        let toggles = self.is_multi() && matches!(key, Key::Char(' ') | Key::Ctrl('a'));
+        let destination = self.destination(key);
+        let acts_on_rows = toggles || destination.is_some() || *key == Key::Enter;
+        match key {
+            Key::Esc => Action::Cancel,
+            _ if self.focus == Focus::CustomAnswer => self.press_in_custom_answer(key),
+            Key::Ctrl('d') if self.filter.is_empty() => Action::Cancel,
+            _ if acts_on_rows && self.rows.is_stale() => Action::NotReady,
+            Key::Enter => self.enter(),
+            Key::Ctrl('a') if toggles => self.toggle_all(),
+            _ if toggles => match self.current_row() {
+                Some(row) => self.activate(row, TrailingKeys::Keep),
+                None => Action::Ignored,
+            },
+            Key::Char(' ') if self.filter.is_empty() => Action::Ignored,
+            Key::Char(digit @ '1'..='9') if self.is_numbered() => {
+                match *digit as usize - '1' as usize {
+                    row if row < self.row_count() => self.activate(row, TrailingKeys::Discard),
+                    _ => Action::Ignored,
+                }
+            }
+            _ => match destination {
+                Some(row) => {
+                    self.move_to(row);
+                    Action::Changed
+                }
+                None => self.press_in_filter(key),
+            },
+        }
+    }
+
+    fn receive(&mut self, message: Message) -> Action {
+        match message {
+            Message::Validated(Ok(())) => self.take_custom_answer(),
+            _ => Action::Ignored,
+        }
+    }
+
+    fn refresh(&mut self) -> Action {
+        let follows_choice = self.cursor_origin == CursorOrigin::Choice;
+        let was_on_custom_row =
+            follows_choice && self.cursor == self.rows.count() && self.cursor < self.row_count();
+        let defaults = self.rows.refresh(follows_choice.then_some(&mut self.cursor));
+        let mut default_row = defaults.first().map(|&position| self.rows.unfiltered_row(position));
+        if self.is_multi() || !self.is_touched {
+            defaults.into_iter().for_each(|position| self.ticks.set(position, true));
+        }
+        if let Some(custom) = self.rows.custom_default.take() {
+            self.custom.set(&custom.lossy());
+            self.ticks.has_custom = true;
+            default_row = default_row.or(Some(self.rows.count()));
+        }
+        match default_row {
+            Some(row) if !self.is_touched && !follows_choice => {
+                (self.cursor, self.cursor_origin) = (row, CursorOrigin::Choice);
+            }
+            _ if was_on_custom_row => self.cursor = self.rows.count(),
+            _ => {}
+        }
+        Action::Ignored
+    }
+
+    fn take_job(&mut self) -> Option<Job> {
+        self.rows.take_job().map(Job::Filter)
+    }
+
+    fn draft(&self) -> Option<Verdict<Reply>> {
+        if self.focus == Focus::CustomAnswer && !self.custom.is_empty() {
+            let ticked = self.ticks.positions().filter(|_| self.is_multi()).collect();
+            let custom = Some(self.custom.text().as_bytes());
+            return Some(self.select.reply(&self.rows.list, ticked, custom));
+        }
+        let is_entered =
+            self.ticks.count() > 0 || self.is_multi() && (self.is_touched || self.has_default);
+        is_entered.then(|| self.reply())
+    }
+
+    fn restore(&mut self, reply: &Reply) {
+        self.ticks = Ticks::default();
+        reply.positions.iter().for_each(|&position| self.ticks.set(position, true));
+        reply.written().iter().for_each(|custom| self.custom.set(&custom.lossy()));
+        self.ticks.has_custom = reply.written().is_some();
+        match reply.positions.first() {
+            Some(&position) => self.move_to(self.rows.unfiltered_row(position)),
+            None if self.ticks.has_custom => self.move_to(self.rows.count()),
+            None => self.move_to(0),
+        }
+    }
+
+    fn input_line(&self) -> InputLine<'_> {
+        InputLine { field: Some(&self.filter), ..InputLine::default() }
+    }
+
+    fn body(&mut self, theme: &Theme, size: Size) -> Body {
+        self.draw(theme, size)
+    }
+
+    fn hints(&self, theme: &Theme) -> Vec<String> {
+        if self.focus == Focus::CustomAnswer {
+            return hints([if self.is_multi() { "enter add" } else { "enter submit" }, "up back"]);
+        }
+        let mut keys: Vec<_> = self.counter(theme).into_iter().collect();
+        keys.extend(match self.is_multi() {
+            true => hints(["space toggle", "enter submit", "ctrl-a all"]),
+            false => hints([&format!("{} move", theme.marks.up_down), "enter choose"]),
+        });
+        keys.push(match self.row_count().min(9) {
+            last @ 2.. if self.is_numbered() => {
+                format!("1-{last} {}", if self.is_multi() { "toggle" } else { "pick" })
+            }
+            _ => "type to filter".to_owned(),
+        });
+        keys
+    }
+}
