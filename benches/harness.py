@@ -35,7 +35,7 @@ def run(argv: Sequence[str], env: Env, output: str = os.devnull) -> float:
         (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
     ]
     start = time.perf_counter()
-    pid = os.posix_spawn(argv[0], argv, env, file_actions=streams, setsigdef=[signal.SIGPIPE])
+    pid = os.posix_spawn(argv[0], list(argv), env, file_actions=streams, setsigdef=[signal.SIGPIPE])
     status = os.waitpid(pid, 0)[1]
     seconds = time.perf_counter() - start
     if status != 0:
@@ -71,9 +71,9 @@ class Terminal:
         reader, writer = os.pipe()
         if feed:
             into_pipe = [(os.POSIX_SPAWN_DUP2, writer, 1)]
-            self.pids.append(os.posix_spawnp(feed[0], feed, env, file_actions=into_pipe, setsid=True))
+            self.pids.append(os.posix_spawnp(feed[0], list(feed), env, file_actions=into_pipe, setsid=True))
             streams.append((os.POSIX_SPAWN_DUP2, reader, 0))
-        self.pid = os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True)
+        self.pid = os.posix_spawn(argv[0], list(argv), env, file_actions=streams, setsid=True)
         self.pids.append(self.pid)
         os.close(reader)
         os.close(writer)
