@@ -32,7 +32,8 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
 
 fn answers_file(history: &History) -> Map<String, Json> {
     let askings = askings(history);
-    let asked_again: HashSet<_> = history.unanswered().iter().map(|open| open.asked.slot).collect();
+    let mut withheld: HashSet<_> =
+        history.unanswered().iter().map(|open| open.asked.slot).collect();
     // For each name and turn, the slots that have been there, in order.
     let mut turns = HashMap::<&str, Vec<Vec<Slot>>>::new();
     for Asking { asked, turn } in &askings {
@@ -41,11 +42,18 @@ fn answers_file(history: &History) -> Map<String, Json> {
         turns[turn - 1].push(asked.slot);
     }
 
+    let values_without = |withheld: &HashSet<Slot>| -> Values {
+        let values = |turns: &Vec<Vec<Slot>>| {
+            turns.iter().map(|slots| value_for(history, slots, withheld)).collect()
+        };
+        turns.iter().map(|(name, turns)| (*name, values(turns))).collect()
+    };
+    withheld.extend(given_for_other_answers(history, &values_without(&withheld)));
+    let mut values_by_name = values_without(&withheld);
+
     let mut file = Map::new();
     for name in askings.iter().map(|asking| asking.asked.name()) {
-        let Some(turns) = turns.remove(name) else { continue };
-        let mut values: Vec<_> =
-            turns.iter().map(|slots| value_for(history, slots, &asked_again)).collect();
+        let Some(mut values) = values_by_name.remove(name) else { continue };
         if values.iter().any(|value| !value.is_null()) {
             let value =
                 if values.len() == 1 { values.remove(0) } else { json!({ "each": values }) };
@@ -61,8 +69,36 @@ fn answers_file(history: &History) -> Map<String, Json> {
     file
 }
 
-/// Returns the value for one turn of a name, given all questions that have had that turn.
-fn value_for(history: &History, slots: &[Slot], asked_again: &HashSet<Slot>) -> Json {
+/// The value for each turn of each name.
+type Values<'a> = HashMap<&'a str, Vec<Json>>;
+
+/// Returns the slots whose last attempt received an answer other than the exported one. A yes among
+/// them was not given for the exported answers.
+fn given_for_other_answers(history: &History, exported: &Values) -> Vec<Slot> {
+    let exported_pairs: HashSet<_> =
+        exported.iter().flat_map(|(name, values)| values.iter().map(|it| (*name, it))).collect();
+    let differs = |record: &Record| {
+        let Some((answer, value)) = record.answer().zip(exported_value(record)) else {
+            return false;
+        };
+        let name = answer.asked.name();
+        !answer.reply.is_yes()
+            && !exported_pairs.contains(&(name, &value))
+            && !exported_pairs.contains(&(name, &Json::Null))
+    };
+    let mut last_attempt_differs = HashMap::new();
+    for attempt in &history.attempts {
+        let records =
+            attempt.received.iter().chain(&attempt.remote_answers).map(|&it| history.record(it));
+        let has_other_answer = records.clone().any(differs);
+        last_attempt_differs.extend(records.filter_map(|it| Some((it.slot()?, has_other_answer))));
+    }
+    last_attempt_differs.into_iter().filter_map(|(slot, differs)| differs.then_some(slot)).collect()
+}
+
+/// Returns the value for one turn of a name, given all questions that have had that turn. A yes in
+/// one of the `withheld` slots is left out.
+fn value_for(history: &History, slots: &[Slot], withheld: &HashSet<Slot>) -> Json {
     let current = slots
         .iter()
         .rev()
@@ -83,7 +119,7 @@ fn value_for(history: &History, slots: &[Slot], asked_again: &HashSet<Slot>) -> 
     }
     let is_safe = answers()
         .all(|answer| answer.is_some_and(|it| it.reply.is_yes() && is_exported(&it.asked)));
-    if is_safe && !slots.iter().any(|slot| asked_again.contains(slot)) { value } else { Json::Null }
+    if is_safe && !slots.iter().any(|slot| withheld.contains(slot)) { value } else { Json::Null }
 }
 
 fn is_exported(asked: &Asked) -> bool {

@@ -7,7 +7,7 @@ use crate::error::{Error, Exit, Result};
 use crate::process::input;
 use crate::question::form::{self, Ids};
 use crate::question::{KindName, Question, Value};
-use crate::resolve::{Caller, ResolveOptions};
+use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::{
     notes,
     streams::{self, Stream},
@@ -19,7 +19,8 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
     let common = &args.common;
     JsonReport::about(Some(KindName::Form), None, common).report_failure_of(common, |report| {
         let options = asking::options(common)?;
-        let questions = read(args, &options)?;
+        let questions =
+            read(args, &options).inspect_err(|_| _ = resolve::note_failed_form(&options))?;
         let resolution = asking::ask(&options, &questions, Caller::Form);
         report.occurrence = resolution.occurrence;
         let answers = resolution.answers?;

@@ -4,6 +4,7 @@ use super::resume_offer::{self, OfferAnswer};
 use crate::cli::runs::RunArgs;
 use crate::environment::Switch;
 use crate::error::{Error, Result};
+use crate::journal::record::{Script, Slot};
 use crate::journal::{AttemptGuard, History, NewAttempt, Store, invalidation};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
@@ -57,7 +58,13 @@ fn resume_newest(store: &Store, new: &NewAttempt, start: Start) -> Result<Attemp
     {
         let history = journal.history()?;
         if start == Start::Replay || !history.finished {
-            return AttemptGuard::resume(run, journal, &history, new, Vec::new());
+            return AttemptGuard::resume(
+                run,
+                journal,
+                &history,
+                new,
+                given_under_from(&history, new),
+            );
         }
         notes::note("the last run finished, so a new one starts; --replay gives its answers again");
     } else if store.run_with_id(name)?.is_some() {
@@ -70,6 +77,17 @@ fn resume_newest(store: &Store, new: &NewAttempt, start: Start) -> Result<Attemp
         notes::note("there is no run to resume, so a new one starts");
     }
     start_new_with_hint(store, new)
+}
+
+/// Returns all approvals if `--from` last ran this run with other arguments than its name stands for.
+fn given_under_from(history: &History, new: &NewAttempt) -> Vec<Slot> {
+    let has_other_arguments =
+        |last: &Script| last.default_name != new.run_name && last.arguments != new.script.arguments;
+    let last = history.scripts().next_back().flatten();
+    match new.run_name == new.script.default_name && last.is_some_and(has_other_arguments) {
+        true => invalidation::approvals(history),
+        false => Vec::new(),
+    }
 }
 
 fn resume_from(store: &Store, new: &NewAttempt, name_or_id: &str) -> Result<AttemptGuard> {
@@ -112,7 +130,8 @@ fn offer(store: &Store, new: &NewAttempt, headless: Headless) -> Result<AttemptG
             if !resume_offer::has_changed_since(&history, shown_records)
                 || run.is_running(&journal)?
             {
-                return AttemptGuard::resume(&run, journal, &history, new, Vec::new());
+                let invalidated = given_under_from(&history, new);
+                return AttemptGuard::resume(&run, journal, &history, new, invalidated);
             }
         }
         notes::note("the run has changed while the question was open");

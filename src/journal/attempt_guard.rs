@@ -51,10 +51,10 @@ impl AttemptGuard {
         let (name_dir, id) = (store.name_dir(new.run_name), unique_id()?);
         let older = runs_in(&name_dir)?;
         // It is made under a name that is not a run's, so that nobody sees it before it is running.
-        let draft = Run::at(name_dir.join(format!("new-{id}")));
+        let unnamed = Run::at(name_dir.join(format!("new-{id}")));
         let run = Run::after(older.first(), &name_dir, &id);
-        let guard = Self::create(&draft, &run, new).inspect_err(|_| {
-            let _ = [&draft, &run].map(|made| fs::remove_dir_all(made.folder()));
+        let guard = Self::create(&unnamed, &run, new).inspect_err(|_| {
+            let _ = [&unnamed, &run].map(|made| fs::remove_dir_all(made.folder()));
         })?;
         store.restore_privacy();
         for old in older.iter().skip(KEPT_RUNS - 1) {
@@ -64,14 +64,14 @@ impl AttemptGuard {
         Ok(guard.listed())
     }
 
-    fn create(draft: &Run, run: &Run, new: &NewAttempt) -> Result<Self> {
-        files::create_folders_despite_races(draft.folder())
-            .and_then(|()| files::open_or_create(&draft.journal_path()))
-            .or_failed(doing("create", draft.name_dir()))
+    fn create(unnamed: &Run, run: &Run, new: &NewAttempt) -> Result<Self> {
+        files::create_folders_despite_races(unnamed.folder())
+            .and_then(|()| files::open_or_create(&unnamed.journal_path()))
+            .or_failed(doing("create", unnamed.name_dir()))
             .map_err(with_state_dir_hint)?;
-        let journal = draft.lock_existing()?;
-        let guard = Self::begin(draft, &journal, &History::default(), new, Vec::new())?;
-        fs::rename(draft.folder(), run.folder()).or_failed(doing("create", run.folder()))?;
+        let journal = unnamed.lock_existing()?;
+        let guard = Self::begin(unnamed, &journal, &History::default(), new, Vec::new())?;
+        fs::rename(unnamed.folder(), run.folder()).or_failed(doing("create", run.folder()))?;
 
         // The four folders up to the state folder must be synced. We may have no right to open the
         // one above that.

@@ -77,7 +77,7 @@ pub enum Pointer<'a> {
 pub enum SituationSet<'a> {
     /// Those that lack something that this attempt has received.
     Mismatched,
-    /// Those that answered a question differently, which this attempt has asked under another key.
+    /// Those in which a question of the same name had another key and another answer.
     AnsweredOtherwise,
     Having(Fact<'a>),
 }

@@ -76,7 +76,7 @@ impl<R: Borrow<Record>> Saved<R> {
     }
 
     /// Says whether this is still the value that later approvals and steps were based on. An answer
-    /// that is merely not replayed again, because of `--no-cache`, is.
+    /// that was used up under `--no-cache` still counts, although it is not replayed.
     pub fn is_in_effect(&self) -> bool {
         matches!(self.invalidation, None | Some(Invalidation::Spent))
     }

@@ -1,4 +1,4 @@
-//! The first rule of resuming: what a change invalidates. These functions do no I/O.
+//! What a change invalidates. These functions do no I/O.
 //!
 //! An approval is a saved yes. It was about everything that came before it, so:
 //!
@@ -11,7 +11,7 @@
 //! An answer that equals the previous one is no change. What is invalidated stays so, even if the
 //! old answer comes back. A step that declares its inputs with `--key` depends on no answer.
 //!
-//! The second rule, which an approval must pass as well, is in [`super::situation`].
+//! A second check, which an approval must pass as well, is in [`super::situation`].
 
 use std::borrow::Borrow;
 

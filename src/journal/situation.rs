@@ -1,11 +1,11 @@
-//! The second rule of resuming: an approval is only replayed in the situation in which it was given.
+//! The second check on an approval: it is only replayed in the situation in which it was given.
 //! These functions do no I/O.
 //!
 //! A *situation* is all that one earlier attempt received: its answers, and its `--once` steps that
 //! succeeded. The current attempt *matches* a situation as long as it has received nothing that the
 //! situation lacks. An approval is replayed only if the attempt matches a situation in which that
 //! approval was given or replayed. This catches a script that goes from state A to B and back to A,
-//! where every answer is a replay and so the first rule sees no change.
+//! where every answer is a replay and so nothing is invalidated.
 //!
 //! Comparing must cost the same in a run of any size. So when an attempt starts, the situations are
 //! numbered, and each [`Fact`] is mapped to the set of situations that have it. Receiving something
@@ -22,7 +22,7 @@ use crate::question::{Author, Digest, Digester, Value};
 pub enum Fact<'a> {
     /// It received this value in this slot.
     Received(Slot, Digest),
-    /// It had an answer, whichever, in this slot.
+    /// It had an answer or a finished step, whichever, in this slot.
     Answered(Slot),
     /// It had an answer to a question with this key.
     AnsweredKey(Digest),
@@ -132,12 +132,10 @@ fn needs_vouching(history: &History, record: &Record) -> Option<Slot> {
 fn facts_of(record: &Record) -> Vec<Fact<'_>> {
     match &record.event {
         Event::Answer(answer) | Event::UncheckedAnswer(answer) => facts_of_answer(answer),
-        Event::StepEnd(end) => end
-            .step
-            .slot
-            .map(|slot| Fact::Received(slot, digest_of_step(end)))
-            .into_iter()
-            .collect(),
+        Event::StepEnd(end) => {
+            let facts = |slot| [Fact::Received(slot, digest_of_step(end)), Fact::Answered(slot)];
+            end.step.slot.into_iter().flat_map(facts).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -8,7 +8,7 @@ use super::record::{Slot, StepStart};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct StaleSteps {
-    /// Steps with declared inputs whose use of their name has since succeeded with other inputs.
+    /// Steps with `--key` or `--key-file` that have since succeeded with other inputs.
     pub superseded: Vec<Slot>,
     /// Steps under whose name a later attempt ran another command, without passing the step itself.
     pub overwritten: Vec<Slot>,

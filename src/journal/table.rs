@@ -55,8 +55,8 @@ impl Table {
         };
         signals::survive_file_size_limit();
         let write = || {
-            let draft = path.with_extension("new");
-            let mut file = files::open_or_create(&draft)?;
+            let temporary = path.with_extension("new");
+            let mut file = files::open_or_create(&temporary)?;
             file.set_len(0)?;
             // The table is written a page at a time. One large write would make the kernel use
             // large pages, and every later update of a cell would cost in proportion.
@@ -65,7 +65,7 @@ impl Table {
                 .as_flattened()
                 .chunks(4096)
                 .try_for_each(|page| file.write_all(page))?;
-            fs::rename(draft, path).map(|()| file)
+            fs::rename(temporary, path).map(|()| file)
         };
         Ok(Self { file: write().or_failed(doing("write", path))?, path: path.to_owned(), buckets })
     }

@@ -1,5 +1,4 @@
-//! How a question gets its answer. [`decide`] is the only place that knows the order of the sources,
-//! and it does no I/O.
+//! How a question gets its answer. [`decide`] tries the sources in this order, and does no I/O.
 //!
 //! 1. An answer that the caller supplies: a variable, an answers file or a line of stdin.
 //! 2. The answer that an earlier attempt has saved, unless there is a reason to ask again.

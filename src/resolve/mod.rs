@@ -102,15 +102,20 @@ pub fn note_failed_question(options: &ResolveOptions, name: &str) -> Result<()> 
     options.lock()?.map_or(Ok(()), |mut locked| locked.note_unanswered(Fact::AnsweredName(name)))
 }
 
+/// Like [`note_failed_question`], for a form that could not be read. No later approval is replayed.
+pub fn note_failed_form(options: &ResolveOptions) -> Result<()> {
+    options.lock()?.map_or(Ok(()), |mut locked| locked.note_unknown_unanswered())
+}
+
 impl Resolver<'_> {
     fn run(&mut self, tty: Option<Tty>) -> Result<()> {
         self.questions.iter().try_for_each(validate::declaration)?;
         if self.options.wait == Wait::Always {
             self.check_can_wait("--wait")?;
         }
-        let is_scripts =
+        let is_from_script =
             |question: &Question| question.local.author == Author::Script && !question.is_secret();
-        if self.questions.iter().any(is_scripts)
+        if self.questions.iter().any(is_from_script)
             && let Some(locked) = self.options.lock()?
         {
             self.step_outputs = locked.take_step_outputs()?;

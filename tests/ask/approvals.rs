@@ -34,7 +34,7 @@ fn it_holds_while_the_answers_before_it_are_equal() {
 }
 
 #[test]
-fn it_falls_with_any_change_before_it_and_says_why() {
+fn any_change_before_it_invalidates_it_and_is_named() {
     for (change, reason) in [
         ("ASK_ANSWER_ENV=production ask input Env? --id env", "has changed"),
         ("ask input Env? --id env -d production --no-cache", "has changed"),
@@ -43,7 +43,7 @@ fn it_falls_with_any_change_before_it_and_says_why() {
         ("ask forget --id env", "forgotten"),
     ] {
         let sh = approved();
-        // It stays fallen, although the attempt that made the change never reached it.
+        // It stays invalid, although the attempt that made the change never reached it.
         sh.gives(&attempt(&format!("{change} >&2; exit 9")), 9, "");
         sh.fails(&attempt("ask confirm Sure?"), 3, &["asked again", reason]);
     }
@@ -57,7 +57,7 @@ fn one_that_has_been_reached_outlasts_a_later_change() {
 }
 
 #[test]
-fn once_steps_fall_with_the_answer_before_them() {
+fn a_changed_answer_invalidates_the_steps_after_it() {
     let sh = Sandbox::new();
     let job = attempt(
         "ask step --once a -- touch a; ask input Env? --id env -d x; ask step --once b -- touch b",

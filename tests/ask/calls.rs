@@ -110,7 +110,7 @@ fn a_wrong_call_is_exit_2_with_its_cause() {
 }
 
 #[test]
-fn help_is_no_yes() {
+fn a_stray_help_flag_is_exit_2() {
     let sh = Sandbox::new();
     for command in ["confirm", "gate", "auto", "input", "select"] {
         for arguments in ["'-hotfix: deploy?'", "Q? -h", "--help Q?", "-h -h", "-qh", "--version"] {

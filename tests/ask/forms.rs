@@ -146,7 +146,7 @@ fn a_recommended_label_may_be_named_as_it_is_written() {
 }
 
 #[test]
-fn an_own_answer_that_was_rubbed_out_is_no_answer() {
+fn an_erased_custom_answer_is_no_answer() {
     let sh = sandbox(
         r#"[{"id": "a", "question": "Q?", "options": ["x"]}, {"id": "b", "question": "B?", "default": "b"}]"#,
     );

@@ -36,7 +36,7 @@ fn ctrl_c_stops_the_whole_script() {
 }
 
 #[test]
-fn each_shell_keeps_its_stdin_and_its_typed_habits() {
+fn prompts_work_in_a_read_loop_in_each_shell() {
     for shell in shells() {
         let sh = Sandbox::new();
         sh.write("s.sh", r#"printf 'oak\nelm\n' | while read -r t; do ask confirm "Fell $t?" && ask input "Why $t?"; done"#);
@@ -79,7 +79,7 @@ fn a_panic_restores_the_terminal() {
     if std::env::var_os("PANIC_HERE").is_some() {
         restore_on_panic();
         let tty = Tty::open().unwrap();
-        // Forgotten, since a release build does not unwind.
+        // The guard is leaked, because a release build aborts without dropping it.
         let lock = TtyLock::try_take(&tty).unwrap().unwrap();
         std::mem::forget(RawMode::enter(&tty, &lock, Canvas::FullScreen).unwrap());
         tty.write("\x1b[?1049h").unwrap();

@@ -35,7 +35,7 @@ fn one_answer_or_choice() {
 }
 
 #[test]
-fn at_a_prompt_editing_goes_on() {
+fn at_a_prompt_too_much_text_is_only_a_message() {
     let sh = Sandbox::new();
     let mut terminal = sh.prompt(&capped(64, "ask input Q? | wc -c | tr -d ' '"), "Q?");
     terminal.press(&[&paste(&"x".repeat(3 * MIB))]).see("the paste is over the limit of 1 MiB");

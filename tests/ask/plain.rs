@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn each_prompt_has_a_twin_without_escape_codes() {
+fn each_prompt_works_without_escape_codes() {
     let sh = Sandbox::new().with("TERM", "dumb");
     sh.write("notes.txt", "");
     for (call, keys, code, stdout) in [

@@ -143,7 +143,7 @@ fn under_no_cache_it_is_delivered_once() {
 }
 
 #[test]
-fn it_drops_the_yeses_to_questions_asked_after_its_own() {
+fn a_remote_answer_invalidates_later_approvals() {
     let job = format!("{JOB} sh -c 'ask input --id env Env?; ask confirm --id go Sure?'");
     Sandbox::new().gives(
         &format!("{job}; ask answer env prod; ask answer go yes; {job}"),
@@ -180,7 +180,7 @@ fn a_prompt_that_loses_the_race_is_taken_down() {
 }
 
 #[test]
-fn in_a_form_it_drops_the_yeses_below_it() {
+fn a_remote_answer_invalidates_the_approvals_below_it_in_a_form() {
     let sh = Sandbox::new();
     sh.write("f.json", r#"[{"id": "env", "question": "Env?"}, {"id": "go", "kind": "confirm", "question": "Go?"}]"#);
     sh.fails(

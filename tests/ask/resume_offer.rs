@@ -58,7 +58,7 @@ fn a_run_that_differs_only_in_its_folder_or_arguments_is_named() {
 }
 
 #[test]
-fn of_two_first_resumes_only_one_runs() {
+fn concurrent_resumes_start_one_run() {
     let sh = Sandbox::new();
     let job = "ask run --name n --resume sh -c 'cat go' || echo $? >go";
     let stderr = sh.gives(&format!("mkfifo go; ({job}) & ({job}); wait"), 0, "2\n");

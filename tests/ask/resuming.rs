@@ -173,3 +173,35 @@ fn answers_are_read_as_people_type_them() {
     sh.fails("ASK_ANSWER_A=no ask confirm --id a Go? --phrase no", 2, &["also spells no"]);
     assert!(sh.gives("ASK_ANSWER___=x ask input --id да Q?", 0, "x\n").contains("other ids share"));
 }
+
+#[test]
+fn a_form_or_a_finished_step_that_now_fails_is_a_difference() {
+    let sh = with_script(
+        "ask form f.json >&2; ask step --once s -- test -e ok </dev/null; ask confirm Go? || exit",
+    );
+    let approve = format!(
+        r#"touch ok; echo '[{{"question": "A?", "default": "a"}}]' >f.json; ASK_YES=1 {RESUME}"#
+    );
+    for change in ["rm f.json", "rm ok; ask forget --step s"] {
+        sh.gives(&format!("{approve}; {change}; {RESUME}"), 3, "");
+    }
+}
+
+#[test]
+fn an_export_does_not_pair_a_yes_with_another_attempts_answer() {
+    let sh =
+        with_script("ask input --id env Env? --key $C >&2; $STOP; ask confirm --id go Go? || exit");
+    sh.gives(&format!("C=a ASK_ANSWER_ENV=prod ASK_ANSWER_GO=no {RESUME}"), 1, "");
+    sh.gives(&format!("C=b ASK_ANSWER_ENV=test ASK_ANSWER_GO=yes {RESUME}"), 9, "");
+    sh.gives(&format!("C=a STOP='exit 8' {RESUME}"), 8, "");
+    sh.gives("ask export", 0, "{\n  \"env\": \"prod\"\n}\n");
+}
+
+#[test]
+fn a_yes_under_from_is_not_replayed_for_the_runs_own_arguments() {
+    let sh = with_script("ask confirm Go? || exit");
+    sh.gives("ask run bash s.sh prod", 3, "");
+    let id = &sh.rows("ask runs --json")[0]["id"];
+    sh.gives(&format!("ASK_YES=1 ask run --from {id} bash s.sh test"), 9, "");
+    sh.fails("ask run --resume bash s.sh prod", 3, &["other arguments"]);
+}

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::*;
 
 #[test]
-fn failure_is_structural() {
+fn only_the_status_or_a_json_error_is_a_failure() {
     let sh = Sandbox::new();
     for (output, failed) in [
         (r#"{"error": "denied"}"#, true),

@@ -214,7 +214,7 @@ fn a_command_that_cannot_start_gives_the_shells_status() {
 }
 
 #[test]
-fn a_scripts_name_hangs_neither_on_its_shebang_nor_on_the_files_that_it_makes() {
+fn the_default_name_does_not_depend_on_the_shebang_or_on_files_that_the_script_makes() {
     let sh = Sandbox::new();
     sh.write("s.sh", "#!/usr/bin/env -S ask run bash -eu\nask input A? -d $V; touch $1; false");
     sh.gives("chmod +x s.sh; V=a ./s.sh made; V=b ask run --resume ./s.sh made; V=c ASK_RESUME=1 $PWD/s.sh made", 1, "a\na\na\n");

@@ -78,7 +78,7 @@ fn checkboxes_print_in_the_order_given() {
 }
 
 #[test]
-fn an_own_answer_is_validated_like_an_input() {
+fn a_custom_answer_is_validated_like_an_input() {
     let sh = Sandbox::new();
     sh.answers("ask select Q? a b --other", &[DOWN, DOWN, ENTER, "mine", ENTER], 0, "mine\n");
     sh.answers("ask select Q? a b --other", &["3", ENTER, "half", UP, "1"], 0, "a\n");

@@ -159,7 +159,7 @@ fn a_pipe_cannot_be_read_twice() {
 }
 
 #[test]
-fn stdout_that_went_on_after_the_step_is_not_whole() {
+fn stdout_that_continues_after_the_step_is_not_replayed() {
     for (late, code, stdout) in [("true", 0, "early\n"), ("echo late", 3, "")] {
         let sh = Sandbox::new();
         let job = format!("{JOB} ask step --once s -- sh -c '(cat go; {late}) & echo early'");

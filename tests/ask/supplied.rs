@@ -92,7 +92,7 @@ fn each_hands_out_its_values_in_turn_and_unused_entries_are_named() {
 }
 
 #[test]
-fn yes_stands_in_for_the_person_but_types_no_phrase() {
+fn ask_yes_answers_a_confirm_unless_it_has_a_phrase() {
     let sh = Sandbox::new();
     assert_eq!(
         sh.column("ask run --yes ask confirm Q? -d no --json", "source"),

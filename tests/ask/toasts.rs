@@ -60,7 +60,7 @@ fn another_calls_message_stays_above_the_prompt() {
 }
 
 #[test]
-fn a_prompt_that_reads_none_blocks_no_sender() {
+fn a_stopped_prompt_does_not_block_toasts() {
     let sh = Sandbox::new();
     let script = "mkfifo go; ask input Q? </dev/tty & cat go; kill -STOP $!; for n in $(seq 600); do ask toast $n; done 2>/dev/null";
     let mut terminal = sh.prompt(script, "Q?");

@@ -61,7 +61,7 @@ pub fn installed(program: &str) -> bool {
         || skipped(&format!("{program} is not installed"))
 }
 
-/// Always false.
+/// Reports that a test is skipped, and returns false.
 pub fn skipped(why: &str) -> bool {
     assert!(env::var_os("ASK_TEST_SKIP_NOTHING").is_none(), "{why}");
     // Not `eprintln!`, whose output the test runner hides.

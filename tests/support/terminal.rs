@@ -199,7 +199,8 @@ impl Drop for Terminal {
     }
 }
 
-/// Where it can be had at once, another test's child cannot inherit the terminal in between.
+/// Sets close-on-exec atomically where that is possible, so that another test's child cannot
+/// inherit the terminal.
 fn close_on_exec() -> OpenptFlags {
     #[cfg(target_os = "linux")]
     return OpenptFlags::CLOEXEC;

@@ -144,6 +144,12 @@ impl LockedAttempt<'_> {
         self.state.add_situations(SituationSet::Mismatched, |having| having(question))
     }
 
+    /// Notes that questions have failed before even their names were known, which rules out every
+    /// situation.
+    pub fn note_unknown_unanswered(&mut self) -> Result<()> {
+        self.state.add_situations(SituationSet::Mismatched, |_| Ok(u128::MAX))
+    }
+
     /// Saves what has been entered on a page of a form, in case the form is interrupted.
     pub fn save_draft(&self, asked: &Asked, reply: Reply) -> Result<()> {
         let draft = Event::Draft { asked: Box::new(asked.clone()), reply };

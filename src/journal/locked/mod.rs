@@ -1,5 +1,5 @@
-//! A running attempt whose journal is locked. Every change to a run's saved answers and steps goes
-//! through here, and applies the rules of `invalidation` and `situation`.
+//! A running attempt whose journal is locked. The script's own answers and steps are saved through
+//! here, which applies the rules of `invalidation` and `situation`.
 
 mod answers;
 mod cancels;
@@ -107,7 +107,7 @@ impl<'a> LockedAttempt<'a> {
     }
 
     /// Goes through a list from its newest slot back to `saved_after`, and collects those that are
-    /// valid and not reached. It returns how many slots remain. Each is so looked at only once in an
+    /// valid and not reached. It returns how many slots remain. Each slot is examined only once in an
     /// attempt, however many answers change.
     fn take_unreached(
         &self,

@@ -11,7 +11,7 @@ use crate::journal::attempt_state::{Counter, Flag, Pointer, SituationSet};
 use crate::journal::file::doing;
 use crate::journal::invalidation::Change;
 use crate::journal::record::{Event, Record, Slot, StepEnd, StepIdentity, StepOutcome, slot_of};
-use crate::journal::situation::digest_of_step;
+use crate::journal::situation::{Fact, digest_of_step};
 use crate::question::{Digest, Digester};
 use crate::system::{files, streams};
 
@@ -87,6 +87,8 @@ impl LockedAttempt<'_> {
         self.state.set(if was_run { Flag::Reached(slot) } else { Flag::Skipped(slot) })?;
         if end.outcome.is_success() {
             self.note_received(slot, digest_of_step(&end))?;
+        } else {
+            self.note_unanswered(Fact::Answered(slot))?;
         }
         let change = if end.outcome == StepOutcome::Succeeded { Change::New } else { Change::None };
         self.append_change(Record::now(Event::StepEnd(Box::new(end))), change)
