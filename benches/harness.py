@@ -13,6 +13,7 @@ import termios
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Self
 
 Env = Mapping[str, str]
 
@@ -78,7 +79,7 @@ class Terminal:
         os.close(reader)
         os.close(writer)
 
-    def __enter__(self) -> Terminal:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -99,6 +100,15 @@ class Terminal:
             for query, reply in REPLIES:
                 os.write(self.master, reply * len(re.findall(query, drawn)))
         return time.perf_counter() - self.started
+
+    def wait_until_idle(self) -> None:
+        """Reads what is drawn until the program has used next to no processor time for a while."""
+        used = -1.0
+        while self.cpu_seconds() - used > 0.02:
+            used, until = self.cpu_seconds(), time.perf_counter() + 0.3
+            while (left := until - time.perf_counter()) > 0:
+                if select.select([self.master], [], [], left)[0]:
+                    os.read(self.master, 1 << 16)
 
     def press(self, keys: str) -> float:
         """Returns the seconds since the start."""

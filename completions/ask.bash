@@ -31,6 +31,9 @@ _ask() {
             ask,export)
                 cmd="ask__subcmd__export"
                 ;;
+            ask,file)
+                cmd="ask__subcmd__file"
+                ;;
             ask,forget)
                 cmd="ask__subcmd__forget"
                 ;;
@@ -79,6 +82,9 @@ _ask() {
             ask,toast)
                 cmd="ask__subcmd__toast"
                 ;;
+            ask,view)
+                cmd="ask__subcmd__view"
+                ;;
             ask__subcmd__help,answer)
                 cmd="ask__subcmd__help__subcmd__answer"
                 ;;
@@ -93,6 +99,9 @@ _ask() {
                 ;;
             ask__subcmd__help,export)
                 cmd="ask__subcmd__help__subcmd__export"
+                ;;
+            ask__subcmd__help,file)
+                cmd="ask__subcmd__help__subcmd__file"
                 ;;
             ask__subcmd__help,forget)
                 cmd="ask__subcmd__help__subcmd__forget"
@@ -142,6 +151,9 @@ _ask() {
             ask__subcmd__help,toast)
                 cmd="ask__subcmd__help__subcmd__toast"
                 ;;
+            ask__subcmd__help,view)
+                cmd="ask__subcmd__help__subcmd__view"
+                ;;
             *)
                 ;;
         esac
@@ -149,7 +161,7 @@ _ask() {
 
     case "${cmd}" in
         ask)
-            opts="-h -V --help --version confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help"
+            opts="-h -V --help --version confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -181,7 +193,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__auto)
-            opts="-d -m -z -t -q -h --default --feedback --phrase --multi --min --max --recommended --other --separator --index --null --placeholder --initial --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --multi --min --max --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -192,6 +204,10 @@ _ask() {
                     return 0
                     ;;
                 -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --initial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -211,15 +227,31 @@ _ask() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --preview)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --query)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --height)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --separator)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --placeholder)
+                --field)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --initial)
+                --header-lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --placeholder)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -249,6 +281,21 @@ _ask() {
                     ;;
                 --detail)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --key)
@@ -304,7 +351,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__confirm)
-            opts="-d -t -q -h --default --feedback --phrase --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --feedback --phrase --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -315,6 +362,10 @@ _ask() {
                     return 0
                     ;;
                 -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --initial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -336,6 +387,21 @@ _ask() {
                     ;;
                 --detail)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --key)
@@ -390,6 +456,98 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__file)
+            opts="-d -t -q -h --default --initial --folder --hidden --glob --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --default)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --initial)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --glob)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-age)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --answers)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --while)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__forget)
             opts="-h --id --question --step --all --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -417,7 +575,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__form)
-            opts="-t -q -h --shell --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-t -q -h --shell --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -437,6 +595,21 @@ _ask() {
                     ;;
                 --detail)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --key)
@@ -478,7 +651,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__gate)
-            opts="-d -t -q -h --default --feedback --phrase --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --feedback --phrase --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -489,6 +662,10 @@ _ask() {
                     return 0
                     ;;
                 -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --initial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -510,6 +687,21 @@ _ask() {
                     ;;
                 --detail)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --key)
@@ -551,7 +743,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help)
-            opts="confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help"
+            opts="confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -621,6 +813,20 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help__subcmd__export)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__help__subcmd__file)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -858,8 +1064,22 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__help__subcmd__view)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__input)
-            opts="-d -t -q -h --default --placeholder --initial --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --placeholder --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -873,11 +1093,11 @@ _ask() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --placeholder)
+                --initial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --initial)
+                --placeholder)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -907,6 +1127,21 @@ _ask() {
                     ;;
                 --detail)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --key)
@@ -1092,7 +1327,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__select)
-            opts="-d -m -z -t -q -h --default --multi --min --max --recommended --other --separator --index --null --required --pattern --check --error --timeout --id --detail --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --multi --min --max --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1103,6 +1338,10 @@ _ask() {
                     return 0
                     ;;
                 -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --initial)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1118,7 +1357,27 @@ _ask() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --preview)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --query)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --height)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --separator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --field)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header-lines)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1148,6 +1407,21 @@ _ask() {
                     ;;
                 --detail)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --detail-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --key)
@@ -1243,6 +1517,20 @@ _ask() {
                     COMPREPLY=($(compgen -W "info warn error" -- "${cur}"))
                     return 0
                     ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__view)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 *)
                     COMPREPLY=()
                     ;;

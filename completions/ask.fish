@@ -30,9 +30,11 @@ complete -c ask -n "__fish_ask_needs_command" -f -a "confirm" -d 'Ask yes or no;
 complete -c ask -n "__fish_ask_needs_command" -f -a "select" -d 'Ask for one or several of a list of choices'
 complete -c ask -n "__fish_ask_needs_command" -f -a "input" -d 'Ask for text'
 complete -c ask -n "__fish_ask_needs_command" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
+complete -c ask -n "__fish_ask_needs_command" -f -a "file" -d 'Ask for a file or a folder, by browsing'
 complete -c ask -n "__fish_ask_needs_command" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
 complete -c ask -n "__fish_ask_needs_command" -f -a "form" -d 'Ask several questions on one panel'
 complete -c ask -n "__fish_ask_needs_command" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
+complete -c ask -n "__fish_ask_needs_command" -f -a "view" -d 'Scroll through a long text, and search it'
 complete -c ask -n "__fish_ask_needs_command" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
 complete -c ask -n "__fish_ask_needs_command" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
 complete -c ask -n "__fish_ask_needs_command" -f -a "runs" -d 'List the runs, newest first'
@@ -48,10 +50,12 @@ complete -c ask -n "__fish_ask_needs_command" -f -a "completions" -d 'Print the 
 complete -c ask -n "__fish_ask_needs_command" -f -a "man" -d 'Print a man page'
 complete -c ask -n "__fish_ask_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l phrase -d 'A yes needs TEXT typed exactly' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -66,16 +70,23 @@ complete -c ask -n "__fish_ask_using_subcommand confirm" -l json -d 'Print one l
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand select" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l min -d 'With --multi: at least N' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l max -d 'With --multi: at most N' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l preview -d 'Show what CMD prints for the current choice; {} is its value, {N} its N-th word or column' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l query -d 'Start the filter with TEXT' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l height -d 'Show N rows of choices [default: half of the terminal]' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l separator -d 'Read each choice as: value S label S description' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l field -d 'The value is the F-th word or column, or the column named F' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l error -d 'What to say when text is rejected' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -84,6 +95,9 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l while -d 'Take the pr
 complete -c ask -n "__fish_ask_using_subcommand select" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
 complete -c ask -n "__fish_ask_using_subcommand select" -l other -d 'Let the person write a custom answer'
 complete -c ask -n "__fish_ask_using_subcommand select" -l index -d 'Print the position, from 1, instead of the value'
+complete -c ask -n "__fish_ask_using_subcommand select" -l if-one -d 'If there is only one choice, take it without asking'
+complete -c ask -n "__fish_ask_using_subcommand select" -l table -d 'Read stdin as CSV or TSV with a header row'
+complete -c ask -n "__fish_ask_using_subcommand select" -l ansi -d 'Leave colour codes out of the value'
 complete -c ask -n "__fish_ask_using_subcommand select" -s z -l null -d 'Separate choices and answers by NUL'
 complete -c ask -n "__fish_ask_using_subcommand select" -l required -d 'Reject empty text'
 complete -c ask -n "__fish_ask_using_subcommand select" -l no-cache -d 'Log the answer, but never replay it'
@@ -94,14 +108,15 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l json -d 'Print one li
 complete -c ask -n "__fish_ask_using_subcommand select" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand select" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand input" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l placeholder -d 'A hint, which is never the answer' -r
-complete -c ask -n "__fish_ask_using_subcommand input" -l initial -d 'Text to start editing from' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l error -d 'What to say when text is rejected' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -121,19 +136,25 @@ complete -c ask -n "__fish_ask_using_subcommand input" -l json -d 'Print one lin
 complete -c ask -n "__fish_ask_using_subcommand input" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand input" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l phrase -d 'A yes needs TEXT typed exactly' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l min -d 'With --multi: at least N' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l max -d 'With --multi: at most N' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l preview -d 'Show what CMD prints for the current choice; {} is its value, {N} its N-th word or column' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l query -d 'Start the filter with TEXT' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l height -d 'Show N rows of choices [default: half of the terminal]' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l separator -d 'Read each choice as: value S label S description' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l field -d 'The value is the F-th word or column, or the column named F' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l placeholder -d 'A hint, which is never the answer' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l initial -d 'Text to start editing from' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l error -d 'What to say when text is rejected' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -143,6 +164,9 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l feedback -d 'After a no
 complete -c ask -n "__fish_ask_using_subcommand auto" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l other -d 'Let the person write a custom answer'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l index -d 'Print the position, from 1, instead of the value'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l if-one -d 'If there is only one choice, take it without asking'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l table -d 'Read stdin as CSV or TSV with a header row'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l ansi -d 'Leave colour codes out of the value'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s z -l null -d 'Separate choices and answers by NUL'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l secret -d 'Mask the text, and never store it'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l twice -d 'Have the secret typed twice'
@@ -157,11 +181,34 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l wait -d 'When headless,
 complete -c ask -n "__fish_ask_using_subcommand auto" -l json -d 'Print one line of JSON, whatever the outcome'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand file" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l glob -d 'Only files whose name matches PATTERN; it may be repeated' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand file" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
+complete -c ask -n "__fish_ask_using_subcommand file" -l max-age -d 'Ask again if the saved answer is older than D' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand file" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l folder -d 'Pick a folder instead of a file'
+complete -c ask -n "__fish_ask_using_subcommand file" -l hidden -d 'Show names that begin with a dot'
+complete -c ask -n "__fish_ask_using_subcommand file" -l no-cache -d 'Log the answer, but never replay it'
+complete -c ask -n "__fish_ask_using_subcommand file" -l stdin -d 'Take the answer from the next line of stdin'
+complete -c ask -n "__fish_ask_using_subcommand file" -l headless -d 'Do not prompt'
+complete -c ask -n "__fish_ask_using_subcommand file" -l wait -d 'When headless, wait for ask answer'
+complete -c ask -n "__fish_ask_using_subcommand file" -l json -d 'Print one line of JSON, whatever the outcome'
+complete -c ask -n "__fish_ask_using_subcommand file" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand file" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand gate" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l phrase -d 'A yes needs TEXT typed exactly' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -178,6 +225,7 @@ complete -c ask -n "__fish_ask_using_subcommand gate" -s h -l help -d 'Print hel
 complete -c ask -n "__fish_ask_using_subcommand form" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l detail -d 'Lines to show under the question' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -195,6 +243,7 @@ complete -c ask -n "__fish_ask_using_subcommand toast" -l level -d 'How urgent i
 warn\t''
 error\t''"
 complete -c ask -n "__fish_ask_using_subcommand toast" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand view" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l from -d 'Resume the run with this name or id, even if it is not the newest' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers from this JSON file' -r -F
@@ -239,27 +288,29 @@ complete -c ask -n "__fish_ask_using_subcommand answer" -l feedback -d 'With a n
 complete -c ask -n "__fish_ask_using_subcommand answer" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand man" -s h -l help -d 'Print help'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "confirm" -d 'Ask yes or no; the exit code is the answer'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "select" -d 'Ask for one or several of a list of choices'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "input" -d 'Ask for text'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "form" -d 'Ask several questions on one panel'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "runs" -d 'List the runs, newest first'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "log" -d 'Print a run\'s history, oldest first'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "timeline" -d 'Browse a run\'s history'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "inspect" -d 'Look at a step\'s output'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "forget" -d 'Have a question asked, or a step run, again'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "prune" -d 'Delete old runs'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "pending" -d 'List the questions that wait for an answer'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "answer" -d 'Answer an open question from any terminal'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "completions" -d 'Print the completion script for a shell'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "man" -d 'Print a man page'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto gate form toast run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "confirm" -d 'Ask yes or no; the exit code is the answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "select" -d 'Ask for one or several of a list of choices'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "input" -d 'Ask for text'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "file" -d 'Ask for a file or a folder, by browsing'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "form" -d 'Ask several questions on one panel'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "view" -d 'Scroll through a long text, and search it'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "runs" -d 'List the runs, newest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "log" -d 'Print a run\'s history, oldest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "timeline" -d 'Browse a run\'s history'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "inspect" -d 'Look at a step\'s output'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "forget" -d 'Have a question asked, or a step run, again'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "prune" -d 'Delete old runs'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "pending" -d 'List the questions that wait for an answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "answer" -d 'Answer an open question from any terminal'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "man" -d 'Print a man page'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
 # Run names, and open questions' ids.
 complete -c ask -n "__fish_ask_using_subcommand log timeline inspect export forget" -f -a "(ask __complete runs 2>/dev/null)"

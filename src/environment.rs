@@ -204,3 +204,18 @@ pub fn terminal_rewraps() -> bool {
     text("TERM").is_some_and(|term| NAMES.iter().any(|name| term.contains(name)))
         || MARKERS.iter().any(|name| get(name).is_some())
 }
+
+/// A program that stands between this process and the real terminal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Multiplexer {
+    Tmux,
+    Screen,
+}
+
+pub fn multiplexer() -> Option<Multiplexer> {
+    let term = text("TERM").unwrap_or_default();
+    if get("TMUX").is_some() || term.starts_with("tmux") {
+        return Some(Multiplexer::Tmux);
+    }
+    (get("STY").is_some() || term.starts_with("screen")).then_some(Multiplexer::Screen)
+}

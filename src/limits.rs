@@ -20,6 +20,12 @@ pub const LIST: Limit = Limit { max: GIB, name: "1 GiB" };
 pub const DATA: Limit = Limit { max: GIB, name: "1 GiB" };
 /// The size of a form or an answers file.
 pub const FILE: Limit = Limit { max: 8 * MIB, name: "8 MiB" };
+pub const DETAIL: Limit = Limit { max: 64 * MIB, name: "64 MiB" };
+/// The output of a preview command.
+pub const PREVIEW: Limit = Limit { max: 4 * MIB, name: "4 MiB" };
+/// The text of a filter or a search.
+pub const QUERY: Limit = Limit { max: 500, name: "500 bytes for a filter" };
+
 pub const QUESTIONS: Limit = Limit { max: 1_000, name: "1,000 questions" };
 
 impl Limit {

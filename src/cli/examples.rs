@@ -14,6 +14,7 @@ pub const CONFIRM: &str = r#"Examples:
 pub const SELECT: &str = r#"Examples:
   env=$(ask select "Where?" staging production --default staging)
   file=$(find . -name '*.sh' | ask select "Which script?")
+  ps -e | ask select "Which process?" --header-lines 1 --field 1 --preview 'ps -fp {}'
   ask select "Extras?" --multi --separator : "db:Database:With backups" cache"#;
 
 pub const INPUT: &str = r#"Examples:
@@ -25,6 +26,14 @@ pub const AUTO: &str = r#"Examples:
   ask auto "Deploy?" --default no    # a confirm
   ask auto "Where?" staging production    # a select
   ask auto "Which tag?" --default latest    # an input"#;
+
+pub const FILE: &str = r#"Examples:
+  config=$(ask file "Which config?" . --glob '*.json')
+  target=$(ask file "Install where?" --folder --default .)"#;
+
+pub const VIEW: &str = "Examples:
+  ask view deploy.sh
+  git log | ask view";
 
 pub const GATE: &str = r#"Examples:
   find . -name '*.log' | ask gate "Delete these?" -- xargs rm -f"#;

@@ -19,6 +19,8 @@ use self::runs::{
     StepArgs, WhichRun,
 };
 
+use crate::cli::questions::FileArgs;
+
 /// The layout of every `--help`, which puts the examples before the flags.
 const HELP: &str = "{about}{after-help}\n\n{usage-heading} {usage}\n\n{all-args}";
 
@@ -46,6 +48,9 @@ pub enum Command {
     /// Ask, inferring the kind from the choices and the default
     #[command(help_template = HELP, after_help = examples::AUTO)]
     Auto(AutoArgs),
+    /// Ask for a file or a folder, by browsing
+    #[command(help_template = HELP, after_help = examples::FILE)]
+    File(FileArgs),
     /// Show the data in a pipeline, and start a command on it only on yes
     #[command(help_template = HELP, after_help = examples::GATE)]
     Gate(GateArgs),
@@ -55,6 +60,13 @@ pub enum Command {
     /// Show a short message, above the prompt if one is open
     #[command(help_template = HELP, after_help = examples::TOAST)]
     Toast(ToastArgs),
+    /// Scroll through a long text, and search it
+    #[command(help_template = HELP, after_help = examples::VIEW)]
+    View {
+        /// The file to show [default: stdin]
+        #[arg(value_hint = clap::ValueHint::FilePath)]
+        file: Option<std::path::PathBuf>,
+    },
     /// Run a script so that its answers are saved and it can resume
     #[command(help_template = HELP, after_help = examples::RUN)]
     Run(RunArgs),

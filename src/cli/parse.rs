@@ -116,7 +116,13 @@ pub fn wants_json(arguments: &[OsString]) -> bool {
 
 /// For a call that could not be parsed, returns the kind of question that its command asks.
 pub fn kind_of_call(arguments: &[OsString]) -> Option<KindName> {
-    let kinds =
-        [KindName::Confirm, KindName::Gate, KindName::Select, KindName::Input, KindName::Form];
+    let kinds = [
+        KindName::Confirm,
+        KindName::Gate,
+        KindName::Select,
+        KindName::Input,
+        KindName::File,
+        KindName::Form,
+    ];
     kinds.into_iter().find(|kind| arguments.get(1).is_some_and(|command| command == kind.as_str()))
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueHint, value_parser};
 
 use super::{duration, filled, text};
+use crate::question::list_format::Field;
 use crate::text::level::Level;
 
 const EVERY_KIND: &str = "For every kind of question";
@@ -23,6 +24,9 @@ pub struct Common {
     /// Lines to show under the question
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text())]
     pub detail: Option<String>,
+    /// The same from a file or a pipe; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "detail", value_hint = ValueHint::FilePath)]
+    pub detail_file: Option<PathBuf>,
     #[command(flatten)]
     pub keys: KeyFlags,
     /// Log the answer, but never replay it
@@ -72,6 +76,9 @@ pub struct Asking {
     /// Taken headless, on timeout and on a bare Enter
     #[arg(short, long, value_name = "V", allow_hyphen_values = true)]
     pub default: Vec<OsString>,
+    /// What the prompt starts with; it is never taken without a person
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    pub initial: Vec<OsString>,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -104,12 +111,43 @@ pub struct SelectFlags {
     /// Let the person write a custom answer
     #[arg(long)]
     pub other: bool,
-    /// Read each choice as: value S label S description
-    #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    pub separator: Option<OsString>,
     /// Print the position, from 1, instead of the value
     #[arg(long, conflicts_with = "other")]
     pub index: bool,
+    /// Show what CMD prints for the current choice; {} is its value, {N} its N-th word or column
+    #[arg(long, value_name = "CMD")]
+    pub preview: Option<String>,
+    /// Start the filter with TEXT
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub query: Option<String>,
+    /// If there is only one choice, take it without asking
+    #[arg(long)]
+    pub if_one: bool,
+    /// Show N rows of choices [default: half of the terminal]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub height: Option<u16>,
+    #[command(flatten)]
+    pub list: ListFlags,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "For reading the choices")]
+pub struct ListFlags {
+    /// Read each choice as: value S label S description
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    pub separator: Option<OsString>,
+    /// Read stdin as CSV or TSV with a header row
+    #[arg(long, conflicts_with_all = ["separator", "null", "choices"])]
+    pub table: bool,
+    /// The value is the F-th word or column, or the column named F
+    #[arg(long, value_name = "F", conflicts_with = "separator", value_parser = Field::parse)]
+    pub field: Option<Field>,
+    /// The first N lines are a heading
+    #[arg(long, value_name = "N")]
+    pub header_lines: Option<usize>,
+    /// Leave colour codes out of the value
+    #[arg(long)]
+    pub ansi: bool,
     /// Separate choices and answers by NUL
     #[arg(short = 'z', long)]
     pub null: bool,
@@ -136,9 +174,6 @@ pub struct InputFlags {
     /// A hint, which is never the answer
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = text())]
     pub placeholder: Option<String>,
-    /// Text to start editing from
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub initial: Option<String>,
     /// Mask the text, and never store it
     #[arg(long, conflicts_with_all = ["editor", "path"])]
     pub secret: bool,
@@ -202,6 +237,26 @@ pub struct AutoArgs {
     pub input: InputFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct FileArgs {
+    #[command(flatten)]
+    pub asking: Asking,
+    /// The folder to start in [default: the working folder]
+    #[arg(value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub start: Option<PathBuf>,
+    /// Pick a folder instead of a file
+    #[arg(long)]
+    pub folder: bool,
+    /// Show names that begin with a dot
+    #[arg(long)]
+    pub hidden: bool,
+    /// Only files whose name matches PATTERN; it may be repeated
+    #[arg(long, value_name = "PATTERN", conflicts_with = "folder")]
+    pub glob: Vec<String>,
     #[command(flatten)]
     pub common: Common,
 }

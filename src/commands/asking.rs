@@ -5,15 +5,19 @@ use std::path::Path;
 use super::invocation::{self, Invocation};
 use crate::cli::questions::Common;
 use crate::environment::{self, Switch};
+use crate::error::Context;
 use crate::error::{Error, Result};
 use crate::journal::{Answers, Token};
+use crate::limits;
 use crate::process::{input, key_files};
 use crate::question::answers_file::AnswersFile;
 use crate::question::{Digest, Question};
 use crate::resolve::{self, Caller, Resolution, ResolveOptions, Supplied, Wait};
 use crate::steps;
+use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{files, notes};
+use crate::text::decode;
 
 /// Reads the options of a question, and starts its clock.
 pub fn options(common: &Common) -> Result<ResolveOptions> {
@@ -75,7 +79,34 @@ pub fn ask(options: &ResolveOptions, questions: &[Question], caller: Caller) -> 
     resolve::resolve(options, questions, caller)
 }
 
-pub fn stdin_is_taken(by: &str) -> Error {
+/// Returns the text of `--detail` or `--detail-file`.
+pub fn detail(common: &Common, options: &ResolveOptions) -> Result<Option<String>> {
+    let Some(path) = &common.detail_file else { return Ok(common.detail.clone()) };
+    let (name, wait_limits) = (format!("--detail-file {}", path.display()), options.wait_limits);
+    let file = match path == "-" {
+        true if common.stdin => return Err(stdin_is_taken("the detail")),
+        true if Stream::Stdin.is_terminal() => {
+            return Err(Error::invalid("the detail is to come from stdin, which is a terminal")
+                .hint("pipe it in, or name its file"));
+        }
+        true => Stream::Stdin.to_file().or_invalid("read stdin")?,
+        false => input::open(path, wait_limits)?,
+    };
+    Ok(Some(decode::to_shown_text(&input::read_up_to(limits::DETAIL, file, &name, wait_limits)?)))
+}
+
+/// Fails if a flag wants stdin too, although that holds something else.
+pub fn claim_stdin(common: &Common, content: &str) -> Result<()> {
+    if common.detail_file.as_ref().is_some_and(|path| path == "-" || path == "/dev/stdin") {
+        return Err(Error::invalid(format!(
+            "--detail-file cannot read stdin, since that holds {content}"
+        ))
+        .hint("name a file, or use: --detail-file <(COMMAND)"));
+    }
+    if common.stdin { Err(stdin_is_taken(content)) } else { Ok(()) }
+}
+
+fn stdin_is_taken(by: &str) -> Error {
     Error::invalid(format!("--stdin cannot supply the answer, since stdin holds {by}"))
         .hint("supply it with ASK_ANSWER_<ID> or --answers FILE")
 }

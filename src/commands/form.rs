@@ -58,18 +58,21 @@ fn read(
     let wait_limits = options.wait_limits;
     let (name, bytes) = match file.to_string_lossy() {
         name if name != "-" => (name, input::read_file(file, wait_limits)?),
-        _ if common.stdin => return Err(asking::stdin_is_taken("the form")),
+
         _ if Stream::Stdin.is_terminal() => {
             return Err(Error::invalid("the form is to come from stdin, which is a terminal")
                 .hint("pipe it in, or name its file"));
         }
-        _ => ("stdin".into(), input::read_document(Stream::Stdin, "stdin", wait_limits)?),
+        _ => {
+            asking::claim_stdin(common, "the form")?;
+            ("stdin".into(), input::read_document(Stream::Stdin, "stdin", wait_limits)?)
+        }
     };
     let mut form =
         form::parse(&name, &bytes, if *shell { Ids::ShellVariables } else { Ids::JsonKeys })?;
     form.warnings.iter().for_each(notes::note);
     let declared_key = asking::declared_key(common, options)?;
-    let shared_detail = common.detail.clone().map(Arc::new);
+    let shared_detail = asking::detail(common, options)?.map(Arc::new);
     for question in &mut form.questions {
         question.local.no_cache |= common.no_cache;
         (question.local.form_id, question.local.declared_key) = (common.id.clone(), declared_key);

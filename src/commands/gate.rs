@@ -1,31 +1,31 @@
 //! `ask gate`.
 
-use super::asking::stdin_is_taken;
+use std::sync::Arc;
+
+use super::asking::claim_stdin;
 use super::question::{Format, ask};
 use crate::cli::questions::GateArgs;
 use crate::error::{Exit, Result};
 use crate::process::command_line::CommandLine;
+use crate::process::file_text::FileText;
 use crate::process::input::Spool;
-use crate::question::{Confirm, Digester, Gate, Kind, KindName};
+use crate::question::{Confirm, Digest, Digester, Gate, Kind, KindName};
 use crate::text::decode::without_line_end;
+use crate::text::long_text::LongText;
 use crate::text::{self, units};
 
-const SHOWN_LINES: usize = 10;
-const SHOWN_COLUMNS: usize = 240;
+/// Somebody who answers from elsewhere sees this many lines of each end of the data.
+const PREVIEW_LINES: usize = 10;
+const PREVIEW_COLUMNS: usize = 240;
 
 pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit> {
     let line = CommandLine::new(&command)?;
     let mut data = None;
     let exit = ask(KindName::Gate, asking, &common, Format::default(), |options| {
-        if common.stdin {
-            return Err(stdin_is_taken("the gate's data"));
-        }
+        claim_stdin(&common, "the gate's data")?;
         let spool = data.insert(Spool::from_stdin(options.wait_limits)?);
         let digest = Digester::new("gate").add(spool.digest).add_words(&command).finish();
-        Ok(Kind::Confirm(Confirm {
-            gate: Some(Gate { digest, preview: preview(spool) }),
-            ..flags.into()
-        }))
+        Ok(Kind::Confirm(Confirm { gate: Some(describe(spool, digest)?), ..flags.into() }))
     })?;
     match data.filter(|_| exit == Exit::SUCCESS) {
         Some(data) => Err(line.exec(line.command().stdin(data.reopen()?))),
@@ -33,26 +33,39 @@ pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit
     }
 }
 
-/// Its size first, so that a short screen never hides how much there is.
-fn preview(data: &Spool) -> Vec<String> {
+/// Puts the data's size above its lines, so that a short screen never hides how much there is.
+fn describe(spool: &Spool, digest: Digest) -> Result<Gate> {
     // `find -print0` ends its lines with NUL.
-    let is_nul_separated = data.start.contains(&0) && !data.start.contains(&b'\n');
+    let is_nul_separated = spool.start.contains(&0) && !spool.start.contains(&b'\n');
+    let (line_end, count) = if is_nul_separated { (0, spool.nuls) } else { (b'\n', spool.lines) };
     let lines =
-        data.start.split_inclusive(|&byte| byte == if is_nul_separated { 0 } else { b'\n' });
-    let show = |line: &[u8]| {
-        let line = text::without_colour(without_line_end(line.strip_suffix(&[0]).unwrap_or(line)));
-        format!("| {}", text::cut(&text::visible(line), SHOWN_COLUMNS))
+        LongText::new(Arc::new(FileText::new(spool.reopen()?, spool.size, Some(count), line_end)));
+    let heading = match spool.size {
+        0 => "no data (0 bytes)".to_owned(),
+        size => format!("{}, {}:", units::count(count, "line"), units::size(size)),
     };
-    let shown: Vec<_> = lines.take(SHOWN_LINES).collect();
-    let is_whole = shown.iter().map(|line| line.len() as u64).sum::<u64>() == data.size;
-    let amount = match is_nul_separated {
-        true => units::size(data.size),
-        false => format!("{}, {}", units::count(data.lines, "line"), units::size(data.size)),
+    let preview = [vec![heading.clone()], both_ends(&lines, count)].concat();
+    let mut data = LongText::new(Arc::new(heading));
+    data.append(lines.into_data());
+    Ok(Gate { digest, preview, data: Some(data) })
+}
+
+fn both_ends(lines: &LongText, count: u64) -> Vec<String> {
+    let show_from = |start: &mut u64| {
+        let line = lines.line_at(*start);
+        *start += line.len() as u64;
+        let shown = text::visible(text::without_colour(without_line_end(&line)));
+        (!line.is_empty()).then(|| format!("| {}", text::cut(&shown, PREVIEW_COLUMNS)))
     };
-    let heading = match is_whole {
-        _ if data.size == 0 => "no data (0 bytes)".to_owned(),
-        true => format!("{amount}:"),
-        false => format!("{amount}, starting with:"),
-    };
-    [heading].into_iter().chain(shown.into_iter().map(show)).collect()
+    let mut next = 0;
+    let mut shown: Vec<_> =
+        std::iter::from_fn(|| show_from(&mut next)).take(PREVIEW_LINES).collect();
+    let tail_start = (0..PREVIEW_LINES).fold(lines.size(), |end, _| lines.line_before(end));
+    if tail_start > next {
+        let between = count.saturating_sub(2 * PREVIEW_LINES as u64).max(1);
+        shown.push(format!("... {} left out ...", units::count(between, "line")));
+        next = tail_start;
+    }
+    shown.extend(std::iter::from_fn(|| show_from(&mut next)).take(PREVIEW_LINES));
+    shown
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::invocation::Invocation;
 use crate::cli::runs::InspectArgs;
@@ -12,6 +13,8 @@ use crate::limits;
 use crate::process::input::temporary_file;
 use crate::prompt::Prompt;
 use crate::system::notes;
+use crate::terminal::clipboard;
+use crate::text::long_text::LongText;
 use crate::text::quoted;
 use crate::widgets::inspector::Inspector;
 
@@ -35,7 +38,8 @@ pub fn run(args: &InspectArgs) -> Result<Exit> {
         .incomplete
         .as_ref()
         .map_or(title.clone(), |incomplete| format!("{title} ({incomplete})"));
-    let mut inspector = Inspector::new(&title, output.excerpt()?);
+    let mut inspector = Inspector::new(&title, output.excerpt()?, LongText::new(Arc::new(output)));
+    inspector.clipboard_advice = clipboard::advice();
     Prompt::full_screen(tty, super::invocation::theme()?)?.next_event(&mut inspector)?;
     Ok(Exit::SUCCESS)
 }

@@ -4,6 +4,7 @@
 mod answer;
 mod asking;
 mod export;
+mod file;
 mod forget;
 mod form;
 mod gate;
@@ -21,9 +22,11 @@ mod run;
 mod run_answers;
 mod runs;
 mod script;
+mod select;
 mod step;
 mod timeline;
 mod toast;
+mod view;
 
 use std::ffi::OsString;
 
@@ -48,7 +51,9 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
     };
     match command {
         Command::Confirm(args) => question::confirm(args),
-        Command::Select(args) => question::select(args),
+        Command::Select(args) => select::run(args),
+        Command::File(args) => file::run(args),
+        Command::View { file } => view::run(file.as_deref()),
         Command::Input(args) => question::input(args),
         Command::Auto(args) => question::auto(args),
         Command::Gate(args) => gate::run(args),

@@ -1,4 +1,4 @@
-//! `ask confirm`, `ask select`, `ask input` and `ask auto`.
+//! `ask confirm`, `ask input` and `ask auto`, and asking any single question.
 
 use super::asking;
 use super::report::{JsonReport, printable};
@@ -8,51 +8,22 @@ use crate::cli::questions::{
 use crate::cli::questions::{RuleFlags, SelectArgs, SelectFlags};
 use crate::environment;
 use crate::error::{Error, Exit, Result};
-use crate::process::list_reader;
-use crate::question::list_parser::{self, Delimiter, ListParser};
-use crate::question::{
-    Bytes, Choices, Chunk, Confirm, Input, InputMode, Kind, KindName, PickCount, RawAnswer,
-};
-use crate::question::{CustomAnswer, Pattern, Question, Reply, Rules, Select, Value};
+use crate::question::list_parser::Delimiter;
+use crate::question::{Bytes, Confirm, Input, InputMode, Kind, KindName, RawAnswer};
 use crate::question::{LocalOptions, PathInput};
+use crate::question::{Pattern, Question, Reply, Rules, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
-use crate::system::streams::{self, Stream};
+use crate::system::streams::{self};
 
 /// How an answer is printed without `--json`.
 #[derive(Clone, Copy, Default)]
 pub struct Format {
-    positions: bool,
-    delimiter: Delimiter,
+    pub positions: bool,
+    pub delimiter: Delimiter,
 }
 
 pub fn confirm(ConfirmArgs { asking, flags, common }: ConfirmArgs) -> Result<Exit> {
     ask(KindName::Confirm, asking, &common, Format::default(), |_| Ok(Kind::Confirm(flags.into())))
-}
-
-pub fn select(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result<Exit> {
-    let delimiter = if flags.null { Delimiter::Nul } else { Delimiter::Newline };
-    ask(KindName::Select, asking, &common, Format { positions: flags.index, delimiter }, |_| {
-        if rules != RuleFlags::default() && !flags.other {
-            return Err(Error::invalid(
-                "--required, --pattern, --check and --error are for a custom answer",
-            )
-            .hint("add --other; or, to require a pick under --multi, use --min 1"));
-        }
-        let choices = choices(&flags, delimiter, &common)?;
-        let count = PickCount { min: flags.min.unwrap_or(0), max: flags.max };
-        if count.max.is_some_and(|max| max < count.min) {
-            return Err(
-                Error::invalid("--min is greater than --max").hint("swap them, or drop one")
-            );
-        }
-        Ok(Kind::Select(Select {
-            choices,
-            multi: flags.multi.then_some(count),
-            recommended: flags.recommended.into_iter().map(Bytes::from).collect(),
-            custom_answer: if flags.other { CustomAnswer::Anyone } else { CustomAnswer::Nobody },
-            rules: rules.try_into()?,
-        }))
-    })
 }
 
 pub fn input(InputArgs { asking, flags, rules, common }: InputArgs) -> Result<Exit> {
@@ -64,12 +35,28 @@ pub fn input(InputArgs { asking, flags, rules, common }: InputArgs) -> Result<Ex
         InputFlags { editor: true, .. } => InputMode::Editor,
         _ => InputMode::Line,
     };
-    let InputFlags { placeholder, initial, .. } = flags;
+    let (placeholder, initial) = (flags.placeholder, initial_text(&asking));
     let home = environment::home().map(|home| home.as_os_str().as_encoded_bytes().into());
     let path = flags.path.then_some(PathInput { home });
     ask(KindName::Input, asking, &common, Format::default(), |_| {
-        Ok(Kind::Input(Input { mode, placeholder, initial, path, rules: rules.try_into()? }))
+        Ok(Kind::Input(Input {
+            mode,
+            placeholder,
+            initial: initial?,
+            path,
+            rules: rules.try_into()?,
+        }))
     })
+}
+
+/// Returns `--initial` for a kind of question that takes one text.
+pub fn initial_text(asking: &Asking) -> Result<Option<String>> {
+    match &asking.initial[..] {
+        [] => Ok(None),
+        [text] => Ok(Some(text.to_string_lossy().into_owned())),
+        _ => Err(Error::invalid("--initial is given more than once")
+            .hint("only select --multi takes several")),
+    }
 }
 
 pub fn auto(args: AutoArgs) -> Result<Exit> {
@@ -86,7 +73,7 @@ pub fn auto(args: AutoArgs) -> Result<Exit> {
     );
     let cause = match (as_select.choices.is_empty(), is_boolean, flags_of) {
         (false, false, (false, _, false)) => {
-            return select(SelectArgs { asking, flags: as_select, rules, common });
+            return super::select::run(SelectArgs { asking, flags: as_select, rules, common });
         }
         (true, true, (_, false, false)) if rules == RuleFlags::default() => {
             return confirm(ConfirmArgs { asking, flags: as_confirm, common });
@@ -152,7 +139,7 @@ fn build(
         },
         ..Question::new(asking.question, kind)
     };
-    Ok(question.with_detail(common.detail.clone().unwrap_or_default()))
+    Ok(question.with_detail(asking::detail(common, options)?.unwrap_or_default()))
 }
 
 impl Format {
@@ -167,27 +154,6 @@ impl Format {
         }
         let values = reply.value.texts().iter().map(|text| &**text);
         values.chain(reply.feedback.as_ref().map(String::as_bytes)).flat_map(ended).collect()
-    }
-}
-
-fn choices(flags: &SelectFlags, delimiter: Delimiter, common: &Common) -> Result<Choices> {
-    let separator = flags.separator.clone().map(Bytes::from);
-    if separator.as_ref().is_some_and(|separator| separator.is_empty()) {
-        return Err(Error::invalid("--separator is empty")
-            .hint("name what stands between value and label, such as :"));
-    }
-    match &flags.choices[..] {
-        [] if Stream::Stdin.is_terminal() => Err(list_parser::no_choices()),
-        [] if common.stdin => Err(asking::stdin_is_taken("the choices")),
-        [] => list_reader::start(ListParser::new(delimiter, separator)),
-        choices if choices.iter().all(|choice| choice.is_empty()) => Err(list_parser::no_choices()),
-        choices => {
-            let mut chunk = Chunk::default();
-            choices.iter().for_each(|choice| {
-                chunk.push_line(choice.as_encoded_bytes(), separator.as_deref())
-            });
-            Ok(Choices::complete(chunk))
-        }
     }
 }
 
@@ -206,6 +172,7 @@ impl TryFrom<RuleFlags> for Rules {
             pattern: pattern.as_deref().map(Pattern::new).transpose()?,
             check,
             error,
+            ..Self::default()
         })
     }
 }

@@ -7,13 +7,14 @@ use crate::cli::questions::ToastArgs;
 use crate::error::{Exit, Result};
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
+use crate::style::Line;
 use crate::system::{notes, wait_limits::WaitLimits};
 use crate::terminal::toast::Toast;
 
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
     let toast = Toast { level, text };
     if !toast.send() {
-        notes::warn(toast.as_line());
+        notes::write_styled([Line::plain("ask: ") + toast.as_line()]);
     }
     // A message must neither hold up a script nor fail it.
     if let Err(error) = keep(toast) {

@@ -1,16 +1,20 @@
 //! Filters and ranks the choices of a list. A short list is filtered at once. For a long one this
 //! hands out a [`FilterJob`], which the event loop runs on other threads.
 
+mod prefilter;
 mod scorer;
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use self::scorer::Scorer;
+pub use self::scorer::Scorer;
 use crate::question::List;
 
 /// Up to this many choices are quicker to filter than to hand over to a thread.
 const SHORT_LIST: usize = 2_000;
+
+/// A thread takes this many choices at a time.
+const BATCH: usize = 8_192;
 
 /// A match, packed so that better ones sort first: by score, then length, then position, as in fzf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,16 +108,26 @@ impl FilterJob {
     pub fn run(&self, in_parallel: impl FnOnce(Search) -> Vec<Vec<Rank>>) {
         let is_wanted = || self.shared.generation.load(Relaxed) == self.generation;
         let earlier = self.shared.latest().filter(|it| it.query == self.query).unwrap_or_default();
-        let next_chunk = AtomicUsize::new(earlier.chunks);
+        let batches: Vec<_> = self.list.chunks[earlier.chunks.min(self.list.chunks.len())..]
+            .iter()
+            .flat_map(|chunk| (0..chunk.len()).step_by(BATCH).map(move |skipped| (chunk, skipped)))
+            .collect();
+        let next_batch = AtomicUsize::new(0);
         let search = || {
             let (mut scorer, mut ranks) = (Scorer::new(&self.query), Vec::new());
-            while let Some(chunk) = self.list.chunks.get(next_chunk.fetch_add(1, Relaxed)) {
+            let length_weight = usize::from(scorer.ranks());
+            while let Some(&(chunk, skipped)) = batches.get(next_batch.fetch_add(1, Relaxed)) {
                 if !is_wanted() {
                     return Vec::new();
                 }
-                ranks.extend(chunk.iter().filter_map(|(position, choice)| {
-                    Some(Rank::new(scorer.score(choice.label)?, choice.label.len(), position))
-                }));
+                for position in
+                    chunk.first + skipped..chunk.first + chunk.len().min(skipped + BATCH)
+                {
+                    let label = chunk.get(position).label;
+                    if let Some(score) = scorer.score(label) {
+                        ranks.push(Rank::new(score, label.len() * length_weight, position));
+                    }
+                }
             }
             ranks.sort_unstable();
             ranks

@@ -81,6 +81,7 @@ impl Prompt {
                 recommended: self.recommended,
                 custom_answer: self.own_answer,
                 rules,
+                ..Select::default()
             }),
             _ => Kind::Input(Input {
                 mode: self.entry,

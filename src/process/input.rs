@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::error::{Context, Result};
 use crate::limits;
+use crate::limits::Limit;
 use crate::question::{Bytes, Digest};
 use crate::system::signals;
 use crate::system::streams::Stream;
@@ -26,10 +27,19 @@ pub fn open(path: &Path, wait_limits: WaitLimits) -> Result<File> {
 }
 
 pub fn read_document(source: impl AsFd, name: &str, wait_limits: WaitLimits) -> Result<Vec<u8>> {
+    read_up_to(limits::FILE, source, name, wait_limits)
+}
+
+pub fn read_up_to(
+    limit: Limit,
+    source: impl AsFd,
+    name: &str,
+    wait_limits: WaitLimits,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut reader = wait_limits.reader(source, name).take(limits::FILE.max + 1);
+    let mut reader = wait_limits.reader(source, name).take(limit.max + 1);
     reader.read_to_end(&mut bytes).or_invalid(format_args!("read {name}"))?;
-    limits::FILE.check(bytes.len(), name)?;
+    limit.check(bytes.len(), name)?;
     Ok(bytes)
 }
 
@@ -54,6 +64,8 @@ pub struct Spool {
     pub digest: Digest,
     pub size: u64,
     pub lines: u64,
+    /// The number of NUL bytes, which end the lines of `find -print0`.
+    pub nuls: u64,
     /// Its first bytes.
     pub start: Vec<u8>,
 }
@@ -67,6 +79,7 @@ impl Spool {
         let mut reader = wait_limits.reader(Stream::Stdin, "the end of the data on stdin");
         let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; 128 << 10]);
         let (mut size, mut lines, mut start) = (0, LineCounter::default(), Vec::new());
+        let mut nuls = 0;
         let has_data = !Stream::Stdin.is_terminal();
         while has_data && let read @ 1.. = reader.read(&mut buffer).or_invalid("read stdin")? {
             let data = &buffer[..read];
@@ -75,10 +88,11 @@ impl Spool {
             file.write_all(data).or_failed("spool stdin to the folder of TMPDIR")?;
             hasher.update(data);
             lines.add(data);
+            nuls += memchr::memchr_iter(0, data).count() as u64;
             start.extend_from_slice(&data[..read.min(Self::START - start.len())]);
         }
         let (digest, lines) = (hasher.finalize().into(), lines.total());
-        Ok(Self { file, digest, size: size as u64, lines, start })
+        Ok(Self { file, digest, size: size as u64, lines, nuls, start })
     }
 
     /// Returns the data as a file that is positioned at its first byte.

@@ -2,6 +2,7 @@
 
 pub mod capture;
 pub mod command_line;
+pub mod file_text;
 mod group_probe;
 pub mod helpers;
 pub mod input;

@@ -3,6 +3,7 @@
 
 mod event_loop;
 mod filter_worker;
+mod jobs;
 mod toasts;
 
 pub use event_loop::Prompt;

@@ -61,7 +61,7 @@ impl Question {
         match &self.kind {
             Kind::Confirm(confirm) => confirm.accept(raw.single()?),
             Kind::Select(select) => select.accept(raw, entered_at),
-            Kind::Input(input) => input.accept(raw.single()?),
+            Kind::Input(input) => input.accept(raw.single()?, entered_at),
         }
     }
 
@@ -132,12 +132,26 @@ impl Confirm {
 }
 
 impl Input {
-    fn accept(&self, text: &Bytes) -> Verdict<Reply> {
+    fn accept(&self, text: &Bytes, entered_at: EnteredAt) -> Verdict<Reply> {
+        let unquoted = without_quotes(text).filter(|_| entered_at == EnteredAt::Prompt);
         let text = match &self.path {
-            Some(path) => expand_home(text, path.home.as_deref()),
+            Some(path) => expand_home(unquoted.as_ref().unwrap_or(text), path.home.as_deref()),
             None => text.clone(),
         };
         self.rules.validate(&text).map(|()| Reply::of(Value::Text(text)))
+    }
+}
+
+/// Undoes what a terminal does to the path of a file that is dropped on it: it adds quotes or
+/// backslashes, and often a space at the end.
+fn without_quotes(path: &[u8]) -> Option<Bytes> {
+    let path = str::from_utf8(path).ok()?.trim();
+    let is_quoted =
+        ['\'', '"'].iter().any(|&quote| path.starts_with(quote) && path.ends_with(quote));
+    let is_escaped = path.starts_with('/') && path.contains("\\ ");
+    match &shlex::split(path).filter(|_| is_quoted || is_escaped)?[..] {
+        [word] => Some(word.as_str().into()),
+        _ => None,
     }
 }
 
@@ -291,6 +305,15 @@ const MOST_NAMED: usize = 10;
 fn not_a_choice(value: &[u8], list: &List) -> String {
     if !limits::TEXT.allows(value.len()) {
         return limits::TEXT.exceeded_by("the answer");
+    }
+    if list
+        .iter()
+        .any(|(_, it)| it.value != value && crate::text::without_colour(it.value) == value)
+    {
+        return format!(
+            "{} is a choice only without its colour codes; --ansi removes them",
+            quoted(value)
+        );
     }
     let mut names: Vec<_> = list.iter().take(MOST_NAMED).map(|(_, it)| quoted(it.value)).collect();
     if list.len() > MOST_NAMED {

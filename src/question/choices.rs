@@ -41,16 +41,10 @@ impl Chunk {
         [value, label, description].into_iter().for_each(|field| self.push_plain(field));
     }
 
-    /// Adds `value SEPARATOR label SEPARATOR description`, or the whole line without a separator.
-    pub fn push_line(&mut self, line: &[u8], separator: Option<&[u8]>) {
-        let Some(separator) = separator else { return self.push_plain(line) };
-        let split = |text| match memchr::memmem::find(text, separator) {
-            Some(index) => (&text[..index], &text[index + separator.len()..]),
-            None => (text, &[][..]),
-        };
-        let (value, rest) = split(line);
-        let (label, description) = split(rest);
-        self.push_labelled(value, label, description);
+    /// Returns an empty chunk that keeps its text in this buffer.
+    pub fn in_buffer(mut bytes: Vec<u8>) -> Self {
+        bytes.clear();
+        Self { bytes, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -66,6 +60,7 @@ impl Chunk {
     }
 
     /// Returns the choice at a position of the whole list, which must lie in this chunk.
+    #[inline]
     pub fn get(&self, position: usize) -> Choice<'_> {
         let field = |index: usize| {
             let start = if index == 0 { 0 } else { self.ends[index - 1] };
@@ -95,11 +90,20 @@ pub enum Loading {
     NotStored,
 }
 
+/// The lines above a list's choices.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Heading {
+    pub lines: Vec<Bytes>,
+    /// The last line and all labels are columns with tabs between them.
+    pub is_table: bool,
+}
+
 /// The choices that had arrived at one moment.
 #[derive(Clone, Debug, Default)]
 pub struct List {
     pub chunks: Vec<Arc<Chunk>>,
     pub loading: Loading,
+    pub heading: Heading,
     /// Another program writes the choices.
     pub is_piped: bool,
 }
@@ -156,6 +160,12 @@ impl Choices {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub fn set_heading(&self, heading: &Heading) {
+        Arc::make_mut(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+            .heading
+            .clone_from(heading);
+    }
+
     pub fn extend(&self, mut chunk: Chunk, loading: Loading) {
         chunk.bytes.shrink_to_fit();
         chunk.ends.shrink_to_fit();
@@ -169,27 +179,46 @@ impl Choices {
     }
 }
 
-/// The value, the label and the description of each choice, or null for a list that is not stored.
-type StoredChoices = Option<Vec<[Bytes; 3]>>;
+/// A list as it is stored: the value, the label and the description of each choice.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredChoices {
+    NotStored,
+    Plain(Vec<[Bytes; 3]>),
+    WithHeading { heading: Heading, choices: Vec<[Bytes; 3]> },
+}
 
 impl Serialize for Choices {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let list = self.snapshot();
         let fields =
             list.iter().map(|(_, it)| [it.value, it.label, it.description].map(Bytes::from));
-        StoredChoices::serialize(&list.can_be_stored().then(|| fields.collect()), serializer)
+        match list.heading.lines[..] {
+            _ if !list.can_be_stored() => StoredChoices::NotStored,
+            [] => StoredChoices::Plain(fields.collect()),
+            _ => StoredChoices::WithHeading {
+                heading: list.heading.clone(),
+                choices: fields.collect(),
+            },
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Choices {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredChoices::deserialize(deserializer)?;
+        let (stored, heading) = match StoredChoices::deserialize(deserializer)? {
+            StoredChoices::NotStored => (None, Heading::default()),
+            StoredChoices::Plain(choices) => (Some(choices), Heading::default()),
+            StoredChoices::WithHeading { heading, choices } => (Some(choices), heading),
+        };
         let (choices, mut chunk) = (Self::default(), Chunk::default());
         for [value, label, description] in stored.iter().flatten() {
             chunk.push_labelled(value, label, description);
         }
         choices
             .extend(chunk, if stored.is_some() { Loading::Complete } else { Loading::NotStored });
+        choices.set_heading(&heading);
         Ok(choices)
     }
 }

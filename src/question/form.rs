@@ -143,7 +143,14 @@ impl Form {
             KindName::Select => {
                 let (choices, recommended) = self.options(options)?;
                 let multi = multiple.then_some(PickCount { min: usize::from(required), max: None });
-                Ok(Kind::Select(Select { choices, multi, recommended, custom_answer, rules }))
+                Ok(Kind::Select(Select {
+                    choices,
+                    multi,
+                    recommended,
+                    custom_answer,
+                    rules,
+                    ..Select::default()
+                }))
             }
             _ => Ok(Kind::Confirm(Confirm::default())),
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bytes, Choices, Digest, Rules};
+use crate::text::long_text::LongText;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,6 +40,9 @@ pub struct Gate {
     pub digest: Digest,
     /// The data's size and some of its lines, safe to show.
     pub preview: Vec<String>,
+    /// The data's size and all of its lines, which only the process that asks has.
+    #[serde(skip)]
+    pub data: Option<LongText>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,8 +53,36 @@ pub struct Select {
     pub multi: Option<PickCount>,
     pub recommended: Vec<Bytes>,
     pub custom_answer: CustomAnswer,
+    /// The choices that the prompt starts on. Unlike a default, they are never taken unattended.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub initial: Vec<Bytes>,
+    /// A list that has ended with one choice is answered without asking.
+    #[serde(skip)]
+    pub takes_only_choice: bool,
+    #[serde(skip)]
+    pub display: ListDisplay,
     /// The rules for a custom answer.
     pub rules: Rules,
+}
+
+impl Select {
+    pub fn has_preview(&self) -> bool {
+        self.display.preview.is_some()
+    }
+}
+
+/// How a list is shown. None of this is stored or sent, so no other process runs the preview.
+#[derive(Clone, Debug, Default)]
+pub struct ListDisplay {
+    /// The text that the filter starts with.
+    pub query: String,
+    /// The most rows of choices.
+    pub height: Option<usize>,
+    /// The shell command that describes the current choice.
+    pub preview: Option<String>,
+    /// The label is only a name for the value, so a preview's fields are those of the value.
+    pub has_own_labels: bool,
+    pub hides_numbers: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -119,6 +151,7 @@ pub enum KindName {
     Gate,
     Select,
     Input,
+    File,
     Form,
 }
 
@@ -129,6 +162,7 @@ impl KindName {
             Self::Gate => "gate",
             Self::Select => "select",
             Self::Input => "input",
+            Self::File => "file",
             Self::Form => "form",
         }
     }

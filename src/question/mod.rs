@@ -11,19 +11,24 @@ mod digest;
 pub mod form;
 mod json;
 mod kinds;
+pub mod list_format;
 pub mod list_parser;
+pub mod path_rule;
 mod pattern;
+pub mod preview;
 mod remote;
 mod rules;
+mod table;
 mod value;
 
 pub use accept::{EnteredAt, RawAnswer, expand_home};
-pub use choices::{Choice, Choices, Chunk, List, Loading};
+pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use digest::{Digest, Digester};
 pub use kinds::{
-    Confirm, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName, PathInput, PickCount,
-    Select,
+    Confirm, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName, ListDisplay,
+    PathInput, PickCount, Select,
 };
+pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
 pub use rules::Rules;
 pub use value::{Bytes, Reply, Source, Value};
@@ -31,6 +36,8 @@ pub use value::{Bytes, Reply, Source, Value};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::text::long_text::LongText;
 
 /// Stands in for a secret wherever an answer is shown.
 pub const MASK: &str = "********";
@@ -108,6 +115,17 @@ impl Question {
         Self { detail: (!detail.is_empty()).then(|| Arc::new(detail)), ..self }
     }
 
+    /// Returns all that is shown under the question: its detail, and then a gate's data.
+    pub fn long_detail(&self) -> LongText {
+        let mut text = self.detail.clone().map(|detail| LongText::new(detail)).unwrap_or_default();
+        if let Some(Gate { data, preview, .. }) = self.gate() {
+            text.append(
+                data.clone().unwrap_or_else(|| LongText::new(Arc::new(preview.join("\n")))),
+            );
+        }
+        text
+    }
+
     /// Returns what answers files and forms call the question: its id, or else its text.
     pub fn name(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.text)
@@ -118,6 +136,7 @@ impl Question {
             Kind::Confirm(Confirm { gate: Some(_), .. }) => KindName::Gate,
             Kind::Confirm(_) => KindName::Confirm,
             Kind::Select(_) => KindName::Select,
+            Kind::Input(input) if input.rules.path.is_some() => KindName::File,
             Kind::Input(_) => KindName::Input,
         }
     }

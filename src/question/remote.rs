@@ -2,9 +2,18 @@
 
 use super::{Bytes, Input, InputMode, Kind, Loading, Question, RawAnswer, Reply, Value, Verdict};
 use super::{Confirm, EnteredAt};
+use crate::limits;
 use crate::text::decode::without_line_end;
+use crate::text::long_text::shorten_middle;
 
 impl Question {
+    /// Returns the question as it is stored. A very long detail loses its middle.
+    pub fn for_storage(&self) -> Self {
+        let shortened =
+            self.detail.as_ref().map(|it| shorten_middle(it, limits::TEXT.max as usize));
+        self.clone().with_detail(shortened.unwrap_or_default())
+    }
+
     /// Replaces the lines that a gate shows of its data, and returns those that it had.
     pub fn set_gate_preview(&mut self, preview: Vec<String>) -> Vec<String> {
         match &mut self.kind {
@@ -17,7 +26,7 @@ impl Question {
 
     /// Says whether only the process that asks can tell if an answer is valid.
     pub fn needs_asker_to_validate(&self) -> bool {
-        self.rules().is_some_and(|rules| rules.check.is_some())
+        self.rules().is_some_and(|rules| rules.check.is_some() || rules.path.is_some())
             || self.select().is_some_and(|select| !select.choices.snapshot().can_be_stored())
     }
 

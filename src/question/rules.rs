@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::PathRule;
 use super::{Pattern, Verdict};
 use crate::limits;
 
@@ -13,6 +14,9 @@ pub struct Rules {
     /// A shell command. It is never stored, since nothing in the state folder may be executed.
     #[serde(skip)]
     pub check: Option<String>,
+    /// The text is a path on the machine that asks, and must exist there.
+    #[serde(skip)]
+    pub path: Option<PathRule>,
     /// The script's own words for a rejection.
     pub error: Option<String>,
 }
@@ -29,10 +33,10 @@ impl Rules {
         Ok(())
     }
 
-    /// Says whether there is a pattern or a check. Those can take any length of time, so they are
+    /// Says whether there is a pattern, a check or a path. Those can take any length of time, so they are
     /// applied separately, where a timeout or Ctrl-C can end them.
     pub fn has_slow_part(&self) -> bool {
-        self.pattern.is_some() || self.check.is_some()
+        self.pattern.is_some() || self.check.is_some() || self.path.is_some()
     }
 
     pub fn match_pattern(&self, text: &[u8]) -> Verdict {

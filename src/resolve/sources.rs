@@ -170,6 +170,13 @@ impl Resolver<'_> {
             // The question stays open, and `advance` takes the default if nobody can be asked.
             Decision::Ask(reason) | Decision::UseDefault(reason) => {
                 wait_limits.check_watched_pid()?;
+                if let Some(reply) = validate::only_choice(question, wait_limits)? {
+                    return self.save(
+                        index,
+                        Resolved::new(reply, Source::Default),
+                        "the only choice",
+                    );
+                }
                 self.entries[index].reason = reason;
                 self.validate_default(index)
             }

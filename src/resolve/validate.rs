@@ -60,6 +60,16 @@ pub fn wait_for_whole_list(question: &Question, wait_limits: WaitLimits) -> Resu
     wait_for_list(question, wait_limits, |_| false)
 }
 
+/// Under `--if-one`, waits until it is known whether the list has just one choice, and returns that.
+pub fn only_choice(question: &Question, wait_limits: WaitLimits) -> Result<Option<Reply>> {
+    let Some(select) = question.select().filter(|select| select.takes_only_choice) else {
+        return Ok(None);
+    };
+    wait_for_list(question, wait_limits, |list| list.len() > 1)?;
+    let list = select.choices.snapshot();
+    Ok(select.reply(&list, vec![0], None).ok().filter(|_| list.is_complete() && list.len() == 1))
+}
+
 fn wait_for_list(
     question: &Question,
     wait_limits: WaitLimits,

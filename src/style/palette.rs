@@ -18,6 +18,8 @@ pub struct Palette {
     /// The question mark, and notices.
     pub warning: Style,
     pub error: Style,
+    /// The letters of a choice that match the filter.
+    pub matched: Style,
 }
 
 impl Default for Palette {
@@ -30,6 +32,7 @@ impl Default for Palette {
             answer: style_of(theme.values_style.apply_to("x")),
             // dialoguer's grey is the background colour of some terminal palettes.
             hint: Style::new().dimmed(),
+            matched: Style::new().bold().underline(),
             warning: style_of(theme.prompt_prefix),
             error: style_of(theme.error_style.apply_to("x")),
         }

@@ -23,6 +23,9 @@ pub struct Marks {
     pub rule: &'static str,
     pub highlight: &'static str,
     pub up_down: &'static str,
+    pub left_right: &'static str,
+    /// Stands between two parts of the screen that are side by side.
+    pub divider: &'static str,
     /// Stands between a question and what is typed.
     pub arrow: &'static str,
     pub success: &'static str,
@@ -39,6 +42,8 @@ const UNICODE: Marks = Marks {
     rule: "─",
     highlight: "★",
     up_down: "↑↓",
+    left_right: "←→",
+    divider: "│",
     arrow: "›",
     success: "✔",
     failure: "✘",
@@ -54,6 +59,8 @@ const ASCII: Marks = Marks {
     rule: "-",
     highlight: "*",
     up_down: "up/down",
+    left_right: "left/right",
+    divider: "|",
     arrow: ">",
     success: "+",
     failure: "x",

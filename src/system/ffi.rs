@@ -4,6 +4,8 @@
 //! earlier action. Job control needs that, as does leaving an ignored signal ignored.
 
 use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
@@ -127,6 +129,26 @@ pub fn while_blocking<T>(signal: i32, work: impl FnOnce() -> T) -> T {
 pub fn session_of(pid: i32) -> Option<i32> {
     // SAFETY: takes no pointers.
     Some(unsafe { libc::getsid(pid) }).filter(|&session| session >= 0)
+}
+
+/// Makes the command start in a session of its own, in which `/dev/tty` cannot be opened.
+pub fn without_terminal(command: &mut Command) -> &mut Command {
+    // SAFETY: `setsid` may be called between `fork` and `exec`.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }
+}
+
+/// Returns an empty buffer that Linux is asked to back with huge pages.
+pub fn buffer_in_huge_pages(capacity: usize) -> Vec<u8> {
+    let buffer = Vec::<u8>::with_capacity(capacity);
+    #[cfg(target_os = "linux")]
+    {
+        // The range is widened to whole pages, or the allocator could not shrink it in place.
+        let skipped = buffer.as_ptr().addr() % 4096;
+        let start = buffer.as_ptr().wrapping_sub(skipped).cast_mut().cast();
+        // SAFETY: this advice changes no content, and fails for a range that is not valid.
+        unsafe { libc::madvise(start, capacity + skipped, libc::MADV_HUGEPAGE) };
+    }
+    buffer
 }
 
 /// Says whether this process's group is the one that the terminal sends its keys to.

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use super::streams::{self, Stream};
 use super::terminal_id::TerminalId;
 use super::{ffi, mailbox};
+use crate::environment;
 use crate::environment::{StepMailboxes, Switch};
 use crate::error::Error;
+use crate::style::Line;
 use crate::text;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
@@ -39,7 +41,7 @@ pub fn note(message: impl AsRef<str>) {
 
 /// Writes one line, even under `--quiet`.
 pub fn warn(message: impl AsRef<str>) {
-    write(&format!("ask: {}\n", text::visible(message.as_ref())));
+    write(&format!("ask: {}\n", text::visible(text::without_colour(message.as_ref().as_bytes()))));
 }
 
 /// Writes one line under `ASK_DEBUG`. The message is only built if it is wanted.
@@ -51,6 +53,18 @@ pub fn debug(message: impl FnOnce() -> String) {
 
 pub fn report(error: &Error) {
     write(&format!("ask: {error}\n"));
+}
+
+/// Says whether stderr is a terminal that takes escape codes.
+pub fn is_styled() -> bool {
+    Stream::Stderr.is_terminal() && !environment::is_plain().unwrap_or(true)
+}
+
+/// Writes lines, with their styles if stderr can show those.
+pub fn write_styled(lines: impl IntoIterator<Item = Line>) {
+    let has_colour = is_styled() && environment::allows_colour();
+    let render = |line: Line| if has_colour { line } else { line.without_styles() }.render() + "\n";
+    write(&lines.into_iter().map(render).collect::<String>());
 }
 
 /// Writes whole lines that are already safe to show.

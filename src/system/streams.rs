@@ -72,6 +72,11 @@ impl Stream {
         rustix::io::ioctl_fionread(self).is_ok_and(|unread| unread > 0)
     }
 
+    /// Returns another descriptor for the stream.
+    pub fn to_file(self) -> io::Result<std::fs::File> {
+        Ok(self.as_fd().try_clone_to_owned()?.into())
+    }
+
     pub fn position(self) -> io::Result<u64> {
         Ok(fs::tell(self)?)
     }
@@ -159,4 +164,12 @@ pub fn wait_writable(stream: impl AsFd, timeout: Option<Duration>) -> bool {
 /// Says whether the stream can be read, after waiting for that at most as long as given.
 pub fn is_readable_within(stream: impl AsFd, timeout: Duration) -> bool {
     super::wait_readable([Some(stream.as_fd())], Some(timeout)).is_ok_and(|ready| ready == [true])
+}
+
+/// Lets a pipe hold more, so that its two ends have to take turns less often. Only Linux can.
+pub fn enlarge_pipe(pipe: impl AsFd) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+    #[cfg(not(target_os = "linux"))]
+    let _ = pipe;
 }

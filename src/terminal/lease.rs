@@ -11,7 +11,6 @@ use crate::system::mailbox::{self, Mailbox};
 use crate::system::signals::{self, SIGTTOU};
 use crate::system::wakeups::Wakeups;
 use crate::system::{notes, processes};
-use crate::text;
 
 /// Nothing tells a running job that `fg` has been typed, so it checks this often.
 const BACKGROUND_INTERVAL: Duration = Duration::from_millis(100);
@@ -135,6 +134,21 @@ impl TerminalLease {
         self.tty.write(screen.painter.take_output())
     }
 
+    /// Takes down what is drawn, and goes on to draw on another canvas.
+    pub fn set_canvas(&mut self, canvas: Canvas) -> Result<()> {
+        if canvas == self.canvas {
+            return Ok(());
+        }
+        self.paint(Painter::erase)?;
+        let earlier = std::mem::replace(&mut self.canvas, canvas);
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        self.tty.write(earlier.switch_off())?;
+        screen.raw.set_canvas(canvas);
+        screen.painter =
+            Painter::new(canvas, self.tty.known_size(), environment::terminal_rewraps());
+        self.tty.write(self.postponed_lines.drain(..).collect::<String>())
+    }
+
     /// Prints the notes that other processes have sent, and returns their toasts.
     pub fn receive_messages(&mut self) -> Result<Vec<Toast>> {
         let mut toasts = Vec::new();
@@ -150,12 +164,14 @@ impl TerminalLease {
     /// Prints all that other processes have sent, toasts included, as lines that stay.
     pub fn print_messages(&mut self) -> Result<()> {
         let toasts = self.receive_messages()?;
-        toasts.iter().try_for_each(|toast| self.print(&text::visible(toast.as_line())))
+        toasts.iter().try_for_each(|toast| self.print(&toast.as_line().render()))
     }
 
     fn print(&mut self, lines: &str) -> Result<()> {
         // They come from another `ask` of this user, which has made them safe and may have styled them.
-        let lines = lines.lines().map(|line| Line::from_output(line.as_bytes()).render());
+        let has_colour = self.canvas != Canvas::Plain && environment::allows_colour();
+        let lines = Line::from_text(lines)
+            .map(|line| if has_colour { line } else { line.without_styles() }.render());
         if self.canvas == Canvas::FullScreen {
             self.postponed_lines.extend(lines.map(|line| line + "\r\n"));
             return Ok(());

@@ -1,5 +1,6 @@
 //! The person's terminal: whether there is one, taking turns at it, its keys and its screen.
 
+pub mod clipboard;
 mod command_terminals;
 mod keyboard;
 mod lease;

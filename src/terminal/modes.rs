@@ -52,6 +52,12 @@ impl RawMode {
         Ok(guard)
     }
 
+    /// Changes which canvas is switched off when the terminal is restored.
+    pub fn set_canvas(&self, canvas: Canvas) {
+        let mut original = TO_RESTORE.lock().unwrap_or_else(PoisonError::into_inner);
+        original.iter_mut().for_each(|original| original.canvas = canvas);
+    }
+
     /// Restores the terminal for an editor. It is restored again at the end, in case the editor
     /// is killed.
     pub fn lend(&self) {

@@ -1,5 +1,6 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
+use crate::style::Line;
 use crate::system::{mailbox::LONGEST_MESSAGE, notes};
 use crate::text::level::Level;
 
@@ -25,8 +26,8 @@ impl Toast {
         Some(Self { level, text: String::from_utf8_lossy(text).into_owned() })
     }
 
-    /// Formats the toast for places that have no colour.
-    pub fn as_line(&self) -> String {
-        format!("{}: {}", self.level.as_str(), self.text)
+    /// Formats the toast as a line that stays.
+    pub fn as_line(&self) -> Line {
+        Line::plain(self.level.as_str()) + ": " + Line::from_output(self.text.as_bytes())
     }
 }

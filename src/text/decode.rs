@@ -88,3 +88,15 @@ pub fn to_string(bytes: &[u8]) -> Result<String, usize> {
     String::from_utf8(out)
         .map_err(|error| line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]))
 }
+
+/// Decodes a whole file that is only to be shown. Bytes that are not text become visible, line
+/// ends become LF, and those at the end are dropped.
+pub fn to_shown_text(bytes: &[u8]) -> String {
+    let mut text =
+        to_string(bytes).unwrap_or_else(|_| super::lossless(without_bom(bytes)).into_owned());
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n");
+    }
+    text.truncate(text.trim_end_matches('\n').len());
+    text
+}

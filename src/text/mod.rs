@@ -5,7 +5,9 @@ pub mod escape;
 pub mod excerpt;
 mod layout;
 pub mod level;
+pub mod long_text;
 mod safe;
+pub mod search;
 pub mod units;
 
 pub use escape::without_colour;

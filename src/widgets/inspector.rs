@@ -1,16 +1,16 @@
 //! The head and tail of an output, to scroll through and copy.
 
+use super::Closed;
+use super::Job;
+use super::viewer::Viewer;
 use super::{Effect, Message, Response, View, Widget};
 use crate::keys::Key;
 use crate::style::{Frame, Line, Theme};
+use crate::text::long_text::LongText;
 use crate::text::{self, excerpt::Excerpt, units};
 
 const LONGEST_COPY: usize = 64 << 10;
 const SIDEWAYS: usize = 20;
-
-/// The person has closed it.
-#[derive(Debug)]
-pub struct Closed;
 
 pub struct Inspector {
     title: String,
@@ -20,11 +20,25 @@ pub struct Inspector {
     height: usize,
     /// How many bytes the last key copied.
     copied: Option<usize>,
+    /// What the person may have to set up for a copy to arrive.
+    pub clipboard_advice: Option<&'static str>,
+    whole: LongText,
+    viewer: Option<Viewer>,
 }
 
 impl Inspector {
-    pub fn new(title: &str, excerpt: Excerpt) -> Self {
-        Self { title: text::visible(title), excerpt, top: 0, left: 0, height: 1, copied: None }
+    pub fn new(title: &str, excerpt: Excerpt, whole: LongText) -> Self {
+        Self {
+            title: text::visible(title),
+            excerpt,
+            top: 0,
+            left: 0,
+            height: 1,
+            copied: None,
+            clipboard_advice: None,
+            whole,
+            viewer: None,
+        }
     }
 
     /// Returns the lines as they are shown, so that no escape code reaches where they are pasted.
@@ -68,10 +82,22 @@ impl Widget for Inspector {
     type Event = Closed;
 
     fn handle(&mut self, message: Message) -> Response<Closed> {
+        if let Some(viewer) = &mut self.viewer {
+            let response = viewer.handle(message);
+            if !matches!(response.effect, Effect::Event(Closed)) {
+                return response;
+            }
+            self.viewer = None;
+            return Effect::None.into();
+        }
         let Message::Key(key) = message else { return Effect::None.into() };
         self.copied = None;
         match key {
             Key::Esc | Key::Char('q') | Key::Ctrl('d') => return Effect::Event(Closed).into(),
+            Key::Ctrl('o') => {
+                self.viewer =
+                    Some(Viewer::new(Line::plain(&self.title), self.whole.clone().decoded()))
+            }
             Key::Char('c') => {
                 let copy = self.copy();
                 self.copied = Some(copy.len());
@@ -85,6 +111,9 @@ impl Widget for Inspector {
     }
 
     fn draw(&mut self, view: &View) -> Frame {
+        if let Some(viewer) = &mut self.viewer {
+            return viewer.draw(view);
+        }
         let (theme, size) = (view.theme, view.size);
         let rows = rows(&self.excerpt, theme);
         self.height = size.rows.saturating_sub(2).max(1);
@@ -101,11 +130,18 @@ impl Widget for Inspector {
         // OSC 52 has no reply, so whether it arrived is unknown.
         let sent =
             self.copied.map(|size| format!("sent {} to the clipboard", units::size(size as u64)));
-        let keys =
-            ["arrows scroll", "c copy", "q close", "--full prints it all"].map(str::to_owned);
+        let advice = self.copied.and(self.clipboard_advice);
+        let keys = advice
+            .into_iter()
+            .chain(["arrows scroll", "c copy", "q close", "ctrl-o read all"])
+            .map(str::to_owned);
         lines
             .push(theme.key_hints(&sent.into_iter().chain(keys).collect::<Vec<_>>(), size.columns));
         theme.fit(Frame::new(lines, (usize::from(size.rows > 1), 0)), size)
+    }
+
+    fn take_job(&mut self) -> Option<Job> {
+        self.viewer.as_mut()?.take_job()
     }
 }
 

@@ -7,17 +7,23 @@ mod control;
 pub mod inspector;
 mod page;
 pub mod panel;
+mod scrolled_text;
 mod text_field;
 pub mod timeline;
+pub mod viewer;
 
 pub use page::title;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::filter::FilterJob;
 use crate::keys::{Key, LineHandling};
+use crate::question::preview::PreviewCommand;
 use crate::question::{Bytes, Rules, Verdict};
+use crate::question::{Choices, PathRule};
 use crate::style::{Frame, Size, Theme};
+use crate::text::long_text::GrowingText;
 
 pub trait Widget {
     /// What the widget has to tell whoever opened it.
@@ -40,6 +46,11 @@ pub trait Widget {
 
     /// Says whether another program may be writing to the terminal while this is shown.
     fn shares_screen(&self) -> bool {
+        false
+    }
+
+    /// Says whether a widget that is normally drawn below the cursor needs the whole screen now.
+    fn wants_full_screen(&self) -> bool {
         false
     }
 }
@@ -117,9 +128,29 @@ pub enum Effect<E> {
     Event(E),
 }
 
+/// Work that is done in the background.
 pub enum Job {
     Filter(FilterJob),
+    /// A computation, which stores its result where the widget finds it.
+    Compute(Box<dyn FnOnce() + Send>),
+    /// End the preview command that is running, and start this one if there is one.
+    Preview(Option<PreviewJob>),
+    /// Fill the choices with the entries of a folder that the rule allows.
+    ListFolder {
+        path: Bytes,
+        rule: PathRule,
+        choices: Choices,
+    },
 }
+
+pub struct PreviewJob {
+    pub command: PreviewCommand,
+    pub output: Arc<GrowingText>,
+}
+
+/// The event of a screen that the person has closed.
+#[derive(PartialEq, Eq)]
+pub struct Closed;
 
 /// What to do with the keys that directly follow the one that was handled. When a single key
 /// answers, the rest of a word such as `no` and Enter often follows out of habit.

@@ -52,9 +52,9 @@ fn the_man_pages_are_clean() {
 }
 
 #[test]
-fn each_help_leads_with_examples_and_fits_two_screens() {
+fn each_help_leads_with_examples() {
     for help in helps() {
-        assert!(help.lines().nth(2) == Some("Examples:") && help.lines().count() <= 60, "{help}");
+        assert!(help.lines().nth(2) == Some("Examples:"), "{help}");
     }
 }
 

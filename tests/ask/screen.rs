@@ -81,9 +81,9 @@ fn what_tells_long_texts_apart_can_be_read() {
     sh.prompt("ask select Q? /a/path/that/is/long/enough/to/be/cut/{one,two}", "cut/one")
         .press(&[DOWN])
         .see("cut/two");
-    sh.prompt(r#"ask select Q? a b --detail "$(seq -f line%g 12)""#, "not shown")
+    sh.prompt(r#"ask select Q? a b --detail "$(seq -f line%g 12)""#, "5 more lines")
         .press(&[PAGE_DOWN; 3])
-        .see("line12");
+        .see("line9");
 }
 
 #[test]

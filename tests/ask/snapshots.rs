@@ -1,11 +1,11 @@
-//! The screens, at 80 and 40 columns. `INSTA_UPDATE=always cargo test snapshots` renews them.
+//! The screens, at 160, 80 and 40 columns. `INSTA_UPDATE=always cargo test snapshots` renews them.
 
 use crate::forms::FORM;
 use crate::support::*;
 
 /// Each stage is keys to press, and then what shows once they have all been drawn.
 fn screens(name: &str, script: &str, stages: &[(&str, &str)]) {
-    for columns in [80, 40] {
+    for columns in [160, 80, 40] {
         let sh = Sandbox::new().sized(16, columns);
         sh.write("f.json", FORM);
         let mut terminal = sh.tty(script);
@@ -69,7 +69,7 @@ fn gate() {
     screens(
         "gate",
         "seq -f old/%g.log 30 | ask gate 'Delete these?' -- true",
-        &[("", "y/n answer")],
+        &[("", "ctrl-o"), (CTRL_O, "q close"), ("/29", "/29")],
     );
 }
 
@@ -86,4 +86,17 @@ fn inspector() {
         "seq -f row%g 500 >log; ask inspect --file log",
         &[("", "c copy"), ("    ", "left out …")],
     );
+}
+
+#[test]
+fn table_with_preview() {
+    let script = r"printf 'host,region\nweb-1,eu-west\ndatabase,us-east\n' | ask select Host? --table --field host --preview 'echo {} is in {2}'";
+    screens("preview", script, &[("", "is in eu-west"), ("dat", "is in us-east")]);
+}
+
+#[test]
+fn file() {
+    let script =
+        "mkdir -p top/docs; touch top/README top/docs/intro.md; ask file 'Which file?' top";
+    screens("file", script, &[("", "README"), (ENTER, "intro.md")]);
 }

@@ -1,6 +1,10 @@
 //! Random keys and resizes for every widget, without a terminal.
 
+use ask::style::Line;
 use ask::style::{Capabilities, Size, Theme};
+use ask::text::long_text::LongText;
+use ask::widgets::viewer::Viewer;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ask::keys::Key;
@@ -161,7 +165,9 @@ proptest! {
     fn the_browsers_fit(inputs in inputs(), lines in 0..200usize, unicode in any::<bool>()) {
         let capabilities = Capabilities { plain: false, colour: true, unicode };
         let excerpt = || Excerpt::of_whole(NASTY.repeat(lines).as_bytes());
-        drive(&mut Inspector::new(NASTY, excerpt()), capabilities, inputs.clone(), |_| false);
+        let whole = LongText::new(Arc::new(NASTY.repeat(lines)));
+        drive(&mut Inspector::new(NASTY, excerpt(), whole.clone()), capabilities, inputs.clone(), |_| false);
+        drive(&mut Viewer::new(Line::plain(NASTY), whole), capabilities, inputs.clone(), |_| false);
         let mut timeline = Timeline::new(NASTY, vec![false; lines + 1], |_| NASTY.to_owned());
         timeline.preview = if unicode { Preview::Output(excerpt()) } else { Preview::Text(NASTY.repeat(lines)) };
         drive(&mut timeline, capabilities, inputs, |_| false);

@@ -4,6 +4,7 @@ use ask::journal::{History, Token};
 use ask::keys::{Decoder, Key};
 use ask::question::answers_file::AnswersFile;
 use ask::question::form::{self, Ids};
+use ask::question::list_format::ListFormat;
 use ask::question::list_parser::{Delimiter, ListParser};
 use ask::style::Line;
 use ask::text::{self, excerpt::Excerpt};
@@ -74,7 +75,11 @@ pub fn token(bytes: &[u8]) {
 /// A list reads the same wherever the pipe happens to split it.
 pub fn list(bytes: &[u8]) {
     let read = |delimiter, piece: usize| {
-        let mut parser = ListParser::new(delimiter, Some(":".into()));
+        let mut parser = ListParser::new(ListFormat {
+            delimiter,
+            separator: Some(":".into()),
+            ..ListFormat::default()
+        });
         bytes
             .chunks(piece)
             .try_for_each(|piece| parser.push(piece))

@@ -91,6 +91,18 @@ impl Terminal {
         (row.into(), column.into())
     }
 
+    /// Returns the cell in which a text on the screen starts.
+    #[track_caller]
+    pub fn cell(&self, text: &str) -> vt100::Cell {
+        let screen = self.text();
+        let (row, before) = screen
+            .lines()
+            .enumerate()
+            .find_map(|(row, line)| Some((row, line.split_once(text)?.0)))
+            .unwrap();
+        self.parser.screen().cell(row as u16, ask::text::width(before) as u16).unwrap().clone()
+    }
+
     pub fn wrote(&self, bytes: &str) -> bool {
         memchr::memmem::find(&self.raw, bytes.as_bytes()).is_some()
     }

@@ -10,6 +10,7 @@ use crate::journal::file::doing;
 use crate::journal::record::{OutputSize, Record};
 use crate::system::{files, streams};
 use crate::text::excerpt::{Excerpt, LineCounter};
+use crate::text::long_text::TextSource;
 use crate::text::{decode, quoted};
 
 const BUFFER: usize = 256 << 10;
@@ -82,7 +83,7 @@ impl Output {
     }
 
     fn read(&self, mut span: Range<u64>, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let mut buffer = vec![0; BUFFER];
+        let mut buffer = vec![0; BUFFER.min((span.end - span.start) as usize)];
         while let Some(file) = self.file.as_ref().filter(|_| !span.is_empty()) {
             let (index, room) =
                 if self.wraps { log_position(span.start) } else { (span.start, u64::MAX) };
@@ -133,5 +134,25 @@ impl Output {
             &bytes(end - Excerpt::WINDOW..end)?,
             lines,
         ))
+    }
+}
+
+impl TextSource for Output {
+    fn size(&self) -> u64 {
+        self.kept.iter().map(|span| span.end - span.start).sum()
+    }
+
+    fn read_into(&self, span: Range<u64>, out: &mut Vec<u8>) {
+        let (wanted, mut offset) = (out.len() + (span.end - span.start) as usize, 0);
+        for kept in &self.kept {
+            let [start, end] = [span.start, span.end]
+                .map(|it| kept.end.min(kept.start + it.saturating_sub(offset)));
+            let _ = self.read(start..end, |piece| {
+                out.extend_from_slice(piece);
+                Ok(())
+            });
+            offset += kept.end - kept.start;
+        }
+        out.resize(wanted, 0);
     }
 }

@@ -1,10 +1,12 @@
-//! The commands that help with a question: `--check`, the editor and `ASK_NOTIFY`.
+//! The commands that help with a question: `--check`, `--preview`, the editor and `ASK_NOTIFY`.
 
 mod check;
 mod editor;
+mod preview;
 mod validation;
 
 pub use editor::Editor;
+pub use preview::Preview;
 pub use validation::Validation;
 
 use std::ffi::OsStr;

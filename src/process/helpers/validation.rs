@@ -1,8 +1,10 @@
-//! The rules for written text that can take any length of time: `--pattern`, and then `--check`.
+//! The rules for written text that can take any length of time: `--pattern`, a path that must
+//! exist, and then `--check`.
 
 use super::check::{Check, Disclosure};
 use crate::error::Result;
 use crate::question::{Bytes, Question, Rules, Verdict};
+use crate::system::file_names;
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 
@@ -60,14 +62,18 @@ impl Validation {
 
     /// Like [`Self::run`], but never starts the `--check` command.
     pub fn run_pattern(rules: &Rules, text: &[u8], wait_limits: WaitLimits) -> Result<Verdict> {
-        match rules.pattern {
-            Some(_) => wait_limits.run("--pattern", match_pattern(rules, text)),
-            None => Ok(Ok(())),
+        match (&rules.pattern, &rules.path) {
+            (None, None) => Ok(Ok(())),
+            (Some(_), _) => wait_limits.run("--pattern", match_pattern(rules, text)),
+            (_, Some(_)) => wait_limits.run("the file system", match_pattern(rules, text)),
         }
     }
 }
 
 fn match_pattern(rules: &Rules, text: &[u8]) -> impl FnOnce() -> Verdict + use<> {
     let (rules, text) = (rules.clone(), text.to_vec());
-    move || rules.match_pattern(&text)
+    move || {
+        rules.match_pattern(&text)?;
+        rules.path.as_ref().map_or(Ok(()), |rule| file_names::check_path(&text, rule))
+    }
 }

@@ -2,9 +2,6 @@
 
 use std::time::Instant;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
 use super::{Discard, Helper, Prompt};
 use crate::error::Result;
 use crate::keys::Key;
@@ -12,6 +9,7 @@ use crate::process::helpers::{Editor, Validation};
 use crate::system::task::Task;
 use crate::system::{file_names, signals};
 use crate::terminal::Canvas;
+use crate::terminal::clipboard;
 use crate::widgets::{Effect, Message, TrailingKeys, Widget};
 
 impl Prompt {
@@ -56,10 +54,7 @@ impl Prompt {
                     self.lease.lend()?;
                     self.helper = Some(Helper::Editor(Editor::open(&text)?));
                 }
-                (Effect::Copy(text), _) => {
-                    let request = format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text));
-                    self.lease.tty.write(request)?;
-                }
+                (Effect::Copy(text), _) => self.lease.tty.write(clipboard::request(&text))?,
             }
         }
     }

@@ -7,7 +7,7 @@ mod keys;
 use std::time::{Duration, Instant};
 
 use self::discard::Discard;
-use super::filter_worker::FilterWorker;
+use super::jobs::Jobs;
 use super::toasts::Toasts;
 use crate::error::Result;
 use crate::process::helpers::{Editor, Validation};
@@ -17,7 +17,7 @@ use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::terminal::{Canvas, Painter, TerminalLease, Tty};
-use crate::widgets::{Job, Message, View, Widget};
+use crate::widgets::{Message, View, Widget};
 
 /// Keys typed during a short validation stay unread, for whichever prompt comes next. During a
 /// longer one they are read, so that Esc works.
@@ -36,7 +36,9 @@ pub struct Prompt {
     toasts: Toasts,
     /// Keys that are to be discarded before anything else happens.
     discard: Option<Discard>,
-    filter_worker: FilterWorker,
+    jobs: Jobs,
+    /// The canvas that is drawn on unless the widget wants the whole screen.
+    canvas: Canvas,
     // These are dropped in this order, so signals are caught until the terminal is restored.
     helper: Option<Helper>,
     lease: TerminalLease,
@@ -66,7 +68,8 @@ impl Prompt {
             wait_limits,
             toasts: Toasts::default(),
             discard: None,
-            filter_worker: FilterWorker::default(),
+            jobs: Jobs::default(),
+            canvas,
             helper: None,
             lease: TerminalLease::new(tty, canvas),
         })
@@ -119,9 +122,7 @@ impl Prompt {
             self.draw(widget)?;
         }
         while let Some(job) = widget.take_job() {
-            match job {
-                Job::Filter(job) => self.filter_worker.run(job),
-            }
+            self.jobs.start(job)?;
         }
         Ok(event)
     }
@@ -200,6 +201,11 @@ impl Prompt {
         if self.is_editing() {
             return Ok(());
         }
+        self.lease.set_canvas(if widget.wants_full_screen() {
+            Canvas::FullScreen
+        } else {
+            self.canvas
+        })?;
         let Self { lease, toasts, theme, .. } = self;
         toasts.expire();
         if theme.is_plain {
@@ -230,6 +236,7 @@ impl Prompt {
             lease.keyboard.drop_typed_ahead(&lease.tty)?;
         }
         // The answer has been given, and it counts whatever becomes of the terminal.
+        let _ = lease.set_canvas(self.canvas);
         let _ = lease.print_messages();
         let _ = lease.paint(|painter: &mut Painter, size| {
             match last_line(theme, usable(size).columns) {

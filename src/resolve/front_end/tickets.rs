@@ -174,7 +174,7 @@ fn new_ticket(
         ticket: unique_id()?,
         asker: asker.map(|asker| asker.name.clone()),
         asked,
-        spec: entry.question.clone(),
+        spec: entry.question.for_storage(),
         asker_validates: entry.question.needs_asker_to_validate(),
         origin: origin.clone(),
         ahead: later_approvals.filter_map(|entry| Some(entry.asked.as_ref()?.slot)).collect(),

@@ -12,15 +12,15 @@ use crate::question::{Bytes, Choice, List, Question, Select};
 
 pub const RECOMMENDED: &str = "(Recommended)";
 
-pub struct ChoiceOrder<'q> {
-    question: &'q Question,
-    select: &'q Select,
+pub struct ChoiceOrder {
+    question: Question,
+    select: Select,
     pub list: Arc<List>,
     /// The positions of the recommended choices, in ascending order.
     recommended: Vec<usize>,
-    awaited_recommended: HashSet<&'q [u8]>,
-    /// The defaults that have not turned up among the choices.
-    pub awaited_defaults: HashSet<&'q [u8]>,
+    awaited_recommended: HashSet<Vec<u8>>,
+    /// The initial values, or else the defaults, that have not turned up among the choices.
+    pub awaited_defaults: HashSet<Vec<u8>>,
     /// A default that is a custom answer. That is only known once the list has ended without it.
     pub custom_default: Option<Bytes>,
     filter: Filter,
@@ -30,16 +30,19 @@ pub struct ChoiceOrder<'q> {
     matches: Option<Arc<Matches>>,
 }
 
-impl<'q> ChoiceOrder<'q> {
-    pub fn new(question: &'q Question, select: &'q Select) -> Self {
+impl ChoiceOrder {
+    pub fn new(question: &Question, select: &Select) -> Self {
         Self {
-            question,
-            select,
+            question: question.clone(),
+            select: select.clone(),
             custom_default: None,
             list: Arc::default(),
             recommended: Vec::new(),
-            awaited_recommended: select.recommended.iter().map(|value| &**value).collect(),
-            awaited_defaults: question.default_values().into_iter().collect(),
+            awaited_recommended: select.recommended.iter().map(|value| value.to_vec()).collect(),
+            awaited_defaults: match &select.initial[..] {
+                [] => question.default_values().into_iter().map(<[u8]>::to_vec).collect(),
+                initial => initial.iter().map(|value| value.to_vec()).collect(),
+            },
             filter: Filter::default(),
             query: String::new(),
             chunks_at_query: 0,
@@ -66,6 +69,7 @@ impl<'q> ChoiceOrder<'q> {
         // What is left of the default may be another spelling of a choice.
         if self.list.is_complete()
             && !std::mem::take(&mut self.awaited_defaults).is_empty()
+            && self.select.initial.is_empty()
             && let Ok(Some(default)) = self.question.accept_default()
         {
             self.custom_default = default.written().cloned();

@@ -1,5 +1,6 @@
 //! A control takes the answer to one question. A single prompt and a form's page use the same ones.
 
+mod browser;
 mod choice_order;
 mod confirm;
 mod input;
@@ -9,8 +10,10 @@ mod select;
 use super::text_field::{Edit, TextField};
 use super::{InputRules, Job, Message, TrailingKeys};
 use crate::keys::Key;
+use crate::question::Select;
 use crate::question::{Bytes, Kind, Question, Reply, Verdict};
 use crate::style::{Line, Size, Theme};
+use crate::text::long_text::LongText;
 
 pub trait Control {
     fn press(&mut self, key: &Key) -> Action;
@@ -55,6 +58,16 @@ pub trait Control {
 
     fn body(&mut self, _: &Theme, _: Size) -> Body {
         Body::default()
+    }
+
+    /// Says how many choices match, or where the cursor is in a list that does not fit.
+    fn counter(&self, _: &Theme) -> Option<String> {
+        None
+    }
+
+    /// Returns the preview of the current choice, for the viewer.
+    fn preview_text(&self) -> Option<LongText> {
+        None
     }
 
     /// Names the keys that apply now, the most needed first. Esc is added by the page.
@@ -132,6 +145,13 @@ pub struct Body {
     pub cursor: Option<(usize, usize)>,
 }
 
+impl Body {
+    pub fn prepend(&mut self, rows: Vec<Line>) {
+        self.cursor = self.cursor.map(|(row, column)| (row + rows.len(), column));
+        self.rows.splice(0..0, rows);
+    }
+}
+
 /// Where a control is shown.
 #[derive(Clone, Copy)]
 pub struct Placement {
@@ -142,11 +162,20 @@ pub struct Placement {
 pub fn for_question(question: &Question, placement: Placement) -> Box<dyn Control + '_> {
     match &question.kind {
         Kind::Confirm(kind) => Box::new(confirm::ConfirmControl::new(question, kind, placement)),
-        Kind::Input(kind) => Box::new(input::InputControl::new(question, kind, placement)),
-        Kind::Select(kind) if placement.plain => {
-            Box::new(plain_select::PlainSelect::new(question, kind))
-        }
-        Kind::Select(kind) => Box::new(select::SelectControl::new(question, kind, placement)),
+        Kind::Input(kind) => match &kind.rules.path {
+            Some(rule) => {
+                Box::new(browser::Browser::new(question, kind.initial.as_deref(), rule, placement))
+            }
+            None => Box::new(input::InputControl::new(question, kind, placement)),
+        },
+        Kind::Select(kind) => select_control(question, kind, placement),
+    }
+}
+
+fn select_control(question: &Question, select: &Select, placement: Placement) -> Box<dyn Control> {
+    match placement.plain {
+        true => Box::new(plain_select::PlainSelect::new(question, select)),
+        false => Box::new(select::SelectControl::new(question, select, placement)),
     }
 }
 

@@ -15,10 +15,10 @@ use crate::widgets::text_field::TextField;
 const MOST_LISTED: usize = 50;
 const LONGEST_SEARCH: usize = 500;
 
-pub struct PlainSelect<'q> {
-    question: &'q Question,
-    select: &'q Select,
-    rows: ChoiceOrder<'q>,
+pub struct PlainSelect {
+    question: Question,
+    select: Select,
+    rows: ChoiceOrder,
     field: TextField,
     /// The positions of the listed choices, in the order of their numbers. A number keeps its
     /// meaning once it is printed, even if a recommended choice arrives later.
@@ -31,6 +31,10 @@ pub struct PlainSelect<'q> {
     writing: Option<Vec<usize>>,
     /// What was answered before, when a form comes back to this question.
     given: Option<Reply>,
+    /// The positions of the `--initial` choices.
+    initial: Vec<usize>,
+    /// The matches of `--query` have been listed in place of the first choices.
+    is_searched: bool,
 }
 
 enum Pick {
@@ -38,11 +42,13 @@ enum Pick {
     Custom,
 }
 
-impl<'q> PlainSelect<'q> {
-    pub fn new(question: &'q Question, select: &'q Select) -> Self {
+impl PlainSelect {
+    pub fn new(question: &Question, select: &Select) -> Self {
         let mut control = Self {
-            question,
-            select,
+            question: question.clone(),
+            select: select.clone(),
+            initial: Vec::new(),
+            is_searched: false,
             rows: ChoiceOrder::new(question, select),
             field: TextField::line(true),
             numbered: Vec::new(),
@@ -58,7 +64,16 @@ impl<'q> PlainSelect<'q> {
     /// Returns what a bare Enter answers.
     fn on_enter(&self) -> Option<Reply> {
         let default = || self.rows.awaited_defaults.is_empty() || self.rows.list.is_complete();
-        self.given.clone().or_else(|| default().then(|| self.question.accept_default().ok()?)?)
+        let initial = || {
+            self.select
+                .reply(&self.rows.list, self.initial.clone(), None)
+                .ok()
+                .filter(|_| !self.initial.is_empty())
+        };
+        self.given
+            .clone()
+            .or_else(initial)
+            .or_else(|| default().then(|| self.question.accept_default().ok()?)?)
     }
 
     fn custom_number(&self) -> Option<usize> {
@@ -188,7 +203,7 @@ impl<'q> PlainSelect<'q> {
     }
 }
 
-impl Control for PlainSelect<'_> {
+impl Control for PlainSelect {
     fn press(&mut self, key: &Key) -> Action {
         match key {
             Key::Esc => Action::Cancel,
@@ -212,10 +227,25 @@ impl Control for PlainSelect<'_> {
             return Action::Ignored;
         }
         let earlier = self.rows.list.clone();
-        self.rows.refresh(None);
+        let starting = self.rows.refresh(None);
+        self.initial.extend(starting.into_iter().filter(|_| !self.select.initial.is_empty()));
         let is_number = |label: &[u8]| !label.is_empty() && label.iter().all(u8::is_ascii_digit);
         self.has_numeric_labels |=
             self.rows.list.since(&earlier).any(|(_, choice)| is_number(choice.label));
+        // The first listing is that of `--query`, for which the list must be whole.
+        if !self.select.display.query.is_empty() {
+            if !self.rows.list.is_complete() {
+                return Action::Ignored;
+            }
+            let query = std::mem::take(&mut self.select.display.query);
+            if let Action::NextLine = self.search(&query) {
+                self.is_searched = true;
+                return Action::NextLine;
+            }
+        }
+        if self.is_searched {
+            return Action::Ignored;
+        }
         let shown = (0..self.rows.count()).filter_map(|row| self.rows.position(row));
         let unlisted = shown.filter(|position| !self.numbered.contains(position));
         let new: Vec<_> = unlisted.take(MOST_LISTED - self.numbered.len()).collect();
@@ -246,7 +276,11 @@ impl Control for PlainSelect<'_> {
             (None, false) => "Number",
             (None, true) => "Choice",
         };
-        let default = match &self.given {
+        let default = match &self
+            .given
+            .clone()
+            .or_else(|| self.on_enter().filter(|_| !self.initial.is_empty()))
+        {
             Some(given) => given.value.summary(),
             None => self
                 .question
@@ -271,8 +305,10 @@ impl Control for PlainSelect<'_> {
 
     fn body(&mut self, theme: &Theme, _: Size) -> Body {
         let (positions, more) = &self.listing;
+        let heading = self.rows.list.heading.lines.iter().filter(|_| !positions.is_empty());
         let mut rows: Vec<_> =
-            positions.iter().filter_map(|&position| self.line(position)).collect();
+            heading.map(|line| Line::from_output(visible_part(line, 80)).indent(5)).collect();
+        rows.extend(positions.iter().filter_map(|&position| self.line(position)));
         if *more > 0 {
             rows.push(Line::plain(format!(
                 "  and {more} more; type part of a name to list what matches"

@@ -1,17 +1,18 @@
 //! Lays out one question: its text, its detail, its control, an error and the keys.
 
+mod detail;
 mod heading;
 mod plain;
 
 pub use plain::PlainPart;
 
+use self::detail::Detail;
+
 use super::control::{self, Action, Control, Placement};
 use crate::keys::Key;
 use crate::question::Question;
 use crate::style::{Frame, Line, Size, Theme};
-use crate::text::units;
-
-const MOST_DETAIL_ROWS: usize = 20_000;
+use crate::widgets::viewer::Viewer;
 
 /// Why an answer was not accepted.
 pub enum Rejection {
@@ -35,39 +36,37 @@ pub struct Page<'q> {
     pub rejection: Option<Rejection>,
     /// Why the question is asked although it was answered before.
     pub notice: Option<String>,
-    /// How far a detail that does not fit is scrolled, and how many rows of it show.
-    scroll: Option<(usize, usize)>,
+    pub detail: Detail,
 }
 
 impl<'q> Page<'q> {
     pub fn new(question: &'q Question, placement: Placement) -> Self {
         let control = control::for_question(question, placement);
-        Self { question, control, rejection: None, notice: None, scroll: None }
+        Self { question, control, rejection: None, notice: None, detail: Detail::of(question) }
     }
 
     /// A detail that does not fit scrolls by the page keys, and by the arrows where those are free.
     pub fn press(&mut self, key: &Key) -> Action {
-        let action = match (key, self.scroll) {
-            (Key::PageUp | Key::PageDown, Some(_)) => Action::Ignored,
+        let action = match key {
+            Key::PageUp | Key::PageDown if self.detail.is_cut() => Action::Ignored,
             _ => self.control.press(key),
         };
-        if let (Action::Ignored, Some((top, height))) = (&action, &mut self.scroll) {
-            *top = match key {
-                Key::Up => top.saturating_sub(1),
-                Key::Down => *top + 1,
-                Key::PageUp => top.saturating_sub(*height),
-                Key::PageDown => *top + *height,
-                _ => *top,
-            };
+        if let Action::Ignored = action {
+            self.detail.scroll(key);
         }
         action
     }
 
-    fn details(&self) -> impl Iterator<Item = Line> {
-        let gate = self.question.confirm().and_then(|confirm| confirm.gate.as_ref());
-        let detail = self.question.detail.as_deref().map_or("", String::as_str);
-        Line::from_text(detail)
-            .chain(gate.into_iter().flat_map(|gate| gate.preview.iter().map(Line::plain)))
+    /// Returns the viewer that Ctrl-O opens, if there is anything to view.
+    pub fn viewer(&self) -> Option<Viewer> {
+        let mut text = self.detail.text.clone();
+        match self.control.preview_text() {
+            Some(preview) if self.detail.is_cut() => text.append(preview),
+            Some(preview) => text = preview,
+            None if text.size() == 0 => return None,
+            None => {}
+        }
+        Some(Viewer::new(title(&self.question.text), text))
     }
 
     fn error(&self) -> &str {
@@ -91,19 +90,16 @@ impl<'q> Page<'q> {
         error.truncate(spend(error.len(), if size.rows > 2 { 2 } else { 1 }));
         let mut notice = theme.notice_rows(self.notice.as_deref().unwrap_or_default(), columns, 3);
         notice.truncate(spend(notice.len(), 4));
-        let details = self
-            .details()
-            .flat_map(|line| line.wrap(columns.saturating_sub(2)).collect::<Vec<_>>());
-        let details: Vec<_> = details.take(MOST_DETAIL_ROWS).collect();
+        let detail_height = self.detail.height(theme, size);
 
         let for_heading = Size { columns, rows: (left - left / 3).max(1) };
         let mut frame =
             heading::draw(self.question, &self.control.input_line(), theme, for_heading);
         left = left.saturating_sub(frame.lines.len());
         let body =
-            self.control.body(theme, Size { columns, rows: left - details.len().min(left / 2) });
-        let scroll_hint =
-            self.add_details(&mut frame, theme, &details, left.saturating_sub(body.rows.len()));
+            self.control.body(theme, Size { columns, rows: left - detail_height.min(left / 2) });
+        let for_detail = Size { columns, rows: left.saturating_sub(body.rows.len()) };
+        frame.lines.extend(self.detail.draw(theme, for_detail));
         frame.lines.extend(notice);
         if let Some((row, column)) = body.cursor {
             frame.cursor = (frame.lines.len() + row, column);
@@ -111,35 +107,14 @@ impl<'q> Page<'q> {
         frame.lines.extend(body.rows.into_iter().chain(error));
         if has_hints {
             let escape = format!("esc {}", self.control.escape_hint().unwrap_or("cancel"));
+            let view = self.detail.is_cut().then(|| "ctrl-o read all".to_owned());
+            let scroll = self.detail.is_cut().then(|| "pgup/pgdn scroll".to_owned());
             let hints =
-                extra.before.into_iter().chain(self.control.hints(theme)).chain(scroll_hint);
+                extra.before.into_iter().chain(view).chain(self.control.hints(theme)).chain(scroll);
             let hints: Vec<_> = hints.chain(extra.after).chain([escape]).collect();
             frame.lines.push(theme.key_hints(&hints, columns));
         }
         frame
-    }
-
-    /// Returns a hint if there is more to scroll to.
-    fn add_details(
-        &mut self,
-        frame: &mut Frame,
-        theme: &Theme,
-        details: &[Line],
-        room: usize,
-    ) -> Option<String> {
-        let height = if details.len() > room { room.saturating_sub(1) } else { details.len() };
-        let top = self.scroll.map_or(0, |(top, _)| top).min(details.len() - height);
-        self.scroll = (height < details.len()).then_some((top, height));
-        frame.lines.extend(details[top..top + height].iter().map(|row| row.clone().indent(2)));
-        if height == details.len() || room == 0 {
-            return None;
-        }
-        let (ellipsis, below) = (theme.marks.ellipsis, details.len() - height - top);
-        frame.lines.push(theme.hint(match top {
-            0 => format!("  {ellipsis} {} not shown", units::count(below as u64, "more line")),
-            _ => format!("  {ellipsis} not shown: {top} above, {below} below"),
-        }));
-        Some("pgup/pgdn scroll".to_owned())
     }
 }
 

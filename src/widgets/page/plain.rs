@@ -12,6 +12,8 @@ pub enum PlainPart {
     Whole,
     BodyOnly,
     ErrorOnly,
+    /// The lines of a long detail that Ctrl-O has asked for.
+    MoreDetail,
 }
 
 impl Page<'_> {
@@ -25,7 +27,7 @@ impl Page<'_> {
             _ => InputMode::Line,
         };
 
-        let mut under: Vec<_> = self.details().map(|line| line.indent(2)).collect();
+        let mut under = self.detail.plain_lines(theme);
         under.extend(self.notice.iter().map(Line::plain).chain(body.clone()));
         under.extend(input.placeholder.map(|text| Line::plain("  Hint: ") + text));
         if let Some(field) = input.field.filter(|_| mode.is_multiline()) {
@@ -45,6 +47,7 @@ impl Page<'_> {
             }
             PlainPart::BodyOnly => body,
             PlainPart::ErrorOnly => Vec::new(),
+            PlainPart::MoreDetail => self.detail.more_plain_lines(theme),
         };
         lines.extend(Line::from_text(self.error()).map(|line| Line::plain("error: ") + line));
 

@@ -7,9 +7,11 @@ mod review;
 
 pub use self::pages::Need;
 use self::pages::{Entered, Pages};
+use super::Closed;
 use super::control::Placement;
 use super::page::PlainPart;
 use super::text_field::TextField;
+use super::viewer::Viewer;
 use super::{Effect, InputRules, Job, Message, Response, TrailingKeys, View, Widget};
 use crate::keys::{Key, LineHandling};
 use crate::question::{Question, Reply};
@@ -56,6 +58,8 @@ pub struct Panel<'q> {
     review_field: TextField,
     /// The first answer that the review shows.
     review_top: usize,
+    /// While this is open it gets all keys, so that none of them can answer the question.
+    viewer: Option<Viewer>,
 }
 
 impl<'q> Panel<'q> {
@@ -84,6 +88,7 @@ impl<'q> Panel<'q> {
             block: (0, PlainPart::Whole),
             review_field: TextField::line(true),
             review_top: 0,
+            viewer: None,
         }
     }
 
@@ -144,7 +149,7 @@ impl<'q> Panel<'q> {
     }
 
     fn turn_to(&mut self, focus: Focus) {
-        (self.focus, self.awaited) = (focus, None);
+        (self.focus, self.awaited, self.viewer) = (focus, None, None);
         self.start_block(PlainPart::Whole);
     }
 
@@ -184,6 +189,36 @@ impl<'q> Panel<'q> {
         Effect::None
     }
 
+    fn open_viewer(&mut self, index: usize) -> Response<PanelEvent> {
+        let page = &mut self.pages[index].page;
+        // The control sees the key too, so that a `y` before it is not submitted by the pause.
+        page.control.press(&Key::Ctrl('o'));
+        if !self.placement.plain {
+            self.viewer = page.viewer();
+        } else if page.detail.is_cut() {
+            page.detail.request_more_plain_lines();
+            self.start_block(PlainPart::MoreDetail);
+        }
+        Effect::None.into()
+    }
+
+    fn press_in_viewer(&mut self, mut viewer: Viewer, key: Key) -> Response<PanelEvent> {
+        let is_letter = matches!(key, Key::Char(_));
+        let effect = match viewer.handle(Message::Key(key)).effect {
+            // The Enter of a habitual `:q` and Enter must not take a default of yes.
+            Effect::Event(Closed)
+                if is_letter && self.pages.questions().any(|it| it.confirm().is_some()) =>
+            {
+                return Response { effect: Effect::None, trailing: TrailingKeys::Discard };
+            }
+            Effect::Event(Closed) => return Effect::None.into(),
+            Effect::NotReady => Effect::NotReady,
+            _ => Effect::None,
+        };
+        self.viewer = Some(viewer);
+        effect.into()
+    }
+
     fn confirm_cancel(&mut self, key: &Key) -> Response<PanelEvent> {
         let effect = match key {
             Key::Char('y' | 'Y') | Key::Esc | Key::Ctrl('d') => {
@@ -212,11 +247,15 @@ impl Widget for Panel<'_> {
             (result, Focus::Page(index)) => return self.take_result(index, result),
             (_, Focus::Review) => return Effect::None.into(),
         };
+        if let Some(viewer) = self.viewer.take() {
+            return self.press_in_viewer(viewer, key);
+        }
         match (key, self.focus) {
             (key, _) if self.is_confirming_cancel => self.confirm_cancel(&key),
             (Key::Esc, _) if self.awaited.is_some() => self.cancel().into(),
             _ if self.awaited.is_some() => Effect::NotReady.into(),
             (key @ (Key::Tab | Key::BackTab), _) if self.has_review => self.leave_page(key).into(),
+            (Key::Ctrl('o'), Focus::Page(index)) => self.open_viewer(index),
             (key, Focus::Review) => self.press_in_review(&key),
             (key, Focus::Page(index)) => {
                 let action = self.pages[index].page.press(&key);
@@ -226,12 +265,16 @@ impl Widget for Panel<'_> {
     }
 
     fn draw(&mut self, view: &View) -> Frame {
-        if self.placement.plain { self.draw_plain(view) } else { self.draw_styled(view) }
+        match &mut self.viewer {
+            Some(viewer) => viewer.draw(view),
+            None if self.placement.plain => self.draw_plain(view),
+            None => self.draw_styled(view),
+        }
     }
 
     fn input_rules(&self) -> InputRules {
         let rules = match self.focus {
-            _ if self.is_confirming_cancel => InputRules::default(),
+            _ if self.is_confirming_cancel || self.viewer.is_some() => InputRules::default(),
             Focus::Page(index) => self.pages[index].page.control.input_rules(),
             // Submitting the review gives every yes in it.
             Focus::Review
@@ -250,11 +293,18 @@ impl Widget for Panel<'_> {
 
     fn take_job(&mut self) -> Option<Job> {
         let Focus::Page(index) = self.focus else { return None };
-        self.pages[index].page.control.take_job()
+        self.viewer
+            .as_mut()
+            .and_then(Viewer::take_job)
+            .or_else(|| self.pages[index].page.control.take_job())
     }
 
     fn shares_screen(&self) -> bool {
         let mut selects = self.pages.questions().filter_map(Question::select);
         selects.any(|select| select.choices.snapshot().is_piped)
+    }
+
+    fn wants_full_screen(&self) -> bool {
+        self.viewer.is_some()
     }
 }

@@ -1,20 +1,23 @@
 //! A list to pick one or several choices from, which typing filters.
 
+mod columns;
 mod draw;
+mod preview;
 mod ticks;
 
+use self::columns::Columns;
+use self::preview::PreviewPane;
 use self::ticks::Ticks;
 use super::choice_order::ChoiceOrder;
 use super::{Action, Body, Control, InputLine, Placement, hints};
 use crate::keys::Key;
-use crate::limits::Limit;
+use crate::limits;
 use crate::question::{CustomAnswer, Question, Reply, Select, Verdict};
 use crate::style::{Size, Theme};
 use crate::text;
+use crate::text::long_text::LongText;
 use crate::widgets::text_field::TextField;
 use crate::widgets::{Job, Message, TrailingKeys};
-
-const FILTER_LIMIT: Limit = Limit { max: 500, name: "500 bytes for a filter" };
 
 /// Why the cursor is where it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,14 +35,14 @@ enum Focus {
     CustomAnswer,
 }
 
-pub struct SelectControl<'q> {
-    select: &'q Select,
+pub struct SelectControl {
+    select: Select,
     in_form: bool,
     has_default: bool,
     /// The person has moved, filtered or ticked, so Enter no longer means the default.
     is_touched: bool,
     focus: Focus,
-    rows: ChoiceOrder<'q>,
+    rows: ChoiceOrder,
     filter: TextField,
     custom: TextField,
     ticks: Ticks,
@@ -49,25 +52,33 @@ pub struct SelectControl<'q> {
     top: usize,
     /// How many rows fit on the screen.
     height: usize,
+    columns: Columns,
+    /// How many choices the list had when the columns were last measured.
+    measured: usize,
+    preview: PreviewPane,
 }
 
-impl<'q> SelectControl<'q> {
-    pub fn new(question: &'q Question, select: &'q Select, placement: Placement) -> Self {
+impl SelectControl {
+    pub fn new(question: &Question, select: &Select, placement: Placement) -> Self {
         let mut control = Self {
-            select,
+            select: select.clone(),
             in_form: placement.in_form,
-            has_default: question.default.is_some(),
+            has_default: question.default.is_some() && select.initial.is_empty(),
             is_touched: false,
             focus: Focus::List,
             rows: ChoiceOrder::new(question, select),
-            filter: TextField::line(false).limited_to(FILTER_LIMIT),
+            filter: TextField::line(false).limited_to(limits::QUERY),
             custom: TextField::line(false),
             ticks: Ticks::default(),
             cursor: 0,
             cursor_origin: CursorOrigin::FirstRow,
             top: 0,
             height: 1,
+            columns: Columns::default(),
+            measured: 0,
+            preview: PreviewPane::default(),
         };
+        control.press_in_filter(&Key::Text(select.display.query.clone()));
         control.refresh();
         control
     }
@@ -95,6 +106,7 @@ impl<'q> SelectControl<'q> {
         let has_digit = |label| text::without_colour(label).iter().any(u8::is_ascii_digit);
         let list = &self.rows.list;
         list.is_complete()
+            && !self.select.display.hides_numbers
             && list.len() <= 9
             && self.filter.is_empty()
             && !list.iter().any(|(_, choice)| has_digit(choice.label))
@@ -209,10 +221,12 @@ impl<'q> SelectControl<'q> {
     }
 }
 
-impl Control for SelectControl<'_> {
+impl Control for SelectControl {
     fn press(&mut self, key: &Key) -> Action {
         self.refresh();
-        let toggles = self.is_multi() && matches!(key, Key::Char(' ') | Key::Ctrl('a'));
+        let is_toggle_key =
+            matches!(key, Key::Char(' ') | Key::Ctrl('a')) || *key == Key::Tab && !self.in_form;
+        let toggles = self.is_multi() && is_toggle_key;
         let destination = self.destination(key);
         let acts_on_rows = toggles || destination.is_some() || *key == Key::Enter;
         match key {
@@ -275,7 +289,15 @@ impl Control for SelectControl<'_> {
     }
 
     fn take_job(&mut self) -> Option<Job> {
-        self.rows.take_job().map(Job::Filter)
+        self.rows.take_job().map(Job::Filter).or_else(|| self.preview.job.take())
+    }
+
+    fn counter(&self, theme: &Theme) -> Option<String> {
+        self.position_counter(theme)
+    }
+
+    fn preview_text(&self) -> Option<LongText> {
+        self.select.has_preview().then(|| self.preview.text.clone())
     }
 
     fn draft(&self) -> Option<Verdict<Reply>> {
@@ -313,11 +335,14 @@ impl Control for SelectControl<'_> {
         if self.focus == Focus::CustomAnswer {
             return hints([if self.is_multi() { "enter add" } else { "enter submit" }, "up back"]);
         }
-        let mut keys: Vec<_> = self.counter(theme).into_iter().collect();
+        let ticked = (self.is_multi() && self.ticks.count() > 0)
+            .then(|| format!("{} ticked", self.ticks.count()));
+        let mut keys: Vec<_> = ticked.into_iter().chain(self.counter(theme)).collect();
         keys.extend(match self.is_multi() {
             true => hints(["space toggle", "enter submit", "ctrl-a all"]),
             false => hints([&format!("{} move", theme.marks.up_down), "enter choose"]),
         });
+        keys.extend(self.select.has_preview().then(|| "ctrl-o read all".to_owned()));
         keys.push(match self.row_count().min(9) {
             last @ 2.. if self.is_numbered() => {
                 format!("1-{last} {}", if self.is_multi() { "toggle" } else { "pick" })

@@ -1,0 +1,78 @@
+//! `ask select`.
+
+use super::asking;
+use super::question::{Format, ask};
+use crate::cli::questions::{Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
+use crate::error::{Error, Exit, Result};
+use crate::process::list_reader;
+use crate::question::list_format::ListFormat;
+use crate::question::list_parser::{self, Delimiter, ListParser};
+use crate::question::{
+    Bytes, Choices, CustomAnswer, Kind, KindName, ListDisplay, PickCount, Select,
+};
+use crate::system::streams::Stream;
+
+pub fn run(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result<Exit> {
+    let delimiter = if flags.list.null { Delimiter::Nul } else { Delimiter::Newline };
+    let initial = asking.initial.iter().cloned().map(Bytes::from).collect();
+    ask(KindName::Select, asking, &common, Format { positions: flags.index, delimiter }, |_| {
+        if rules != RuleFlags::default() && !flags.other {
+            return Err(Error::invalid(
+                "--required, --pattern, --check and --error are for a custom answer",
+            )
+            .hint("add --other; or, to require a pick under --multi, use --min 1"));
+        }
+        let count = PickCount { min: flags.min.unwrap_or(0), max: flags.max };
+        if count.max.is_some_and(|max| max < count.min) {
+            return Err(
+                Error::invalid("--min is greater than --max").hint("swap them, or drop one")
+            );
+        }
+        Ok(Kind::Select(Select {
+            choices: choices(&flags, list_format(&flags.list, delimiter)?, &common)?,
+            multi: flags.multi.then_some(count),
+            recommended: flags.recommended.into_iter().map(Bytes::from).collect(),
+            custom_answer: if flags.other { CustomAnswer::Anyone } else { CustomAnswer::Nobody },
+            initial,
+            takes_only_choice: flags.if_one,
+            display: ListDisplay {
+                query: flags.query.unwrap_or_default(),
+                height: flags.height.map(usize::from),
+                preview: flags.preview,
+                has_own_labels: flags.list.separator.is_some(),
+                hides_numbers: false,
+            },
+            rules: rules.try_into()?,
+        }))
+    })
+}
+
+fn list_format(flags: &ListFlags, delimiter: Delimiter) -> Result<ListFormat> {
+    if flags.separator.as_ref().is_some_and(|separator| separator.is_empty()) {
+        return Err(Error::invalid("--separator is empty")
+            .hint("name what stands between value and label, such as :"));
+    }
+    Ok(ListFormat {
+        delimiter,
+        separator: flags.separator.clone().map(Bytes::from),
+        field: flags.field.clone(),
+        strips_colour: flags.ansi,
+        header_lines: flags.header_lines.unwrap_or(0),
+        is_table: flags.table,
+    })
+}
+
+fn choices(flags: &SelectFlags, format: ListFormat, common: &Common) -> Result<Choices> {
+    let mut parser = ListParser::new(format);
+    if flags.choices.is_empty() && !Stream::Stdin.is_terminal() {
+        asking::claim_stdin(common, "the choices")?;
+        return list_reader::start(parser);
+    }
+    flags.choices.iter().try_for_each(|choice| parser.add_argument(choice.as_encoded_bytes()))?;
+    if parser.chunk().is_empty() || flags.choices.iter().all(|choice| choice.is_empty()) {
+        return Err(list_parser::no_choices());
+    }
+    let choices = Choices::complete(parser.take_chunk());
+    choices.set_heading(parser.heading());
+    Ok(choices)
+}

@@ -1,0 +1,110 @@
+//! What the answer to `ask file` must be. This only looks at names; `system::file_names` looks at
+//! the disk.
+
+use super::{Bytes, Verdict};
+use crate::text::quoted;
+
+/// The value of the row that picks the folder which is being shown.
+pub const THIS_FOLDER: &[u8] = b".";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathKind {
+    File,
+    Folder,
+    /// Either of the two.
+    Any,
+}
+
+#[derive(Clone, Debug)]
+pub struct PathRule {
+    /// The folder in which browsing starts. It is empty for the working folder.
+    pub start: Bytes,
+    pub kind: PathKind,
+    pub allows_hidden: bool,
+    /// If there are any, a file's name must match one of these patterns.
+    pub globs: Vec<String>,
+}
+
+impl PathRule {
+    /// Checks a path that exists.
+    pub fn check(&self, path: &[u8], is_folder: bool) -> Verdict {
+        let name =
+            path.rsplit(|&byte| byte == b'/').find(|name| !name.is_empty()).unwrap_or_default();
+        let is_start = path.strip_suffix(b"/").unwrap_or(path)
+            == self.start.strip_suffix(b"/").unwrap_or(&self.start);
+        let fault = match (self.kind, is_folder) {
+            (PathKind::File, true) => "is a folder, not a file".to_owned(),
+            (PathKind::Folder, false) => "is not a folder".to_owned(),
+            _ if self.hides(name) && !is_start => "is hidden, which needs --hidden".to_owned(),
+            (_, false) if !self.matches(path, name) => {
+                format!("does not match {}", self.globs.join(" or "))
+            }
+            _ => return Ok(()),
+        };
+        Err(format!("{} {fault}", quoted(path)))
+    }
+
+    /// Says whether the browser shows this entry of a folder.
+    pub fn shows(&self, folder: &[u8], name: &[u8], is_folder: bool) -> bool {
+        let is_wanted_file = || {
+            self.kind != PathKind::Folder
+                && (self.globs.is_empty() || self.matches(&join(folder, name), name))
+        };
+        !self.hides(name) && (is_folder || is_wanted_file())
+    }
+
+    fn hides(&self, name: &[u8]) -> bool {
+        !self.allows_hidden && name.starts_with(b".") && name != b"." && name != b".."
+    }
+
+    /// A pattern with a slash is matched against the path below the starting folder.
+    fn matches(&self, path: &[u8], name: &[u8]) -> bool {
+        let below = path.strip_prefix(&*join(&self.start, b"")).unwrap_or(path);
+        let is_match = |glob: &String| {
+            fast_glob::glob_match(glob, if glob.contains('/') { below } else { name })
+        };
+        self.globs.is_empty() || self.globs.iter().any(is_match)
+    }
+}
+
+/// Adds a name to a folder's path, which is empty for the working folder.
+pub fn join(folder: &[u8], name: &[u8]) -> Bytes {
+    let slash: &[u8] = if folder.is_empty() || folder.ends_with(b"/") { b"" } else { b"/" };
+    Bytes([folder, slash, name].concat())
+}
+
+/// Returns the folder above a path, and the name that the path has in it if that is known.
+pub fn split(path: &[u8]) -> (Bytes, Option<&[u8]>) {
+    let trimmed = &path[..path.iter().rposition(|&byte| byte != b'/').map_or(0, |last| last + 1)];
+    let (folder, name) = trimmed
+        .split_at(trimmed.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1));
+    match name {
+        b"" if !path.is_empty() => ("/".into(), None),
+        b"." => (join(folder, b".."), None),
+        b"" | b".." => (join(path, b".."), None),
+        _ => (
+            folder.strip_suffix(b"/").filter(|it| !it.is_empty()).unwrap_or(folder).into(),
+            Some(name),
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn going_up_works_from_any_path() {
+        for (path, above) in [
+            ("a/b/", "a"),
+            ("a", ""),
+            ("", ".."),
+            (".", ".."),
+            ("..", "../.."),
+            ("/a", "/"),
+            ("/", "/"),
+        ] {
+            assert_eq!(split(path.as_bytes()).0, above.into(), "{path}");
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Browses folders to pick a file or a folder. Each folder is shown as an ordinary list.
+
+use super::{Action, Body, Control, InputLine, Placement, hints, select_control};
+use crate::keys::Key;
+use crate::question::path_rule::{self, THIS_FOLDER};
+use crate::question::{
+    Bytes, Choices, Kind, ListDisplay, Loading, PathKind, PathRule, Question, Reply, Select, Value,
+    Verdict,
+};
+use crate::style::{Size, Theme};
+use crate::widgets::{Job, TrailingKeys};
+
+/// A folder whose entries are being read.
+struct Opening {
+    path: Bytes,
+    choices: Choices,
+    /// The entry that the cursor is to start on.
+    initial: Vec<Bytes>,
+}
+
+pub struct Browser {
+    rule: PathRule,
+    placement: Placement,
+    folder: Bytes,
+    list: Box<dyn Control>,
+    opening: Option<Opening>,
+    job: Option<Job>,
+    /// Why the last folder could not be opened.
+    error: Option<String>,
+    /// Plain mode has yet to print the folder.
+    has_news: bool,
+}
+
+impl Browser {
+    /// Starts on the initial or default path if there is one, and otherwise in the rule's folder.
+    pub fn new(
+        question: &Question,
+        initial: Option<&str>,
+        rule: &PathRule,
+        placement: Placement,
+    ) -> Self {
+        let mut browser = Self {
+            rule: rule.clone(),
+            placement,
+            folder: rule.start.clone(),
+            list: list_of(Choices::default(), Vec::new(), placement),
+            opening: None,
+            job: None,
+            error: None,
+            has_news: false,
+        };
+        match initial.map(str::as_bytes).or(question.default_values().first().copied()) {
+            Some(path) if path_rule::split(path).1.is_some() => browser.open_above(path),
+            Some(path) => browser.open(path.into(), vec![THIS_FOLDER.into()]),
+            None => browser.open(rule.start.clone(), Vec::new()),
+        }
+        browser
+    }
+
+    fn open(&mut self, path: Bytes, initial: Vec<Bytes>) {
+        let choices = Choices::default();
+        self.job = Some(Job::ListFolder {
+            path: path.clone(),
+            rule: self.rule.clone(),
+            choices: choices.clone(),
+        });
+        self.opening = Some(Opening { path, choices, initial });
+    }
+
+    /// Opens the folder that holds a path, with the cursor on that path.
+    fn open_above(&mut self, path: &[u8]) {
+        let (folder, name) = path_rule::split(path);
+        self.open(
+            folder,
+            name.map_or(Vec::new(), |name| vec![name.into(), path_rule::join(name, b"")]),
+        );
+    }
+
+    fn finish_opening(&mut self) {
+        let has_ended =
+            |it: &mut Opening| !matches!(it.choices.snapshot().loading, Loading::InProgress);
+        let Some(Opening { path, choices, initial }) = self.opening.take_if(has_ended) else {
+            return;
+        };
+        self.has_news = true;
+        match &choices.snapshot().loading {
+            Loading::Failed(error) => self.error = Some(error.cause.clone()),
+            _ => (self.folder, self.list) = (path, list_of(choices, initial, self.placement)),
+        }
+    }
+
+    /// Opens or picks the entry that the list has answered with.
+    fn activate(&mut self, entry: &[u8], key: &Key) -> Action {
+        let path = match entry.strip_suffix(b"/") {
+            Some(name)
+                if *key == Key::Right
+                    || self.rule.kind == PathKind::File
+                    || self.placement.plain =>
+            {
+                self.open(path_rule::join(&self.folder, name), Vec::new());
+                return Action::Changed;
+            }
+            _ if *key == Key::Right => return Action::Ignored,
+            _ if entry == THIS_FOLDER && !self.folder.is_empty() => self.folder.clone(),
+            name => path_rule::join(&self.folder, name.unwrap_or(entry)),
+        };
+        Action::Answer(Reply::of(Value::Text(path)), TrailingKeys::Keep)
+    }
+}
+
+fn list_of(choices: Choices, initial: Vec<Bytes>, placement: Placement) -> Box<dyn Control> {
+    let display = ListDisplay { hides_numbers: true, ..ListDisplay::default() };
+    let initial = if placement.plain { Vec::new() } else { initial };
+    let select = Select { choices, initial, display, ..Select::default() };
+    select_control(&Question::new("", Kind::Select(select.clone())), &select, placement)
+}
+
+impl Control for Browser {
+    fn press(&mut self, key: &Key) -> Action {
+        self.finish_opening();
+        if self.opening.is_some() && *key != Key::Esc {
+            return Action::NotReady;
+        }
+        self.error = None;
+        let typed = self.list.input_line().field.map_or("", |field| field.text());
+        let goes_up = match key {
+            Key::Left => true,
+            Key::Enter => self.placement.plain && typed == "..",
+            _ => false,
+        };
+        if goes_up {
+            self.open_above(&self.folder.clone());
+            return Action::Changed;
+        }
+        match self.list.press(if *key == Key::Right { &Key::Enter } else { key }) {
+            Action::Answer(Reply { value: Value::Text(entry), .. }, _) => {
+                self.activate(&entry, key)
+            }
+            action => action,
+        }
+    }
+
+    fn refresh(&mut self) -> Action {
+        self.finish_opening();
+        self.list.refresh();
+        if std::mem::take(&mut self.has_news) { Action::NextLine } else { Action::Ignored }
+    }
+
+    fn take_job(&mut self) -> Option<Job> {
+        self.job.take().or_else(|| self.list.take_job())
+    }
+
+    fn draft(&self) -> Option<Verdict<Reply>> {
+        None
+    }
+
+    fn restore(&mut self, reply: &Reply) {
+        reply.written().into_iter().for_each(|path| self.open_above(path));
+    }
+
+    fn input_line(&self) -> InputLine<'_> {
+        let follow_up = self.placement.plain.then_some("Number or name, or .. to go up");
+        InputLine { follow_up, ..self.list.input_line() }
+    }
+
+    fn body(&mut self, theme: &Theme, size: Size) -> Body {
+        let path = theme.hint(if self.folder.is_empty() {
+            "./".into()
+        } else {
+            path_rule::join(&self.folder, b"")
+        });
+        let mut above =
+            vec![path.skip_columns((path.width() + 2).saturating_sub(size.columns)).indent(2)];
+        above.extend(theme.error_rows(self.error.as_deref().unwrap_or_default(), size.columns, 2));
+        above.truncate(size.rows.saturating_sub(1));
+        let mut body = self.list.body(theme, Size { rows: size.rows - above.len(), ..size });
+        body.prepend(above);
+        body
+    }
+
+    fn hints(&self, theme: &Theme) -> Vec<String> {
+        let enter =
+            if self.rule.kind == PathKind::File { "enter open or choose" } else { "enter choose" };
+        let mut keys: Vec<_> = self.list.counter(theme).into_iter().collect();
+        keys.extend(hints([
+            enter,
+            &format!("{} up/open", theme.marks.left_right),
+            "type to filter",
+        ]));
+        keys
+    }
+}

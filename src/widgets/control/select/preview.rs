@@ -1,0 +1,59 @@
+//! The pane that describes the current choice.
+
+use std::sync::Arc;
+
+use crate::question::list_format::fields_of;
+use crate::question::preview::PreviewCommand;
+use crate::question::{List, Select};
+use crate::style::{Line, Size, Theme};
+use crate::text::long_text::{GrowingText, LongText};
+use crate::text::without_colour;
+use crate::widgets::scrolled_text::{Position, WrappedText};
+use crate::widgets::{Job, PreviewJob};
+
+#[derive(Default)]
+pub struct PreviewPane {
+    /// The position of the choice that it describes.
+    position: Option<usize>,
+    pub text: LongText,
+    pub job: Option<Job>,
+}
+
+impl PreviewPane {
+    /// Makes the pane describe this choice, or none.
+    pub fn show(&mut self, select: &Select, list: &List, position: Option<usize>, size: Size) {
+        if std::mem::replace(&mut self.position, position) == position {
+            return;
+        }
+        let output = Arc::new(GrowingText::default());
+        self.text = LongText::new(output.clone());
+        let Some(template) = &select.display.preview else { return };
+        let job = position.and_then(|position| list.get(position)).map(|choice| {
+            let row = without_colour(if select.display.has_own_labels {
+                choice.value
+            } else {
+                choice.label
+            });
+            let fields = if list.heading.is_table {
+                row.split(|&byte| byte == b'\t').collect()
+            } else {
+                fields_of(&row)
+            };
+            let mut command = PreviewCommand::new(template, choice.value, &fields);
+            let sizes = [("COLUMNS", size.columns), ("LINES", size.rows)];
+            command.variables.extend(
+                sizes.map(|(name, size)| (name.to_owned(), size.to_string().as_str().into())),
+            );
+            PreviewJob { command, output }
+        });
+        self.job = Some(Job::Preview(job));
+    }
+
+    /// Returns exactly as many rows as the size has, so that the prompt keeps its height.
+    pub fn rows(&self, theme: &Theme, size: Size) -> Vec<Line> {
+        let wrapped = WrappedText { text: &self.text, theme, columns: size.columns, search: None };
+        let mut rows = wrapped.rows(Position::default(), size.rows).0;
+        rows.resize(size.rows, Line::default());
+        rows
+    }
+}

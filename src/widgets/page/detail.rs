@@ -1,0 +1,111 @@
+//! The text under a question: its detail, and a gate's data. If that does not fit, its start and
+//! its end are shown, so that a plan's summary is in sight.
+
+use crate::keys::Key;
+use crate::question::Question;
+use crate::style::{Line, Size, Theme};
+use crate::text::long_text::LongText;
+use crate::text::units;
+use crate::widgets::scrolled_text::{Position, WrappedText};
+
+/// Plain mode prints this many lines with the question, and this many more for each Ctrl-O.
+const PLAIN_LINES: usize = 200;
+const PLAIN_LINES_ON_REQUEST: usize = 1_000;
+
+pub struct Detail {
+    pub text: LongText,
+    /// The number of lines. They are counted when first needed.
+    line_count: Option<u64>,
+    top: Position,
+    /// The rows that keys have scrolled by since the last frame.
+    scroll: isize,
+    /// If it did not fit in the last frame, how many rows scrolled.
+    scrolling_rows: Option<usize>,
+    /// How often plain mode has been asked for more.
+    plain_requests: usize,
+}
+
+impl Detail {
+    pub fn of(question: &Question) -> Self {
+        let (text, top) = (question.long_detail(), Position::default());
+        Self { text, line_count: None, top, scroll: 0, scrolling_rows: None, plain_requests: 0 }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.scrolling_rows.is_some()
+    }
+
+    pub fn scroll(&mut self, key: &Key) {
+        let Some(page) = self.scrolling_rows else { return };
+        self.scroll += match key {
+            Key::Up => -1,
+            Key::Down => 1,
+            Key::PageUp => -(page as isize),
+            Key::PageDown => page as isize,
+            _ => 0,
+        };
+    }
+
+    /// Returns how many of the rows of this size it would fill.
+    pub fn height(&self, theme: &Theme, size: Size) -> usize {
+        wrapped(&self.text, theme, size.columns).rows(Position::default(), size.rows).0.len()
+    }
+
+    pub fn draw(&mut self, theme: &Theme, size: Size) -> Vec<Line> {
+        let wrapped = wrapped(&self.text, theme, size.columns);
+        let (mut rows, end) = wrapped.rows(Position::default(), size.rows);
+        let for_text = size.rows.saturating_sub(1);
+        let (for_head, for_tail) = (for_text.div_ceil(2), for_text / 2);
+        self.scrolling_rows = (!wrapped.is_end(end)).then_some(for_head.max(1));
+        if self.is_cut() && size.rows > 0 {
+            let scrolled = wrapped.moved(self.top, std::mem::take(&mut self.scroll));
+            self.top = scrolled.min(wrapped.last_rows(for_text));
+            let (head, head_end) = wrapped.rows(self.top, for_head);
+            let tail_start = wrapped.last_rows(for_tail);
+            let total = *self.line_count.get_or_insert_with(|| self.text.line_count());
+            let shown = self.text.lines_in(0..head_end.line)
+                + self.text.lines_in(tail_start.line..self.text.size());
+            let between =
+                if head_end < tail_start { total.saturating_sub(shown).max(1) } else { 0 };
+            let gap = gap_line(theme, self.text.lines_in(0..self.top.line), between);
+            rows = [head, vec![gap], wrapped.rows(tail_start, for_tail).0].concat();
+        }
+        rows.into_iter().map(|row| row.indent(2)).collect()
+    }
+
+    /// Returns the lines that plain mode prints along with the question.
+    pub fn plain_lines(&mut self, theme: &Theme) -> Vec<Line> {
+        self.draw(theme, Size { columns: usize::MAX, rows: PLAIN_LINES })
+    }
+
+    pub fn request_more_plain_lines(&mut self) {
+        self.plain_requests += 1;
+    }
+
+    /// Returns the lines that plain mode prints for the latest Ctrl-O.
+    pub fn more_plain_lines(&self, theme: &Theme) -> Vec<Line> {
+        let wrapped = wrapped(&self.text, theme, usize::MAX);
+        let printed =
+            PLAIN_LINES / 2 + self.plain_requests.saturating_sub(1) * PLAIN_LINES_ON_REQUEST;
+        let start = wrapped.moved(Position::default(), printed as isize);
+        let (rows, end) = wrapped.rows(start, PLAIN_LINES_ON_REQUEST);
+        let last = if wrapped.is_end(end) { "(that is the end)" } else { "(Ctrl-O prints more)" };
+        rows.into_iter().chain([Line::plain(last)]).map(|row| row.indent(2)).collect()
+    }
+}
+
+fn wrapped<'a>(text: &'a LongText, theme: &'a Theme, columns: usize) -> WrappedText<'a> {
+    WrappedText { text, theme, columns: columns.saturating_sub(2), search: None }
+}
+
+/// Says how many lines are not shown.
+fn gap_line(theme: &Theme, above: u64, between: u64) -> Line {
+    let ellipsis = theme.marks.ellipsis;
+    let (more, earlier) = (units::count(between, "more line"), units::count(above, "line"));
+    theme.warning(match (above, between) {
+        _ if theme.is_plain => format!("{ellipsis} {more}; Ctrl-O prints them {ellipsis}"),
+        (0, _) => format!("{ellipsis} {more} {ellipsis}"),
+        (_, 0) => format!("{ellipsis} {earlier} above, none between {ellipsis}"),
+        _ => format!("{ellipsis} {more}, and {above} above {ellipsis}"),
+    })
+}
