@@ -46,6 +46,9 @@ _ask() {
             ask,help)
                 cmd="ask__subcmd__help"
                 ;;
+            ask,init)
+                cmd="ask__subcmd__init"
+                ;;
             ask,input)
                 cmd="ask__subcmd__input"
                 ;;
@@ -58,8 +61,14 @@ _ask() {
             ask,man)
                 cmd="ask__subcmd__man"
                 ;;
+            ask,note)
+                cmd="ask__subcmd__note"
+                ;;
             ask,pending)
                 cmd="ask__subcmd__pending"
+                ;;
+            ask,progress)
+                cmd="ask__subcmd__progress"
                 ;;
             ask,prune)
                 cmd="ask__subcmd__prune"
@@ -72,6 +81,9 @@ _ask() {
                 ;;
             ask,select)
                 cmd="ask__subcmd__select"
+                ;;
+            ask,spin)
+                cmd="ask__subcmd__spin"
                 ;;
             ask,step)
                 cmd="ask__subcmd__step"
@@ -115,6 +127,9 @@ _ask() {
             ask__subcmd__help,help)
                 cmd="ask__subcmd__help__subcmd__help"
                 ;;
+            ask__subcmd__help,init)
+                cmd="ask__subcmd__help__subcmd__init"
+                ;;
             ask__subcmd__help,input)
                 cmd="ask__subcmd__help__subcmd__input"
                 ;;
@@ -127,8 +142,14 @@ _ask() {
             ask__subcmd__help,man)
                 cmd="ask__subcmd__help__subcmd__man"
                 ;;
+            ask__subcmd__help,note)
+                cmd="ask__subcmd__help__subcmd__note"
+                ;;
             ask__subcmd__help,pending)
                 cmd="ask__subcmd__help__subcmd__pending"
+                ;;
+            ask__subcmd__help,progress)
+                cmd="ask__subcmd__help__subcmd__progress"
                 ;;
             ask__subcmd__help,prune)
                 cmd="ask__subcmd__help__subcmd__prune"
@@ -141,6 +162,9 @@ _ask() {
                 ;;
             ask__subcmd__help,select)
                 cmd="ask__subcmd__help__subcmd__select"
+                ;;
+            ask__subcmd__help,spin)
+                cmd="ask__subcmd__help__subcmd__spin"
                 ;;
             ask__subcmd__help,step)
                 cmd="ask__subcmd__help__subcmd__step"
@@ -161,7 +185,7 @@ _ask() {
 
     case "${cmd}" in
         ask)
-            opts="-h -V --help --version confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help"
+            opts="-h -V --help --version confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -193,7 +217,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__auto)
-            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --multi --min --max --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --yes-label --no-label --multi --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -215,11 +239,11 @@ _ask() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --min)
+                --yes-label)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max)
+                --no-label)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -252,6 +276,14 @@ _ask() {
                     return 0
                     ;;
                 --placeholder)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -296,6 +328,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
@@ -351,7 +387,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__confirm)
-            opts="-d -t -q -h --default --initial --feedback --phrase --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --feedback --phrase --yes-label --no-label --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -370,6 +406,14 @@ _ask() {
                     return 0
                     ;;
                 --phrase)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --yes-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --no-label)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -402,6 +446,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
@@ -457,7 +505,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__file)
-            opts="-d -t -q -h --default --initial --folder --hidden --glob --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --folder --hidden --glob --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -508,6 +556,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
@@ -575,12 +627,16 @@ _ask() {
             return 0
             ;;
         ask__subcmd__form)
-            opts="-t -q -h --shell --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-t -q -h --shell --check --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -610,6 +666,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
@@ -651,7 +711,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__gate)
-            opts="-d -t -q -h --default --initial --feedback --phrase --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --feedback --phrase --yes-label --no-label --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -670,6 +730,14 @@ _ask() {
                     return 0
                     ;;
                 --phrase)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --yes-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --no-label)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -702,6 +770,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
@@ -743,7 +815,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help)
-            opts="confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help"
+            opts="confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -896,6 +968,20 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__help__subcmd__init)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__help__subcmd__input)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -952,7 +1038,35 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__help__subcmd__note)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__help__subcmd__pending)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__help__subcmd__progress)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1022,6 +1136,20 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__help__subcmd__spin)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__help__subcmd__step)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1078,8 +1206,22 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__init)
+            opts="-h --help bash zsh"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__input)
-            opts="-d -t -q -h --default --initial --placeholder --secret --twice --multiline --editor --path --required --pattern --check --error --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1098,6 +1240,14 @@ _ask() {
                     return 0
                     ;;
                 --placeholder)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --min)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1142,6 +1292,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
@@ -1243,6 +1397,36 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__note)
+            opts="-t -h --title --level --pause --timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --title)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --level)
+                    COMPREPLY=($(compgen -W "info warn error" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__pending)
             opts="-h --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1250,6 +1434,24 @@ _ask() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__progress)
+            opts="-q -h --total --percent --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --total)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1327,7 +1529,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__select)
-            opts="-d -m -z -t -q -h --default --initial --multi --min --max --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --min --max --multi --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1424,6 +1626,10 @@ _ask() {
                     fi
                     return 0
                     ;;
+                --cancel-label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --key)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1462,8 +1668,8 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        ask__subcmd__step)
-            opts="-q -h --once --key --key-file --retry --delay --max-failures --stdin --no-record --quiet --help"
+        ask__subcmd__spin)
+            opts="-q -h --once --key --key-file --retry --delay --max-failures --stdin --no-record --shell-function --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1482,6 +1688,44 @@ _ask() {
                     return 0
                     ;;
                 --max-failures)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell-function)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__step)
+            opts="-q -h --once --key --key-file --retry --delay --max-failures --stdin --no-record --shell-function --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delay)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-failures)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell-function)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

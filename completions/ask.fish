@@ -34,6 +34,9 @@ complete -c ask -n "__fish_ask_needs_command" -f -a "file" -d 'Ask for a file or
 complete -c ask -n "__fish_ask_needs_command" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
 complete -c ask -n "__fish_ask_needs_command" -f -a "form" -d 'Ask several questions on one panel'
 complete -c ask -n "__fish_ask_needs_command" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
+complete -c ask -n "__fish_ask_needs_command" -f -a "note" -d 'Show a message in a frame'
+complete -c ask -n "__fish_ask_needs_command" -f -a "spin" -d 'Run a command as a step, with a spinner in place of its output'
+complete -c ask -n "__fish_ask_needs_command" -f -a "progress" -d 'Show a progress bar for the lines of a pipeline'
 complete -c ask -n "__fish_ask_needs_command" -f -a "view" -d 'Scroll through a long text, and search it'
 complete -c ask -n "__fish_ask_needs_command" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
 complete -c ask -n "__fish_ask_needs_command" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
@@ -46,16 +49,20 @@ complete -c ask -n "__fish_ask_needs_command" -f -a "forget" -d 'Have a question
 complete -c ask -n "__fish_ask_needs_command" -f -a "prune" -d 'Delete old runs'
 complete -c ask -n "__fish_ask_needs_command" -f -a "pending" -d 'List the questions that wait for an answer'
 complete -c ask -n "__fish_ask_needs_command" -f -a "answer" -d 'Answer an open question from any terminal'
+complete -c ask -n "__fish_ask_needs_command" -f -a "init" -d 'Print shell code that lets a function be a step'
 complete -c ask -n "__fish_ask_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
 complete -c ask -n "__fish_ask_needs_command" -f -a "man" -d 'Print a man page'
 complete -c ask -n "__fish_ask_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l phrase -d 'A yes needs TEXT typed exactly' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l yes-label -d 'The text of the Yes button' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l no-label -d 'The text of the No button' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -71,8 +78,8 @@ complete -c ask -n "__fish_ask_using_subcommand confirm" -s q -l quiet -d 'Print
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand select" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -l min -d 'With --multi: at least N' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -l max -d 'With --multi: at most N' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l max -d 'The most choices under --multi, or the highest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l preview -d 'Show what CMD prints for the current choice; {} is its value, {N} its N-th word or column' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l query -d 'Start the filter with TEXT' -r
@@ -87,6 +94,7 @@ complete -c ask -n "__fish_ask_using_subcommand select" -s t -l timeout -d 'Give
 complete -c ask -n "__fish_ask_using_subcommand select" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand select" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -110,6 +118,8 @@ complete -c ask -n "__fish_ask_using_subcommand select" -s h -l help -d 'Print h
 complete -c ask -n "__fish_ask_using_subcommand input" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l placeholder -d 'A hint, which is never the answer' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l max -d 'The most choices under --multi, or the highest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l error -d 'What to say when text is rejected' -r
@@ -117,6 +127,7 @@ complete -c ask -n "__fish_ask_using_subcommand input" -s t -l timeout -d 'Give 
 complete -c ask -n "__fish_ask_using_subcommand input" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand input" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -127,6 +138,7 @@ complete -c ask -n "__fish_ask_using_subcommand input" -l twice -d 'Have the sec
 complete -c ask -n "__fish_ask_using_subcommand input" -l multiline -d 'Enter adds a line, Ctrl-D submits'
 complete -c ask -n "__fish_ask_using_subcommand input" -l editor -d 'Enter opens $VISUAL or $EDITOR'
 complete -c ask -n "__fish_ask_using_subcommand input" -l path -d 'Tab completes file names, and ~ is expanded'
+complete -c ask -n "__fish_ask_using_subcommand input" -l integer -d 'Only take a whole number'
 complete -c ask -n "__fish_ask_using_subcommand input" -l required -d 'Reject empty text'
 complete -c ask -n "__fish_ask_using_subcommand input" -l no-cache -d 'Log the answer, but never replay it'
 complete -c ask -n "__fish_ask_using_subcommand input" -l stdin -d 'Take the answer from the next line of stdin'
@@ -138,8 +150,8 @@ complete -c ask -n "__fish_ask_using_subcommand input" -s h -l help -d 'Print he
 complete -c ask -n "__fish_ask_using_subcommand auto" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l phrase -d 'A yes needs TEXT typed exactly' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l min -d 'With --multi: at least N' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l max -d 'With --multi: at most N' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l yes-label -d 'The text of the Yes button' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l no-label -d 'The text of the No button' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l preview -d 'Show what CMD prints for the current choice; {} is its value, {N} its N-th word or column' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l query -d 'Start the filter with TEXT' -r
@@ -148,6 +160,8 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l separator -d 'Read each
 complete -c ask -n "__fish_ask_using_subcommand auto" -l field -d 'The value is the F-th word or column, or the column named F' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l placeholder -d 'A hint, which is never the answer' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l max -d 'The most choices under --multi, or the highest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l error -d 'What to say when text is rejected' -r
@@ -155,6 +169,7 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -s t -l timeout -d 'Give u
 complete -c ask -n "__fish_ask_using_subcommand auto" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand auto" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -173,6 +188,7 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l twice -d 'Have the secr
 complete -c ask -n "__fish_ask_using_subcommand auto" -l multiline -d 'Enter adds a line, Ctrl-D submits'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l editor -d 'Enter opens $VISUAL or $EDITOR'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l path -d 'Tab completes file names, and ~ is expanded'
+complete -c ask -n "__fish_ask_using_subcommand auto" -l integer -d 'Only take a whole number'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l required -d 'Reject empty text'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l no-cache -d 'Log the answer, but never replay it'
 complete -c ask -n "__fish_ask_using_subcommand auto" -l stdin -d 'Take the answer from the next line of stdin'
@@ -188,6 +204,7 @@ complete -c ask -n "__fish_ask_using_subcommand file" -s t -l timeout -d 'Give u
 complete -c ask -n "__fish_ask_using_subcommand file" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand file" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand file" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -205,10 +222,13 @@ complete -c ask -n "__fish_ask_using_subcommand file" -s h -l help -d 'Print hel
 complete -c ask -n "__fish_ask_using_subcommand gate" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l phrase -d 'A yes needs TEXT typed exactly' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l yes-label -d 'The text of the Yes button' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l no-label -d 'The text of the No button' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand gate" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -222,10 +242,12 @@ complete -c ask -n "__fish_ask_using_subcommand gate" -l wait -d 'When headless,
 complete -c ask -n "__fish_ask_using_subcommand gate" -l json -d 'Print one line of JSON, whatever the outcome'
 complete -c ask -n "__fish_ask_using_subcommand gate" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand gate" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand form" -l check -d 'Reject an answer to the question ID on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
+complete -c ask -n "__fish_ask_using_subcommand form" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l max-age -d 'Ask again if the saved answer is older than D' -r
@@ -243,6 +265,28 @@ complete -c ask -n "__fish_ask_using_subcommand toast" -l level -d 'How urgent i
 warn\t''
 error\t''"
 complete -c ask -n "__fish_ask_using_subcommand toast" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand note" -l title -d 'A title for the frame' -r
+complete -c ask -n "__fish_ask_using_subcommand note" -l level -d 'How urgent it is' -r -f -a "info\t''
+warn\t''
+error\t''"
+complete -c ask -n "__fish_ask_using_subcommand note" -s t -l timeout -d 'Go on after D (30, 500ms, 2m, 1h) even without Enter' -r
+complete -c ask -n "__fish_ask_using_subcommand note" -l pause -d 'Wait for Enter, if a person is there'
+complete -c ask -n "__fish_ask_using_subcommand note" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand spin" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
+complete -c ask -n "__fish_ask_using_subcommand spin" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
+complete -c ask -n "__fish_ask_using_subcommand spin" -l delay -d 'Wait this long between tries' -r
+complete -c ask -n "__fish_ask_using_subcommand spin" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
+complete -c ask -n "__fish_ask_using_subcommand spin" -l shell-function -d 'The pipe through which the code of ask init describes a shell function' -r -F
+complete -c ask -n "__fish_ask_using_subcommand spin" -l once -d 'On a resume, print its saved stdout instead of running it again'
+complete -c ask -n "__fish_ask_using_subcommand spin" -l retry -d 'Repeat it until it succeeds or is stopped'
+complete -c ask -n "__fish_ask_using_subcommand spin" -l stdin -d 'Read all of stdin first, and give every try the same data'
+complete -c ask -n "__fish_ask_using_subcommand spin" -l no-record -d 'Keep no output, and hand on a terminal as it is'
+complete -c ask -n "__fish_ask_using_subcommand spin" -s q -l quiet -d 'Print no notes on stderr'
+complete -c ask -n "__fish_ask_using_subcommand spin" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand progress" -l total -d 'How many lines there will be' -r
+complete -c ask -n "__fish_ask_using_subcommand progress" -l percent -d 'Read a number from 0 to 100 on each line, and pass nothing on'
+complete -c ask -n "__fish_ask_using_subcommand progress" -s q -l quiet -d 'Print no lines that stay on stderr'
+complete -c ask -n "__fish_ask_using_subcommand progress" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand view" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l from -d 'Resume the run with this name or id, even if it is not the newest' -r
@@ -258,6 +302,7 @@ complete -c ask -n "__fish_ask_using_subcommand step" -l key -d 'Replay only whi
 complete -c ask -n "__fish_ask_using_subcommand step" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand step" -l delay -d 'Wait this long between tries' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
+complete -c ask -n "__fish_ask_using_subcommand step" -l shell-function -d 'The pipe through which the code of ask init describes a shell function' -r -F
 complete -c ask -n "__fish_ask_using_subcommand step" -l once -d 'On a resume, print its saved stdout instead of running it again'
 complete -c ask -n "__fish_ask_using_subcommand step" -l retry -d 'Repeat it until it succeeds or is stopped'
 complete -c ask -n "__fish_ask_using_subcommand step" -l stdin -d 'Read all of stdin first, and give every try the same data'
@@ -286,31 +331,36 @@ complete -c ask -n "__fish_ask_using_subcommand pending" -l json -d 'Print one J
 complete -c ask -n "__fish_ask_using_subcommand pending" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand answer" -l feedback -d 'With a no: what should be done differently' -r
 complete -c ask -n "__fish_ask_using_subcommand answer" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand init" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand man" -s h -l help -d 'Print help'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "confirm" -d 'Ask yes or no; the exit code is the answer'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "select" -d 'Ask for one or several of a list of choices'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "input" -d 'Ask for text'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "file" -d 'Ask for a file or a folder, by browsing'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "form" -d 'Ask several questions on one panel'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "view" -d 'Scroll through a long text, and search it'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "runs" -d 'List the runs, newest first'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "log" -d 'Print a run\'s history, oldest first'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "timeline" -d 'Browse a run\'s history'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "inspect" -d 'Look at a step\'s output'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "forget" -d 'Have a question asked, or a step run, again'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "prune" -d 'Delete old runs'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "pending" -d 'List the questions that wait for an answer'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "answer" -d 'Answer an open question from any terminal'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "completions" -d 'Print the completion script for a shell'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "man" -d 'Print a man page'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast view run step runs log timeline inspect export forget prune pending answer completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "confirm" -d 'Ask yes or no; the exit code is the answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "select" -d 'Ask for one or several of a list of choices'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "input" -d 'Ask for text'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "file" -d 'Ask for a file or a folder, by browsing'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "form" -d 'Ask several questions on one panel'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "note" -d 'Show a message in a frame'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "spin" -d 'Run a command as a step, with a spinner in place of its output'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "progress" -d 'Show a progress bar for the lines of a pipeline'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "view" -d 'Scroll through a long text, and search it'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "runs" -d 'List the runs, newest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "log" -d 'Print a run\'s history, oldest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "timeline" -d 'Browse a run\'s history'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "inspect" -d 'Look at a step\'s output'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "forget" -d 'Have a question asked, or a step run, again'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "prune" -d 'Delete old runs'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "pending" -d 'List the questions that wait for an answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "answer" -d 'Answer an open question from any terminal'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "init" -d 'Print shell code that lets a function be a step'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "man" -d 'Print a man page'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
 # Run names, and open questions' ids.
 complete -c ask -n "__fish_ask_using_subcommand log timeline inspect export forget" -f -a "(ask __complete runs 2>/dev/null)"

@@ -1,6 +1,7 @@
 //! Every environment variable that `ask` reads or sets. The environment is read once, on first
 //! use. A variable that is empty counts as unset.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -175,6 +176,10 @@ pub fn editor() -> &'static str {
 
 pub fn is_plain() -> Result<bool> {
     Ok(Switch::Plain.is_on()? || text("TERM") == Some("dumb"))
+}
+
+pub fn theme() -> Option<Cow<'static, str>> {
+    get("ASK_THEME").map(OsStr::to_string_lossy)
 }
 
 pub fn allows_colour() -> bool {

@@ -46,6 +46,21 @@ pub const TOAST: &str = r#"Examples:
   ask toast "Backup finished"
   ask toast --level warn "The disk is nearly full""#;
 
+pub const NOTE: &str = r#"Examples:
+  ask note "Everything is installed." --title Done
+  ask note "Insert the second disk." --level warn --pause"#;
+
+pub const SPIN: &str = r#"Examples:
+  ask spin "Building" -- make release
+  ask spin --once --retry "Fetching" -- git fetch"#;
+
+pub const PROGRESS: &str = r#"Examples:
+  seq 500 | ask progress "Counting" --total 500 >numbers
+  seq 0 10 100 | ask progress "Copying" --percent"#;
+
+pub const INIT: &str = r#"Examples:
+  eval "$(ask init bash)"; build() { make release; }; ask spin "Building" -- build"#;
+
 pub const RUN: &str = r#"Examples:
   ask run bash deploy.sh    # or start it with: #!/usr/bin/env -S ask run bash
   ask run --resume --name "$CI_PIPELINE_ID" bash deploy.sh

@@ -41,6 +41,7 @@ const ENVIRONMENT: &[(&str, &str)] = &[
         "CI, TF_BUILD, TEAMCITY_VERSION",
         "Anything but empty, 0 or false means that nobody is there.",
     ),
+    ("ASK_THEME", "default, light, mono, or pairs such as accent=magenta:hint=244."),
     ("NO_COLOR", "Turns colours off."),
     ("VISUAL, EDITOR", "The editor of input --editor."),
     ("TMPDIR", "Where the data of a gate or step is spooled."),

@@ -1,19 +1,22 @@
 //! The command line. The help, the man pages and the completions all come from these definitions.
 
+mod advice;
 pub mod completion;
 mod examples;
+mod help;
+pub mod init;
 pub mod man;
+pub mod messages;
 mod parse;
 pub mod questions;
 pub mod runs;
 
 pub use parse::{Call, kind_of_call, parse, wants_json};
 
+use self::messages::{NoteArgs, ProgressArgs, ToastArgs};
 use clap::{Parser, Subcommand};
 
-use self::questions::{
-    AutoArgs, ConfirmArgs, FormArgs, GateArgs, InputArgs, SelectArgs, ToastArgs,
-};
+use self::questions::{AutoArgs, ConfirmArgs, FormArgs, GateArgs, InputArgs, SelectArgs};
 use self::runs::{
     AnswerArgs, ExportArgs, ForgetArgs, InspectArgs, ListArgs, LogArgs, PruneArgs, RunArgs,
     StepArgs, WhichRun,
@@ -60,6 +63,15 @@ pub enum Command {
     /// Show a short message, above the prompt if one is open
     #[command(help_template = HELP, after_help = examples::TOAST)]
     Toast(ToastArgs),
+    /// Show a message in a frame
+    #[command(help_template = HELP, after_help = examples::NOTE)]
+    Note(NoteArgs),
+    /// Run a command as a step, with a spinner in place of its output
+    #[command(help_template = HELP, after_help = examples::SPIN)]
+    Spin(StepArgs),
+    /// Show a progress bar for the lines of a pipeline
+    #[command(help_template = HELP, after_help = examples::PROGRESS)]
+    Progress(ProgressArgs),
     /// Scroll through a long text, and search it
     #[command(help_template = HELP, after_help = examples::VIEW)]
     View {
@@ -100,6 +112,12 @@ pub enum Command {
     /// Answer an open question from any terminal
     #[command(help_template = HELP, after_help = examples::ANSWER)]
     Answer(AnswerArgs),
+    /// Print shell code that lets a function be a step
+    #[command(help_template = HELP, after_help = examples::INIT)]
+    Init {
+        /// The shell that runs the script
+        shell: init::Shell,
+    },
     /// Print the completion script for a shell
     #[command(help_template = HELP, after_help = examples::COMPLETIONS)]
     Completions {

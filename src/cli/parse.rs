@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 
+use super::advice;
+use super::help::{self, Length};
 use super::{Cli, Command};
 use crate::error::{Error, Result};
 use crate::question::KindName;
@@ -30,7 +32,13 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
     let message = error.to_string();
     match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion if is_only_help(arguments) => {
-            Ok(Call::Text(message))
+            let words: Vec<_> = arguments[1..].iter().filter_map(|word| word.to_str()).collect();
+            Ok(Call::Text(match words[..] {
+                ["-h"] => help::overview(Length::Short),
+                ["--help" | "help"] => help::overview(Length::Full),
+                [command, "-h"] => help::short(command).unwrap_or(message),
+                _ => message,
+            }))
         }
         // Exit 0 would be a yes, and the help on stdout an answer.
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
@@ -41,6 +49,13 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
             Err(Error::invalid("a command is missing")
                 .hint(r#"try: ask confirm "Deploy?""#)
                 .hint("ask --help lists the commands"))
+        }
+        ErrorKind::InvalidSubcommand if !advice::for_command(arguments).is_empty() => {
+            let cause = format!("{} is no command", quoted(arguments[1].as_encoded_bytes()));
+            Err(Error { hints: advice::for_command(arguments), ..Error::invalid(cause) })
+        }
+        ErrorKind::UnknownArgument if !advice::for_flags(arguments).is_empty() => {
+            Err(Error { hints: advice::for_flags(arguments), ..from_clap(&message, arguments) })
         }
         ErrorKind::InvalidSubcommand
             if error.get(ContextKind::SuggestedSubcommand).is_none() || is_sentence(arguments) =>

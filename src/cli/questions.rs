@@ -8,9 +8,8 @@ use clap::{Args, ValueHint, value_parser};
 
 use super::{duration, filled, text};
 use crate::question::list_format::Field;
-use crate::text::level::Level;
 
-const EVERY_KIND: &str = "For every kind of question";
+pub(super) const EVERY_KIND: &str = "For every kind of question";
 
 #[derive(Args, Default)]
 #[command(next_help_heading = EVERY_KIND)]
@@ -27,6 +26,9 @@ pub struct Common {
     /// The same from a file or a pipe; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with = "detail", value_hint = ValueHint::FilePath)]
     pub detail_file: Option<PathBuf>,
+    /// What the hint calls Esc, such as Back; Esc then leaves no line behind
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = filled())]
+    pub cancel_label: Option<String>,
     #[command(flatten)]
     pub keys: KeyFlags,
     /// Log the answer, but never replay it
@@ -89,6 +91,12 @@ pub struct ConfirmFlags {
     /// A yes needs TEXT typed exactly
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = filled())]
     pub phrase: Option<String>,
+    /// The text of the Yes button
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = filled())]
+    pub yes_label: Option<String>,
+    /// The text of the No button
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = filled())]
+    pub no_label: Option<String>,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -99,12 +107,6 @@ pub struct SelectFlags {
     /// Checkboxes: print one value a line; --default repeats
     #[arg(short, long)]
     pub multi: bool,
-    /// With --multi: at least N
-    #[arg(long, value_name = "N", requires = "multi")]
-    pub min: Option<usize>,
-    /// With --multi: at most N
-    #[arg(long, value_name = "N", requires = "multi")]
-    pub max: Option<usize>,
     /// Show this choice first, and mark it; it is not a default
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     pub recommended: Vec<OsString>,
@@ -153,6 +155,16 @@ pub struct ListFlags {
     pub null: bool,
 }
 
+#[derive(Args, Clone, Copy, Default, PartialEq)]
+pub struct Bounds {
+    /// The fewest choices under --multi, or the lowest --integer
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub min: Option<i64>,
+    /// The most choices under --multi, or the highest --integer
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub max: Option<i64>,
+}
+
 #[derive(Args, Default, PartialEq)]
 pub struct RuleFlags {
     /// Reject empty text
@@ -189,6 +201,9 @@ pub struct InputFlags {
     /// Tab completes file names, and ~ is expanded
     #[arg(long)]
     pub path: bool,
+    /// Only take a whole number
+    #[arg(long, conflicts_with_all = ["multiline", "editor", "path"])]
+    pub integer: bool,
 }
 
 #[derive(Args)]
@@ -206,6 +221,8 @@ pub struct SelectArgs {
     #[command(flatten)]
     pub asking: Asking,
     #[command(flatten)]
+    pub bounds: Bounds,
+    #[command(flatten)]
     pub flags: SelectFlags,
     #[command(flatten, next_help_heading = "For a custom answer")]
     pub rules: RuleFlags,
@@ -219,6 +236,8 @@ pub struct InputArgs {
     pub asking: Asking,
     #[command(flatten)]
     pub flags: InputFlags,
+    #[command(flatten)]
+    pub bounds: Bounds,
     #[command(flatten)]
     pub rules: RuleFlags,
     #[command(flatten)]
@@ -235,6 +254,8 @@ pub struct AutoArgs {
     pub select: SelectFlags,
     #[command(flatten, next_help_heading = "For an input")]
     pub input: InputFlags,
+    #[command(flatten)]
+    pub bounds: Bounds,
     #[command(flatten)]
     pub rules: RuleFlags,
     #[command(flatten)]
@@ -282,16 +303,9 @@ pub struct FormArgs {
     /// Print ask_ID='value' lines that are safe to eval
     #[arg(long, conflicts_with = "json")]
     pub shell: bool,
+    /// Reject an answer to the question ID on which CMD, reading it from stdin, fails
+    #[arg(long, value_name = "ID=CMD")]
+    pub check: Vec<String>,
     #[command(flatten)]
     pub common: Common,
-}
-
-#[derive(Args)]
-pub struct ToastArgs {
-    /// The message
-    #[arg(value_parser = text())]
-    pub text: String,
-    /// How urgent it is
-    #[arg(long, default_value = "info", ignore_case = true)]
-    pub level: Level,
 }

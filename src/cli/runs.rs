@@ -46,7 +46,7 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct StepArgs {
-    /// What the history calls it
+    /// What the history and a spinner call it
     #[arg(value_parser = filled())]
     pub name: String,
     /// The command and its arguments
@@ -72,6 +72,9 @@ pub struct StepArgs {
     /// Keep no output, and hand on a terminal as it is
     #[arg(long)]
     pub no_record: bool,
+    /// The pipe through which the code of ask init describes a shell function
+    #[arg(long, hide = true, value_name = "PIPE")]
+    pub shell_function: Option<PathBuf>,
     /// Print no notes on stderr
     #[arg(short, long)]
     pub quiet: bool,

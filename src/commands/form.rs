@@ -5,7 +5,9 @@ use super::report::{ANSWERED, JsonReport, printable};
 use crate::cli::questions::FormArgs;
 use crate::error::{Error, Exit, Result};
 use crate::process::input;
+use crate::question::Kind;
 use crate::question::form::{self, Ids};
+use crate::question::{Input, Select};
 use crate::question::{KindName, Question, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::{
@@ -52,7 +54,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
 }
 
 fn read(
-    FormArgs { file, shell, common }: &FormArgs,
+    FormArgs { file, shell, check, common }: &FormArgs,
     options: &ResolveOptions,
 ) -> Result<Vec<Question>> {
     let wait_limits = options.wait_limits;
@@ -75,6 +77,10 @@ fn read(
     let shared_detail = asking::detail(common, options)?.map(Arc::new);
     for question in &mut form.questions {
         question.local.no_cache |= common.no_cache;
+        question.local.cancel_label.clone_from(&common.cancel_label);
+        if let Kind::Input(input) = &mut question.kind {
+            input.path = input.path.take().map(|_| super::question::path_input());
+        }
         (question.local.form_id, question.local.declared_key) = (common.id.clone(), declared_key);
         let detail = match (&shared_detail, question.detail.take()) {
             (Some(shared), Some(own)) => Some(Arc::new(format!("{shared}\n{own}"))),
@@ -82,7 +88,37 @@ fn read(
         };
         question.detail = detail.filter(|detail| !detail.is_empty());
     }
+    check.iter().try_for_each(|check| add_check(&mut form.questions, check))?;
     Ok(form.questions)
+}
+
+/// Applies one `--check ID=CMD`.
+fn add_check(questions: &mut [Question], flag: &str) -> Result<()> {
+    let ids: Vec<_> = questions.iter().map(|question| quoted(question.name())).collect();
+    let command_for = |question: &Question| {
+        Some(flag.strip_prefix(question.name())?.strip_prefix('=')?.to_owned())
+    };
+    let Some((command, question)) =
+        questions.iter_mut().find_map(|it| Some((command_for(it)?, it)))
+    else {
+        let id = quoted(flag.split('=').next().unwrap_or_default());
+        return Err(Error::invalid(format!("--check names no question of the form: {id}"))
+            .hint(format!("write --check ID=COMMAND, where ID is one of {}", ids.join(", "))));
+    };
+    let name = quoted(question.name());
+    let (Kind::Input(Input { rules, .. }) | Kind::Select(Select { rules, .. })) =
+        &mut question.kind
+    else {
+        return Err(Error::invalid(format!(
+            "--check is for written text, but {name} is a confirm"
+        ))
+        .hint("leave it out"));
+    };
+    match rules.check.replace(command) {
+        Some(_) => Err(Error::invalid(format!("--check is given twice for {name}"))
+            .hint("join the commands in one")),
+        None => Ok(()),
+    }
 }
 
 /// Formats a shell assignment. Within single quotes, a shell obeys nothing but the next single

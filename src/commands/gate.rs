@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::asking::claim_stdin;
-use super::question::{Format, ask};
+use super::question::{Format, ask, confirm_of};
 use crate::cli::questions::GateArgs;
 use crate::error::{Exit, Result};
 use crate::process::command_line::CommandLine;
@@ -20,12 +20,13 @@ const PREVIEW_COLUMNS: usize = 240;
 
 pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit> {
     let line = CommandLine::new(&command)?;
-    let mut data = None;
+    let (confirm, mut data) = (confirm_of(flags, &asking), None);
     let exit = ask(KindName::Gate, asking, &common, Format::default(), |options| {
+        let confirm = confirm?;
         claim_stdin(&common, "the gate's data")?;
         let spool = data.insert(Spool::from_stdin(options.wait_limits)?);
         let digest = Digester::new("gate").add(spool.digest).add_words(&command).finish();
-        Ok(Kind::Confirm(Confirm { gate: Some(describe(spool, digest)?), ..flags.into() }))
+        Ok(Kind::Confirm(Confirm { gate: Some(describe(spool, digest)?), ..confirm }))
     })?;
     match data.filter(|_| exit == Exit::SUCCESS) {
         Some(data) => Err(line.exec(line.command().stdin(data.reopen()?))),

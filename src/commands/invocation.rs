@@ -1,12 +1,17 @@
 //! What a command learns from its surroundings: the run that it is in, and whether a person is there.
 
+use std::sync::LazyLock;
+
 use crate::cli::runs::WhichRun;
 use crate::environment::{self, Switch};
 use crate::error::{Error, Failure, Result};
 use crate::journal::{Attempt, RunSnapshot, Store, Token};
 use crate::style::Capabilities;
+use crate::style::Palette;
 use crate::style::Theme;
+use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
+use crate::terminal::StatusLine;
 use crate::terminal::{Headless, Tty};
 
 pub struct Invocation {
@@ -89,11 +94,28 @@ pub fn headless(flag: bool, attempt: Option<&Attempt>) -> Result<Headless> {
 }
 
 pub fn theme() -> Result<Theme> {
-    Ok(Theme::new(Capabilities {
+    static PALETTE: LazyLock<Palette> = LazyLock::new(|| {
+        let parsed = Palette::parse(&environment::theme().unwrap_or_default());
+        parsed
+            .inspect_err(|why| notes::warn(format!("ASK_THEME is ignored: {why}")))
+            .unwrap_or_default()
+    });
+    let mut theme = Theme::new(Capabilities {
         plain: environment::is_plain()?,
         colour: environment::allows_colour(),
         unicode: environment::has_unicode(),
-    }))
+    });
+    theme.palette = *PALETTE;
+    Ok(theme)
+}
+
+/// Returns the line for a spinner or a bar, if a person would see it move.
+pub fn status_line(attempt: Option<&Attempt>) -> Result<Option<StatusLine>> {
+    let (person, theme) = (headless(false, attempt)?.find_person(), theme()?);
+    Ok(person
+        .ok()
+        .filter(|_| notes::goes_to_terminal() && !theme.is_plain)
+        .map(|tty| StatusLine::new(tty, theme)))
 }
 
 /// Starts the clock of `ASK_TIMEOUT`, for a question that `ask` itself asks.

@@ -12,7 +12,9 @@ mod inspect;
 mod invocation;
 mod listing;
 mod log;
+mod note;
 mod pending;
+pub mod progress;
 mod prune;
 mod question;
 mod report;
@@ -60,7 +62,11 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         Command::Form(args) => form::run(&args),
         Command::Toast(args) => toast::run(args),
         Command::Run(args) => run::run(&args),
-        Command::Step(args) => step::run(&args),
+        Command::Step(args) => step::step(&args),
+        Command::Spin(args) => step::spin(&args),
+        Command::Note(args) => note::run(args),
+        Command::Progress(args) => progress::run(args),
+        Command::Init { shell } => print(cli::init::script(shell)),
         Command::Runs(args) => runs::run(&args),
         Command::Log(args) => log::run(&args),
         Command::Timeline(which) => timeline::run(&which),

@@ -2,18 +2,21 @@
 
 use super::asking;
 use super::report::{JsonReport, printable};
+use crate::cli::questions::Bounds;
 use crate::cli::questions::{
     Asking, AutoArgs, Common, ConfirmArgs, ConfirmFlags, InputArgs, InputFlags,
 };
 use crate::cli::questions::{RuleFlags, SelectArgs, SelectFlags};
 use crate::environment;
 use crate::error::{Error, Exit, Result};
+use crate::question::IntegerRange;
 use crate::question::list_parser::Delimiter;
 use crate::question::{Bytes, Confirm, Input, InputMode, Kind, KindName, RawAnswer};
 use crate::question::{LocalOptions, PathInput};
 use crate::question::{Pattern, Question, Reply, Rules, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::streams::{self};
+use crate::text::{quoted, units};
 
 /// How an answer is printed without `--json`.
 #[derive(Clone, Copy, Default)]
@@ -23,10 +26,49 @@ pub struct Format {
 }
 
 pub fn confirm(ConfirmArgs { asking, flags, common }: ConfirmArgs) -> Result<Exit> {
-    ask(KindName::Confirm, asking, &common, Format::default(), |_| Ok(Kind::Confirm(flags.into())))
+    let confirm = confirm_of(flags, &asking);
+    ask(KindName::Confirm, asking, &common, Format::default(), |_| confirm.map(Kind::Confirm))
 }
 
-pub fn input(InputArgs { asking, flags, rules, common }: InputArgs) -> Result<Exit> {
+pub fn confirm_of(
+    ConfirmFlags { phrase, feedback, yes_label, no_label }: ConfirmFlags,
+    asking: &Asking,
+) -> Result<Confirm> {
+    let parse = |text: String| match units::parse_bool(text.as_bytes()) {
+        Some(true) if phrase.is_some() => {
+            Err(Error::invalid("with --phrase, --initial can only be no")
+                .hint("a yes must be typed"))
+        }
+        Some(yes) => Ok(yes),
+        None => {
+            Err(Error::invalid(format!("--initial is {}", quoted(text))).hint("write yes or no"))
+        }
+    };
+    let initial = initial_text(asking)?.map(parse).transpose()?;
+    Ok(Confirm { phrase, feedback, yes_label, no_label, initial, ..Confirm::default() })
+}
+
+/// Returns the range of `--min` and `--max` if the flag that they depend on is given.
+pub fn range(
+    Bounds { min, max }: Bounds,
+    has_flag: bool,
+    flag: &str,
+) -> Result<Option<IntegerRange>> {
+    let range = IntegerRange { min, max };
+    if !has_flag && min.or(max).is_some() {
+        return Err(Error::invalid(format!("--min and --max need {flag}"))
+            .hint("add it, or leave them out"));
+    } else if range.is_empty() {
+        return Err(Error::invalid("--min is greater than --max").hint("swap them, or drop one"));
+    }
+    Ok(has_flag.then_some(range))
+}
+
+pub fn path_input() -> PathInput {
+    PathInput { home: environment::home().map(|home| home.as_os_str().as_encoded_bytes().into()) }
+}
+
+pub fn input(InputArgs { asking, flags, bounds, rules, common }: InputArgs) -> Result<Exit> {
     let mode = match flags {
         InputFlags { twice: true, .. } => InputMode::SecretTwice,
         InputFlags { secret: true, multiline: true, .. } => InputMode::SecretMultiline,
@@ -36,16 +78,11 @@ pub fn input(InputArgs { asking, flags, rules, common }: InputArgs) -> Result<Ex
         _ => InputMode::Line,
     };
     let (placeholder, initial) = (flags.placeholder, initial_text(&asking));
-    let home = environment::home().map(|home| home.as_os_str().as_encoded_bytes().into());
-    let path = flags.path.then_some(PathInput { home });
+    let path = flags.path.then(path_input);
     ask(KindName::Input, asking, &common, Format::default(), |_| {
-        Ok(Kind::Input(Input {
-            mode,
-            placeholder,
-            initial: initial?,
-            path,
-            rules: rules.try_into()?,
-        }))
+        let rules =
+            Rules { integer: range(bounds, flags.integer, "--integer")?, ..rules.try_into()? };
+        Ok(Kind::Input(Input { mode, placeholder, initial: initial?, path, rules }))
     })
 }
 
@@ -60,8 +97,15 @@ pub fn initial_text(asking: &Asking) -> Result<Option<String>> {
 }
 
 pub fn auto(args: AutoArgs) -> Result<Exit> {
-    let AutoArgs { asking, confirm: as_confirm, select: as_select, input: as_input, rules, common } =
-        args;
+    let AutoArgs {
+        asking,
+        confirm: as_confirm,
+        select: as_select,
+        input: as_input,
+        bounds,
+        rules,
+        common,
+    } = args;
     // These are fewer than a confirm's booleans, since a default of 1 or n is as likely to be text.
     let is_boolean = asking.default.iter().any(|default| {
         ["true", "false", "yes", "no"].iter().any(|word| default.eq_ignore_ascii_case(word))
@@ -73,13 +117,21 @@ pub fn auto(args: AutoArgs) -> Result<Exit> {
     );
     let cause = match (as_select.choices.is_empty(), is_boolean, flags_of) {
         (false, false, (false, _, false)) => {
-            return super::select::run(SelectArgs { asking, flags: as_select, rules, common });
+            return super::select::run(SelectArgs {
+                asking,
+                flags: as_select,
+                bounds,
+                rules,
+                common,
+            });
         }
-        (true, true, (_, false, false)) if rules == RuleFlags::default() => {
+        (true, true, (_, false, false))
+            if rules == RuleFlags::default() && bounds == Bounds::default() =>
+        {
             return confirm(ConfirmArgs { asking, flags: as_confirm, common });
         }
         (true, false, (false, false, _)) => {
-            return input(InputArgs { asking, flags: as_input, rules, common });
+            return input(InputArgs { asking, flags: as_input, bounds, rules, common });
         }
         (false, true, _) => "choices together with a default of yes or no are ambiguous",
         _ => "a flag belongs to another kind of question than the choices and the default imply",
@@ -134,6 +186,7 @@ fn build(
         default: RawAnswer::from_arguments(asking.default.into_iter().map(Bytes::from).collect()),
         local: LocalOptions {
             no_cache: common.no_cache,
+            cancel_label: common.cancel_label.clone(),
             declared_key: asking::declared_key(common, options)?,
             ..LocalOptions::default()
         },
@@ -154,12 +207,6 @@ impl Format {
         }
         let values = reply.value.texts().iter().map(|text| &**text);
         values.chain(reply.feedback.as_ref().map(String::as_bytes)).flat_map(ended).collect()
-    }
-}
-
-impl From<ConfirmFlags> for Confirm {
-    fn from(ConfirmFlags { phrase, feedback }: ConfirmFlags) -> Self {
-        Self { phrase, feedback, ..Self::default() }
     }
 }
 

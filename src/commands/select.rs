@@ -2,6 +2,7 @@
 
 use super::asking;
 use super::question::{Format, ask};
+use crate::cli::questions::Bounds;
 use crate::cli::questions::{Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
 use crate::error::{Error, Exit, Result};
 use crate::process::list_reader;
@@ -10,11 +11,14 @@ use crate::question::list_parser::{self, Delimiter, ListParser};
 use crate::question::{
     Bytes, Choices, CustomAnswer, Kind, KindName, ListDisplay, PickCount, Select,
 };
+use crate::system::notes;
 use crate::system::streams::Stream;
+use crate::text::quoted;
 
-pub fn run(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result<Exit> {
+pub fn run(SelectArgs { asking, flags, bounds, rules, common }: SelectArgs) -> Result<Exit> {
     let delimiter = if flags.list.null { Delimiter::Nul } else { Delimiter::Newline };
     let initial = asking.initial.iter().cloned().map(Bytes::from).collect();
+    let question = asking.question.clone();
     ask(KindName::Select, asking, &common, Format { positions: flags.index, delimiter }, |_| {
         if rules != RuleFlags::default() && !flags.other {
             return Err(Error::invalid(
@@ -22,15 +26,17 @@ pub fn run(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result<Ex
             )
             .hint("add --other; or, to require a pick under --multi, use --min 1"));
         }
-        let count = PickCount { min: flags.min.unwrap_or(0), max: flags.max };
-        if count.max.is_some_and(|max| max < count.min) {
-            return Err(
-                Error::invalid("--min is greater than --max").hint("swap them, or drop one")
-            );
+        if looks_like_choice(&question, flags.choices.len()) {
+            notes::note(format!(
+                "{} is taken as the question; if it is a choice, put a question before it",
+                quoted(&question)
+            ));
         }
+        let multi = pick_count(flags.multi, bounds)?;
         Ok(Kind::Select(Select {
             choices: choices(&flags, list_format(&flags.list, delimiter)?, &common)?,
-            multi: flags.multi.then_some(count),
+            multi,
+            preview_texts: Vec::new(),
             recommended: flags.recommended.into_iter().map(Bytes::from).collect(),
             custom_answer: if flags.other { CustomAnswer::Anyone } else { CustomAnswer::Nobody },
             initial,
@@ -45,6 +51,29 @@ pub fn run(SelectArgs { asking, flags, rules, common }: SelectArgs) -> Result<Ex
             rules: rules.try_into()?,
         }))
     })
+}
+
+/// Recognises a call such as `ask select staging production`, which has no question.
+fn looks_like_choice(question: &str, choices: usize) -> bool {
+    let is_one_word = !question.contains([' ', '?', ':', '？']);
+    is_one_word
+        && (choices == 1
+            || choices > 1
+                && question.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit()))
+}
+
+fn pick_count(is_multi: bool, bounds: Bounds) -> Result<Option<PickCount>> {
+    let range = super::question::range(bounds, is_multi, "--multi")?;
+    let count = |bound: i64| {
+        usize::try_from(bound).map_err(|_| {
+            Error::invalid("--min and --max cannot be negative").hint("they count choices")
+        })
+    };
+    range
+        .map(|it| {
+            Ok(PickCount { min: count(it.min.unwrap_or(0))?, max: it.max.map(count).transpose()? })
+        })
+        .transpose()
 }
 
 fn list_format(flags: &ListFlags, delimiter: Delimiter) -> Result<ListFormat> {

@@ -1,22 +1,39 @@
-//! `ask step`.
+//! `ask step` and `ask spin`.
 
 use super::asking;
-use super::invocation::Invocation;
+use super::invocation::{self, Invocation};
 use crate::cli::questions::Common;
 use crate::cli::runs::StepArgs;
 use crate::error::{Exit, Result};
+use crate::journal::Attempt;
 use crate::process::command_line::CommandLine;
 use crate::process::key_files;
-use crate::steps::Step;
+use crate::process::shell_function::ShellFunction;
+use crate::steps::{Step, StepDisplay};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
 
-pub fn run(args: &StepArgs) -> Result<Exit> {
+pub fn step(args: &StepArgs) -> Result<Exit> {
+    run(args, |_| Ok(StepDisplay::Output))
+}
+
+pub fn spin(args: &StepArgs) -> Result<Exit> {
+    run(args, |attempt| {
+        let status = invocation::status_line(attempt)?;
+        Ok(status.map_or(StepDisplay::OutputBetweenNotes, |status| {
+            StepDisplay::Spinner(Box::new(status.into()))
+        }))
+    })
+}
+
+fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) -> Result<Exit> {
     notes::set_quiet(args.quiet);
     let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
     let step = Step {
         name: &args.name,
         command: CommandLine::new(&args.command)?,
+        function: args.shell_function.as_deref().map(ShellFunction::read).transpose()?,
+        display: display(attempt.as_ref())?,
         once: args.once,
         retry: args.retry.then_some(args.delay),
         spool_stdin: args.stdin,

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::invocation::Invocation;
-use crate::cli::questions::ToastArgs;
+use crate::cli::messages::ToastArgs;
 use crate::error::{Exit, Result};
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};

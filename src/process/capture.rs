@@ -133,7 +133,7 @@ impl Capture {
         self,
         (line, mut command): (CommandLine, Command),
         (on_stdout, on_stderr): (impl Consumer, impl Consumer),
-        mut companion: impl Companion,
+        mut companion: Box<dyn Companion + '_>,
     ) -> Result<CaptureResult> {
         self.announce(&mut command);
         let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;
@@ -155,7 +155,7 @@ impl Capture {
             let child = line.spawn(&mut command);
             drop(command);
             let ending = match child {
-                Ok(mut child) => Ok(supervisor.wait(&mut child, &mut companion)?),
+                Ok(mut child) => Ok(supervisor.wait(&mut child, &mut *companion)?),
                 Err(error) => Err(error),
             };
             drop((end_signal, companion));

@@ -57,11 +57,20 @@ impl<'a> CommandLine<'a> {
         self.start_error(command.exec())
     }
 
+    fn is_only_folder_on_path(self) -> bool {
+        !self.program.as_encoded_bytes().contains(&b'/')
+            && !environment::program_folders().any(|folder| folder.join(self.program).is_file())
+    }
+
     /// Explains why the command did not start, with the shell's exit code 127 or 126.
     fn start_error(self, error: io::Error) -> Error {
         let program = quoted(self.program.as_encoded_bytes());
         let doing = format_args!("run {program}");
         match error.kind() {
+            // As in a shell, a folder of that name on PATH does not count as the command.
+            io::ErrorKind::PermissionDenied if self.is_only_folder_on_path() => {
+                self.start_error(rustix::io::Errno::NOENT.into())
+            }
             io::ErrorKind::NotFound => Error::io(Failure::NotFound, doing, error)
                 .hint("check its spelling, PATH, and the #! line if it is a script"),
             io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory => {

@@ -8,4 +8,5 @@ pub mod helpers;
 pub mod input;
 pub mod key_files;
 pub mod list_reader;
+pub mod shell_function;
 pub mod supervisor;

@@ -44,7 +44,7 @@ impl Supervisor {
         Ok(Self { _signals: SignalGuard::start(&[SIGCHLD, SIGWINCH])? })
     }
 
-    pub fn wait(&self, child: &mut Child, companion: &mut impl Companion) -> Result<Ending> {
+    pub fn wait(&self, child: &mut Child, companion: &mut dyn Companion) -> Result<Ending> {
         let mut probe = cfg!(target_os = "macos").then(GroupProbe::start);
         let mut interrupted = false;
         loop {

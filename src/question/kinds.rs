@@ -21,9 +21,37 @@ pub struct Confirm {
     /// A no is followed by a field for the reason.
     pub feedback: bool,
     pub gate: Option<Gate>,
+    /// The button that is marked at first. Unlike a default, it is never taken unattended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initial: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub yes_label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_label: Option<String>,
+    /// This is no real question, and the only answer is to go on.
+    #[serde(skip)]
+    pub pause: Option<Pause>,
     /// A third answer, which only the resume offer has.
     #[serde(skip)]
     pub extra_key: Option<ExtraKey>,
+}
+
+impl Confirm {
+    /// Returns the text of the button that gives this answer.
+    pub fn label(&self, yes: bool) -> &str {
+        let (label, usual) = if yes { (&self.yes_label, "Yes") } else { (&self.no_label, "No") };
+        label.as_deref().unwrap_or(usual)
+    }
+
+    pub fn has_labels(&self) -> bool {
+        self.yes_label.is_some() || self.no_label.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pause {
+    UntilEnter,
+    UntilAnyKey,
 }
 
 /// A letter that answers a confirm with neither yes nor no. The answer is the label as text.
@@ -56,6 +84,9 @@ pub struct Select {
     /// The choices that the prompt starts on. Unlike a default, they are never taken unattended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub initial: Vec<Bytes>,
+    /// In a form, the text that describes each choice. This is empty if none has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preview_texts: Vec<String>,
     /// A list that has ended with one choice is answered without asking.
     #[serde(skip)]
     pub takes_only_choice: bool,
@@ -67,7 +98,7 @@ pub struct Select {
 
 impl Select {
     pub fn has_preview(&self) -> bool {
-        self.display.preview.is_some()
+        self.display.preview.is_some() || !self.preview_texts.is_empty()
     }
 }
 

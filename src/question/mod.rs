@@ -26,11 +26,11 @@ pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use digest::{Digest, Digester};
 pub use kinds::{
     Confirm, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName, ListDisplay,
-    PathInput, PickCount, Select,
+    PathInput, Pause, PickCount, Select,
 };
 pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
-pub use rules::Rules;
+pub use rules::{IntegerRange, Rules};
 pub use value::{Bytes, Reply, Source, Value};
 
 use std::sync::Arc;
@@ -73,6 +73,8 @@ pub struct LocalOptions {
     /// `--no-cache`: its answer is never replayed.
     pub no_cache: bool,
     pub author: Author,
+    /// What the hint calls Esc. With this, Esc leaves no line behind.
+    pub cancel_label: Option<String>,
     /// In a form, all of these must hold or the question is skipped.
     pub when: Vec<Condition>,
     /// The file and line that declare it, for errors that are found only when it is asked.
@@ -108,6 +110,24 @@ impl Question {
     pub fn new(text: impl Into<String>, kind: Kind) -> Self {
         let local = LocalOptions::default();
         Self { text: text.into(), kind, id: None, detail: None, header: None, default: None, local }
+    }
+
+    /// Returns a question that only waits for a key. No approval depends on it.
+    pub fn pause(text: &str, pause: Pause) -> Self {
+        let local = LocalOptions { author: Author::Ask, ..LocalOptions::default() };
+        Self {
+            local,
+            ..Self::new(text, Kind::Confirm(Confirm { pause: Some(pause), ..Confirm::default() }))
+        }
+    }
+
+    pub fn is_pause(&self) -> bool {
+        self.confirm().is_some_and(|confirm| confirm.pause.is_some())
+    }
+
+    /// Says whether it may be answered anywhere but at this terminal.
+    pub fn can_be_remote(&self) -> bool {
+        !self.is_secret() && !self.is_pause()
     }
 
     /// Sets the detail. An empty one is none.
@@ -212,6 +232,12 @@ impl Question {
             .add_optional(self.phrase())
             .add_optional(self.gate().map(|gate| gate.digest))
             .add_all(self.local.declared_key)
+            .add_all(
+                self.confirm()
+                    .filter(|it| it.has_labels())
+                    .iter()
+                    .flat_map(|it| [it.label(true), it.label(false)]),
+            )
             .finish()
     }
 
@@ -230,6 +256,11 @@ impl Question {
 
     /// Formats an answer as the person saw it, with choices by their labels.
     pub fn show_labels(&self, reply: &Reply) -> String {
+        if let Some((confirm, yes)) =
+            self.confirm().filter(|it| it.has_labels()).zip(reply.value.as_bool())
+        {
+            return Value::Text(confirm.label(yes).into()).summary();
+        }
         let Some(select) = self.select() else { return self.show(&reply.value) };
         let list = select.choices.snapshot();
         let label = |&position: &usize| Some(list.get(position)?.label.into());

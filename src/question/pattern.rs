@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
 use regex_automata::meta::Regex;
+use regex_syntax::hir::{Class, HirKind};
 use regex_syntax::hir::{Hir, Look};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -44,6 +45,43 @@ impl Pattern {
             built.map_err(|_| not_valid(&self.source, "it is too large"))
         };
         self.compiled.get_or_init(compile).as_ref().map_err(Error::clone)
+    }
+
+    /// Says what the pattern wants: in words if it only lists the allowed characters, as most do.
+    pub fn explain(&self) -> String {
+        let in_words = || {
+            let parsed =
+                regex_syntax::parse(self.source.trim_start_matches('^').trim_end_matches('$'))
+                    .ok()?;
+            let HirKind::Repetition(repeated) = parsed.kind() else { return None };
+            let HirKind::Class(Class::Unicode(class)) = repeated.sub.kind() else { return None };
+            let ranges = class.ranges().iter().map(|range| match (range.start(), range.end()) {
+                ('0', '9') => Some("digits".to_owned()),
+                (first, last)
+                    if first.is_ascii_alphanumeric()
+                        && last.is_ascii_alphanumeric()
+                        && first < last =>
+                {
+                    Some(format!("{first} to {last}"))
+                }
+                (first, last) => last.is_ascii().then(|| {
+                    (first..=last).map(|c| quoted(c.to_string())).collect::<Vec<_>>().join(", ")
+                }),
+            });
+            let allowed = ranges.collect::<Option<Vec<_>>>()?.join(", ");
+            Some(match (repeated.min, repeated.max) {
+                (0 | 1, None) => format!("use only {allowed}"),
+                (min, None) => format!("use at least {min} characters, and only {allowed}"),
+                (min, Some(max)) if min == max => {
+                    format!("use {min} characters, and only {allowed}")
+                }
+                (min, Some(max)) => format!("use {min} to {max} characters, and only {allowed}"),
+            })
+        };
+        let wanted = in_words().unwrap_or_else(|| {
+            format!("the script's regular expression is {}", quoted(self.source()))
+        });
+        format!("it does not match the expected format: {wanted}")
     }
 
     pub fn matches(&self, text: &str) -> Result<bool> {

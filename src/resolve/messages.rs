@@ -6,8 +6,14 @@ use super::{Caller, Entry, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::{Answer, Invalidation};
 use crate::question::{Kind, Question, Reply, Source};
+use crate::style::Theme;
+use crate::system::notes;
 use crate::terminal::Absence;
+use crate::terminal::Tty;
 use crate::text::{lossless, quoted, shell_word};
+use crate::widgets::title;
+
+const REPLAYED: &str = "replayed from the journal";
 
 pub fn asked_again(reason: &Reason) -> String {
     format!("asked again: {}", explain(reason))
@@ -53,21 +59,55 @@ pub fn origin_of(answer: &Answer, replayed: bool) -> String {
         Source::Supplied => "supplied".to_owned(),
         Source::Default | Source::Timeout => "the default".to_owned(),
     };
-    if replayed { format!("replayed from the journal: {origin}") } else { origin }
+    if replayed { format!("{REPLAYED}: {origin}") } else { origin }
 }
 
 /// Says which answer was taken, and from where.
-pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> String {
+pub struct Note {
+    pub question: String,
+    /// This is `None` for an Esc.
+    pub answer: Option<String>,
+    pub origin: String,
+}
+
+impl Note {
+    /// At a terminal, it looks like the line that a prompt leaves behind.
+    pub fn print(&self, theme: &Theme) {
+        let Self { question, answer, origin } = self;
+        if !notes::is_styled() || notes::is_quiet() {
+            return notes::note(format!(
+                "{} {} ({origin})",
+                quoted(question),
+                answer.as_deref().unwrap_or("cancelled")
+            ));
+        }
+        let origin = theme
+            .hint(format!(" ({})", if origin.starts_with(REPLAYED) { "replayed" } else { origin }));
+        let columns = Tty::line_width();
+        // A long origin goes on in the next row, and does not crowd out the answer.
+        let columns = if origin.width() * 3 < columns { columns - origin.width() } else { columns };
+        let line = match answer {
+            Some(answer) => theme.answered(title(question), answer, columns),
+            None => theme.unanswered(title(question), "cancelled", columns),
+        };
+        notes::write_styled([line + origin]);
+    }
+}
+
+pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> Note {
+    let question = entry.question;
     let again = entry
         .reason
         .as_ref()
         .map(|reason| format!("; {}", asked_again(reason)))
         .unwrap_or_default();
-    format!(
-        "{} {} ({origin}{again})",
-        quoted(&entry.question.text),
-        entry.question.show(&reply.value)
-    )
+    let answer =
+        if notes::is_styled() { question.show_labels(reply) } else { question.show(&reply.value) };
+    Note {
+        question: question.text.clone(),
+        answer: Some(answer),
+        origin: format!("{origin}{again}"),
+    }
 }
 
 pub fn new_output_warning(question: &Question, step: &str) -> String {

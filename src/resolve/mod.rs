@@ -23,7 +23,6 @@ use crate::error::{Error, Failure, Result};
 use crate::journal::situation::Fact;
 use crate::journal::{Counter, StepOutputs};
 use crate::question::{Author, Question};
-use crate::system::notes;
 use crate::terminal::{Absence, Tty};
 
 /// What kind of call is asking. That decides how it is shown, and what an error suggests.
@@ -59,7 +58,7 @@ struct Resolver<'a> {
     /// The output of the steps since the previous question.
     step_outputs: StepOutputs,
     /// Notes for stderr, which wait while a prompt is on the screen.
-    notes: Vec<String>,
+    notes: Vec<messages::Note>,
 }
 
 pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
@@ -215,6 +214,6 @@ impl Resolver<'_> {
     }
 
     fn flush_notes(&mut self) {
-        self.notes.drain(..).for_each(notes::note);
+        self.notes.drain(..).for_each(|note| note.print(&self.options.theme));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::decision::{Decision, Reason, SavedState, Sources, decide};
 use super::entry::{DefaultState, StdinLine};
+use super::messages::Note;
 use super::supplied::SuppliedAnswer;
 use super::{Caller, Resolved, Resolver, State, messages, saved, validate};
 use crate::error::{Error, Failure, Result};
@@ -206,7 +207,7 @@ impl Resolver<'_> {
             locked.note_cancel(asked, origin.is_none())?;
         }
         let origin = origin.map_or("replayed".to_owned(), |origin| format!("from {origin}"));
-        self.notes.push(format!("{} cancelled ({origin})", quoted(&entry.question.text)));
+        self.notes.push(Note { question: entry.question.text.clone(), answer: None, origin });
         entry.state = State::Cancelled;
         Ok(())
     }
@@ -328,7 +329,7 @@ impl Resolver<'_> {
 
     fn settle(&mut self, index: usize, resolved: Resolved, origin: &str) {
         let entry = &mut self.entries[index];
-        if resolved.source != Source::Person || resolved.replayed {
+        if (resolved.source != Source::Person || resolved.replayed) && !entry.question.is_pause() {
             self.notes.push(messages::answer_note(entry, &resolved.reply, origin));
         }
         entry.state = State::Answered(resolved);

@@ -1,4 +1,4 @@
-//! `ask step`: running a command once or until it succeeds, and asking when it keeps failing.
+//! `ask step` and `ask spin`: running a command once or until it succeeds, and asking when it keeps failing.
 
 mod failure_loop;
 mod held_output;
@@ -8,10 +8,12 @@ mod one_try;
 mod recording;
 mod secret_guard;
 mod sink;
+mod spinner;
 mod stdin;
 
 pub use secret_guard::report_secret;
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use self::failure_loop::FailureCount;
@@ -22,16 +24,30 @@ use crate::error::{Exit, Result};
 use crate::journal::record::{KeptStdout, StepEnd, StepStart};
 use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim};
 use crate::process::command_line::CommandLine;
+use crate::process::shell_function::ShellFunction;
 use crate::question::{Digest, Digester};
 use crate::resolve::ResolveOptions;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, unique_id};
+use crate::terminal::StatusLine;
 use crate::text::quoted;
+use crate::text::units;
+
+/// What a person sees of a step while it runs.
+pub enum StepDisplay {
+    Output,
+    /// The output, between a first and a last line. This stands in for a spinner that nobody would see.
+    OutputBetweenNotes,
+    Spinner(Box<RefCell<StatusLine>>),
+}
 
 pub struct Step<'a> {
     pub name: &'a str,
     pub command: CommandLine<'a>,
+    /// The shell function that the command names, if it names one.
+    pub function: Option<ShellFunction>,
+    pub display: StepDisplay,
     pub once: bool,
     /// Under `--retry`, the delay between tries.
     pub retry: Option<Duration>,
@@ -52,6 +68,7 @@ impl Step<'_> {
             .add_optional(input.digest())
             .add(self.command.program.as_encoded_bytes())
             .add_words(self.command.arguments)
+            .add_all(self.function.as_ref().map(|function| &function.body))
             .finish();
         let (mut claim, mut _running) = (None, None);
         match (self.attempt, self.lock()?) {
@@ -59,6 +76,7 @@ impl Step<'_> {
                 _running = Some(attempt.run.keep_running(&locked.journal)?);
                 claim = Some(locked.claim_step(self.name, command, self.declared_inputs)?);
             }
+            _ if !matches!(self.display, StepDisplay::Output) => {}
             _ => notes::note(format!(
                 "outside a run, the output and result of step {} are not kept",
                 quoted(self.name)
@@ -95,6 +113,21 @@ impl Step<'_> {
                 result.how_it_failed()
             ));
             std::thread::sleep(delay);
+        }
+    }
+
+    fn has_spinner(&self) -> bool {
+        matches!(self.display, StepDisplay::Spinner(_))
+    }
+
+    /// Prints the line with which `ask spin` says how a try has ended.
+    fn leave_line(&self, has_succeeded: bool, how: &str) {
+        match &self.display {
+            StepDisplay::Spinner(status) if !(has_succeeded && notes::is_quiet()) => {
+                notes::write_styled([status.borrow().theme.ended(self.name, has_succeeded, how)]);
+            }
+            StepDisplay::OutputBetweenNotes => notes::note(format!("{}: {how}", self.name)),
+            _ => {}
         }
     }
 
@@ -137,7 +170,17 @@ impl Step<'_> {
         let run = self.attempt.zip(claim.map(|claim| claim.slot));
         self.require_if_once(run.map_or(Ok(()), |(attempt, _)| attempt.record_step_start(start)))?;
         let started = Instant::now();
+        if let StepDisplay::OutputBetweenNotes = self.display {
+            notes::note(format!("{}: started", self.name));
+        }
         let result = Try { step: self, input, id: &start.id, run }.run()?;
+        let time = units::elapsed(started.elapsed());
+        match result.outcome.is_success() {
+            true => self.leave_line(true, &format!("done in {time}")),
+            false => {
+                self.leave_line(false, &format!("failed after {time} ({})", result.how_it_failed()))
+            }
+        }
         let end = StepEnd {
             step: start.clone(),
             exit: result.exit.code(),

@@ -40,15 +40,17 @@ impl Recording {
         may_hold_secret
     }
 
-    pub fn add(&mut self, stream: Stream, bytes: &[u8]) {
+    /// Adds output, and says whether it may be shown again.
+    pub fn add(&mut self, stream: Stream, bytes: &[u8]) -> bool {
         if self.discard_if_secret() {
-            return;
+            return false;
         }
         if let Some(Err(error)) = self.recorder.as_mut().map(|it| it.write(stream, bytes)) {
             (self.recorder, self.error) = (None, Some(error));
         }
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(OUTPUT_TAIL)..]);
         self.tail.drain(..self.tail.len().saturating_sub(OUTPUT_TAIL));
+        true
     }
 
     /// Deletes the copy of stdout that `--once` would print again.

@@ -3,9 +3,12 @@
 use std::io;
 
 use super::held_output::HeldOutput;
+use super::spinner::HiddenOutput;
 use crate::system::streams::Stream;
 
-pub enum OutputSink {
+pub enum OutputSink<'a> {
+    /// A spinner is shown in place of the output.
+    Spinner(&'a HiddenOutput),
     /// The output goes to this stream of ours as it comes.
     PassThrough(Stream),
     /// Under `--retry`, stdout waits until it is known whether the try has succeeded.
@@ -21,11 +24,12 @@ pub enum Disposal {
     FailedWithSecret,
 }
 
-impl OutputSink {
+impl OutputSink<'_> {
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::PassThrough(stream) => stream.write(bytes),
             Self::HoldBack(held) => held.add(bytes),
+            Self::Spinner(hidden) => hidden.add(bytes),
         }
     }
 

@@ -29,6 +29,11 @@ pub struct Marks {
     /// Stands between a question and what is typed.
     pub arrow: &'static str,
     pub success: &'static str,
+    pub spinner: &'static [&'static str],
+    /// The empty and the filled part of a progress bar.
+    pub bar: [&'static str; 2],
+    /// The top left, top right, bottom left and bottom right corner of a frame.
+    pub corners: [&'static str; 4],
     pub failure: &'static str,
     pub pointer: [&'static str; 2],
     pub radio: [&'static str; 2],
@@ -46,6 +51,9 @@ const UNICODE: Marks = Marks {
     divider: "│",
     arrow: "›",
     success: "✔",
+    spinner: &["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"],
+    bar: ["░", "█"],
+    corners: ["╭", "╮", "╰", "╯"],
     failure: "✘",
     pointer: [" ", "❯"],
     radio: ["○", "●"],
@@ -63,6 +71,9 @@ const ASCII: Marks = Marks {
     divider: "|",
     arrow: ">",
     success: "+",
+    spinner: &["|", "/", "-", "\\"],
+    bar: [".", "#"],
+    corners: ["+"; 4],
     failure: "x",
     pointer: [" ", ">"],
     radio: ["( )", "(*)"],
@@ -130,6 +141,53 @@ impl Theme {
 
     fn switch(&self, [off, on]: [&str; 2], is_on: bool) -> Line {
         if is_on { self.answer(on) } else { self.hint(off) }
+    }
+
+    /// Draws a button. The pointer tells the marked one where there is no colour.
+    pub fn button(&self, label: &str, is_marked: bool) -> Line {
+        let face = Line::plain("[ ") + Line::from_output(label.as_bytes()) + " ]";
+        self.pointer(is_marked)
+            + " "
+            + if is_marked { face.with_base(self.palette.accent.invert()) } else { face }
+    }
+
+    /// Draws a frame around a message, no wider than needed.
+    pub fn framed(&self, title: &str, message: &str, level: Level, columns: usize) -> Vec<Line> {
+        let room = columns.saturating_sub(4).max(1);
+        let rows: Vec<_> =
+            Line::from_text(message).flat_map(|line| line.wrap(room).collect::<Vec<_>>()).collect();
+        let title = self.cut(Line::join(Line::from_text(title), " "), room.saturating_sub(2));
+        let title = if title.is_empty() {
+            title
+        } else {
+            title.with_base(self.palette.question).indent(1) + " "
+        };
+        let width = rows.iter().chain([&title]).map(Line::width).max().unwrap_or(0);
+        let edge = |text: &str| self.level(level, text);
+        let rule = |length: usize| edge(&self.marks.rule.repeat(length));
+        let [top_left, top_right, bottom_left, bottom_right] = self.marks.corners.map(edge);
+        let after_title = rule(width + 1 - title.width());
+        let mut lines = vec![top_left + rule(1) + title + after_title + top_right];
+        let side = edge(self.marks.divider);
+        lines.extend(
+            rows.into_iter().map(|row| side.clone() + " " + row.pad(width + 1) + side.clone()),
+        );
+        lines.push(bottom_left + rule(width + 2) + bottom_right);
+        lines
+    }
+
+    /// Formats the line that a spinner or a progress bar leaves behind.
+    pub fn ended(&self, title: &str, has_succeeded: bool, how: &str) -> Line {
+        let mark = if has_succeeded {
+            self.answer(self.marks.success)
+        } else {
+            self.error(self.marks.failure)
+        };
+        mark + " " + self.title(title) + self.hint(format!(" {} {how}", self.marks.dot))
+    }
+
+    pub fn title(&self, title: &str) -> Line {
+        Line::join(Line::from_text(title), " ").with_base(self.palette.question)
     }
 
     pub fn cut(&self, line: Line, columns: usize) -> Line {

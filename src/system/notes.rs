@@ -55,9 +55,13 @@ pub fn report(error: &Error) {
     write(&format!("ask: {error}\n"));
 }
 
+pub fn goes_to_terminal() -> bool {
+    Stream::Stderr.is_terminal()
+}
+
 /// Says whether stderr is a terminal that takes escape codes.
 pub fn is_styled() -> bool {
-    Stream::Stderr.is_terminal() && !environment::is_plain().unwrap_or(true)
+    goes_to_terminal() && !environment::is_plain().unwrap_or(true)
 }
 
 /// Writes lines, with their styles if stderr can show those.
@@ -73,12 +77,14 @@ pub fn write(lines: &str) {
     if send_to_open_prompt(lines) {
         return;
     }
+    // Another process's spinner may be to the right of the cursor.
+    let erase = if is_styled() { "\x1b[K" } else { "" };
     let timeout = DEADLINE
         .get()
         .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT));
     if timeout.is_none() || streams::wait_writable(Stream::Stderr, timeout) {
         // There is nowhere left to report a broken stderr, and it must not cost the answer.
-        let _ = Stream::Stderr.write(lines.as_bytes());
+        let _ = Stream::Stderr.write([erase, lines].concat().as_bytes());
     }
 }
 

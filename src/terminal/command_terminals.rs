@@ -29,6 +29,11 @@ impl CommandTerminals {
         Self { stdout, stderr, forwarder: None }
     }
 
+    /// Says whether the command is a program such as a pager, which reads single keys.
+    pub fn wants_keys(&self) -> bool {
+        self.stdout.iter().chain(&self.stderr).any(pseudo::wants_single_keys)
+    }
+
     fn key_reader(&self) -> Option<&OwnedFd> {
         self.stderr.as_ref().filter(|terminal| pseudo::wants_single_keys(terminal))
     }
@@ -36,7 +41,7 @@ impl CommandTerminals {
 
 impl Companion for CommandTerminals {
     fn poll(&mut self) {
-        let wants_keys = self.stdout.iter().chain(&self.stderr).any(pseudo::wants_single_keys);
+        let wants_keys = self.wants_keys();
         self.forwarder.take_if(|forwarder| !wants_keys || !forwarder.is_in_effect());
         if wants_keys && self.forwarder.is_none() {
             self.forwarder = KeyForwarder::try_start();

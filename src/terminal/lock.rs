@@ -22,16 +22,8 @@ pub struct TtyLock {
 impl TtyLock {
     /// Takes the lock, or returns `None` while another process has it.
     pub fn try_take(tty: &Tty) -> Result<Option<Self>> {
-        let (id, name) = (tty.id(), tty.id().to_string());
-        // Every user may open `/dev/tty`, so one byte of it for each terminal is a lock that
-        // needs no folder. The file is opened again because the lock ends when it is closed.
-        let device = File::options().write(true).open("/dev/tty").or_failed("use the terminal")?;
-        let locked = match ffi::try_lock_byte(device.as_fd(), id.0) {
-            Ok(is_taken) => is_taken.then_some(device),
-            // On macOS, fcntl(2) refuses to lock a file that is not a regular one.
-            Err(_) => try_lock_file(&name)?,
-        };
-        Ok(locked.map(|locked| Self {
+        let name = tty.id().to_string();
+        Ok(try_lock(tty, Right::Draw)?.map(|locked| Self {
             mailbox: Mailbox::open(&name),
             modes_path: files::runtime_dir().map(|folder| folder.join(format!("{name}.modes"))),
             _locked: locked,
@@ -53,6 +45,31 @@ impl Drop for TtyLock {
     fn drop(&mut self) {
         // This happens before the lock is released, after which the file is the next holder's.
         let _ = self.modes_path.as_ref().map(fs::remove_file);
+    }
+}
+
+/// What only one process at a time may do on a terminal.
+#[derive(Clone, Copy)]
+pub(super) enum Right {
+    Draw,
+    /// To be the one spinner or progress bar that is shown.
+    ShowStatus,
+}
+
+/// Takes a right for as long as the file is open, unless another process has it.
+pub(super) fn try_lock(tty: &Tty, right: Right) -> Result<Option<File>> {
+    let id = tty.id();
+    let (offset, name) = match right {
+        Right::Draw => (id.0, id.to_string()),
+        Right::ShowStatus => (id.0 | 1 << 62, format!("{id}.status")),
+    };
+    // Every user may open `/dev/tty`, so one byte of it for each terminal is a lock that needs no
+    // folder. The file is opened again because the lock ends when it is closed.
+    let device = File::options().write(true).open("/dev/tty").or_failed("use the terminal")?;
+    match ffi::try_lock_byte(device.as_fd(), offset) {
+        Ok(is_taken) => Ok(is_taken.then_some(device)),
+        // On macOS, fcntl(2) refuses to lock a file that is not a regular one.
+        Err(_) => try_lock_file(&name),
     }
 }
 

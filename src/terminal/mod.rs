@@ -9,6 +9,7 @@ mod modes;
 mod painter;
 mod presence;
 mod pseudo;
+mod status_line;
 pub mod toast;
 mod tty;
 
@@ -19,6 +20,7 @@ pub use lock::TtyLock;
 pub use modes::{RawMode, restore_on_panic};
 pub use painter::{Canvas, Painter};
 pub use presence::{Absence, Headless};
+pub use status_line::StatusLine;
 pub use tty::Tty;
 
 use crate::keys::Key;

@@ -63,6 +63,11 @@ impl Tty {
         self.known_size().unwrap_or(Size { columns: 80, rows: 24 })
     }
 
+    /// Returns how many columns a line that is printed may have.
+    pub fn line_width() -> usize {
+        Self::open().map_or(80, |tty| tty.size().columns).saturating_sub(1)
+    }
+
     /// Returns how many bytes have been typed and not yet read.
     pub fn unread_bytes(&self) -> usize {
         rustix::io::ioctl_fionread(self).unwrap_or(0) as usize

@@ -49,3 +49,21 @@ pub fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
     plain.into()
 }
+
+/// Removes colour codes, and also the codes with which a program moves the cursor.
+pub fn without_control_sequences(bytes: &[u8]) -> Vec<u8> {
+    let mut parts = bytes.split(|&byte| byte == 0x1b);
+    let mut text = parts.next().unwrap_or_default().to_vec();
+    for part in parts {
+        let end = match part {
+            [b'[', rest @ ..] => {
+                rest.iter().position(|byte| (0x40..=0x7e).contains(byte)).map(|last| last + 2)
+            }
+            [b']', ..] => part.iter().position(|&byte| byte == 0x07).map(|bell| bell + 1),
+            [b'(', ..] => Some(2),
+            _ => Some(1),
+        };
+        text.extend_from_slice(end.and_then(|end| part.get(end..)).unwrap_or_default());
+    }
+    text
+}

@@ -48,6 +48,14 @@ pub fn countdown(left: Duration) -> String {
     humantime::format_duration(Duration::from_secs(seconds)).to_string()
 }
 
+/// Formats how long something has taken, as in `0.4s` or `2m 5s`.
+pub fn elapsed(time: Duration) -> String {
+    match time.as_secs() {
+        0..10 => format!("{:.1}s", time.as_secs_f64()),
+        seconds => countdown(Duration::from_secs(seconds)),
+    }
+}
+
 /// Formats an age, as in `just now` or `5 minutes ago`.
 pub fn ago(age: Duration) -> String {
     let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];

@@ -7,6 +7,7 @@ mod control;
 pub mod inspector;
 mod page;
 pub mod panel;
+pub mod progress;
 mod scrolled_text;
 mod text_field;
 pub mod timeline;

@@ -95,7 +95,7 @@ fn a_wrong_call_is_exit_2_with_its_cause() {
         ("select Q? a --required", "--other"),
         ("input Q? --pattern '('", "pattern"),
         ("input Q? --pattern 'a)|(b' -d a", "pattern"),
-        ("input Q? --pattern '[0-9]+' -d 80a", "[0-9]+"),
+        ("input Q? --pattern '[0-9]+' -d 80a", "only digits"),
         ("input Q? --required -d ' '", "required"),
         ("input Q? --check 'echo taken; false' -d x", "taken"),
         ("input Q? --twice", "--secret"),

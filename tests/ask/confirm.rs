@@ -122,7 +122,7 @@ fn feedback_is_saved_with_the_answer() {
 fn details_that_do_not_fit_scroll() {
     let sh = Sandbox::new().sized(10, 40);
     let mut terminal =
-        sh.prompt(r#"ask confirm Q? --detail "$(seq -f line%g 30)""#, "23 more lines");
+        sh.prompt(r#"ask confirm Q? --detail "$(seq -f line%g 30)""#, "24 more lines");
     terminal.see("line30").press(&[PAGE_DOWN; 9]).see("line27").press(&["n"]);
     sh.ends(&mut terminal, 1, "");
 }

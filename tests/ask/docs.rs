@@ -268,3 +268,22 @@ fn the_plan_is_approved_again_only_if_it_has_changed() {
         "Applied.\ndatabase\nweb\n",
     );
 }
+
+#[test]
+fn the_application_installer_goes_back_fails_and_resumes() {
+    let sh = project();
+    let mut terminal = sh.prompt("FAIL=1 $ROOT/examples/install-app.sh", "Which edition?");
+    terminal
+        .press(&[ENTER])
+        .see("? Which plugins?")
+        .press(&[ESC])
+        .see("? Which edition?")
+        .press(&[UP, ENTER]);
+    for question in ["? Which plugins?", "? Which port?", "? Install now?"] {
+        terminal.see(question).press(&[ENTER]);
+    }
+    sh.ends(terminal.see("The disk is full."), 1, "Writing the settings\n");
+    let mut terminal = sh.prompt("$ROOT/examples/install-app.sh", "Resume");
+    sh.ends(terminal.press(&["y"]).see("The minimal edition will"), 0, "Writing the settings\n");
+    assert!(!terminal.wrote("Downloading"));
+}

@@ -51,7 +51,7 @@ fn the_review_does_not_submit_what_is_missing_or_not_valid() {
     let sh = sandbox(FORM);
     let mut terminal = sh.prompt("ask form f.json", "Which database?");
     terminal.press(&[TAB, TAB]).see("not answered yet").press(&[ENTER]).see("Which database?");
-    terminal.press(&[ENTER, "http", TAB, ENTER, ENTER]).see("must match").press(&[ESC]);
+    terminal.press(&[ENTER, "http", TAB, ENTER, ENTER]).see("only digits").press(&[ESC]);
     sh.ends(&mut terminal, 4, "");
 }
 
@@ -129,7 +129,7 @@ fn a_coding_agents_spellings_work() {
         "{\"Q?\":[\"Vitest\"],\"Key?\":\"zz\"}\n",
     );
     assert!(
-        terminal.wrote(r#"line 1: the unknown field "colour""#)
+        terminal.wrote(r#"line 1: the field "colour" is ignored"#)
             && !terminal.wrote("my own")
             && !terminal.wrote("zz")
     );

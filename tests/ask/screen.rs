@@ -12,18 +12,9 @@ fn a_prompt_leaves_one_line_and_the_scripts_own() {
         "elm\n",
     );
     assert_eq!(terminal.text(), "one\nunfinished\n✔ Q? · elm");
-    for sequence in [
-        "\x1b[6n",
-        "\x1b[c",
-        "\x1b[>",
-        "\x1b]",
-        "$p",
-        "\x1b[?u",
-        "\x1b[?1049h",
-        "\x1b[2J",
-        "38;5",
-        "38;2",
-    ] {
+    for sequence in
+        ["\x1b[6n", "\x1b[c", "\x1b[>", "\x1b]", "$p", "\x1b[?u", "\x1b[?1049h", "\x1b[2J", "38;2"]
+    {
         assert!(!terminal.wrote(sequence), "{sequence:?}");
     }
 }

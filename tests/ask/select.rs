@@ -95,12 +95,12 @@ fn a_custom_answer_is_validated_like_an_input() {
     );
     terminal
         .press(&["2x", ENTER])
-        .see("[0-9]+")
+        .see("only digits")
         .press(&[BACKSPACE, "4", ENTER])
         .see("unlucky")
         .press(&[UP, "1"]);
     sh.ends(&mut terminal, 0, "a\n");
-    sh.fails("ask select Q? a --other --pattern '[0-9]+' -d x", 2, &["[0-9]+"]);
+    sh.fails("ask select Q? a --other --pattern '[0-9]+' -d x", 2, &["only digits"]);
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_note_from_inside_a_step_appears_above_another_prompt() {
     terminal.see("Q?");
     sh.write("go", "");
     terminal.see("is given)\n? Q? ›");
-    assert!(terminal.text().starts_with("ask: "), "{}", terminal.text());
+    assert!(terminal.text().starts_with("✔ Tag?"), "{}", terminal.text());
 }
 
 #[test]

@@ -100,3 +100,12 @@ fn file() {
         "mkdir -p top/docs; touch top/README top/docs/intro.md; ask file 'Which file?' top";
     screens("file", script, &[("", "README"), (ENTER, "intro.md")]);
 }
+
+#[test]
+fn note() {
+    screens(
+        "note",
+        "ask note 'The backup has finished, and was checked against its source.' --title Done --pause",
+        &[("", "esc")],
+    );
+}

@@ -56,7 +56,7 @@ fn another_calls_message_stays_above_the_prompt() {
     );
     sh.write("go", "");
     sh.ends(terminal.see("given)\n? Q?").press(&["a", ENTER]), 0, "a\n");
-    assert_eq!(terminal.text(), "ask: \"Other?\" x (the default: --headless is given)\n✔ Q? · a");
+    assert_eq!(terminal.text(), "✔ Other? · x (the default: --headless is given)\n✔ Q? · a");
 }
 
 #[test]

@@ -113,7 +113,8 @@ impl FrontEnd for TerminalFrontEnd<'_> {
         if self.stage != Stage::EndedByPerson && !is_signal {
             self.prompt.interrupt_typing(&self.panel);
         }
-        self.prompt.close(|theme, columns| last_line(entries, error, theme, columns))
+        let remark = self.panel.remark();
+        self.prompt.close(|theme, columns| last_line(entries, error, remark, theme, columns))
     }
 }
 
@@ -131,17 +132,21 @@ fn needs(entries: &[Entry]) -> Vec<Need> {
 fn last_line(
     entries: &[Entry],
     error: Option<&Error>,
+    remark: Option<&str>,
     theme: &Theme,
     columns: usize,
 ) -> Option<Line> {
     let show = |entry: &Entry| {
         let Resolved { reply, source, .. } = entry.resolved()?;
         let how = match source {
-            Source::Timeout => " (time ran out)",
-            Source::Remote => " (answered remotely)",
-            _ => "",
+            Source::Timeout => Some("time ran out"),
+            Source::Remote => Some("answered remotely"),
+            _ => remark,
         };
-        Some(entry.question.show_labels(reply) + how)
+        Some(
+            entry.question.show_labels(reply)
+                + &how.map(|how| format!(" ({how})")).unwrap_or_default(),
+        )
     };
     let answers: Vec<_> = entries.iter().filter_map(show).collect();
     let title = match entries {
@@ -150,6 +155,10 @@ fn last_line(
         _ => Line::plain(units::count(answers.len() as u64, "answer")),
     };
     let why = match error.map(|error| error.failure) {
+        None | Some(Failure::Timeout) if entries[0].question.is_pause() => return None,
+        Some(Failure::Cancelled) if entries[0].question.local.cancel_label.is_some() => {
+            return None;
+        }
         None => return Some(theme.answered(title, &answers.join("; "), columns)),
         Some(Failure::Dismissed) => return None,
         Some(Failure::Cancelled) => "cancelled",

@@ -65,7 +65,7 @@ impl<'a> Tickets<'a> {
             |ticket: &Open| ticket.asker_validates && !entry.question.needs_asker_to_validate();
         entry.is_open()
             && entry.asked.is_some()
-            && !entry.question.is_secret()
+            && entry.question.can_be_remote()
             && (self.has_person || self.options.waits_for(entry.question))
             && entry.ticket.as_ref().is_none_or(is_outdated)
     }
@@ -164,7 +164,7 @@ fn new_ticket(
 ) -> Result<Option<Open>> {
     let [entry, later @ ..] = entries else { return Ok(None) };
     let Some(asked) =
-        entry.asked.clone().filter(|_| entry.is_open() && !entry.question.is_secret())
+        entry.asked.clone().filter(|_| entry.is_open() && entry.question.can_be_remote())
     else {
         return Ok(None);
     };

@@ -105,6 +105,13 @@ impl SavedTry<'_> {
     }
 
     fn print_saved_stdout(self) -> Result<OnceVerdict> {
+        if self.step.has_spinner() && Stream::Stdout.is_terminal() {
+            self.step.leave_line(
+                true,
+                &format!("not repeated; done {}", units::ago(self.record.time.age())),
+            );
+            return Ok(OnceVerdict::Skipped);
+        }
         let has_output =
             self.record.step_end().is_some_and(|end| end.output.is_some_and(|it| it.bytes > 0));
         notes::note(format!(

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::{Action, Body, Control, DefaultHint, InputLine, Placement, hints};
 use crate::keys::{Key, LineHandling};
 use crate::question::{Confirm, Question, Reply, Value, Verdict};
+use crate::style::Line;
 use crate::style::{Size, Theme};
 use crate::text::units;
 use crate::widgets::text_field::TextField;
@@ -36,6 +37,9 @@ pub struct ConfirmControl<'q> {
     stage: Stage,
     /// What was answered before, when a form comes back to this question.
     given: Option<bool>,
+    /// The button that the person has moved to.
+    moved_to: Option<bool>,
+    has_mistyped_phrase: bool,
 }
 
 impl<'q> ConfirmControl<'q> {
@@ -52,6 +56,8 @@ impl<'q> ConfirmControl<'q> {
             field: TextField::line(plain),
             stage: Stage::Typing,
             given: None,
+            moved_to: None,
+            has_mistyped_phrase: false,
         }
     }
 
@@ -61,7 +67,7 @@ impl<'q> ConfirmControl<'q> {
 
     /// Returns what Enter answers while nothing is typed.
     fn on_enter(&self) -> Option<bool> {
-        self.given.or(self.default)
+        self.moved_to.or(self.given).or(self.confirm.initial).or(self.default)
     }
 
     /// Returns what the typed text means, if it is understood.
@@ -79,8 +85,12 @@ impl<'q> ConfirmControl<'q> {
     }
 
     fn answer(&mut self, yes: bool, trailing: TrailingKeys) -> Action {
-        self.field.take();
-        self.given = Some(yes);
+        let typed = self.field.take();
+        self.has_mistyped_phrase = !yes
+            && !typed.is_empty()
+            && self.confirm.phrase.is_some()
+            && units::parse_bool(typed.as_bytes()) != Some(false);
+        (self.given, self.moved_to) = (Some(yes), None);
         if !yes && self.confirm.feedback {
             self.stage = Stage::Explaining;
             return Action::AskForFeedback(trailing);
@@ -135,6 +145,22 @@ impl<'q> ConfirmControl<'q> {
         action
     }
 
+    fn buttons(&self, theme: &Theme, size: Size) -> Vec<Line> {
+        let [yes, no] = [true, false].map(|answer| self.confirm.label(answer));
+        let marked = if self.field.is_empty() { self.on_enter() } else { self.typed_answer() };
+        let [yes_button, no_button] = [(yes, true), (no, false)]
+            .map(|(label, answer)| theme.button(label, marked == Some(answer)));
+        match self.plain {
+            _ if self.stage == Stage::Explaining || size.rows == 0 => Vec::new(),
+            true if self.confirm.has_labels() => vec![Line::plain(format!("  y: {yes}, n: {no}"))],
+            true => Vec::new(),
+            false if yes_button.width() + no_button.width() >= size.columns && size.rows > 1 => {
+                vec![yes_button, no_button]
+            }
+            false => vec![yes_button + " " + no_button],
+        }
+    }
+
     fn explain(&mut self, key: &Key) -> Action {
         let feedback = match key {
             Key::Enter => Some(self.field.text().to_owned()).filter(|text| !text.trim().is_empty()),
@@ -159,6 +185,11 @@ impl Control for ConfirmControl<'_> {
             Key::Esc => Action::Cancel,
             Key::Ctrl('d') if self.field.is_empty() => Action::Cancel,
             Key::Enter => self.enter(),
+            Key::Left | Key::Right if !self.needs_enter() => {
+                self.field.take();
+                (self.moved_to, self.stage) = (Some(*key == Key::Left), Stage::Typing);
+                Action::Changed
+            }
             Key::Char('n' | 'N') if self.field.is_empty() && !self.needs_enter() => {
                 self.answer(false, TrailingKeys::Discard)
             }
@@ -191,7 +222,9 @@ impl Control for ConfirmControl<'_> {
             Stage::Explaining => false,
             Stage::Misunderstood => true,
             // Half-typed text never answers, so a default of no also stands against a `y`.
-            _ if self.field.is_empty() => false,
+            _ if self.field.is_empty() => {
+                self.moved_to == Some(false) && self.default == Some(true)
+            }
             _ => self.typed_answer().is_none_or(|yes| !yes && self.default == Some(true)),
         }
     }
@@ -207,6 +240,10 @@ impl Control for ConfirmControl<'_> {
 
     fn restore(&mut self, reply: &Reply) {
         self.given = Some(reply.is_yes());
+    }
+
+    fn remark(&self) -> Option<&'static str> {
+        self.has_mistyped_phrase.then_some("the phrase did not match")
     }
 
     fn escape_hint(&self) -> Option<&'static str> {
@@ -232,19 +269,21 @@ impl Control for ConfirmControl<'_> {
 
     fn body(&mut self, theme: &Theme, size: Size) -> Body {
         let phrase = self.confirm.phrase.as_ref().filter(|_| self.stage != Stage::Explaining);
-        let Some(phrase) = phrase else { return Body::default() };
+        let Some(phrase) = phrase else {
+            return Body { rows: self.buttons(theme, size), cursor: None };
+        };
         let instruction = theme.accent(format!("To say yes, type: {phrase}"));
         let rows = instruction.wrap(size.columns.saturating_sub(2)).take(size.rows);
         Body { rows: rows.map(|row| row.indent(2)).collect(), cursor: None }
     }
 
-    fn hints(&self, _: &Theme) -> Vec<String> {
+    fn hints(&self, theme: &Theme) -> Vec<String> {
         let extra = self.confirm.extra_key.map(|key| format!("{} {}", key.letter, key.label));
         let mut keys = match self.on_enter().map(units::yes_or_no) {
             _ if self.stage == Stage::Explaining => hints(["enter send"]),
             _ if self.needs_enter() || !self.field.is_empty() => hints(["enter submit"]),
             Some(answer) => hints(["y/n answer", &format!("enter {answer}")]),
-            None => hints(["y/n answer"]),
+            None => hints(["y/n answer", &format!("{} move", theme.marks.left_right)]),
         };
         keys.extend(extra);
         keys

@@ -4,12 +4,14 @@ mod browser;
 mod choice_order;
 mod confirm;
 mod input;
+mod pause;
 mod plain_select;
 mod select;
 
 use super::text_field::{Edit, TextField};
 use super::{InputRules, Job, Message, TrailingKeys};
 use crate::keys::Key;
+use crate::question::Confirm;
 use crate::question::Select;
 use crate::question::{Bytes, Kind, Question, Reply, Verdict};
 use crate::style::{Line, Size, Theme};
@@ -72,6 +74,11 @@ pub trait Control {
 
     /// Names the keys that apply now, the most needed first. Esc is added by the page.
     fn hints(&self, theme: &Theme) -> Vec<String>;
+
+    /// Returns what the line that the prompt leaves should add to the answer.
+    fn remark(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Returns what Esc does, if that is not to cancel the question.
     fn escape_hint(&self) -> Option<&'static str> {
@@ -161,6 +168,7 @@ pub struct Placement {
 
 pub fn for_question(question: &Question, placement: Placement) -> Box<dyn Control + '_> {
     match &question.kind {
+        Kind::Confirm(Confirm { pause: Some(pause), .. }) => Box::new(pause::PauseControl(*pause)),
         Kind::Confirm(kind) => Box::new(confirm::ConfirmControl::new(question, kind, placement)),
         Kind::Input(kind) => match &kind.rules.path {
             Some(rule) => {

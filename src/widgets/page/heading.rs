@@ -3,7 +3,6 @@
 use super::title;
 use crate::question::{MASK, Question};
 use crate::style::{Frame, Line, Size, Theme};
-use crate::text::units;
 use crate::widgets::control::{DefaultHint, InputLine};
 
 /// A field that would be narrower than this goes on a row of its own.
@@ -63,9 +62,7 @@ fn field_surroundings(input: &InputLine, theme: &Theme, columns: usize) -> (Line
             let default = theme.cut(theme.hint(default), columns / 2);
             (theme.hint("(") + default + theme.hint(") "), placeholder)
         }
-        DefaultHint::YesNo(default) => {
-            (theme.hint("(y/n) "), default.map(|yes| theme.accent(units::yes_or_no(yes))))
-        }
+        DefaultHint::YesNo(_) => (theme.hint("(y/n) "), None),
     };
     (default + theme.arrow() + " ", placeholder.unwrap_or_default())
 }

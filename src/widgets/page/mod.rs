@@ -106,12 +106,15 @@ impl<'q> Page<'q> {
         }
         frame.lines.extend(body.rows.into_iter().chain(error));
         if has_hints {
-            let escape = format!("esc {}", self.control.escape_hint().unwrap_or("cancel"));
+            let label = self.control.escape_hint().or(self.question.local.cancel_label.as_deref());
+            let escape = format!("esc {}", label.unwrap_or("cancel"));
             let view = self.detail.is_cut().then(|| "ctrl-o read all".to_owned());
             let scroll = self.detail.is_cut().then(|| "pgup/pgdn scroll".to_owned());
             let hints =
                 extra.before.into_iter().chain(view).chain(self.control.hints(theme)).chain(scroll);
-            let hints: Vec<_> = hints.chain(extra.after).chain([escape]).collect();
+            let mut hints: Vec<_> = hints.chain(extra.after).collect();
+            // Everybody knows that Esc cancels. Any other meaning must not be the first hint to be dropped.
+            hints.insert(if label.is_some() { hints.len().min(1) } else { hints.len() }, escape);
             frame.lines.push(theme.key_hints(&hints, columns));
         }
         frame

@@ -30,6 +30,13 @@ impl Page<'_> {
         let mut under = self.detail.plain_lines(theme);
         under.extend(self.notice.iter().map(Line::plain).chain(body.clone()));
         under.extend(input.placeholder.map(|text| Line::plain("  Hint: ") + text));
+        under.extend(
+            self.question
+                .local
+                .cancel_label
+                .iter()
+                .map(|label| Line::plain(format!("  Esc: {label}"))),
+        );
         if let Some(field) = input.field.filter(|_| mode.is_multiline()) {
             under.push(Line::plain("  Enter adds a line, Ctrl-D submits."));
             under.extend(field.ended_lines().map(|line| Line::plain("> ") + &line[..]));

@@ -144,6 +144,11 @@ impl<'q> Panel<'q> {
         self.pages.shown().into_iter().filter(is_contradicted).collect()
     }
 
+    /// Returns what the line that a single prompt leaves should add to the answer.
+    pub fn remark(&self) -> Option<&'static str> {
+        self.pages[0].page.control.remark()
+    }
+
     fn start_block(&mut self, part: PlainPart) {
         self.block = (self.block.0 + 1, part);
     }

@@ -67,7 +67,8 @@ impl Panel<'_> {
         hints.push(if is_complete { "enter submit" } else { "enter continue" }.to_owned());
         hints.extend((shown.len() > height).then(|| format!("{} scroll", theme.marks.up_down)));
         hints.push(format!("1-{} change", shown.len().min(9)));
-        hints.extend(["shift-tab back", "esc cancel"].map(str::to_owned));
+        let escape = self.pages[0].page.question.local.cancel_label.as_deref().unwrap_or("cancel");
+        hints.extend(["shift-tab back".to_owned(), format!("esc {escape}")]);
         frame.lines.push(theme.key_hints(&hints, size.columns));
         frame
     }

@@ -27,6 +27,9 @@ impl PreviewPane {
         }
         let output = Arc::new(GrowingText::default());
         self.text = LongText::new(output.clone());
+        if let Some(text) = position.and_then(|position| select.preview_texts.get(position)) {
+            output.append(text.as_bytes());
+        }
         let Some(template) = &select.display.preview else { return };
         let job = position.and_then(|position| list.get(position)).map(|choice| {
             let row = without_colour(if select.display.has_own_labels {

@@ -1,14 +1,19 @@
 //! Reads a form from JSON, and names every fault in it before anything is drawn.
 
-use super::LocalOptions;
-use super::accept::without_recommendation;
-use super::json::{Document, Node};
-use super::{
-    Bytes, Choices, Chunk, Condition, Confirm, Input, InputMode, Kind, PickCount, RawAnswer,
-};
-use super::{CustomAnswer, KindName, Pattern, Question, Rules, Select};
+mod fields;
+
+use self::fields::Fields;
+
 use crate::error::Result;
 use crate::limits;
+use crate::question::LocalOptions;
+use crate::question::accept::without_recommendation;
+use crate::question::json::{Document, Node};
+use crate::question::{
+    Bytes, Choices, Chunk, Condition, Confirm, Input, InputMode, Kind, PickCount, RawAnswer,
+};
+use crate::question::{CustomAnswer, KindName, Pattern, Question, Rules, Select};
+use crate::question::{IntegerRange, PathInput};
 use crate::text::{quoted, units};
 use std::collections::HashMap;
 
@@ -44,11 +49,20 @@ pub fn parse(name: &str, bytes: &[u8], ids: Ids) -> Result<Form> {
     if nodes.is_empty() {
         return Err(list.expected("at least one question"));
     }
+    let mut unnamed = HashMap::<_, usize>::new();
+    nodes
+        .iter()
+        .filter_map(|&node| text_without_id(node))
+        .for_each(|text| *unnamed.entry(text).or_default() += 1);
     for node in nodes {
-        let question = form.question(node)?;
+        let mut question = form.question(node)?;
+        // Questions that share a text are told apart by their headers.
+        if question.id.is_none() && unnamed.get(&question.text).is_some_and(|&count| count > 1) {
+            question.id = question.header.clone().filter(|header| !header.is_empty());
+        }
         if form.position_of(question.name()).is_some() {
             let twice = node.error(format!("{} names two questions", quoted(question.name())));
-            return Err(twice.hint(r#"give each question an "id" of its own"#));
+            return Err(twice.hint(r#"give each question an "id" or a "header" of its own"#));
         }
         if ids == Ids::ShellVariables && !question.id.as_deref().is_some_and(is_identifier) {
             let name = quoted(question.name());
@@ -121,7 +135,12 @@ impl Form {
         let pattern = fields.take(&["pattern"])?;
         let pattern = pattern.map(|node| self.pattern(node));
         let required = fields.flag(&["required"])?.unwrap_or(false);
-        let rules = Rules { required, pattern: pattern.transpose()?, ..Rules::default() };
+        let rules = Rules {
+            required,
+            pattern: pattern.transpose()?,
+            error: fields.optional_text("error"),
+            ..Rules::default()
+        };
         let placeholder = fields.text(&["placeholder"])?;
         let secret = fields.flag(&["secret", "issecret"])?.unwrap_or(false);
         let multiple = fields.flag(&["multiple", "multiselect"])?.unwrap_or(false);
@@ -135,28 +154,28 @@ impl Form {
             KindName::Input | KindName::Confirm if !options.is_empty() => {
                 Err(node.error(r#"only a "select" has options"#))
             }
-            KindName::Input => {
-                let mode = if secret { InputMode::Secret } else { InputMode::Line };
-                Ok(Kind::Input(Input { mode, placeholder, rules, ..Input::default() }))
-            }
+            KindName::Input => input(fields, secret, placeholder, rules),
             _ if secret => Err(node.error(r#"only an "input", without options, can be secret"#)),
             KindName::Select => {
-                let (choices, recommended) = self.options(options)?;
-                let multi = multiple.then_some(PickCount { min: usize::from(required), max: None });
+                let multi = multiple.then(|| pick_count(fields, required)).transpose()?;
+                let initial = fields.optional("initial", initial_values).unwrap_or_default();
                 Ok(Kind::Select(Select {
-                    choices,
                     multi,
-                    recommended,
                     custom_answer,
+                    initial,
                     rules,
-                    ..Select::default()
+                    ..self.options(options)?
                 }))
             }
-            _ => Ok(Kind::Confirm(Confirm::default())),
+            _ => {
+                let initial = fields.optional("initial", |node| node.flag().ok());
+                Ok(Kind::Confirm(Confirm { initial, ..Confirm::default() }))
+            }
         }
     }
 
-    fn options(&mut self, nodes: Vec<Node>) -> Result<(Choices, Vec<Bytes>)> {
+    fn options(&mut self, nodes: Vec<Node>) -> Result<Select> {
+        let mut preview_texts = Vec::new();
         let mut chunk = Chunk::default();
         let mut recommended = Vec::new();
         for node in nodes {
@@ -167,6 +186,10 @@ impl Form {
                 value = fields.text(&["value"])?.or(value);
                 description = fields.text(&["description"])?.or(description);
                 marked = fields.flag(&["recommended"])?.unwrap_or(marked);
+                if let Some(preview) = fields.optional_text("preview") {
+                    preview_texts.resize(chunk.len(), String::new());
+                    preview_texts.push(preview);
+                }
                 self.warn_of_unknown(fields);
             } else {
                 label = Some(node.text()?);
@@ -184,7 +207,12 @@ impl Form {
             let description = description.unwrap_or_default();
             chunk.push_labelled(value.as_bytes(), label.as_bytes(), description.as_bytes());
         }
-        Ok((Choices::complete(chunk), recommended))
+        Ok(Select {
+            choices: Choices::complete(chunk),
+            recommended,
+            preview_texts,
+            ..Select::default()
+        })
     }
 
     fn conditions(&self, when: Node) -> Result<Vec<Condition>> {
@@ -223,45 +251,69 @@ impl Form {
 
     fn warn_of_unknown(&mut self, fields: Fields) {
         for (name, node) in fields.rest.iter().take(MOST_WARNINGS - self.warnings.len()) {
-            self.warnings.push(format!("{node}: the unknown field {} is ignored", quoted(name)));
+            self.warnings.push(format!(
+                "{node}: the field {} is ignored: it is unknown here, or has the wrong type",
+                quoted(name)
+            ));
         }
     }
 }
 
-/// An object whose fields are taken one by one, in any letter case. Those that are left are
-/// unknown.
-struct Fields<'a> {
-    node: Node<'a>,
-    rest: Vec<(String, Node<'a>)>,
+fn text_without_id(question: Node) -> Option<String> {
+    let mut fields = Fields::of(question, "").ok()?;
+    fields
+        .text(&["question"])
+        .ok()?
+        .filter(|_| fields.optional_text("id").is_none_or(|id| id.is_empty()))
 }
 
-impl<'a> Fields<'a> {
-    fn of(node: Node<'a>, what: &str) -> Result<Self> {
-        Ok(Self { node, rest: node.entries(what)? })
+fn input(
+    fields: &mut Fields,
+    is_secret: bool,
+    placeholder: Option<String>,
+    mut rules: Rules,
+) -> Result<Kind> {
+    let mode = match (is_secret, fields.is_on("multiline")) {
+        (true, true) => InputMode::SecretMultiline,
+        (true, false) if fields.is_on("twice") => InputMode::SecretTwice,
+        (true, false) => InputMode::Secret,
+        (false, true) => InputMode::Multiline,
+        (false, false) => InputMode::Line,
+    };
+    if fields.is_on("integer") {
+        rules.integer = Some(IntegerRange {
+            min: fields.optional_number("min"),
+            max: fields.optional_number("max"),
+        });
     }
+    if rules.integer.is_some_and(IntegerRange::is_empty) {
+        return Err(fields.node.error(r#""min" is greater than "max""#));
+    }
+    let path = (!is_secret && fields.is_on("path")).then(PathInput::default);
+    Ok(Kind::Input(Input {
+        mode,
+        placeholder,
+        initial: fields.optional_text("initial"),
+        path,
+        rules,
+    }))
+}
 
-    /// Takes the field that has one of these names. Null counts as absent, since generated JSON is
-    /// full of it.
-    fn take(&mut self, spellings: &[&str]) -> Result<Option<Node<'a>>> {
-        let is_it = |(name, _): &mut (String, Node)| {
-            spellings.contains(&name.replace('_', "").to_ascii_lowercase().as_str())
-        };
-        let mut found = self.rest.extract_if(.., is_it).filter(|(_, node)| !node.is_null());
-        match (found.next(), found.next()) {
-            (Some((first, _)), Some((second, node))) => Err(node
-                .error(format!("{} and {} are the same field", quoted(first), quoted(second)))
-                .hint("keep one of them")),
-            (first, _) => Ok(first.map(|(_, node)| node)),
-        }
+fn pick_count(fields: &mut Fields, is_required: bool) -> Result<PickCount> {
+    let min = fields.optional_number("min").unwrap_or(0).max(usize::from(is_required));
+    match fields.optional_number("max") {
+        Some(max) if max < min => Err(fields.node.error(r#""min" is greater than "max""#)),
+        max => Ok(PickCount { min, max }),
     }
+}
 
-    fn text(&mut self, spellings: &[&str]) -> Result<Option<String>> {
-        self.take(spellings)?.map(Node::text).transpose()
-    }
-
-    fn flag(&mut self, spellings: &[&str]) -> Result<Option<bool>> {
-        self.take(spellings)?.map(Node::flag).transpose()
-    }
+/// Reads the values that a list starts with. An option's label may end in "(Recommended)".
+fn initial_values(node: Node) -> Option<Vec<Bytes>> {
+    let nodes = if node.is_array() { node.items("").ok()? } else { vec![node] };
+    let value = |node: Node| {
+        node.text().ok().map(|text| without_recommendation(&text).unwrap_or(&text).into())
+    };
+    nodes.into_iter().map(value).collect()
 }
 
 fn named_kind(node: Node) -> Result<KindName> {

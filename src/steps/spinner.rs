@@ -1,0 +1,170 @@
+//! `ask spin`: a spinner that stands in for a step's output.
+
+use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::held_output::HeldOutput;
+use super::sink::Disposal;
+use crate::process::supervisor::Companion;
+use crate::style::Line;
+use crate::system::notes;
+use crate::system::streams::Stream;
+use crate::system::wakeups::Wakeups;
+use crate::terminal::{CommandTerminals, StatusLine};
+use crate::text::excerpt::Excerpt;
+use crate::text::{escape, units};
+
+/// How much of the output's end is searched for its latest line.
+const TAIL: usize = 2048;
+/// An unfinished line that is younger than this may be a prompt for a password.
+const PROMPT_AGE: Duration = Duration::from_millis(400);
+
+/// The output that a spinner hides. Both of the command's streams write to it.
+pub struct HiddenOutput(Mutex<Hidden>);
+
+struct Hidden {
+    /// This is `None` once the output has been revealed, after which it passes through.
+    held: Option<HeldOutput>,
+    tail: Vec<u8>,
+    last_write: Instant,
+    may_hold_secret: bool,
+}
+
+impl HiddenOutput {
+    pub fn new() -> Self {
+        Self(Mutex::new(Hidden {
+            held: Some(HeldOutput::new()),
+            tail: Vec::new(),
+            last_write: Instant::now(),
+            may_hold_secret: false,
+        }))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Hidden> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn add(&self, bytes: &[u8]) -> io::Result<()> {
+        let hidden = &mut *self.lock();
+        let Some(held) = &mut hidden.held else { return Stream::Stderr.write(bytes) };
+        // Too much output must not fail the command, and its end matters most.
+        if held.add(bytes).is_err() {
+            *held = HeldOutput::new();
+            held.add(&[b"ask: earlier output is left out\n", bytes].concat())?;
+        }
+        hidden.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL)..]);
+        hidden.tail.drain(..hidden.tail.len().saturating_sub(TAIL));
+        hidden.last_write = Instant::now();
+        Ok(())
+    }
+
+    /// Keeps the output from ever being shown.
+    pub fn mark_secret(&self) {
+        self.lock().may_hold_secret = true;
+    }
+
+    fn reveal(&self) {
+        let mut hidden = self.lock();
+        if let Some(held) = hidden.held.take().filter(|_| !hidden.may_hold_secret) {
+            let _ = held.release(Stream::Stderr);
+        }
+    }
+
+    /// Shows the output of a try that has failed.
+    pub fn finish(&self, disposal: Disposal) {
+        match disposal {
+            Disposal::Succeeded => {}
+            Disposal::FailedWithSecret => {
+                notes::note("the output is not shown, because it may hold a secret")
+            }
+            Disposal::Failed => {
+                self.reveal();
+                if self.lock().tail.last().is_some_and(|&last| last != b'\n') {
+                    notes::write("\n");
+                }
+            }
+        }
+    }
+
+    /// Returns the latest line, and whether it may be a prompt.
+    fn latest_line(&self) -> (Line, bool) {
+        let hidden = self.lock();
+        let text = if hidden.may_hold_secret {
+            Vec::new()
+        } else {
+            escape::without_control_sequences(&hidden.tail)
+        };
+        let line = Excerpt::of_whole(&text).last_lines(1).concat();
+        (
+            Line::from_output(line.as_bytes()),
+            !text.ends_with(b"\n") && !line.is_empty() && hidden.last_write.elapsed() < PROMPT_AGE,
+        )
+    }
+}
+
+/// Moves while the command runs.
+pub struct Spinner<'a> {
+    title: &'a str,
+    status: &'a mut StatusLine,
+    output: &'a HiddenOutput,
+    terminals: CommandTerminals,
+    started: Instant,
+    /// This is `None` once the spinner has made way for good.
+    next_frame: Option<Instant>,
+}
+
+impl<'a> Spinner<'a> {
+    pub fn new(
+        title: &'a str,
+        status: &'a mut StatusLine,
+        output: &'a HiddenOutput,
+        terminals: CommandTerminals,
+    ) -> Self {
+        let started = Instant::now();
+        Self { title, status, output, terminals, started, next_frame: Some(started) }
+    }
+
+    fn draw(&mut self) {
+        let (theme, elapsed) = (self.status.theme, self.started.elapsed());
+        let frame = (elapsed.as_millis() / StatusLine::FRAME_INTERVAL.as_millis()) as usize;
+        let mark = theme.accent(theme.marks.spinner[frame % theme.marks.spinner.len()]);
+        let title = theme.cut(theme.title(self.title), self.status.columns().saturating_sub(10));
+        let (latest, may_be_prompt) = self.output.latest_line();
+        let line = mark
+            + " "
+            + title
+            + theme.hint(format!(" {}  {}", units::elapsed(elapsed), latest.text().trim()));
+        self.status.draw(line, may_be_prompt.then_some(latest));
+    }
+}
+
+impl Companion for Spinner<'_> {
+    fn poll(&mut self) {
+        // A pager or an editor that nobody can see would look like a hang.
+        if self.next_frame.take_if(|_| self.terminals.wants_keys()).is_some() {
+            self.status.erase();
+            self.output.reveal();
+        }
+        self.terminals.poll();
+        if self.next_frame.is_some_and(|due| due <= Instant::now()) {
+            self.draw();
+            self.next_frame = Some(Instant::now() + StatusLine::FRAME_INTERVAL);
+        }
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        wakeups.at(self.next_frame);
+        self.terminals.add_wakeups(wakeups);
+    }
+
+    fn resize(&mut self) -> bool {
+        self.terminals.resize()
+    }
+}
+
+impl Drop for Spinner<'_> {
+    fn drop(&mut self) {
+        self.status.erase();
+    }
+}

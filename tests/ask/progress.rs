@@ -1,0 +1,117 @@
+//! Spinners, progress bars and notes.
+
+use crate::support::*;
+
+const WAIT: &str = "until [ -e go ]; do sleep 0.02; done";
+
+#[test]
+fn a_spinner_shows_the_latest_line_and_leaves_one() {
+    let sh = Sandbox::new();
+    let mut terminal =
+        sh.tty(&format!(r"printf before; ask spin Fetching -- sh -c 'seq -f line%g 50; {WAIT}'"));
+    let first = terminal.see("line50").text();
+    terminal.until("moved", |it| it.text() != first);
+    sh.write("go", "");
+    sh.ends(&mut terminal, 0, "");
+    assert!(
+        terminal.text().starts_with("before\n✔ Fetching · done in")
+            && terminal.text().lines().count() == 2
+    );
+}
+
+#[test]
+fn a_failure_shows_the_output_but_never_a_secret() {
+    let sh = Sandbox::new().with("ASK_ANSWER_S", "hunter2");
+    let mut terminal = sh.tty("ask spin Building -- sh -c 'echo first; printf broken >&2; exit 7'");
+    assert_eq!(terminal.see("first").see("broken").see("✘ Building · failed after").wait(), 7);
+    let mut terminal =
+        sh.tty("ask spin Login -- sh -c 'echo $(ask input --id s Q --secret); sleep 0.3; exit 1'");
+    assert!(terminal.see("may hold a secret").wait() == 1 && !terminal.wrote("hunter2"));
+}
+
+#[test]
+fn a_spinner_is_a_step_and_hands_on_stdout() {
+    let sh = Sandbox::new();
+    sh.ends(&mut sh.tty("ask spin Reading -- echo value >out"), 0, "value\n");
+    let job =
+        "ask run --name n --replay ask spin --once Building -- sh -c 'echo x >>ran; echo built'";
+    let stderr = sh.gives(&format!("{job}; {job}; cat ran"), 0, "built\nbuilt\nx\n");
+    assert!(
+        stderr.contains("Building: started\nask: Building: done in") && !stderr.contains('\x1b')
+    );
+    assert!(!sh.tty(job).see("not repeated").wrote("built"));
+    assert!(!sh.gives("ask spin S -- true", 0, "").contains("outside"));
+}
+
+#[test]
+fn a_spinner_makes_way() {
+    let sh = Sandbox::new();
+    sh.answers("ask spin Working -- ask input Q?", &["Oslo", ENTER], 0, "Oslo\n");
+    sh.answers(
+        "ask spin Working -- bash -c 'sleep 0.2; read -sp Q? x; echo $x'",
+        &["pw", ENTER],
+        0,
+        "pw\n",
+    );
+    if installed("less") {
+        sh.ends(
+            sh.tty("rm out; seq -f row%g 99 >rows; ask spin Working -- less rows")
+                .see("row9")
+                .press(&["q"]),
+            0,
+            "",
+        );
+    }
+}
+
+#[test]
+fn parallel_spinners_take_turns_with_a_prompt() {
+    let sh = Sandbox::new();
+    let script = format!(
+        "for n in 1 2; do ask spin Job$n -- sh -c '{WAIT}' & done; until [ -e ask ]; do sleep 0.02; done; ask confirm Q?; wait"
+    );
+    let mut terminal = sh.prompt(&script, "Job");
+    sh.write("ask", "");
+    terminal.see("[ No ]").see_gone("Job");
+    sh.write("go", "");
+    sh.ends(terminal.see("✔ Job1").see("✔ Job2").see("[ No ]").press(&["y"]), 0, "");
+    assert_eq!(terminal.text().lines().count(), 3, "{}", terminal.text());
+}
+
+#[test]
+fn a_bar_counts_lines_and_passes_them_on() {
+    let sh = Sandbox::new();
+    let mut terminal = sh.prompt(
+        &format!("{{ echo a; {WAIT}; printf b; }} | ask progress Copying --total 2"),
+        "1/2",
+    );
+    terminal.see("left");
+    sh.write("go", "");
+    sh.ends(terminal.see("✔ Copying · 2/2"), 0, "a\nb");
+    assert!(
+        sh.gives("seq 100000 | ask progress Copying | wc -l", 0, "100000\n")
+            .starts_with("ask: Copying: 100000 lines in")
+    );
+    sh.fails(
+        r"printf '10\r\nsoon\n75.5%%' | ask progress P --percent",
+        0,
+        &["75%", "ignored 1 line"],
+    );
+    sh.gives("set -o pipefail; yes | ask progress P | head -n1", 141, "y\n");
+    let mut terminal = sh.prompt("sleep 60 | ask progress Stalled", "Stalled");
+    terminal.press(&[CTRL_C]).wait();
+    assert!(terminal.is_restored());
+}
+
+#[test]
+fn a_note_pauses_once_and_only_for_a_person() {
+    let sh = Sandbox::new();
+    assert_eq!(sh.gives("ask note Hi --title T --pause", 0, ""), "╭─ T ─╮\n│ Hi  │\n╰─────╯\n");
+    let job = "ask run --name n --replay ask note Hi --pause";
+    sh.ends(sh.prompt(job, "Press Enter").press(&[ESC]), 4, "");
+    let mut terminal = sh.prompt(job, "Press Enter");
+    sh.pending(0);
+    sh.ends(terminal.press(&[ENTER]), 0, "");
+    sh.ends(&mut sh.tty(job), 0, "");
+    sh.ends(&mut sh.tty("ask note Hi --pause -t 100ms"), 0, "");
+}
