@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import fcntl
+import json
 import os
 import re
 import select
 import signal
+import socket
 import statistics
 import struct
+import subprocess
 import termios
 import time
-from collections.abc import Callable, Mapping, Sequence
+import urllib.request
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +31,7 @@ REPLIES: list[tuple[bytes, bytes]] = [
     (rb"\x1b\[0?c", b"\x1b[?62c"),
 ]
 ESCAPE = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[()][0-9A-Z]|[\x0e\x0f]")
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def run(argv: Sequence[str], env: Env, output: str = os.devnull) -> float:
@@ -53,6 +59,28 @@ def in_turns(rounds: int, *measures: Callable[[], float]) -> list[float]:
 def peak_mib(status: str) -> float:
     """From the text of /proc/PID/status."""
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+@contextmanager
+def ntfy_topic() -> Iterator[str]:
+    """The URL of a topic on a real ntfy server on the loopback address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    argv = ["ntfy", "serve", "--listen-http", address, "--visitor-request-limit-burst", "100000"]
+    with subprocess.Popen(argv, stderr=subprocess.PIPE) as server:
+        try:
+            assert server.stderr
+            server.stderr.readline()
+            time.sleep(0.5)
+            yield f"http://{address}/deploys"
+        finally:
+            server.kill()
+
+
+def ntfy_buttons(url: str) -> list[str]:
+    """What the first button of each message would post."""
+    messages = [json.loads(line) for line in DIRECT.open(f"{url}/json?poll=1")]
+    return [message["actions"][0]["body"] for message in messages if "actions" in message]
 
 
 class Terminal:

@@ -46,6 +46,9 @@ _ask() {
             ask,help)
                 cmd="ask__subcmd__help"
                 ;;
+            ask,inbox)
+                cmd="ask__subcmd__inbox"
+                ;;
             ask,init)
                 cmd="ask__subcmd__init"
                 ;;
@@ -127,6 +130,9 @@ _ask() {
             ask__subcmd__help,help)
                 cmd="ask__subcmd__help__subcmd__help"
                 ;;
+            ask__subcmd__help,inbox)
+                cmd="ask__subcmd__help__subcmd__inbox"
+                ;;
             ask__subcmd__help,init)
                 cmd="ask__subcmd__help__subcmd__init"
                 ;;
@@ -185,7 +191,7 @@ _ask() {
 
     case "${cmd}" in
         ask)
-            opts="-h -V --help --version confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help"
+            opts="-h -V --help --version confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox init completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -199,13 +205,17 @@ _ask() {
             return 0
             ;;
         ask__subcmd__answer)
-            opts="-h --feedback --help"
+            opts="-h --feedback --by --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --feedback)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --by)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -815,7 +825,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help)
-            opts="confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer init completions man help"
+            opts="confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox init completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -955,6 +965,20 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__help__subcmd__inbox)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1199,6 +1223,24 @@ _ask() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__inbox)
+            opts="-h --once --by --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;

@@ -125,6 +125,26 @@ pub fn notify_command() -> Option<&'static OsStr> {
     get(NOTIFY)
 }
 
+pub fn ntfy_topic() -> Option<Cow<'static, str>> {
+    get("ASK_NTFY").map(OsStr::to_string_lossy)
+}
+
+pub fn ntfy_token() -> Option<&'static str> {
+    text("ASK_NTFY_TOKEN").map(str::trim).filter(|token| !token.is_empty())
+}
+
+/// Returns the variable that names the proxy for HTTPS or for HTTP, and its value.
+pub fn proxy(is_encrypted: bool) -> Option<(&'static str, &'static str)> {
+    let own =
+        if is_encrypted { ["https_proxy", "HTTPS_PROXY"] } else { ["http_proxy", "HTTP_PROXY"] };
+    own.into_iter().chain(["all_proxy", "ALL_PROXY"]).find_map(|name| Some((name, text(name)?)))
+}
+
+/// Returns curl's file of certificates, unless OpenSSL's variables, which come first, are set.
+pub fn curl_certificates() -> Option<&'static Path> {
+    path("CURL_CA_BUNDLE").filter(|_| get("SSL_CERT_FILE").or(get("SSL_CERT_DIR")).is_none())
+}
+
 pub fn is_nested() -> bool {
     get(NESTED).is_some()
 }

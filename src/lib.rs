@@ -12,6 +12,8 @@ pub mod steps;
 
 pub mod resolve;
 
+pub mod ntfy;
+
 pub mod prompt;
 
 pub mod journal;

@@ -101,6 +101,10 @@ pub const PENDING: &str = "Examples:
   ask pending
   ask pending --json";
 
+pub const INBOX: &str = "Examples:
+  ask inbox
+  ask inbox https://ntfy.example.org/deploys";
+
 pub const ANSWER: &str = r#"Examples:
   ask answer go    # shows the prompt here
   ask answer go yes

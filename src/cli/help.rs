@@ -10,7 +10,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Resume a script", &["run", "step"]),
     ("More ways to ask", &["file", "form", "gate", "auto"]),
     ("Show", &["spin", "progress", "note", "toast", "view"]),
-    ("Answer from elsewhere", &["pending", "answer"]),
+    ("Answer from elsewhere", &["inbox", "pending", "answer"]),
     ("Look at runs", &["runs", "log", "timeline", "inspect", "export", "forget", "prune"]),
     ("Set up", &["init", "completions", "man"]),
 ];

@@ -32,6 +32,10 @@ const ENVIRONMENT: &[(&str, &str)] = &[
     ("ASK_TIMEOUT", "The timeout of every question."),
     ("ASK_WAIT", "1 makes headless questions without a default wait for ask answer."),
     ("ASK_NOTIFY", "A shell command that is started when a question opens."),
+    (
+        "ASK_NTFY, ASK_NTFY_TOKEN",
+        "An ntfy topic that waiting questions are published to, and its access token.",
+    ),
     ("ASK_RESUME, ASK_REPLAY", "1 stands for --resume or --replay of ask run."),
     ("ASK_STATE_DIR", "Where runs are kept."),
     ("ASK_RUN", "Set by ask run for its command."),

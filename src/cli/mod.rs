@@ -112,6 +112,9 @@ pub enum Command {
     /// Answer an open question from any terminal
     #[command(help_template = HELP, after_help = examples::ANSWER)]
     Answer(AnswerArgs),
+    /// Show each open question as it comes, from this machine or an ntfy topic
+    #[command(help_template = HELP, after_help = examples::INBOX)]
+    Inbox(runs::InboxArgs),
     /// Print shell code that lets a function be a step
     #[command(help_template = HELP, after_help = examples::INIT)]
     Init {

@@ -153,13 +153,29 @@ pub struct PruneArgs {
 
 #[derive(Args)]
 pub struct AnswerArgs {
-    /// The question's ticket or id, as ask pending lists them
+    /// The question's ticket or id, as ask pending lists them [default: each open question]
     #[arg(value_name = "TICKET|ID", value_parser = filled())]
-    pub ticket: String,
+    pub ticket: Option<String>,
     /// The answer; several for checkboxes. Without one, the prompt is shown
     #[arg(value_name = "VALUE", allow_negative_numbers = true)]
     pub values: Vec<OsString>,
     /// With a no: what should be done differently
     #[arg(long, value_name = "TEXT", requires = "values", allow_hyphen_values = true)]
     pub feedback: Option<String>,
+    /// Record NAME as who has answered
+    #[arg(long, value_name = "NAME", value_parser = filled())]
+    pub by: Option<String>,
+}
+
+#[derive(Args)]
+pub struct InboxArgs {
+    /// An ntfy topic, such as https://ntfy.example.org/deploys [default: this machine's questions]
+    #[arg(value_hint = ValueHint::Url)]
+    pub url: Option<String>,
+    /// End when every question is answered or skipped
+    #[arg(long)]
+    pub once: bool,
+    /// Record NAME as who has answered
+    #[arg(long, value_name = "NAME", value_parser = filled())]
+    pub by: Option<String>,
 }

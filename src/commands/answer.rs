@@ -1,18 +1,22 @@
 //! `ask answer`.
 
 use super::invocation::{self, Invocation};
-use super::pending::{OpenQuestion, open_questions};
 use crate::cli::runs::AnswerArgs;
+use crate::cli::runs::InboxArgs;
 use crate::error::{Error, Exit, Result};
+use crate::journal::OpenQuestion;
 use crate::journal::record::Open;
 use crate::question::{Bytes, Reply};
 use crate::resolve::front_end::ask_person;
 use crate::system::notes;
 use crate::text::quoted;
 
-pub fn run(AnswerArgs { ticket, values, feedback }: AnswerArgs) -> Result<Exit> {
+pub fn run(AnswerArgs { ticket, values, feedback, by }: AnswerArgs) -> Result<Exit> {
+    let Some(ticket) = ticket else {
+        return super::inbox::run(InboxArgs { url: None, once: true, by });
+    };
     let invocation = Invocation::read()?;
-    let OpenQuestion { run, run_name, open } = find(&invocation, &ticket)?;
+    let OpenQuestion { run, run_name, open, .. } = find(&invocation, &ticket)?;
     let values: Vec<_> = values.into_iter().map(Bytes::from).collect();
     let mut reply =
         if values.is_empty() { prompt(&invocation, &open)? } else { accept(&open, values)? };
@@ -25,7 +29,7 @@ pub fn run(AnswerArgs { ticket, values, feedback }: AnswerArgs) -> Result<Exit> 
         reply.feedback = feedback.filter(|text| !text.trim().is_empty());
     }
     let shown = reply.value.summary();
-    run.answer(&open, reply, None)?;
+    run.answer(&open, reply, by)?;
     notes::note(format!(
         "answered {} with {shown}, in the run {}",
         quoted(&open.asked.question),
@@ -35,7 +39,7 @@ pub fn run(AnswerArgs { ticket, values, feedback }: AnswerArgs) -> Result<Exit> 
 }
 
 fn find(invocation: &Invocation, wanted: &str) -> Result<OpenQuestion> {
-    let mut found = open_questions(invocation)?;
+    let mut found = invocation.store()?.open_questions()?;
     if found.iter().any(|question| question.open.ticket == wanted) {
         found.retain(|question| question.open.ticket == wanted);
     } else {

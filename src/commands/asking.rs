@@ -7,6 +7,7 @@ use crate::cli::questions::Common;
 use crate::environment::{self, Switch};
 use crate::error::Context;
 use crate::error::{Error, Result};
+use crate::journal::TemporaryRun;
 use crate::journal::{Answers, Token};
 use crate::limits;
 use crate::process::{input, key_files};
@@ -14,6 +15,7 @@ use crate::question::answers_file::AnswersFile;
 use crate::question::{Digest, Question};
 use crate::resolve::{self, Caller, Resolution, ResolveOptions, Supplied, Wait};
 use crate::steps;
+use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{files, notes};
@@ -72,11 +74,42 @@ pub fn declared_key(common: &Common, options: &ResolveOptions) -> Result<Option<
 }
 
 /// Gets the answers. If a question is a secret, the steps around it are told first.
-pub fn ask(options: &ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
+pub fn ask(options: &mut ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
     if questions.iter().any(Question::is_secret) {
         steps::report_secret();
     }
-    resolve::resolve(options, questions, caller)
+    let is_waited_for = |question| {
+        options.waits_for(question)
+            && (options.wait == Wait::Always || options.headless.find_person().is_err())
+    };
+    if options.attempt.is_some()
+        || options.wait_limits.deadline.is_none()
+        || !questions.iter().any(is_waited_for)
+    {
+        return resolve::resolve(options, questions, caller);
+    }
+    Resolution { answers: wait_outside_run(options, questions, caller), occurrence: None }
+}
+
+fn wait_outside_run(
+    options: &mut ResolveOptions,
+    questions: &[Question],
+    caller: Caller,
+) -> Result<Vec<Option<resolve::Resolved>>> {
+    // Signals are caught until the run has been deleted.
+    let _signals = SignalGuard::start(&[])?;
+    let _run = match Invocation::read()?.store().and_then(|store| TemporaryRun::start(&store)) {
+        Ok((run, attempt)) => {
+            options.attempt = Some(attempt);
+            Some(run)
+        }
+        Err(error) if environment::ntfy_topic().is_some() => {
+            notes::warn(format!("only ntfy can answer: {}", error.cause));
+            None
+        }
+        Err(error) => return Err(error),
+    };
+    resolve::resolve(options, questions, caller).answers
 }
 
 /// Returns the text of `--detail` or `--detail-file`.

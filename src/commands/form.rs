@@ -20,10 +20,10 @@ use std::sync::Arc;
 pub fn run(args: &FormArgs) -> Result<Exit> {
     let common = &args.common;
     JsonReport::about(Some(KindName::Form), None, common).report_failure_of(common, |report| {
-        let options = asking::options(common)?;
+        let mut options = asking::options(common)?;
         let questions =
             read(args, &options).inspect_err(|_| _ = resolve::note_failed_form(&options))?;
-        let resolution = asking::ask(&options, &questions, Caller::Form);
+        let resolution = asking::ask(&mut options, &questions, Caller::Form);
         report.occurrence = resolution.occurrence;
         let answers = resolution.answers?;
         let answered = || {

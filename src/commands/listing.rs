@@ -34,14 +34,16 @@ pub fn table<const N: usize>(
 
 /// Prints the runs' names or the open questions' ids, one a line, for the completion scripts.
 pub fn names(of_runs: bool) -> Result<Exit> {
-    let names = Invocation::read()?.store()?.map_runs(|snapshot| match of_runs {
-        true => vec![snapshot.name().to_owned()],
-        false => {
-            snapshot.open.into_iter().map(|open| open.asked.id.unwrap_or(open.ticket)).collect()
-        }
-    })?;
-    let mut names: Vec<_> =
-        names.into_iter().flatten().filter(|name| *name == text::visible(name)).collect();
+    let store = Invocation::read()?.store()?;
+    let mut names = match of_runs {
+        true => store.map_runs(|snapshot| snapshot.name().to_owned())?,
+        false => store
+            .open_questions()?
+            .into_iter()
+            .map(|it| it.open.asked.id.unwrap_or(it.open.ticket))
+            .collect(),
+    };
+    names.retain(|name| *name == text::visible(name));
     names.sort();
     names.dedup();
     super::print(names.into_iter().map(|name| name + "\n").collect::<String>())

@@ -8,6 +8,7 @@ mod file;
 mod forget;
 mod form;
 mod gate;
+mod inbox;
 mod inspect;
 mod invocation;
 mod listing;
@@ -76,6 +77,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         Command::Prune(args) => prune::run(&args),
         Command::Pending(args) => pending::run(&args),
         Command::Answer(args) => answer::run(args),
+        Command::Inbox(args) => inbox::run(args),
         Command::Completions { shell } => print(completion::script(shell)),
         Command::Man { command } => print(man::page(command.as_deref())?),
     }

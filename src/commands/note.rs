@@ -56,7 +56,7 @@ pub fn wait_for_person(pause: Question, mut options: ResolveOptions) -> Result<(
         return Ok(());
     }
     (options.wait, options.supplied) = (Wait::Never, Default::default());
-    match asking::ask(&options, &[pause], Caller::Command).single() {
+    match asking::ask(&mut options, &[pause], Caller::Command).single() {
         Err(error) if error.failure != Failure::Timeout => Err(error),
         _ => Ok(()),
     }

@@ -4,30 +4,13 @@ use super::invocation::Invocation;
 use super::listing;
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
+use crate::journal::OpenQuestion;
+use crate::journal::Pending;
 use crate::journal::record::Open;
-use crate::journal::{Pending, Run};
 use crate::question::Value;
 
-pub struct OpenQuestion {
-    pub run: Run,
-    pub run_name: String,
-    pub open: Open,
-}
-
-pub fn open_questions(invocation: &Invocation) -> Result<Vec<OpenQuestion>> {
-    let by_run = invocation.store()?.map_runs(|snapshot| {
-        let (run_name, run) = (snapshot.name().to_owned(), snapshot.run);
-        snapshot.open.into_iter().map(move |open| OpenQuestion {
-            run: run.clone(),
-            run_name: run_name.clone(),
-            open,
-        })
-    })?;
-    Ok(by_run.into_iter().flatten().collect())
-}
-
 pub fn run(args: &ListArgs) -> Result<Exit> {
-    let questions = open_questions(&Invocation::read()?)?;
+    let questions = Invocation::read()?.store()?.open_questions()?;
     if args.json {
         return listing::json_lines(
             questions.iter().map(|it| Pending::new(&it.run, &it.run_name, &it.open)),

@@ -153,13 +153,13 @@ pub fn ask(
     JsonReport::about(Some(kind), Some(&asking.question), common).report_failure_of(
         common,
         |report| {
-            let options = asking::options(common)?;
+            let mut options = asking::options(common)?;
             let name = common.id.clone().unwrap_or_else(|| asking.question.clone());
             let question =
                 make_kind(&options).and_then(|kind| build(asking, kind, common, &options));
             let questions =
                 [question.inspect_err(|_| _ = resolve::note_failed_question(&options, &name))?];
-            let resolution = asking::ask(&options, &questions, Caller::Command);
+            let resolution = asking::ask(&mut options, &questions, Caller::Command);
             report.occurrence = resolution.occurrence;
             let answer = resolution.single()?;
             let reply = printable(&questions[0], answer.reply);

@@ -50,6 +50,9 @@ impl AttemptGuard {
     pub fn start_new(store: &Store, new: &NewAttempt) -> Result<Self> {
         let (name_dir, id) = (store.name_dir(new.run_name), unique_id()?);
         let older = runs_in(&name_dir)?;
+        if older.is_empty() && !store.exists() {
+            store.mark_index_complete();
+        }
         // It is made under a name that is not a run's, so that nobody sees it before it is running.
         let unnamed = Run::at(name_dir.join(format!("new-{id}")));
         let run = Run::after(older.first(), &name_dir, &id);
@@ -177,6 +180,9 @@ impl AttemptGuard {
         let history = own_records.or_else(|_| journal.history())?;
         let has_open = !run.open_questions(&history, &journal)?.is_empty();
         let finished = exit == Exit::SUCCESS && !has_open;
+        if !has_open {
+            run.unlist_as_open();
+        }
         let _ = fs::remove_dir_all(attempt.file(""));
         drop(running);
 

@@ -33,6 +33,8 @@ pub enum Durability {
 pub struct Journal {
     file: File,
     path: PathBuf,
+    /// This is false only after [`Self::open_without_waiting`], and the journal is then only read.
+    is_locked: bool,
 }
 
 /// Why a journal cannot be read.
@@ -109,14 +111,7 @@ impl Journal {
         let timeout = wait_limits
             .time_left()
             .map_or(LONGEST_WAIT, |left| left.clamp(SHORTEST_WAIT, LONGEST_WAIT));
-        let (opened, kind) = match File::options().read(true).append(true).open(&path) {
-            Ok(file) => (Ok(file), LockKind::Exclusive),
-            // A folder that may only be read can still be listed and inspected.
-            Err(_) => (File::open(&path), LockKind::Shared),
-        };
-        let Some(file) = files::if_present(opened).or_failed(doing("open", &path))? else {
-            return Ok(None);
-        };
+        let Some((file, kind)) = Self::open(&path)? else { return Ok(None) };
         let Some(file) = locks::lock_within(file, kind, timeout).or_failed(doing("lock", &path))?
         else {
             let failure = if wait_limits.expired() { Failure::Timeout } else { Failure::Failed };
@@ -127,7 +122,30 @@ impl Journal {
             .hint("continue or end the stopped job that holds it"));
         };
         let deleted = files::is_deleted(&file, &path).or_failed(doing("read", &path))?;
-        Ok((!deleted).then_some(Self { file, path }))
+        Ok((!deleted).then_some(Self { file, path, is_locked: true }))
+    }
+
+    /// Locks the journal if that is possible at once, and otherwise opens it to be read as it is.
+    pub(super) fn open_without_waiting(path: PathBuf) -> Result<Option<Self>> {
+        let Some((file, kind)) = Self::open(&path)? else { return Ok(None) };
+        let is_locked = locks::try_lock(&file, kind).or_failed(doing("lock", &path))?;
+        Ok(Some(Self { file, path, is_locked }))
+    }
+
+    /// Opens the file, and says which kind of lock it can take.
+    fn open(path: &Path) -> Result<Option<(File, LockKind)>> {
+        let opened = File::options()
+            .read(true)
+            .append(true)
+            .open(path)
+            .map(|file| (file, LockKind::Exclusive));
+        // A folder that may only be read can still be listed and inspected.
+        let opened = opened.or_else(|_| File::open(path).map(|file| (file, LockKind::Shared)));
+        files::if_present(opened).or_failed(doing("open", path))
+    }
+
+    pub(super) fn is_locked(&self) -> bool {
+        self.is_locked
     }
 
     pub fn size(&self) -> Result<u64> {

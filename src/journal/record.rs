@@ -113,7 +113,7 @@ pub enum Event {
 }
 
 /// What an attempt has run, and where.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Script {
     pub folder: Bytes,
     pub path: Bytes,
@@ -229,6 +229,9 @@ pub struct OpenOrigin {
     pub host: Option<String>,
     /// When the asker stops waiting.
     pub expires: Option<Time>,
+    /// If the question is open again because a remote answer was rejected, the reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<String>,
 }
 
 /// One try of a step.

@@ -1,17 +1,14 @@
 //! Open questions: the side of the process that asks, and the side of `ask pending` and `ask answer`.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
-
-use serde::Serialize;
 
 use super::file::doing;
 use super::record::{Answer, Event, Open, Record};
 use super::{Counter, Durability, LockedAttempt, Run, invalidation};
 use crate::error::{Context, Error, Result};
-use crate::question::{KindName, Reply, Source};
+use crate::question::{Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
 use crate::system::{files, unique_id, user};
 use crate::text::quoted;
@@ -51,6 +48,7 @@ impl LockedAttempt<'_> {
         // A gate's lines go into the asker's file, so that they leave no trace once it is answered.
         let preview = open.spec.set_gate_preview(Vec::new()).join("\n");
         (&asker.locked).write_all(preview.as_bytes()).or_failed(doing("write", &asker.path))?;
+        self.attempt.run.list_as_open()?;
         self.journal.append(&Record::now(Event::Open(open)), Durability::Buffered)
     }
 
@@ -61,7 +59,14 @@ impl LockedAttempt<'_> {
         }
         let mut open = Box::new(Open { asker: None, ..open.clone() });
         open.origin.expires = None;
+        self.attempt.run.list_as_open()?;
         self.journal.append(&Record::now(Event::Open(open)), Durability::Synced)
+    }
+
+    /// Closes all questions of a temporary run, so that no answer can come that nobody would get.
+    /// The record of a new attempt does that.
+    pub fn close_questions(&self) -> Result<()> {
+        self.journal.append(&Record::now(Event::Attempt { script: None }), Durability::Buffered)
     }
 
     /// Returns the answer that has been given to a ticket, if there is one.
@@ -72,42 +77,6 @@ impl LockedAttempt<'_> {
         let mut answers =
             saved.into_iter().chain(unchecked.as_ref().and_then(|it| it.unchecked_answer()));
         Ok(answers.find(|answer| answer.ticket.as_ref() == Some(&open.ticket)).cloned())
-    }
-}
-
-/// An open question, as `ask pending --json` and `ASK_NOTIFY` show it.
-#[derive(Serialize)]
-pub struct Pending<'a> {
-    ticket: &'a str,
-    run: &'a str,
-    run_id: &'a str,
-    id: Option<&'a str>,
-    kind: KindName,
-    question: &'a str,
-    detail: Option<&'a str>,
-    choices: Option<Vec<String>>,
-}
-
-impl<'a> Pending<'a> {
-    pub fn new(run: &'a Run, run_name: &'a str, open: &'a Open) -> Self {
-        let list = open
-            .spec
-            .select()
-            .map(|select| select.choices.snapshot())
-            .filter(|it| it.can_be_stored());
-        let values = |list: &crate::question::List| {
-            list.iter().map(|(_, it)| Cow::into_owned(String::from_utf8_lossy(it.value))).collect()
-        };
-        Self {
-            ticket: &open.ticket,
-            run: run_name,
-            run_id: run.id(),
-            id: open.asked.id.as_deref(),
-            kind: open.asked.kind,
-            question: &open.asked.question,
-            detail: open.spec.detail.as_deref().map(String::as_str),
-            choices: list.as_deref().map(values),
-        }
     }
 }
 

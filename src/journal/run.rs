@@ -156,7 +156,7 @@ impl Run {
                 Some(asker)
                     if !asker.contains("..")
                         && self.is_held(asker, LockKind::Exclusive, locked)?
-                        && self.is_running(locked)? =>
+                        && (!locked.is_locked() || self.is_running(locked)?) =>
                 {
                     let preview = fs::read_to_string(self.folder.join(asker)).unwrap_or_default();
                     question.spec.set_gate_preview(preview.lines().map(str::to_owned).collect());
@@ -191,6 +191,7 @@ impl Run {
         if let Some(older) = name_dir.iter().skip_while(|run| *run != self).nth(1) {
             older.keep_questions_closed()?;
         }
+        self.unlist_as_open();
         // The journal goes first: without it, what a crash leaves here is no run.
         fs::remove_file(self.journal_path()).or_failed(doing("delete", &self.folder))?;
         // NFS keeps an open file in its folder under another name.

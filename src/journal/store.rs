@@ -20,8 +20,9 @@ use crate::text::quoted;
 
 const RUNS: &str = "runs";
 pub(super) const SCRIPTS: &str = "scripts";
+pub(super) const OPEN: &str = "open";
 /// All that `ask` puts directly into the state folder.
-const OWN_NAMES: [&str; 3] = [RUNS, SCRIPTS, "output-size"];
+const OWN_NAMES: [&str; 4] = [RUNS, SCRIPTS, OPEN, "output-size"];
 
 #[derive(Clone)]
 pub struct Store {

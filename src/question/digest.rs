@@ -9,6 +9,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digest(pub [u8; 16]);
 
+impl Digest {
+    pub fn parse(digits: &str) -> Option<Self> {
+        let number = u128::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| digits.len() == 32 && !digits.starts_with('+'))?;
+        Some(Self(number.to_be_bytes()))
+    }
+}
+
 impl From<blake3::Hash> for Digest {
     fn from(hash: blake3::Hash) -> Self {
         Self(std::array::from_fn(|index| hash.as_bytes()[index]))
@@ -35,11 +44,8 @@ impl Serialize for Digest {
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let digits = <&str>::deserialize(deserializer)?;
-        match u128::from_str_radix(digits, 16) {
-            Ok(number) if digits.len() == 32 => Ok(Self(number.to_be_bytes())),
-            _ => Err(de::Error::custom("expected 32 hexadecimal digits")),
-        }
+        Self::parse(<&str>::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("expected 32 hexadecimal digits"))
     }
 }
 

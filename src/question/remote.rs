@@ -1,6 +1,7 @@
 //! A question as it is asked elsewhere: by `ask answer`, from what the journal has stored of it.
 
 use super::{Bytes, Input, InputMode, Kind, Loading, Question, RawAnswer, Reply, Value, Verdict};
+use super::{Choices, Chunk};
 use super::{Confirm, EnteredAt};
 use crate::limits;
 use crate::text::decode::without_line_end;
@@ -9,9 +10,34 @@ use crate::text::long_text::shorten_middle;
 impl Question {
     /// Returns the question as it is stored. A very long detail loses its middle.
     pub fn for_storage(&self) -> Self {
-        let shortened =
-            self.detail.as_ref().map(|it| shorten_middle(it, limits::TEXT.max as usize));
-        self.clone().with_detail(shortened.unwrap_or_default())
+        self.shortened_to(limits::TEXT.max as usize)
+    }
+
+    /// Returns the question with a detail of at most this many bytes.
+    pub fn shortened_to(&self, most: usize) -> Self {
+        self.clone().with_detail(
+            self.detail.as_ref().map(|it| shorten_middle(it, most)).unwrap_or_default(),
+        )
+    }
+
+    /// Returns the question as if its list had been too long to store.
+    pub fn without_choices(mut self) -> Self {
+        if let Kind::Select(select) = &mut self.kind {
+            (select.choices, select.preview_texts) = (Choices::default(), Vec::new());
+            select.choices.extend(Chunk::default(), Loading::NotStored);
+        }
+        self
+    }
+
+    /// Returns the detail, followed by the first and last lines of a gate's data.
+    pub fn detail_with_preview(&self) -> Option<String> {
+        let lines = self
+            .detail
+            .as_deref()
+            .into_iter()
+            .chain(self.gate().into_iter().flat_map(|gate| &gate.preview));
+        Some(lines.map(String::as_str).collect::<Vec<_>>().join("\n"))
+            .filter(|text| !text.is_empty())
     }
 
     /// Replaces the lines that a gate shows of its data, and returns those that it had.

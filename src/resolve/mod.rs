@@ -133,12 +133,11 @@ impl Resolver<'_> {
     }
 
     fn check_can_wait(&self, cause: &str) -> Result<()> {
-        let hint = match (self.options.wait_limits.deadline, &self.options.attempt) {
-            (Some(_), Some(_)) => return Ok(()),
-            (None, _) => "add --timeout 1h, or set ASK_TIMEOUT, so that the wait ends",
-            (_, None) => "start the script with ask run, so that ask answer can find the question",
-        };
-        Err(Error::invalid(format!("{cause} needs a run and a --timeout")).hint(hint))
+        match self.options.wait_limits.deadline {
+            Some(_) => Ok(()),
+            None => Err(Error::invalid(format!("{cause} needs a --timeout"))
+                .hint("add --timeout 1h, or set ASK_TIMEOUT, so that the wait ends")),
+        }
     }
 
     /// Settles all questions that can be settled now, in their order.

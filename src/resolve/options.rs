@@ -42,9 +42,9 @@ impl ResolveOptions {
         self.attempt.as_ref().map_or(Ok(None), |attempt| attempt.lock(self.wait_limits))
     }
 
-    pub(super) fn waits_for(&self, question: &Question) -> bool {
+    pub fn waits_for(&self, question: &Question) -> bool {
         match self.wait {
-            _ if question.is_secret() => false,
+            _ if !question.can_be_remote() => false,
             Wait::Never => false,
             Wait::Always => true,
             Wait::WithoutDefault => question.default.is_none(),

@@ -1,22 +1,30 @@
 //! Waits for somebody to answer the questions that no other source has answered.
 
+use super::Resolved;
+use super::Wait;
 use super::entry::DefaultState;
+use super::front_end::NtfyFrontEnd;
 use super::front_end::{self, FrontEnd, FrontEndEvent, TerminalFrontEnd, Tickets};
 use super::{Caller, Resolver, messages, validate};
 use crate::error::{Error, Failure, Result};
+use crate::ntfy::protocol::SentAnswer;
 use crate::question::Reply;
+use crate::question::Source;
+use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::terminal::Tty;
 
 struct FrontEnds<'a> {
     tickets: Tickets<'a>,
     terminal: Option<TerminalFrontEnd<'a>>,
+    ntfy: Option<NtfyFrontEnd<'a>>,
 }
 
 impl<'a> FrontEnds<'a> {
     fn all(&mut self) -> Vec<&mut (dyn FrontEnd + 'a)> {
         let mut all: Vec<&mut dyn FrontEnd> = vec![&mut self.tickets];
         all.extend(self.terminal.as_mut().map(|terminal| terminal as &mut dyn FrontEnd));
+        all.extend(self.ntfy.as_mut().map(|ntfy| ntfy as &mut dyn FrontEnd));
         all
     }
 }
@@ -46,7 +54,10 @@ impl<'a> Resolver<'a> {
                 options.wait_limits,
             ),
         };
+        // With signals caught, the front ends get to say that their questions have ended.
+        let _signals = SignalGuard::start(&[])?;
         let mut front_ends = FrontEnds {
+            ntfy: NtfyFrontEnd::new(options, tty.is_some())?,
             tickets: Tickets::new(options, tty.is_some())?,
             terminal: tty.map(terminal).transpose()?,
         };
@@ -75,6 +86,11 @@ impl<'a> Resolver<'a> {
             if std::mem::take(&mut has_changed) {
                 front_ends.all().into_iter().try_for_each(|it| it.update(&mut self.entries))?;
             }
+            if let (Some(ntfy), Some(terminal)) = (&mut front_ends.ntfy, &front_ends.terminal)
+                && self.options.wait != Wait::Always
+            {
+                ntfy.note_activity(terminal.last_activity());
+            }
             let Some(event) =
                 front_end::next_event(&mut front_ends.all(), &self.entries, wait_limits)?
             else {
@@ -88,11 +104,20 @@ impl<'a> Resolver<'a> {
                 FrontEndEvent::Refused => {
                     // The no is final, so the ticket closes now and not after the reason is typed.
                     front_ends.tickets.withdraw();
+                    front_ends.ntfy.iter_mut().for_each(NtfyFrontEnd::withdraw);
                     self.use_waiting_remote_answers()?;
                 }
                 FrontEndEvent::AnsweredRemotely(index, answer) => {
                     self.use_remote(index, &answer)?;
                     self.advance()?;
+                }
+                FrontEndEvent::AnsweredThroughNtfy(index, sent) => {
+                    match self.use_sent(index, &sent)? {
+                        Ok(()) => self.advance()?,
+                        Err(why) => {
+                            front_ends.ntfy.iter_mut().for_each(|ntfy| ntfy.reject(index, &why))
+                        }
+                    }
                 }
                 FrontEndEvent::TimedOut { confirmed, contradicted } => {
                     contradicted
@@ -109,6 +134,21 @@ impl<'a> Resolver<'a> {
     fn use_submitted(&mut self, answers: Vec<(usize, Reply)>) -> Result<()> {
         answers.into_iter().for_each(|(index, reply)| self.entries[index].typed = Some(reply));
         self.advance()
+    }
+
+    /// Validates and saves a reply that has come through ntfy.
+    fn use_sent(&mut self, index: usize, sent: &SentAnswer) -> Result<crate::question::Verdict> {
+        let (question, wait_limits) = (&self.questions[index], self.options.wait_limits);
+        let reply = match validate::answer(question, wait_limits, || sent.accept(question))? {
+            Ok(reply) => reply,
+            Err(why) => return Ok(Err(why)),
+        };
+        let origin = format!(
+            "answered through ntfy{}",
+            sent.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default()
+        );
+        let by = Some(sent.by.clone().unwrap_or("ntfy".to_owned()));
+        self.save(index, Resolved { by, ..Resolved::new(reply, Source::Remote) }, &origin).map(Ok)
     }
 
     fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {

@@ -151,6 +151,22 @@ pub fn buffer_in_huge_pages(capacity: usize) -> Vec<u8> {
     buffer
 }
 
+/// Makes glibc look up host names only in `/etc/hosts` and DNS, which are built into it. Any other
+/// source is a module, and loading one crashes a static binary.
+pub fn resolve_names_without_modules() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            fn __nss_configure_lookup(
+                database: *const libc::c_char,
+                sources: *const libc::c_char,
+            ) -> i32;
+        }
+        // SAFETY: both are C strings that live for ever.
+        unsafe { __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr()) };
+    }
+}
+
 /// Says whether this process's group is the one that the terminal sends its keys to.
 pub fn owns_terminal(terminal: BorrowedFd) -> bool {
     // SAFETY: takes no pointers. As with `session_of`, either result may be 0.

@@ -26,3 +26,9 @@ pub fn unique_id() -> Result<String> {
     let random = getrandom::u64().map_err(std::io::Error::other).or_failed("get random bytes")?;
     Ok(format!("{:010x}", random >> 24))
 }
+
+pub fn random_bytes() -> Result<[u8; 16]> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(std::io::Error::other).or_failed("get random bytes")?;
+    Ok(bytes)
+}

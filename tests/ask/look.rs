@@ -74,7 +74,7 @@ fn a_form_validates_like_a_prompt() {
 #[test]
 fn an_answer_that_was_not_typed_leaves_the_same_line() {
     let job =
-        "ask run --name n --replay ask select --id d Day? --separator : mon:Monday >/dev/null";
+        "ask run -q --name n --replay ask select --id d Day? --separator : mon:Monday >/dev/null";
     let sh = Sandbox::new();
     let mut terminal = sh.tty(&format!("ASK_ANSWER_D=mon {job}; {job}"));
     terminal.wait();

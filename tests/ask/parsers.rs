@@ -38,4 +38,4 @@ macro_rules! targets {
     )*};
 }
 
-targets!(journal form answers token list text keys);
+targets!(journal form answers token list text keys ntfy);

@@ -105,10 +105,10 @@ fn of_many_answers_exactly_one_wins() {
 }
 
 #[test]
-fn waiting_needs_a_run_and_a_timeout_and_notifies() {
+fn waiting_needs_a_timeout_and_notifies() {
     let sh = Sandbox::new();
     sh.fails("ask run ask confirm Q? --wait", 2, &["--timeout"]);
-    sh.fails("ask confirm Q? --wait -t 1", 2, &["ask run"]);
+
     sh.with("ASK_WAIT", "1").fails("ask run ask confirm Q?", 2, &["ASK_WAIT", "--timeout"]);
     sh.with("ASK_WAIT", "1").gives("ask input Q? -d x", 0, "x\n");
     let notified = sh

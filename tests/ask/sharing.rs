@@ -65,9 +65,11 @@ fn the_timeout_and_ctrl_c_hold_while_another_process_reads_keys() {
 #[test]
 fn the_timeout_holds_when_the_terminal_takes_no_output() {
     let sh = Sandbox::new();
-    // Nothing reads this terminal, so `yes` fills it up.
-    let _terminal =
-        sh.tty("timeout --foreground 0.3 yes; ask confirm Q? -d yes -t 300ms; echo $? >out");
+    let terminal = sh.tty(
+        "until [ -e go ]; do sleep 0.02; done; ask confirm Q? -d yes -t 300ms 2>err; echo $? >out",
+    );
+    terminal.stall();
+    sh.write("go", "");
     until("the prompt gives up", || !sh.read("out").is_empty());
     assert_eq!(sh.read("out"), "124\n");
 }

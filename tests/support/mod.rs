@@ -1,8 +1,10 @@
 //! Drives the real binary, in real shells and real pseudo-terminals.
 
+mod ntfy;
 mod sandbox;
 mod terminal;
 
+pub use ntfy::{Ntfy, free_port};
 pub use sandbox::{Done, Sandbox};
 pub use terminal::Terminal;
 

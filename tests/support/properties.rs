@@ -2,12 +2,17 @@
 
 use ask::journal::{History, Token};
 use ask::keys::{Decoder, Key};
+use ask::ntfy::protocol::{Part, Received, SentAnswer, Tag};
+use ask::ntfy::{Topic, board::Board};
 use ask::question::answers_file::AnswersFile;
 use ask::question::form::{self, Ids};
 use ask::question::list_format::ListFormat;
 use ask::question::list_parser::{Delimiter, ListParser};
+use ask::question::{Confirm, Digest, Kind, Question};
 use ask::style::Line;
+use ask::style::{Capabilities, Size, Theme};
 use ask::text::{self, excerpt::Excerpt};
+use ask::widgets::{View, Widget, panel::Panel};
 
 fn assert_safe(shown: &str) {
     let is_obeyed =
@@ -121,5 +126,45 @@ pub fn keys(bytes: &[u8]) {
             decode(&[b"\x1b[200~", bytes, b"\x1b[201~"].concat())[..],
             [Key::Paste(_)]
         ));
+    }
+}
+
+/// No line from an ntfy server gives a yes without the code and the phrase, or reaches the screen
+/// as a control code. Each line is also tried as the description of a question.
+pub fn ntfy(bytes: &[u8]) {
+    let (topic, now, mut board) =
+        (Topic::parse("http://h/t").unwrap(), std::time::Instant::now(), Board::default());
+    let guarded = Question::new(
+        "Q?",
+        Kind::Confirm(Confirm { phrase: Some("§§".into()), ..Confirm::default() }),
+    );
+    for line in bytes.split(|&byte| byte == b'\n') {
+        let received = Received::parse(line).unwrap_or_default();
+        board.receive(&received, &topic, now);
+        if SentAnswer::parse(&received.message)
+            .is_some_and(|it| it.accept(&guarded).is_ok_and(|it| it.is_yes()))
+        {
+            assert!(
+                ["§§", "00a7", "00A7", "base64"].iter().any(|it| received.message.contains(it))
+            );
+        }
+        let (description, parts) = Part::split(line);
+        let tags = vec![Tag::Question { code: Digest(description.0), description }.encode()];
+        let message = Received { event: "message".into(), ..Received::default() };
+        parts.into_iter().for_each(|part| {
+            board.receive(&Received { message: part, ..message.clone() }, &topic, now)
+        });
+        board.receive(&Received { topic: "t".into(), tags, ..message }, &topic, now);
+    }
+    for description in board.questions.iter().filter_map(|posted| posted.description.as_ref()) {
+        let question = description.question.for_remote_prompt();
+        let theme = Theme::new(Capabilities { plain: false, colour: true, unicode: true });
+        let view = View { size: Size { columns: 40, rows: 10 }, theme: &theme, time_left: None };
+        Panel::single(&question, false)
+            .draw(&view)
+            .lines
+            .iter()
+            .for_each(|line| assert_safe(line.text()));
+        assert!(!question.is_secret());
     }
 }

@@ -169,6 +169,11 @@ impl Terminal {
         })
     }
 
+    /// Makes the terminal take no more output, as over a dead connection.
+    pub fn stall(&self) {
+        termios::tcflow(&self.slave, termios::Action::OOff).unwrap();
+    }
+
     pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
         self.parser.set_size(dimension(rows), dimension(columns));
         set_size(&self.slave, rows, columns);

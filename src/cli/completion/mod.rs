@@ -27,7 +27,7 @@ pub fn script(shell: Shell) -> String {
         Shell::Zsh => {
             let with_names = |line: &str| match line.split(" -- ").next() {
                 Some("'::run") => line.replace(":_default'", ":_ask_names runs'") + "\n",
-                Some("':ticket") => line.replace(":_default'", ":_ask_names questions'") + "\n",
+                Some("'::ticket") => line.replace(":_default'", ":_ask_names questions'") + "\n",
                 Some("#compdef ask") => format!("{line}\n{}", include_str!("names.zsh")),
                 _ => format!("{line}\n"),
             };

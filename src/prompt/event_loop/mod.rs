@@ -34,6 +34,8 @@ pub struct Prompt {
     theme: Theme,
     wait_limits: WaitLimits,
     toasts: Toasts,
+    /// When the prompt was opened, or an editor last ended.
+    resumed: Instant,
     /// Keys that are to be discarded before anything else happens.
     discard: Option<Discard>,
     jobs: Jobs,
@@ -67,6 +69,7 @@ impl Prompt {
             theme,
             wait_limits,
             toasts: Toasts::default(),
+            resumed: Instant::now(),
             discard: None,
             jobs: Jobs::default(),
             canvas,
@@ -78,6 +81,12 @@ impl Prompt {
     /// Says whether another prompt has kept this one from ever being shown.
     pub fn was_always_queued(&self) -> bool {
         self.lease.was_always_queued()
+    }
+
+    /// Returns when the person was last seen to be busy with the prompt.
+    pub fn last_activity(&self) -> Instant {
+        let last_key = self.lease.keyboard.queue.last_byte_time().unwrap_or(self.resumed);
+        if self.is_editing() { Instant::now() } else { last_key.max(self.resumed) }
     }
 
     pub fn is_on_screen(&self) -> bool {
@@ -193,6 +202,7 @@ impl Prompt {
 
     fn end_helper(&mut self) {
         if self.helper.take().is_some() {
+            self.resumed = Instant::now();
             self.lease.reset_if_disturbed();
         }
     }

@@ -1,15 +1,18 @@
 //! A front end is a place where open questions are shown and can be answered. Several may show the
 //! same questions at once, and the first answer wins.
 
+mod ntfy;
 mod terminal;
 mod tickets;
 
+pub use ntfy::NtfyFrontEnd;
 pub use terminal::{TerminalFrontEnd, ask_person};
 pub use tickets::{Tickets, find_remote_answer};
 
 use super::Entry;
 use crate::error::{Error, Result};
 use crate::journal::record::Answer;
+use crate::ntfy::protocol::SentAnswer;
 use crate::question::Reply;
 use crate::system::signals;
 use crate::system::wait_limits::WaitLimits;
@@ -39,6 +42,8 @@ pub enum FrontEndEvent {
     Cancelled,
     /// `ask answer` has saved this answer in the journal.
     AnsweredRemotely(usize, Box<Answer>),
+    /// A reply with this question's code has arrived. It has not been validated.
+    AnsweredThroughNtfy(usize, Box<SentAnswer>),
     TimedOut {
         /// The answers that were given before time ran out.
         confirmed: Vec<(usize, Reply)>,

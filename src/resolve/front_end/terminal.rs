@@ -57,6 +57,10 @@ impl<'q> TerminalFrontEnd<'q> {
         Ok(Self { prompt, panel, is_form: true, wait_limits, stage: Stage::Asking })
     }
 
+    pub fn last_activity(&self) -> std::time::Instant {
+        self.prompt.last_activity()
+    }
+
     pub fn is_on_screen(&self) -> bool {
         self.prompt.is_on_screen()
     }

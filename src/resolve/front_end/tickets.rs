@@ -4,9 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Result};
+use crate::journal::Durability;
+use crate::journal::record::Event;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time};
 use crate::journal::{Asker, LockedAttempt, Pending};
-use crate::process::helpers;
+use crate::process::helpers::Notifier;
+use crate::resolve::decision::Reason;
 use crate::resolve::{Entry, ResolveOptions, messages};
 use crate::system::wakeups::Wakeups;
 use crate::system::{notes, streams, unique_id, user};
@@ -15,6 +18,9 @@ use crate::system::{notes, streams, unique_id, user};
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const CHECK_INTERVAL_WITHOUT_MAILBOX: Duration = Duration::from_millis(50);
 
+/// A call that leaves a question open waits this long to see whether the notifier fails.
+const NOTIFIER_WAIT: Duration = Duration::from_millis(300);
+
 pub struct Tickets<'a> {
     options: &'a ResolveOptions,
     has_person: bool,
@@ -22,13 +28,22 @@ pub struct Tickets<'a> {
     asker: Option<Asker>,
     is_withdrawn: bool,
     next_check: Instant,
+    notifiers: Vec<Notifier>,
 }
 
 impl<'a> Tickets<'a> {
     pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Self> {
         let origin = origin(options)?;
         let next_check = Instant::now() + CHECK_INTERVAL_WITHOUT_MAILBOX;
-        Ok(Self { options, has_person, origin, asker: None, is_withdrawn: false, next_check })
+        Ok(Self {
+            options,
+            has_person,
+            origin,
+            asker: None,
+            is_withdrawn: false,
+            next_check,
+            notifiers: Vec::new(),
+        })
     }
 
     /// Closes the tickets, and opens no more.
@@ -43,7 +58,11 @@ impl<'a> Tickets<'a> {
         if find_remote_answer(&locked, entries)?.is_some() {
             return Ok(false);
         }
-        let origin = origin(options)?;
+        if options.attempt.as_ref().is_some_and(|attempt| attempt.is_temporary()) {
+            entries.iter_mut().for_each(|entry| entry.ticket = None);
+            return locked.close_questions().map(|()| true);
+        }
+        let (origin, mut notifiers) = (origin(options)?, Vec::new());
         for index in 0..entries.len() {
             let is_new = entries[index].ticket.is_none();
             if is_new {
@@ -53,9 +72,11 @@ impl<'a> Tickets<'a> {
                 entries[index].ticket.as_ref().filter(|_| entries[index].is_open())
             {
                 locked.leave_open(ticket)?;
-                is_new.then(|| notify(options, ticket)).transpose()?;
+                notifiers.extend(is_new.then(|| notify(options, ticket)).transpose()?.flatten());
             }
         }
+        drop(locked);
+        report_failures(options, &notifiers, NOTIFIER_WAIT);
         Ok(true)
     }
 
@@ -96,7 +117,7 @@ impl FrontEnd for Tickets<'_> {
             if let Some(ticket) = &entries[index].ticket {
                 locked.open_question(ticket, asker)?;
                 drop(locked);
-                notify(self.options, ticket)?;
+                self.notifiers.extend(notify(self.options, ticket)?);
             }
             if !self.has_person {
                 notes::note(messages::waiting_note(&entries[index]));
@@ -106,6 +127,7 @@ impl FrontEnd for Tickets<'_> {
     }
 
     fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
+        report_failures(self.options, &self.notifiers, Duration::ZERO);
         let Some(asker) = &self.asker else { return Ok(None) };
         let has_mail = asker.mailbox.as_ref().is_some_and(|mailbox| !mailbox.collect().is_empty());
         if !has_mail && Instant::now() < self.next_check {
@@ -132,6 +154,7 @@ impl FrontEnd for Tickets<'_> {
 
     fn close(&mut self, _: &[Entry], _: Option<&Error>) -> Result<()> {
         self.withdraw();
+        report_failures(self.options, &self.notifiers, Duration::ZERO);
         Ok(())
     }
 }
@@ -153,7 +176,12 @@ pub fn find_remote_answer(
 
 fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
     let expires = options.wait_limits.time_left().and_then(Time::after);
-    Ok(OpenOrigin { call: Some(unique_id()?), host: Some(user::host_name()), expires })
+    Ok(OpenOrigin {
+        call: Some(unique_id()?),
+        host: Some(user::host_name()),
+        expires,
+        rejection: None,
+    })
 }
 
 /// Makes a ticket for the first of these entries, if it is open and may be answered remotely.
@@ -168,6 +196,8 @@ fn new_ticket(
     else {
         return Ok(None);
     };
+    let rejection =
+        entry.reason.as_ref().filter(|it| matches!(it, Reason::RemoteAnswerRejected { .. }));
     let later_approvals =
         later.iter().filter(|it| it.resolved().is_some_and(|it| it.reply.is_yes()));
     Ok(Some(Open {
@@ -176,18 +206,28 @@ fn new_ticket(
         asked,
         spec: entry.question.for_storage(),
         asker_validates: entry.question.needs_asker_to_validate(),
-        origin: origin.clone(),
+        origin: OpenOrigin { rejection: rejection.map(messages::asked_again), ..origin.clone() },
         ahead: later_approvals.filter_map(|entry| Some(entry.asked.as_ref()?.slot)).collect(),
         passed: Vec::new(),
     }))
 }
 
-fn notify(options: &ResolveOptions, ticket: &Open) -> Result<()> {
-    if let Some((command, attempt)) = options.notify.zip(options.attempt.as_ref()) {
-        helpers::notify(
-            command,
-            &streams::json_line(&Pending::new(&attempt.run, &attempt.token.name, ticket))?,
-        );
+fn notify(options: &ResolveOptions, ticket: &Open) -> Result<Option<Notifier>> {
+    let Some((command, attempt)) = options.notify.zip(options.attempt.as_ref()) else {
+        return Ok(None);
+    };
+    let entry = streams::json_line(&Pending::new(&attempt.run, &attempt.token.name, ticket))?;
+    Ok(Some(Notifier::start(command, &entry)))
+}
+
+/// Warns of the notifiers that have failed by the end of the wait, and notes that in the log.
+fn report_failures(options: &ResolveOptions, notifiers: &[Notifier], wait: Duration) {
+    let until = Instant::now() + wait;
+    for text in notifiers.iter().filter_map(|notifier| notifier.failure(until)) {
+        notes::warn(&text);
+        let _ = options
+            .attempt
+            .as_ref()
+            .map(|attempt| attempt.record(Event::Note { text }, Durability::Buffered));
     }
-    Ok(())
 }

@@ -1,0 +1,138 @@
+//! Shows the questions of one call on a panel, until they are answered, skipped or gone.
+
+use std::time::Duration;
+
+use super::{Inbox, Waiting};
+use crate::commands::invocation;
+use crate::error::Result;
+use crate::prompt::Prompt;
+use crate::question::{Question, Reply};
+use crate::style::Theme;
+use crate::system::notes;
+use crate::system::wait_limits::WaitLimits;
+use crate::terminal::Tty;
+use crate::text::quoted;
+use crate::widgets::panel::{Need, Panel, PanelEvent};
+use crate::widgets::title;
+
+/// After a question has vanished, a key that was meant for it must not answer the next one.
+const PAUSE_AFTER_VANISHING: Duration = Duration::from_millis(700);
+/// After an answer, its asker may reject it or ask the next question.
+const PAUSE_AFTER_ANSWER: Duration = Duration::from_millis(200);
+
+enum Ending {
+    Answered(Vec<(usize, Reply)>),
+    Skipped,
+    Gone,
+}
+
+impl Inbox {
+    pub(super) fn show(&mut self, call: &str) -> Result<()> {
+        let shown: Vec<_> = self.waiting.iter().filter(|it| it.call == call).cloned().collect();
+        let questions: Vec<_> = shown.iter().map(prompt_for).collect();
+        let theme = invocation::theme()?;
+        let mut panel = match &questions[..] {
+            [only] => Panel::single(only, theme.is_plain),
+            _ => Panel::form(&questions, vec![Need::Ask; questions.len()], theme.is_plain),
+        };
+        shown
+            .iter()
+            .enumerate()
+            .for_each(|(index, waiting)| panel.set_notice(index, &notice(waiting)));
+        self.tty.drop_typed_ahead();
+        let countdown = WaitLimits { deadline: shown[0].expires, watched_pid: None };
+        let mut prompt = Prompt::inline(Tty::open().map_err(|_| Tty::closed())?, theme, countdown)?;
+        let ending = self.run_panel(&mut prompt, &mut panel, &shown)?;
+        let why = match ending {
+            Ending::Answered(answers) => {
+                prompt.close(|_, _| None)?;
+                drop(prompt);
+                return self.send(&shown, answers, &theme);
+            }
+            Ending::Skipped => {
+                self.skipped.extend(shown.iter().map(|it| it.ticket.clone()));
+                "skipped, and still open"
+            }
+            Ending::Gone => {
+                prompt.interrupt_typing(&panel);
+                self.pause(PAUSE_AFTER_VANISHING);
+                return prompt.close(|theme, _| {
+                    Some(
+                        theme.hint("  The question was answered elsewhere, or is no longer asked."),
+                    )
+                });
+            }
+        };
+        prompt
+            .close(|theme, columns| Some(theme.unanswered(title(&questions[0].text), why, columns)))
+    }
+
+    fn run_panel(
+        &mut self,
+        prompt: &mut Prompt,
+        panel: &mut Panel,
+        shown: &[Waiting],
+    ) -> Result<Ending> {
+        loop {
+            self.refresh()?;
+            let need = |it: &Waiting| {
+                if self.known.contains(&it.ticket) { Need::Ask } else { Need::Skipped }
+            };
+            let needs: Vec<_> = shown.iter().map(need).collect();
+            if !needs.contains(&Need::Ask) {
+                return Ok(Ending::Gone);
+            } else if panel.set_needs(needs) {
+                prompt.interrupt_typing(panel);
+            }
+            match prompt.poll(panel)? {
+                Some(PanelEvent::Submitted) => return Ok(Ending::Answered(panel.answers())),
+                Some(PanelEvent::Cancelled) => return Ok(Ending::Skipped),
+                Some(PanelEvent::Refused | PanelEvent::Entered(..)) => continue,
+                None => {}
+            }
+            let mut wakeups = self.wakeups();
+            prompt.add_wakeups(panel, &mut wakeups);
+            wakeups.wait()?;
+        }
+    }
+
+    /// Sends the answers, and leaves a line for each. One that cannot be sent is a warning.
+    fn send(
+        &mut self,
+        shown: &[Waiting],
+        answers: Vec<(usize, Reply)>,
+        theme: &Theme,
+    ) -> Result<()> {
+        for (index, reply) in answers {
+            let Waiting { ticket, question, .. } = &shown[index];
+            let answer = question.for_remote_prompt().show_labels(&reply);
+            match self.source.answer(
+                ticket,
+                question.reply_from_remote_prompt(reply),
+                self.by.clone(),
+            ) {
+                Ok(()) => notes::write_styled([theme.answered(
+                    title(&question.text),
+                    &answer,
+                    Tty::line_width(),
+                )]),
+                Err(error) => notes::report(&error),
+            }
+        }
+        self.pause(PAUSE_AFTER_ANSWER);
+        Ok(())
+    }
+}
+
+fn prompt_for(waiting: &Waiting) -> Question {
+    let mut question = waiting.question.for_remote_prompt();
+    question.local.cancel_label = Some("skip".to_owned());
+    question
+}
+
+fn notice(Waiting { run, host, rejection, .. }: &Waiting) -> String {
+    let run = run.as_ref().map_or("a script".to_owned(), |run| format!("the run {}", quoted(run)));
+    let host = host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
+    let rejection = rejection.as_ref().map(|why| format!("\n{why}")).unwrap_or_default();
+    format!("from {run}{host}{rejection}")
+}

@@ -1,0 +1,55 @@
+//! `ASK_NOTIFY`: a command that is told of each question that opens.
+
+use std::ffi::OsStr;
+use std::io::{Seek, Write};
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
+
+use super::shell;
+use crate::environment;
+use crate::error::Context;
+use crate::process::supervisor::exit_of;
+use crate::system::{task, waker};
+
+/// A notifier that may outlive this process. It holds none of the script's streams, so nothing
+/// waits for it.
+pub struct Notifier(Receiver<String>);
+
+impl Notifier {
+    /// Starts the command with the entry on its stdin. The waker is woken if it fails.
+    pub fn start(script: &OsStr, entry: &[u8]) -> Self {
+        let spawn = || {
+            let mut stdin = tempfile::tempfile()?;
+            stdin.write_all(entry)?;
+            stdin.rewind()?;
+            let mut command = shell(script);
+            command
+                .env_remove(environment::NOTIFY)
+                .stdin(stdin)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            command.process_group(0).spawn()
+        };
+        let (sender, receiver) = mpsc::channel();
+        let for_thread = sender.clone();
+        let watched = spawn().or_failed("start ASK_NOTIFY").and_then(|mut child| {
+            task::spawn(move || {
+                if let Some(code @ 1..) = child.wait().ok().map(|status| exit_of(status).code()) {
+                    let _ = for_thread.send(format!("the command in ASK_NOTIFY failed with exit {code}, so nobody may know of the question"));
+                    waker::wake();
+                }
+            })
+        });
+        if let Err(error) = watched {
+            let _ = sender.send(error.cause);
+        }
+        Self(receiver)
+    }
+
+    /// Says, once, how it has failed. If it is still running, this waits until the given moment.
+    pub fn failure(&self, until: Instant) -> Option<String> {
+        self.0.recv_timeout(until.saturating_duration_since(Instant::now())).ok()
+    }
+}

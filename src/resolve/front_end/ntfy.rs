@@ -1,0 +1,251 @@
+//! Publishes the open questions to an ntfy topic, and takes the replies.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::{FrontEnd, FrontEndEvent};
+use crate::environment;
+use crate::error::{Error, Failure, Result};
+use crate::ntfy::protocol::{Description, SentAnswer};
+use crate::ntfy::{Announcement, Backlog, Client, News, Publisher, Subscription, Topic};
+use crate::question::{Digest, Kind, Source};
+use crate::resolve::{Entry, ResolveOptions};
+use crate::system::wakeups::Wakeups;
+use crate::system::{self, notes, user};
+
+/// A question at a terminal is published once no key has been pressed for this long.
+const IDLE_TIME: Duration = Duration::from_secs(60);
+/// How long the script is held up, at most, for the message that says how a question was settled.
+const LAST_MESSAGE_WAIT: Duration = Duration::from_secs(1);
+/// Wrong replies must not use up the rate limit, so only this many get an explanation.
+const MOST_REJECTIONS: usize = 10;
+
+struct Published {
+    index: usize,
+    announcement: Announcement,
+    rejections: usize,
+}
+
+struct Connection {
+    publisher: Publisher,
+    replies: Subscription,
+}
+
+pub struct NtfyFrontEnd<'a> {
+    options: &'a ResolveOptions,
+    topic: Topic,
+    call: String,
+    has_person: bool,
+    /// When the questions are published. This is `None` once no more replies are taken.
+    due: Option<Instant>,
+    connection: Option<Connection>,
+    /// The questions that have been published and are not settled.
+    published: Vec<Published>,
+    warned: HashSet<String>,
+}
+
+impl<'a> NtfyFrontEnd<'a> {
+    /// Returns `None` if `ASK_NTFY` is unset. Nothing is sent yet.
+    pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Option<Self>> {
+        let topic = match environment::ntfy_topic()
+            .map(|url| Topic::parse(&url).map_err(|error| error.at("ASK_NTFY")))
+        {
+            None => return Ok(None),
+            Some(Err(error)) if has_person => {
+                notes::report(&error);
+                return Ok(None);
+            }
+            Some(topic) => topic?,
+        };
+        let (call, due) = (system::unique_id()?, Some(Instant::now()));
+        Ok(Some(Self {
+            options,
+            topic,
+            call,
+            has_person,
+            due,
+            connection: None,
+            published: Vec::new(),
+            warned: HashSet::new(),
+        }))
+    }
+
+    /// Puts publishing off while the person at the terminal is busy with the prompt.
+    pub fn note_activity(&mut self, last: Instant) {
+        if self.published.is_empty() {
+            self.due = self.due.map(|_| last + IDLE_TIME);
+        }
+    }
+
+    /// Takes no more replies.
+    pub fn withdraw(&mut self) {
+        self.due = None;
+    }
+
+    /// Tells the topic why an answer did not count. The question's code stays valid.
+    pub fn reject(&mut self, index: usize, why: &str) {
+        for published in self
+            .published
+            .iter_mut()
+            .filter(|it| it.index == index && it.rejections < MOST_REJECTIONS)
+        {
+            published.rejections += 1;
+            notes::note(format!("an answer through ntfy was rejected: {why}"));
+            let announcement = &published.announcement;
+            self.connection.iter().for_each(|it| {
+                it.publisher.follow_up(announcement.code, announcement.rejection(why))
+            });
+        }
+    }
+
+    fn publish_new(&mut self, entries: &[Entry]) -> Result<()> {
+        for (index, entry) in entries.iter().enumerate() {
+            let is_wanted = entry.is_open()
+                && entry.question.can_be_remote()
+                && (self.has_person || self.options.waits_for(entry.question));
+            if !is_wanted || self.published.iter().any(|it| it.index == index) {
+                continue;
+            }
+            let description = Description {
+                question: entry.question.clone(),
+                call: self.call.clone(),
+                run: self
+                    .options
+                    .attempt
+                    .as_ref()
+                    .filter(|it| !it.is_temporary())
+                    .map(|it| it.token.name.clone()),
+                host: user::host_name(),
+                seconds_left: self
+                    .options
+                    .wait_limits
+                    .time_left()
+                    .map(|left| left.as_secs_f64().round() as u64),
+            };
+            let (topic, code) = (self.topic.clone(), Digest(system::random_bytes()?));
+            let announcement =
+                Announcement { topic, code, description, token: environment::ntfy_token() };
+            self.connect()?.publisher.ask(code, announcement.publications());
+            self.published.push(Published { index, announcement, rejections: 0 });
+        }
+        Ok(())
+    }
+
+    fn connect(&mut self) -> Result<&Connection> {
+        let connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => {
+                let client = Client::new(self.topic.clone())?;
+                let replies = Subscription::start(
+                    client.clone(),
+                    self.topic.reply_name(),
+                    Backlog::Unwanted,
+                )?;
+                Connection { publisher: Publisher::start(client)?, replies }
+            }
+        };
+        Ok(self.connection.insert(connection))
+    }
+
+    /// Sends the last message about each question that is no longer open. `ending` is how the whole
+    /// call has ended, if it has.
+    fn settle(&mut self, entries: &[Entry], ending: Option<&str>) {
+        for Published { index, announcement, .. } in
+            self.published.extract_if(.., |it| ending.is_some() || !entries[it.index].is_open())
+        {
+            let how = how_it_was_answered(&entries[index])
+                .unwrap_or(ending.unwrap_or("No longer asked.").to_owned());
+            self.connection.iter().for_each(|it| {
+                it.publisher.follow_up(announcement.code, announcement.settlement(&how))
+            });
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warned.len() < 10 && self.warned.insert(warning.clone()) {
+            notes::warn(warning);
+        }
+    }
+
+    /// Returns the first reply that has an open question's code and has come in time.
+    fn next_reply(&mut self) -> Option<FrontEndEvent> {
+        let connection = self.connection.as_ref()?;
+        let mut warnings: Vec<_> = connection.publisher.warnings().collect();
+        let reply = connection.replies.news().find_map(|news| match news {
+            News::Line(received, arrival)
+                if received.is_message()
+                    && self.options.wait_limits.deadline.is_none_or(|it| arrival <= it) =>
+            {
+                let sent = SentAnswer::parse(&received.message).filter(|_| self.due.is_some())?;
+                let index =
+                    self.published.iter().find(|it| it.announcement.code == sent.code)?.index;
+                Some(FrontEndEvent::AnsweredThroughNtfy(index, Box::new(sent)))
+            }
+            News::Trouble(error) => {
+                warnings.push(error.message);
+                None
+            }
+            _ => None,
+        });
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        reply
+    }
+}
+
+impl FrontEnd for NtfyFrontEnd<'_> {
+    fn update(&mut self, entries: &mut [Entry]) -> Result<()> {
+        self.settle(entries, None);
+        Ok(())
+    }
+
+    fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
+        if self.due.is_some_and(|due| due <= Instant::now())
+            && let Err(error) = self.publish_new(entries)
+        {
+            // A wrong setting must not take the prompt away from a person.
+            if !self.has_person {
+                return Err(error);
+            }
+            notes::report(&error);
+            self.withdraw();
+        }
+        Ok(self.next_reply())
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        wakeups.at(self.due.filter(|due| *due > Instant::now()));
+    }
+
+    fn close(&mut self, entries: &[Entry], error: Option<&Error>) -> Result<()> {
+        let ending = match error.map(|error| error.failure) {
+            Some(Failure::Timeout) => "Not answered: time ran out.",
+            Some(Failure::Cancelled) => "Cancelled at the terminal.",
+            Some(Failure::Signal(_)) => "Not answered: the script was interrupted.",
+            _ => "No longer asked.",
+        };
+        self.settle(entries, Some(ending));
+        if let Some(warning) =
+            self.connection.take().and_then(|it| it.publisher.finish(LAST_MESSAGE_WAIT))
+        {
+            self.warn(warning);
+        }
+        Ok(())
+    }
+}
+
+/// Text that was written is not repeated, since the person may not have meant it for the topic.
+fn how_it_was_answered(entry: &Entry) -> Option<String> {
+    let resolved = entry.resolved()?;
+    let how = match (resolved.source, &resolved.by) {
+        (Source::Remote, Some(by)) => format!("Answered by {by}"),
+        (Source::Remote, None) => "Answered remotely".to_owned(),
+        (Source::Timeout | Source::Default, _) => {
+            "Time ran out, and the default was taken".to_owned()
+        }
+        _ => "Answered at the terminal".to_owned(),
+    };
+    Some(match entry.question.kind {
+        Kind::Input(_) => how + ".",
+        _ => format!("{how}: {}", entry.question.show_labels(&resolved.reply)),
+    })
+}
