@@ -1520,7 +1520,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__run)
-            opts="-q -h --name --resume --replay --fresh --from --answers --yes --headless --quiet --help"
+            opts="-q -h --name --resume --replay --fresh --from --answers --adopt --defaults --yes --headless --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

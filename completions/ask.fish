@@ -295,6 +295,8 @@ complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
 complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
+complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Put the script\'s whiptail, dialog, gum and read -p questions through ask'
+complete -c ask -n "__fish_ask_using_subcommand run" -l defaults -d 'With --adopt: if nobody is there, take what each box preselects'
 complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
 complete -c ask -n "__fish_ask_using_subcommand run" -l headless -d 'Do not prompt'
 complete -c ask -n "__fish_ask_using_subcommand run" -s q -l quiet -d 'Print no notes of its own on stderr'

@@ -18,6 +18,11 @@ pub const NOTIFY: &str = "ASK_NOTIFY";
 /// the prompt that waits for it, so it is headless.
 pub const NESTED: &str = "ASK_NESTED";
 
+/// Holds the id of a process that has replaced itself with what it took for the real dialog or gum.
+pub const PASSED_ON: &str = "ASK_PASSED_ON";
+/// Names the file that bash reads before it runs a script.
+pub const BASH_STARTUP: &str = "BASH_ENV";
+
 /// The variables that hold a boolean.
 #[derive(Clone, Copy)]
 pub enum Switch {
@@ -143,6 +148,29 @@ pub fn proxy(is_encrypted: bool) -> Option<(&'static str, &'static str)> {
 /// Returns curl's file of certificates, unless OpenSSL's variables, which come first, are set.
 pub fn curl_certificates() -> Option<&'static Path> {
     path("CURL_CA_BUNDLE").filter(|_| get("SSL_CERT_FILE").or(get("SSL_CERT_DIR")).is_none())
+}
+
+pub fn was_passed_on_by(pid: i32) -> bool {
+    text(PASSED_ON) == Some(&pid.to_string())
+}
+
+pub fn bash_startup_file() -> Option<&'static Path> {
+    path(BASH_STARTUP)
+}
+
+/// Returns the variable, such as `GUM_INPUT_HEADER`, that stands for a flag of a gum command.
+pub fn gum_setting(command: &str, flag: &str) -> Option<&'static [u8]> {
+    get(&format!("GUM_{command}_{flag}").to_uppercase().replace('-', "_"))
+        .map(OsStr::as_encoded_bytes)
+}
+
+pub fn dialog_options() -> Option<&'static str> {
+    text("DIALOGOPTS")
+}
+
+/// Returns the exit code in a variable such as `DIALOG_ESC`.
+pub fn dialog_status(ending: &str) -> Option<u8> {
+    text(&format!("DIALOG_{ending}"))?.parse::<i32>().ok().map(|code| code as u8)
 }
 
 pub fn is_nested() -> bool {

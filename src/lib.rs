@@ -6,6 +6,8 @@
 
 pub mod commands;
 
+pub mod adapters;
+
 pub mod cli;
 
 pub mod steps;

@@ -30,6 +30,12 @@ pub struct RunArgs {
     /// Take answers from this JSON file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub answers: Option<PathBuf>,
+    /// Put the script's whiptail, dialog, gum and read -p questions through ask
+    #[arg(long)]
+    pub adopt: bool,
+    /// With --adopt: if nobody is there, take what each box preselects
+    #[arg(long, requires = "adopt")]
+    pub defaults: bool,
     /// Say yes at every confirm and gate without --phrase
     #[arg(long)]
     pub yes: bool,

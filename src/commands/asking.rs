@@ -44,6 +44,7 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
             false => Wait::Never,
         },
         max_age: common.max_age,
+        leaves_questions_open: true,
         notify: environment::notify_command(),
         attempt,
     })

@@ -1,6 +1,7 @@
 //! There is a file for each subcommand. It turns arguments into calls of the lower modules, and
 //! their results into output and an exit code.
 
+mod adopt;
 mod answer;
 mod asking;
 mod export;
@@ -15,7 +16,7 @@ mod listing;
 mod log;
 mod note;
 mod pending;
-pub mod progress;
+mod progress;
 mod prune;
 mod question;
 mod report;
@@ -26,6 +27,7 @@ mod run_answers;
 mod runs;
 mod script;
 mod select;
+mod stand_in;
 mod step;
 mod timeline;
 mod toast;
@@ -33,6 +35,7 @@ mod view;
 
 use std::ffi::OsString;
 
+use crate::adapters::{Tool, read};
 use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
 use crate::process::capture;
@@ -40,7 +43,11 @@ use crate::system::streams;
 
 /// Runs the command that the arguments name. They start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {
+    if let Some(tool) = arguments.first().and_then(|program| Tool::started_as(program)) {
+        return stand_in::run(tool, &arguments[1..]);
+    }
     let command = match arguments {
+        [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
         [_, word, mark @ ..] if word == capture::RELAY => {
             return Ok(capture::relay(mark.first().map(AsRef::as_ref)));
         }

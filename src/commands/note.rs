@@ -50,14 +50,14 @@ pub fn print(title: &str, text: &str, level: Level) -> Result<()> {
 }
 
 /// Waits until a person acknowledges a pause. It passes if nobody is there, if time runs out, or if
-/// an earlier attempt has it acknowledged.
-pub fn wait_for_person(pause: Question, mut options: ResolveOptions) -> Result<()> {
+/// an earlier attempt has it acknowledged, and says whether time ran out.
+pub fn wait_for_person(pause: Question, mut options: ResolveOptions) -> Result<bool> {
     if options.headless.find_person().is_err() {
-        return Ok(());
+        return Ok(false);
     }
     (options.wait, options.supplied) = (Wait::Never, Default::default());
     match asking::ask(&mut options, &[pause], Caller::Command).single() {
         Err(error) if error.failure != Failure::Timeout => Err(error),
-        _ => Ok(()),
+        answer => Ok(answer.is_err()),
     }
 }

@@ -82,7 +82,14 @@ pub fn input(InputArgs { asking, flags, bounds, rules, common }: InputArgs) -> R
     ask(KindName::Input, asking, &common, Format::default(), |_| {
         let rules =
             Rules { integer: range(bounds, flags.integer, "--integer")?, ..rules.try_into()? };
-        Ok(Kind::Input(Input { mode, placeholder, initial: initial?, path, rules }))
+        Ok(Kind::Input(Input {
+            mode,
+            placeholder,
+            initial: initial?,
+            path,
+            rules,
+            ..Input::default()
+        }))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use super::adopt::Links;
 use super::invocation::{self, Invocation};
 use super::resume::{self, Start};
 use super::run_answers::RunAnswers;
@@ -11,8 +12,10 @@ use crate::environment::{self, Switch};
 use crate::error::{Exit, Result};
 use crate::journal::{Attempt, AttemptEnd, NewAttempt, Token};
 use crate::process::command_line::CommandLine;
+use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::system::notes;
+use crate::system::streams;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Headless;
@@ -22,6 +25,7 @@ struct Launch<'a> {
     args: &'a RunArgs,
     line: CommandLine<'a>,
     answers: Option<RunAnswers>,
+    links: Option<Links>,
 }
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
@@ -33,7 +37,12 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
     let outer = invocation.attempt(WaitLimits::default())?;
     let joined = outer.as_ref().filter(|_| !args.fresh && args.from.is_none());
-    let launch = Launch { args, line, answers: RunAnswers::read(args, joined.is_some())? };
+    let launch = Launch {
+        args,
+        line,
+        answers: RunAnswers::read(args, joined.is_some())?,
+        links: args.adopt.then(Links::create).transpose()?,
+    };
     if let Some(outer) = joined {
         return launch.join(outer, &name);
     }
@@ -47,6 +56,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let guard = resume::begin(&invocation.store()?, &new, Start::chosen(args)?, headless)?;
     let mut token = guard.attempt.token.clone();
     token.stdin = if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
+    token.stdin_identity = streams::identity(Stream::Stdin);
     // If the outer run has nobody to ask, neither has this one.
     token.headless = outer.is_some_and(|outer| outer.token.headless);
     let run_id = guard.attempt.run.id().to_owned();
@@ -82,6 +92,8 @@ fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
 impl Launch<'_> {
     fn command(&self, mut token: Token) -> Command {
         let mut command = self.line.command();
+        self.links.iter().for_each(|links| links.hand_down(&mut command));
+        token.takes_initial |= self.args.defaults;
         self.answers.iter().for_each(|answers| answers.hand_down(&mut token, &mut command));
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
@@ -94,15 +106,17 @@ impl Launch<'_> {
     fn join(&self, outer: &Attempt, name: &str) -> Result<Exit> {
         let mut token = outer.token.clone();
         token.join(name);
-        match self.answers {
-            None => Err(self.line.exec(&mut self.command(token))),
-            Some(_) => self.supervise(&Supervisor::new()?, outer, token),
+        if self.answers.is_none() && self.links.is_none() {
+            return Err(self.line.exec(&mut self.command(token)));
         }
+        self.supervise(&Supervisor::new()?, outer, token)
     }
 
     fn supervise(&self, supervisor: &Supervisor, attempt: &Attempt, token: Token) -> Result<Exit> {
+        let mut control = RunControl::open();
         let mut child = self.line.spawn(&mut self.command(token))?;
-        let exit = supervisor.wait(&mut child, &mut ())?.exit;
+        let exit = supervisor.wait(&mut child, &mut control)?.exit;
+        let exit = control.finish().unwrap_or(exit);
         // A journal that cannot be read is reported when the attempt ends.
         let _ = self.answers.as_ref().map(|answers| answers.note_unused(attempt));
         Ok(exit)

@@ -36,7 +36,7 @@ pub fn run(SelectArgs { asking, flags, bounds, rules, common }: SelectArgs) -> R
         Ok(Kind::Select(Select {
             choices: choices(&flags, list_format(&flags.list, delimiter)?, &common)?,
             multi,
-            preview_texts: Vec::new(),
+
             recommended: flags.recommended.into_iter().map(Bytes::from).collect(),
             custom_answer: if flags.other { CustomAnswer::Anyone } else { CustomAnswer::Nobody },
             initial,
@@ -46,9 +46,10 @@ pub fn run(SelectArgs { asking, flags, bounds, rules, common }: SelectArgs) -> R
                 height: flags.height.map(usize::from),
                 preview: flags.preview,
                 has_own_labels: flags.list.separator.is_some(),
-                hides_numbers: false,
+                ..ListDisplay::default()
             },
             rules: rules.try_into()?,
+            ..Select::default()
         }))
     })
 }

@@ -145,6 +145,9 @@ pub struct Asked {
     pub author: Author,
     #[serde(default, skip_serializing_if = "is_default")]
     pub defaults_to_yes: bool,
+    /// It comes from an adopted script, in which every answer counts as an approval.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_always_approval: bool,
     /// The slots of the steps around the question.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<Slot>,
@@ -183,7 +186,8 @@ pub struct Answer {
 impl Answer {
     /// Says whether this answer only holds as long as all that came before it is unchanged.
     pub fn is_approval(&self) -> bool {
-        self.reply.is_yes() && self.asked.author == Author::Script
+        (self.reply.is_yes() || self.asked.is_always_approval)
+            && self.asked.author == Author::Script
     }
 
     pub fn is_unchecked(&self) -> bool {

@@ -9,7 +9,7 @@ use super::record::Slot;
 use crate::error::{Error, Result};
 use crate::question::{Bytes, Digest, Digester};
 use crate::system::files::path_from_bytes;
-use crate::system::streams::PipeId;
+use crate::system::streams::FileId;
 
 const PREFIX: &str = "ask1.";
 
@@ -20,13 +20,19 @@ pub struct Token {
     pub name: String,
     pub(super) attempt: String,
     /// The process id of `ask run`.
-    pub(super) pid: i32,
+    pub pid: i32,
     /// A digest of the run, and of the steps and joined runs around this process. It is part of
     /// every key.
     pub scope: Digest,
     pub steps: Vec<EnclosingStep>,
     /// The pipe that the run was started with.
-    pub stdin: Option<PipeId>,
+    pub stdin: Option<FileId>,
+    /// The stdin of `ask run`, whatever kind of file it is.
+    #[serde(default)]
+    pub stdin_identity: Option<FileId>,
+    /// `--defaults` is given.
+    #[serde(default)]
+    pub takes_initial: bool,
     pub yes: bool,
     pub headless: bool,
     pub answers: Option<Answers>,
@@ -60,6 +66,8 @@ impl Token {
             scope: outermost_scope(run),
             steps: Vec::new(),
             stdin: None,
+            stdin_identity: None,
+            takes_initial: false,
             yes: false,
             headless: false,
             answers: None,

@@ -8,5 +8,6 @@ pub mod helpers;
 pub mod input;
 pub mod key_files;
 pub mod list_reader;
+pub mod run_control;
 pub mod shell_function;
 pub mod supervisor;

@@ -31,8 +31,6 @@ pub trait Companion {
     }
 }
 
-impl Companion for () {}
-
 /// Waits for a command and passes signals on to it. Create it before starting the command, so that
 /// no signal is missed in between.
 pub struct Supervisor {

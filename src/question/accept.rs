@@ -181,8 +181,11 @@ impl Select {
                 None => positions.push(find_ignoring_case(&list, trimmed)?),
             }
         }
-        positions.sort_unstable();
-        positions.dedup();
+        if !self.keeps_order {
+            positions.sort_unstable();
+        }
+        let mut seen = std::collections::HashSet::new();
+        positions.retain(|position| seen.insert(*position));
         self.reply(&list, positions, custom)
     }
 

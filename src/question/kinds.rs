@@ -87,6 +87,9 @@ pub struct Select {
     /// In a form, the text that describes each choice. This is empty if none has any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub preview_texts: Vec<String>,
+    /// Several values are in the order in which they were picked, not in that of the list.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_order: bool,
     /// A list that has ended with one choice is answered without asking.
     #[serde(skip)]
     pub takes_only_choice: bool,
@@ -114,6 +117,8 @@ pub struct ListDisplay {
     /// The label is only a name for the value, so a preview's fields are those of the value.
     pub has_own_labels: bool,
     pub hides_numbers: bool,
+    /// When nothing matches, Enter takes the filter's text as a custom answer.
+    pub takes_query: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -139,6 +144,9 @@ pub struct Input {
     pub mode: InputMode,
     pub placeholder: Option<String>,
     pub initial: Option<String>,
+    /// The text is submitted without Enter once it has this many characters.
+    #[serde(skip)]
+    pub submits_at: Option<usize>,
     /// The text is a path on the machine that asks.
     #[serde(skip)]
     pub path: Option<PathInput>,

@@ -73,6 +73,8 @@ pub struct LocalOptions {
     /// `--no-cache`: its answer is never replayed.
     pub no_cache: bool,
     pub author: Author,
+    /// Its script was not written to be replayed, so any answer is held to the rules for a yes.
+    pub is_always_approval: bool,
     /// What the hint calls Esc. With this, Esc leaves no line behind.
     pub cancel_label: Option<String>,
     /// In a form, all of these must hold or the question is skipped.
@@ -175,12 +177,27 @@ impl Question {
 
     /// Says whether an answer to this question can be an approval.
     pub fn can_approve(&self) -> bool {
-        self.confirm().is_some() && self.local.author == Author::Script
+        (self.confirm().is_some() || self.local.is_always_approval)
+            && self.local.author == Author::Script
     }
 
     pub fn defaults_to_yes(&self) -> bool {
         self.confirm().is_some()
             && matches!(self.accept_default(), Ok(Some(reply)) if reply.is_yes())
+    }
+
+    /// Returns the answer that the prompt starts with, if it starts with one.
+    pub fn initial_as_answer(&self) -> Option<RawAnswer> {
+        match &self.kind {
+            Kind::Confirm(confirm) => {
+                confirm.initial.map(|yes| RawAnswer::One(crate::text::units::yes_or_no(yes).into()))
+            }
+            Kind::Input(input) => input.initial.as_deref().map(|text| RawAnswer::One(text.into())),
+            Kind::Select(Select { multi: Some(count), initial, .. }) => {
+                (initial.len() >= count.min).then(|| RawAnswer::Many(initial.clone()))
+            }
+            Kind::Select(select) => select.initial.first().cloned().map(RawAnswer::One),
+        }
     }
 
     pub fn is_multi(&self) -> bool {

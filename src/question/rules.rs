@@ -10,6 +10,9 @@ use crate::limits;
 #[serde(default)]
 pub struct Rules {
     pub required: bool,
+    /// The most characters that the text may have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<usize>,
     /// The text must be a whole number in this range.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub integer: Option<IntegerRange>,
@@ -32,6 +35,11 @@ impl Rules {
         }
         if self.required && String::from_utf8_lossy(text).trim().is_empty() {
             return Err(self.reason("an answer is required".to_owned()));
+        }
+        if let Some(most) =
+            self.max_length.filter(|&most| String::from_utf8_lossy(text).chars().count() > most)
+        {
+            return Err(self.reason(format!("it can have at most {most} characters")));
         }
         self.integer.map_or(Ok(()), |range| range.check(text).map_err(|why| self.reason(why)))
     }

@@ -251,11 +251,15 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
         Caller::Command => Some(format!("--default {example}")),
         Caller::Form => Some(r#"a "default""#.to_owned()),
-        Caller::Step => None,
+        Caller::Step | Caller::Adapter => None,
     };
     let supplied = match (question.variable(), caller) {
         (Some(variable), Caller::Step) => format!("{variable}=again or skip"),
         (Some(variable), _) => format!("{variable}={example}"),
+        (None, Caller::Adapter) if question.initial_as_answer().is_some() => {
+            "ask run --answers FILE, under its text; or take what it preselects with ask run --adopt --defaults".to_owned()
+        }
+        (None, Caller::Adapter) => "ask run --answers FILE, under its text".to_owned(),
         (None, Caller::Form) => "--answers FILE".to_owned(),
         (None, _) => format!("--id NAME and ASK_ANSWER_NAME={example}, or --answers FILE"),
     };

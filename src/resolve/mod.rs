@@ -31,6 +31,8 @@ pub enum Caller {
     Command,
     Form,
     Step,
+    /// A script that was written for another tool.
+    Adapter,
 }
 
 pub struct Resolution {

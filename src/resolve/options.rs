@@ -22,6 +22,8 @@ pub struct ResolveOptions {
     pub assume_yes: bool,
     pub wait: Wait,
     pub max_age: Option<Duration>,
+    /// In a run, a question that has found no answer can still be answered for the next attempt.
+    pub leaves_questions_open: bool,
     /// The command in `ASK_NOTIFY`.
     pub notify: Option<&'static OsStr>,
 }

@@ -61,7 +61,30 @@ pub struct Step<'a> {
     pub question_options: &'a dyn Fn() -> Result<ResolveOptions>,
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    /// Returns a step that only runs its command, once, and that no run knows of.
+    pub fn unrecorded(
+        name: &'a str,
+        command: CommandLine<'a>,
+        display: StepDisplay,
+        question_options: &'a dyn Fn() -> Result<ResolveOptions>,
+    ) -> Self {
+        Self {
+            name,
+            command,
+            function: None,
+            display,
+            once: false,
+            retry: None,
+            spool_stdin: false,
+            record: false,
+            max_failures: u64::MAX,
+            declared_inputs: None,
+            attempt: None,
+            question_options,
+        }
+    }
+
     pub fn run(&self) -> Result<Exit> {
         let input = StepInput::prepare(self)?;
         let command = Digester::new("command")

@@ -167,6 +167,16 @@ pub fn resolve_names_without_modules() {
     }
 }
 
+/// Returns a copy of an inherited descriptor, or `None` if that is not open.
+pub fn duplicate(descriptor: i32) -> Option<std::fs::File> {
+    const LOWEST: i32 = 3;
+    // SAFETY: `fcntl` takes no pointers here, and the new descriptor belongs to nobody else.
+    unsafe {
+        let copy = libc::fcntl(descriptor, libc::F_DUPFD_CLOEXEC, LOWEST);
+        (copy >= 0).then(|| std::os::fd::FromRawFd::from_raw_fd(copy))
+    }
+}
+
 /// Says whether this process's group is the one that the terminal sends its keys to.
 pub fn owns_terminal(terminal: BorrowedFd) -> bool {
     // SAFETY: takes no pointers. As with `session_of`, either result may be 0.

@@ -1,4 +1,4 @@
-//! Short messages between `ask` processes, over Unix datagram sockets. Sending never blocks.
+//! Short messages between `ask` processes, over Unix datagram sockets.
 
 use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -80,6 +80,16 @@ pub fn name_for_process(purpose: &str, pid: i32) -> String {
 pub fn send(name: &str, message: &[u8]) -> bool {
     let address = path_of(name).and_then(|path| SocketAddr::from_pathname(path).ok());
     address.and_then(|address| send_to(&address, message)).is_some()
+}
+
+/// Like [`send`], but waits a while if the mailbox is full.
+pub fn send_patiently(name: &str, message: &[u8]) -> bool {
+    let deliver = || {
+        let socket = UnixDatagram::unbound().ok()?;
+        socket.set_write_timeout(Some(Duration::from_secs(5))).ok()?;
+        socket.send_to(message, path_of(name)?).ok()
+    };
+    deliver().is_some()
 }
 
 /// Sends a message to a public mailbox, and says whether it was delivered.

@@ -1,4 +1,4 @@
-//! Messages from `ask` itself, which go to stderr.
+//! Messages from `ask` itself, which go to stderr unless they are redirected.
 
 use std::fs::File;
 use std::os::fd::AsFd;
@@ -17,6 +17,31 @@ use crate::text;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 static DEADLINE: OnceLock<Instant> = OnceLock::new();
+
+static DESTINATION: OnceLock<Destination> = OnceLock::new();
+
+pub enum Destination {
+    Stream(Stream),
+    /// `/dev/tty`, or nowhere if that cannot be opened.
+    Terminal,
+    /// The stderr of `ask run`, through the mailbox of this name.
+    Run(String),
+}
+
+/// Sends all notes elsewhere, for a tool whose stderr holds its result.
+pub fn redirect(destination: Destination) {
+    let _ = DESTINATION.set(destination);
+}
+
+fn destination() -> &'static Destination {
+    DESTINATION.get().unwrap_or(&Destination::Stream(Stream::Stderr))
+}
+
+/// Says whether `ask run` has taken the lines.
+pub fn send_to_run(name: &str, lines: &str) -> bool {
+    let mut pieces = lines.as_bytes().chunks(mailbox::LONGEST_MESSAGE - 1);
+    pieces.all(|piece| mailbox::send_patiently(name, &[&[mailbox::LINES], piece].concat()))
+}
 
 /// Applies `--quiet`.
 pub fn set_quiet(is_quiet: bool) {
@@ -56,7 +81,11 @@ pub fn report(error: &Error) {
 }
 
 pub fn goes_to_terminal() -> bool {
-    Stream::Stderr.is_terminal()
+    match destination() {
+        Destination::Stream(stream) => stream.is_terminal(),
+        Destination::Terminal => true,
+        Destination::Run(_) => false,
+    }
 }
 
 /// Says whether stderr is a terminal that takes escape codes.
@@ -73,8 +102,20 @@ pub fn write_styled(lines: impl IntoIterator<Item = Line>) {
 
 /// Writes whole lines that are already safe to show.
 pub fn write(lines: &str) {
+    match destination() {
+        Destination::Run(name) => _ = send_to_run(name, lines),
+        Destination::Stream(stream) => write_to(stream, lines),
+        Destination::Terminal => File::options()
+            .write(true)
+            .open("/dev/tty")
+            .into_iter()
+            .for_each(|tty| write_to(tty, lines)),
+    }
+}
+
+fn write_to(stream: impl AsFd, lines: &str) {
     const SHORTEST_WAIT: Duration = Duration::from_millis(200);
-    if send_to_open_prompt(lines) {
+    if send_to_open_prompt(&stream, lines) {
         return;
     }
     // Another process's spinner may be to the right of the cursor.
@@ -82,21 +123,20 @@ pub fn write(lines: &str) {
     let timeout = DEADLINE
         .get()
         .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT));
-    if timeout.is_none() || streams::wait_writable(Stream::Stderr, timeout) {
+    if timeout.is_none() || streams::wait_writable(&stream, timeout) {
         // There is nowhere left to report a broken stderr, and it must not cost the answer.
-        let _ = Stream::Stderr.write([erase, lines].concat().as_bytes());
+        let _ = streams::write_all(stream, [erase, lines].concat().as_bytes());
     }
 }
 
 /// Hands lines to the prompt that is on the screen, which prints them above itself. Under
 /// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
-fn send_to_open_prompt(lines: &str) -> bool {
+fn send_to_open_prompt(stream: impl AsFd, lines: &str) -> bool {
     // Inside a step, stderr is a pseudo-terminal whose output is passed on to the real one.
-    let is_inside_step =
-        || Stream::Stderr.is_terminal() && StepMailboxes::Output.list().next().is_some();
+    let is_inside_step = || goes_to_terminal() && StepMailboxes::Output.list().next().is_some();
     let message = [&[mailbox::LINES], lines.as_bytes()].concat();
     message.len() <= mailbox::LONGEST_MESSAGE
-        && (ffi::owns_terminal(Stream::Stderr.as_fd()) || is_inside_step())
+        && (ffi::owns_terminal(stream.as_fd()) || is_inside_step())
         && send_to_terminal_holder(&message)
 }
 

@@ -39,12 +39,9 @@ pub fn ancestors() -> impl Iterator<Item = i32> {
     std::iter::successors(Some(parent_id()), |&pid| parent_of(pid)).take(256)
 }
 
-/// Returns a process and all that it has started, parents first. Without `/proc` only the process
-/// itself is known.
+/// Returns a process and all that it has started, parents first.
 pub fn with_descendants(root: i32) -> Vec<i32> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let parents: Vec<(i32, i32)> = pids.filter_map(|pid| Some((pid, parent_of(pid)?))).collect();
+    let parents = all_with_parents();
     let mut tree = vec![root];
     let mut next = 0;
     while let Some(&current) = tree.get(next) {
@@ -52,6 +49,23 @@ pub fn with_descendants(root: i32) -> Vec<i32> {
         next += 1;
     }
     tree
+}
+
+/// Returns the id of each process and of its parent. Without `/proc`, as on macOS, `ps` knows them.
+fn all_with_parents() -> Vec<(i32, i32)> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let found: Vec<_> = pids.filter_map(|pid| Some((pid, parent_of(pid)?))).collect();
+    if !found.is_empty() {
+        return found;
+    }
+    let listing =
+        std::process::Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
+    let listing =
+        listing.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
+    let numbers: Vec<i32> =
+        listing.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+    numbers.as_chunks().0.iter().map(|&[pid, parent]| (pid, parent)).collect()
 }
 
 /// Sends a signal to a process. It is no error if the process has ended.

@@ -29,28 +29,32 @@ impl AsFd for Stream {
     }
 }
 
-/// Tells one pipe from every other.
+/// Tells one pipe or file from every other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PipeId(u64, u64);
+pub struct FileId(u64, u64);
+
+#[allow(clippy::unnecessary_cast, reason = "the fields have other types on macOS")]
+pub fn identity(file: impl AsFd) -> Option<FileId> {
+    fs::fstat(file).ok().map(|stat| FileId(stat.st_dev as u64, stat.st_ino as u64))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StreamKind {
     Terminal,
     Null,
     /// A pipe or a socket. ssh and some CI runners hand down sockets.
-    Pipe(PipeId),
+    Pipe(FileId),
     File,
     Other,
 }
 
 impl Stream {
-    #[allow(clippy::unnecessary_cast, reason = "the fields have other types on macOS")]
     pub fn kind(self) -> StreamKind {
         let Ok(stat) = fs::fstat(self) else { return StreamKind::Other };
         let is_null = || fs::stat("/dev/null").is_ok_and(|null| null.st_rdev == stat.st_rdev);
         match FileType::from_raw_mode(stat.st_mode) {
             FileType::Fifo | FileType::Socket => {
-                StreamKind::Pipe(PipeId(stat.st_dev as u64, stat.st_ino as u64))
+                identity(self).map_or(StreamKind::Other, StreamKind::Pipe)
             }
             FileType::RegularFile => StreamKind::File,
             FileType::CharacterDevice if self.is_terminal() => StreamKind::Terminal,

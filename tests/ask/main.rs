@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod adapters;
+mod adopt;
 mod approvals;
 mod calls;
 mod children;

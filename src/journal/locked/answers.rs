@@ -28,6 +28,7 @@ impl LockedAttempt<'_> {
             cache: !question.local.no_cache,
             author: question.local.author,
             defaults_to_yes: question.defaults_to_yes(),
+            is_always_approval: question.local.is_always_approval,
             within: self.attempt.token.within(),
             step_outputs: if depends_on_outputs { outputs.clone() } else { StepOutputs::new() },
         })

@@ -296,6 +296,7 @@ fn input(
         initial: fields.optional_text("initial"),
         path,
         rules,
+        ..Input::default()
     }))
 }
 

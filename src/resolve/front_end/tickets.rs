@@ -58,9 +58,10 @@ impl<'a> Tickets<'a> {
         if find_remote_answer(&locked, entries)?.is_some() {
             return Ok(false);
         }
-        if options.attempt.as_ref().is_some_and(|attempt| attempt.is_temporary()) {
+        let is_temporary = options.attempt.as_ref().is_some_and(|attempt| attempt.is_temporary());
+        if is_temporary || !options.leaves_questions_open {
             entries.iter_mut().for_each(|entry| entry.ticket = None);
-            return locked.close_questions().map(|()| true);
+            return is_temporary.then(|| locked.close_questions()).transpose().map(|_| true);
         }
         let (origin, mut notifiers) = (origin(options)?, Vec::new());
         for index in 0..entries.len() {

@@ -6,6 +6,7 @@ use crate::question::Verdict;
 use crate::question::{EnteredAt, Input, InputMode, Question, RawAnswer, Reply};
 use crate::style::{Line, Size, Theme};
 use crate::text;
+use crate::widgets::TrailingKeys;
 use crate::widgets::text_field::{Edit, FieldOptions, TextField};
 use crate::widgets::{Edited, InputRules, Message, SecretProgress, SecretRest};
 
@@ -157,6 +158,17 @@ impl Control for InputControl<'_> {
                 lines if lines.contains('\n') => self.paste_lines_into_secret(lines),
                 line => self.field.insert(line).into(),
             },
+            (Key::Char(_), _)
+                if self
+                    .input
+                    .submits_at
+                    .is_some_and(|length| self.field.text().chars().count() + 1 >= length) =>
+            {
+                self.field.press(key);
+                self.entered().map_or_else(Action::Reject, |reply| {
+                    Action::Answer(reply, TrailingKeys::Discard)
+                })
+            }
             _ => self.field.press(key).into(),
         }
     }
@@ -187,7 +199,9 @@ impl Control for InputControl<'_> {
         };
         let has_begun = !self.field.is_empty() || self.first.is_some();
         InputRules {
-            takes_typed_ahead: matches!(self.input.mode, InputMode::Line | InputMode::Multiline),
+            // In an adopted script, an input may well be a `[Y/n]`.
+            takes_typed_ahead: matches!(self.input.mode, InputMode::Line | InputMode::Multiline)
+                && !self.question.can_approve(),
             lines: match self.is_one_line_secret() {
                 true => LineHandling::RejectSeveral,
                 false => LineHandling::Separate,

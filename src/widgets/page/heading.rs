@@ -22,6 +22,14 @@ pub fn draw(question: &Question, input: &InputLine, theme: &Theme, size: Size) -
     frame
 }
 
+/// Says whether a question's text has more rows than it gets.
+pub fn is_cut(question: &str, size: Size) -> bool {
+    let rows = Line::from_text(question)
+        .take(size.rows + 1)
+        .map(|line| line.wrap(size.columns.saturating_sub(2)).take(size.rows + 1).count());
+    rows.sum::<usize>() > size.rows
+}
+
 fn question_rows(question: &str, input: &InputLine, theme: &Theme, size: Size) -> Frame {
     let columns = size.columns.saturating_sub(2);
     let (before_field, placeholder) = field_surroundings(input, theme, columns);

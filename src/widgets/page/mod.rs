@@ -6,12 +6,15 @@ mod plain;
 
 pub use plain::PlainPart;
 
+use std::sync::Arc;
+
 use self::detail::Detail;
 
 use super::control::{self, Action, Control, Placement};
 use crate::keys::Key;
 use crate::question::Question;
 use crate::style::{Frame, Line, Size, Theme};
+use crate::text::long_text::LongText;
 use crate::widgets::viewer::Viewer;
 
 /// Why an answer was not accepted.
@@ -37,12 +40,21 @@ pub struct Page<'q> {
     /// Why the question is asked although it was answered before.
     pub notice: Option<String>,
     pub detail: Detail,
+    /// The question's own text did not fit in the last frame.
+    is_heading_cut: bool,
 }
 
 impl<'q> Page<'q> {
     pub fn new(question: &'q Question, placement: Placement) -> Self {
         let control = control::for_question(question, placement);
-        Self { question, control, rejection: None, notice: None, detail: Detail::of(question) }
+        Self {
+            question,
+            control,
+            rejection: None,
+            notice: None,
+            detail: Detail::of(question),
+            is_heading_cut: false,
+        }
     }
 
     /// A detail that does not fit scrolls by the page keys, and by the arrows where those are free.
@@ -59,9 +71,14 @@ impl<'q> Page<'q> {
 
     /// Returns the viewer that Ctrl-O opens, if there is anything to view.
     pub fn viewer(&self) -> Option<Viewer> {
-        let mut text = self.detail.text.clone();
+        let mut text = if self.is_heading_cut {
+            LongText::new(Arc::new(self.question.text.clone()))
+        } else {
+            LongText::default()
+        };
+        text.append(self.detail.text.clone());
         match self.control.preview_text() {
-            Some(preview) if self.detail.is_cut() => text.append(preview),
+            Some(preview) if self.detail.is_cut() || self.is_heading_cut => text.append(preview),
             Some(preview) => text = preview,
             None if text.size() == 0 => return None,
             None => {}
@@ -93,6 +110,7 @@ impl<'q> Page<'q> {
         let detail_height = self.detail.height(theme, size);
 
         let for_heading = Size { columns, rows: (left - left / 3).max(1) };
+        self.is_heading_cut = heading::is_cut(&self.question.text, for_heading);
         let mut frame =
             heading::draw(self.question, &self.control.input_line(), theme, for_heading);
         left = left.saturating_sub(frame.lines.len());
@@ -108,7 +126,8 @@ impl<'q> Page<'q> {
         if has_hints {
             let label = self.control.escape_hint().or(self.question.local.cancel_label.as_deref());
             let escape = format!("esc {}", label.unwrap_or("cancel"));
-            let view = self.detail.is_cut().then(|| "ctrl-o read all".to_owned());
+            let view =
+                (self.detail.is_cut() || self.is_heading_cut).then(|| "ctrl-o read all".to_owned());
             let scroll = self.detail.is_cut().then(|| "pgup/pgdn scroll".to_owned());
             let hints =
                 extra.before.into_iter().chain(view).chain(self.control.hints(theme)).chain(scroll);

@@ -114,7 +114,11 @@ impl SelectControl {
 
     fn reply(&self) -> Verdict<Reply> {
         let custom = self.ticks.has_custom.then(|| self.custom.text().as_bytes());
-        self.select.reply(&self.rows.list, self.ticks.positions().collect(), custom)
+        let mut positions: Vec<_> = self.ticks.positions().collect();
+        if self.select.keeps_order {
+            self.ticks.sort_by_time(&mut positions);
+        }
+        self.select.reply(&self.rows.list, positions, custom)
     }
 
     fn move_to(&mut self, row: usize) {
@@ -143,6 +147,10 @@ impl SelectControl {
         match self.current_row() {
             // A bare Enter means the default, which has yet to arrive.
             _ if !self.is_touched && !self.rows.awaited_defaults.is_empty() => Action::Ignored,
+            None if self.select.display.takes_query => {
+                self.custom.set(self.filter.text());
+                self.take_custom_answer()
+            }
             None => Action::Ignored,
             Some(_) if !self.is_touched && self.has_default => Action::submit(self.reply()),
             Some(row) if self.is_multi() && (row < self.rows.count() || self.ticks.has_custom) => {

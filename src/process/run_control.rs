@@ -1,0 +1,129 @@
+//! Lets an adapter write to the stderr of `ask run`, and have the script stopped.
+
+use std::time::{Duration, Instant};
+
+use super::supervisor::Companion;
+use crate::error::{Error, Exit};
+use crate::system::mailbox::{self, LINES, Mailbox};
+use crate::system::signals::{self, SIGKILL, SIGTERM, SignalGuard};
+use crate::system::streams::Stream;
+use crate::system::wakeups::Wakeups;
+use crate::system::{notes, processes};
+
+/// The first byte of a request to stop. The exit code and the sender's process id follow.
+const STOP: u8 = 1;
+/// The time between TERM and KILL.
+const GRACE: Duration = Duration::from_secs(5);
+const CHECK_INTERVAL: Duration = Duration::from_millis(10);
+
+pub fn mailbox_name(run_pid: i32) -> String {
+    mailbox::name_for_process("run", run_pid)
+}
+
+pub fn is_listening(mailbox: &str) -> bool {
+    mailbox::send_patiently(mailbox, &[LINES])
+}
+
+/// Has `ask run` report the error and stop the script, and waits to be killed. It returns only if
+/// the run has gone, and says whether the run got the request.
+pub fn stop_script(run_pid: i32, error: &Error) -> bool {
+    // If this process died of TERM, a script that traps TERM would go on.
+    let signals = SignalGuard::start(&[]);
+    let (mailbox, request) = (
+        mailbox_name(run_pid),
+        [&[STOP, error.failure.exit().code()][..], &processes::own_id().to_le_bytes()].concat(),
+    );
+    if !notes::send_to_run(&mailbox, &format!("ask: {error}\n"))
+        || !mailbox::send_patiently(&mailbox, &request)
+    {
+        return false;
+    }
+    while processes::is_alive(run_pid) {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    let _ = signals::check();
+    drop(signals);
+    true
+}
+
+/// The side of `ask run`.
+pub struct RunControl {
+    mailbox: Option<Mailbox>,
+    stopping: Option<Stopping>,
+}
+
+struct Stopping {
+    exit: Exit,
+    /// The processes that have been sent TERM, parents first.
+    script: Vec<i32>,
+    /// The adapters that wait to be killed.
+    adapters: Vec<i32>,
+    kill_at: Instant,
+}
+
+impl RunControl {
+    pub fn open() -> Self {
+        Self { mailbox: Mailbox::open(&mailbox_name(processes::own_id())), stopping: None }
+    }
+
+    /// Call this once the command has ended. If the script was stopped, it waits for the rest of it,
+    /// and returns the exit code of the error.
+    pub fn finish(mut self) -> Option<Exit> {
+        self.poll();
+        while self.stopping.as_ref().is_some_and(|it| !it.is_over() && Instant::now() < it.kill_at)
+        {
+            std::thread::sleep(CHECK_INTERVAL);
+            self.poll();
+        }
+        self.stopping.inspect(Stopping::kill).map(|stopping| stopping.exit)
+    }
+
+    fn stop(&mut self, code: u8, adapter: i32) {
+        let stopping = self.stopping.get_or_insert_with(|| {
+            let script = processes::with_descendants(processes::own_id()).split_off(1);
+            script.iter().for_each(|&pid| processes::send_signal(pid, SIGTERM));
+            Stopping {
+                exit: Exit::Code(code),
+                script,
+                adapters: Vec::new(),
+                kill_at: Instant::now() + GRACE,
+            }
+        });
+        stopping.adapters.push(adapter);
+    }
+}
+
+impl Stopping {
+    fn is_over(&self) -> bool {
+        self.script.iter().all(|pid| self.adapters.contains(pid) || !processes::is_alive(*pid))
+    }
+
+    /// Parents are killed first, so that none of them sees its call return.
+    fn kill(&self) {
+        let alive =
+            self.script.iter().chain(&self.adapters).filter(|&&pid| processes::is_alive(pid));
+        let all: Vec<_> = alive.flat_map(|&pid| processes::with_descendants(pid)).collect();
+        all.into_iter().for_each(|pid| processes::send_signal(pid, SIGKILL));
+    }
+}
+
+impl Companion for RunControl {
+    fn poll(&mut self) {
+        for message in self.mailbox.as_ref().map(Mailbox::collect).unwrap_or_default() {
+            match message[..] {
+                [STOP, code, a, b, c, d] => self.stop(code, i32::from_le_bytes([a, b, c, d])),
+                [LINES, ref lines @ ..] => _ = Stream::Stderr.write(lines),
+                _ => {}
+            }
+        }
+        self.stopping
+            .iter()
+            .filter(|it| it.kill_at <= Instant::now() || it.is_over())
+            .for_each(Stopping::kill);
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        self.mailbox.iter().for_each(|mailbox| wakeups.when_readable(mailbox));
+        wakeups.after(self.stopping.as_ref().map(|_| 5 * CHECK_INTERVAL));
+    }
+}

@@ -1,0 +1,155 @@
+//! `ask run --adopt`: resuming, running unattended, and stopping a script that was written for
+//! another tool.
+
+use crate::support::*;
+
+const ADOPT: &str = "ask run --name n --adopt";
+const INSTALLER: &str = r#"whiptail --msgbox Welcome 8 40
+host=$(whiptail --inputbox " Host name? " 8 40 demo 3>&1 1>&2 2>&3) || exit
+size=$(gum choose --header Size? small large) || exit
+read -rsn1 -p "Press any key"
+read -rp "Port: " -ei 22 port
+dialog --yesno Install? 8 40 || exit
+echo "$host $size $port"; exit 9"#;
+
+fn with_script(script: &str) -> Sandbox {
+    let sh = Sandbox::new();
+    sh.write("s.sh", script);
+    sh
+}
+
+#[test]
+fn it_is_answered_once_and_then_resumed_and_run_unattended() {
+    let sh = with_script(INSTALLER);
+    let mut terminal = sh.prompt(&format!("{ADOPT} bash s.sh"), "? Press Enter");
+    terminal
+        .press(&[ENTER])
+        .see("? Host name?")
+        .press(&["1", ENTER])
+        .see("? Size?")
+        .press(&[DOWN, ENTER]);
+    terminal
+        .see("? Press any key")
+        .press(&["x"])
+        .see("? Port:")
+        .press(&[ENTER])
+        .see("? Install?")
+        .press(&["y"]);
+    sh.ends(&mut terminal, 9, "demo1 large 22\n");
+    sh.ends(&mut sh.tty(&format!("{ADOPT} --resume bash s.sh >out")), 9, "demo1 large 22\n");
+    assert!(
+        sh.gives(
+            "ask export n >a.json; ask run --adopt --answers a.json bash s.sh",
+            9,
+            "demo1 large 22\n"
+        )
+        .contains("Welcome")
+    );
+    sh.gives("ask run --adopt --defaults bash s.sh", 9, "demo small 22\n");
+    // Every answer is an approval, so a changed one has all later ones asked again.
+    sh.write("a.json", r#"{"Host name?": "other"}"#);
+    sh.fails(&format!("{ADOPT} --resume --answers a.json bash s.sh"), 3, &["Size?", "has changed"]);
+    sh.gives("ask answer $(ask pending --json | cut -d'\"' -f4) small", 0, "");
+    sh.fails(&format!("{ADOPT} --resume bash s.sh"), 3, &["nobody to answer \"Port:\""]);
+}
+
+#[test]
+fn a_question_without_an_answer_stops_even_a_stubborn_script() {
+    for (start, call, status) in [
+        ("", "x=$(whiptail --inputbox Q? 8 40 3>&1 1>&2 2>&3)", 3),
+        ("trap 'touch tidied' EXIT", "read -p Q? x", 3),
+        ("trap : TERM", "gum confirm Q?", 3),
+        ("export ASK_WAIT=1 ASK_TIMEOUT=0.2", "dialog --yesno Q? 8 40", 124),
+        ("", "gum confirm --newer Q?", 2),
+        ("", "dialog --calendar Q? 0 0", 3),
+    ] {
+        let sh = with_script(&format!(
+            "{start}\nsleep 600 & echo $! >pid\nuntil {call}; do touch looped; done"
+        ));
+        sh.fails(
+            &format!("{ADOPT} bash s.sh"),
+            status,
+            &[["--newer", "--calendar", "Q?"].into_iter().find(|it| call.contains(it)).unwrap()],
+        );
+        assert!(
+            !sh.path("looped").exists() && sh.path("tidied").exists() == start.contains("EXIT"),
+            "{call}"
+        );
+        until("the script's child ended", || {
+            !ask::system::processes::is_alive(sh.read("pid").trim().parse().unwrap())
+        });
+    }
+    with_script("while whiptail --menu Q? 9 40 1 a A 2>/dev/null; do :; done").fails(
+        &format!("{ADOPT} --defaults bash s.sh"),
+        3,
+        &["keeps asking"],
+    );
+}
+
+#[test]
+fn a_link_stops_the_script_only_in_a_run() {
+    let sh = with_script("./whiptail --inputbox Q? 8 40 2>result; echo $?");
+    assert!(
+        sh.done("ln -s $(command -v ask) whiptail; sh s.sh").stdout.ends_with(b"\n255\n")
+            && sh.read("result").is_empty()
+    );
+    sh.fails("ask run sh s.sh", 3, &["Q?"]);
+}
+
+#[test]
+fn the_scripts_own_timeout_returns_and_a_secret_is_not_kept() {
+    let sh = with_script(
+        "read -t 9 -p A? x || echo $?; gum confirm B? --timeout 9s --default=false || gum input --password --header C?",
+    );
+    sh.write("a.json", r#"{"C?": "hunter2"}"#);
+    let stderr = sh.gives(&format!("{ADOPT} --answers a.json bash s.sh"), 0, "142\nhunter2\n");
+    assert!(
+        !(stderr + &sh.stored()).contains("hunter2")
+            && sh.column("ask runs --json", "state")[0] == "finished"
+    );
+}
+
+#[test]
+fn all_else_works_as_before() {
+    let script = r#"printf 'a\\b c\n' | while IFS= read -r path; do echo "$path"; done; read -p Unseen x <<<y; echo $x $started
+        gum style --border double Hello; gum join a b; gum spin --title Wait -- sh -c 'echo done; exit 5' || echo $?
+        gum spin --timeout 100ms sleep 60 || echo $?; echo text | gum pager; gum log -l fatal -s end k v"#;
+    let sh = with_script(script).with("BASH_ENV", "rc");
+    sh.write("rc", "started=rc");
+    assert!(
+        sh.gives(&format!("{ADOPT} bash s.sh"), 1, "a\\b c\ny rc\nHello\nab\ndone\n5\n124\ntext\n")
+            .contains("FATAL end k=v")
+    );
+}
+
+#[test]
+fn what_is_not_covered_goes_to_the_real_tool() {
+    let sh = with_script("gum style x; dialog --calendar Q? 0 0");
+    sh.done(r#"mkdir real; printf '#!/bin/sh\necho real "$1"' >real/gum; cp real/gum real/dialog; chmod +x real/*"#);
+    sh.ends(
+        &mut sh.tty(&format!("PATH=real:$PATH {ADOPT} bash s.sh >out")),
+        0,
+        "real style\nreal --calendar\n",
+    );
+}
+
+#[test]
+fn debconf_asks_through_it() {
+    if !installed("debconf") {
+        return;
+    }
+    let sh = with_script(
+        "#!/bin/sh\n. /usr/share/debconf/confmodule; db_input critical demo/size; db_go; db_get demo/size; echo $RET >size",
+    );
+    sh.write(
+        "s.sh.templates",
+        "Template: demo/size\nType: select\nChoices: small, large\nDescription: Which size?\n",
+    );
+    sh.write("rc", "Config: c\nTemplates: t\n\nName: c\nDriver: File\nFilename: c.dat\n\nName: t\nDriver: File\nFilename: t.dat\n");
+    let sh = sh.with("DEBCONF_SYSTEMRC", "rc").with("DEBIAN_FRONTEND", "dialog");
+    let mut terminal = sh.tty(&format!("chmod +x s.sh; {ADOPT} ./s.sh"));
+    assert_eq!(
+        (terminal.see("? Which size?").press(&[DOWN, ENTER]).wait(), &*sh.read("size")),
+        (0, "large\n")
+    );
+}
