@@ -114,7 +114,9 @@ fn all_else_works_as_before() {
     let script = r#"printf 'a\\b c\n' | while IFS= read -r path; do echo "$path"; done; read -p Unseen x <<<y; echo $x $started
         gum style --border double Hello; gum join a b; gum spin --title Wait -- sh -c 'echo done; exit 5' || echo $?
         gum spin --timeout 100ms sleep 60 || echo $?; echo text | gum pager; gum log -l fatal -s end k v"#;
-    let sh = with_script(script).with("BASH_ENV", "rc");
+    // The real gum, if it is installed, must not be found.
+    let sh = with_script(&format!("PATH=${{PATH%%:*}}:$PWD/bin\n{script}")).with("BASH_ENV", "rc");
+    sh.done("mkdir bin; ln -s $(command -v sh sleep) bin");
     sh.write("rc", "started=rc");
     assert!(
         sh.gives(&format!("{ADOPT} bash s.sh"), 1, "a\\b c\ny rc\nHello\nab\ndone\n5\n124\ntext\n")

@@ -10,19 +10,19 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
 }
 
 fn pages() -> Vec<String> {
     let docs = files_in(&Path::new(ROOT).join("docs"))
         .into_iter()
-        .filter(|path| path.extension().unwrap() == "md");
+        .filter(|path| path.extension().is_some_and(|it| it == "md"));
     docs.map(|path| fs::read_to_string(path).unwrap()).chain([page("README.md")]).collect()
 }
 
 /// Each fenced block of a language, with the `<!-- test: … -->` comment above it.
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
+pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
     let parts: Vec<_> = page.split("```").collect();
     let block = |&[before, block]: &[&'a str; 2]| {
         let comment = before
@@ -36,8 +36,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
 
 /// A project with all that the examples mention. Its commands only write to the file `calls`.
 fn project() -> Sandbox {
-    let sh =
-        Sandbox::new().with("ROOT", ROOT).with("CI_PIPELINE_ID", "7").with("GITHUB_RUN_ID", "7");
+    let sh = Sandbox::new().with("ROOT", ROOT).with("CI_PIPELINE_ID", "7");
     for command in ["deploy", "make", "git"] {
         sh.write(
             command,
@@ -54,12 +53,6 @@ fn project() -> Sandbox {
     sh.with("PATH", &String::from_utf8(path).unwrap())
 }
 
-fn ci_project() -> Sandbox {
-    let sh = project().with("CI", "true");
-    sh.write("deploy.sh", blocks(&page("docs/ci.md"), "sh")[0].1);
-    sh
-}
-
 #[test]
 fn each_shell_block_runs_and_is_clean() {
     let has_shellcheck = installed("shellcheck");
@@ -67,7 +60,7 @@ fn each_shell_block_runs_and_is_clean() {
     let all: Vec<_> = pages.iter().flat_map(|page| blocks(page, "sh")).collect();
     assert!(all.len() > 15);
     for (comment, block) in all {
-        let sh = if block.contains("ASK_WAIT") { ci_project() } else { project() };
+        let sh = project();
         let (variables, code) = comment.split_once("exit ").unwrap_or((comment, "0"));
         sh.write("block", block);
         let done = sh.done(&format!("chmod +x block; {variables} ./block"));
@@ -101,42 +94,6 @@ fn the_calls_in_tables_and_in_help_are_right() {
             [0, 1, 3].contains(&done.code) && !done.stderr.contains("Usage:"),
             "{call}: {done:?}"
         );
-    }
-}
-
-#[test]
-fn the_ci_recipes_do_what_they_say() {
-    let page = page("docs/ci.md");
-    let recipes = blocks(&page, "yaml");
-    assert_eq!(recipes.len(), 6);
-    for (number, (_, recipe)) in recipes.into_iter().enumerate() {
-        let (mut script, mut variables) = (String::new(), String::new());
-        for line in recipe.lines().map(|line| line.trim_start_matches([' ', '-'])) {
-            match line.split_once(": ") {
-                Some(("run" | "script", command)) => {
-                    script += &format!("({}{command})\n", std::mem::take(&mut variables))
-                }
-                Some((name, value)) if name.starts_with("ASK_") => {
-                    variables += &format!("{name}={value} ")
-                }
-                _ => {}
-            }
-        }
-        let sh = ci_project();
-        sh.write("recipe", script);
-        let calls = match number / 2 {
-            0 => "make release\ndeploy staging\nmake release\ndeploy production\n",
-            1 => {
-                sh.gives(
-                    "touch deploy-fails; bash -e recipe; code=$?; rm deploy-fails; exit $code",
-                    1,
-                    "",
-                );
-                "make release\ndeploy staging\ndeploy staging\n"
-            }
-            _ => "make release\ndeploy staging\n",
-        };
-        sh.gives("bash -e recipe && cat calls", 0, calls);
     }
 }
 
@@ -286,4 +243,39 @@ fn the_application_installer_goes_back_fails_and_resumes() {
     let mut terminal = sh.prompt("$ROOT/examples/install-app.sh", "Resume");
     sh.ends(terminal.press(&["y"]).see("The minimal edition will"), 0, "Writing the settings\n");
     assert!(!terminal.wrote("Downloading"));
+}
+
+#[test]
+fn each_link_leads_somewhere() {
+    let anchor = |heading: &str| {
+        heading
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let mut paths = files_in(&Path::new(ROOT).join("docs"));
+    paths.extend(["README.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)));
+    for path in paths.iter().filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(path).unwrap();
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_section = || {
+                fs::read_to_string(&target).unwrap().lines().any(|line| {
+                    line.starts_with('#') && anchor(line.trim_start_matches('#')) == section
+                })
+            };
+            assert!(
+                target.exists() && (section.is_empty() || has_section()),
+                "{}: {link}",
+                path.display()
+            );
+        }
+    }
 }

@@ -35,6 +35,8 @@ mod picking;
 mod plain;
 mod progress;
 mod reading;
+mod recipes;
+mod release;
 mod remote;
 mod resume_offer;
 mod resuming;

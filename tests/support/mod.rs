@@ -1,9 +1,11 @@
 //! Drives the real binary, in real shells and real pseudo-terminals.
 
+mod ci_service;
 mod ntfy;
 mod sandbox;
 mod terminal;
 
+pub use ci_service::Pipeline;
 pub use ntfy::{Ntfy, free_port};
 pub use sandbox::{Done, Sandbox};
 pub use terminal::Terminal;

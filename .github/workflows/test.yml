@@ -1,0 +1,35 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    # Some tests need root and namespaces, to try other users and read-only folders.
+    container:
+      image: rust:bookworm
+      options: --privileged --init
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory '*' && rustup component add clippy rustfmt
+      - run: .ci/run
+
+  macos:
+    runs-on: macos-latest
+    steps:
+      - uses: actions/checkout@v4
+      # The tests' scripts are written for a current bash and the GNU tools.
+      - run: |
+          brew install bash coreutils findutils gnu-sed
+          for tool in coreutils findutils gnu-sed; do
+            echo "$(brew --prefix "$tool")/libexec/gnubin" >>"$GITHUB_PATH"
+          done
+      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: cargo test --locked

@@ -1,0 +1,205 @@
+//! Runs a CI recipe as GitHub Actions or GitLab would. Every job gets a fresh checkout, with only
+//! what the recipe's caches and artifacts carry over, and the legs of a matrix run side by side.
+
+use std::sync::Mutex;
+
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::Sandbox;
+
+type Variables = Vec<(String, String)>;
+
+pub struct Pipeline {
+    recipe: Yaml,
+    checkout: fn() -> Sandbox,
+    /// Variables for every job, which are also the repository's secrets.
+    pub variables: Variables,
+    /// The caches and artifacts, oldest first, each with its key.
+    stored: Mutex<Vec<(String, Sandbox)>>,
+}
+
+struct Leg<'a> {
+    pipeline: &'a Pipeline,
+    name: &'a str,
+    job: &'a Yaml,
+    index: usize,
+    target: &'a str,
+    attempt: u32,
+}
+
+fn texts(yaml: &Yaml) -> Vec<&str> {
+    yaml.as_vec().map_or_else(
+        || yaml.as_str().into_iter().collect(),
+        |items| items.iter().filter_map(Yaml::as_str).collect(),
+    )
+}
+
+fn pairs(yaml: &Yaml) -> impl Iterator<Item = (&str, &str)> {
+    yaml.as_hash()
+        .into_iter()
+        .flatten()
+        .map(|(name, value)| (name.as_str().unwrap(), value.as_str().unwrap()))
+}
+
+impl Pipeline {
+    pub fn new(recipe: &str, checkout: fn() -> Sandbox) -> Self {
+        let recipe = YamlLoader::load_from_str(recipe).unwrap().remove(0);
+        Self { recipe, checkout, variables: Vec::new(), stored: Mutex::default() }
+    }
+
+    fn is_github(&self) -> bool {
+        !self.recipe["jobs"].is_badvalue()
+    }
+
+    /// Runs all legs of a job at once, and says which have succeeded.
+    pub fn run(&self, name: &str, attempt: u32) -> Vec<bool> {
+        let (job, targets) = match self.is_github() {
+            true => (
+                &self.recipe["jobs"][name],
+                &self.recipe["jobs"][name]["strategy"]["matrix"]["target"],
+            ),
+            false => (&self.recipe[name], &self.recipe[name]["parallel"]["matrix"][0]["TARGET"]),
+        };
+        std::thread::scope(|scope| {
+            let start = |(index, target)| {
+                scope.spawn(move || Leg { pipeline: self, name, job, index, target, attempt }.run())
+            };
+            let legs: Vec<_> = texts(targets).into_iter().enumerate().map(start).collect();
+            legs.into_iter().map(|leg| leg.join().unwrap()).collect()
+        })
+    }
+
+    /// Like the services, it keeps neither file modes nor empty folders.
+    fn store(&self, key: String, from: &Sandbox, paths: &[&str]) {
+        let copy = Sandbox::new();
+        let script =
+            format!("find {} -type f -exec install -D -m 644 {{}} $TO/{{}} \\;", paths.join(" "));
+        from.with("TO", copy.path("").to_str().unwrap()).done(&script);
+        self.stored.lock().unwrap().push((key, copy));
+    }
+
+    /// Restores all whose key starts like this, the newest last.
+    fn restore(&self, start: &str, into: &Sandbox) {
+        for (_, copy) in
+            self.stored.lock().unwrap().iter().filter(|(key, _)| key.starts_with(start))
+        {
+            into.with("FROM", copy.path("").to_str().unwrap()).gives("cp -R $FROM/. .", 0, "");
+        }
+    }
+}
+
+impl Leg<'_> {
+    fn run(&self) -> bool {
+        let common = self
+            .pipeline
+            .variables
+            .iter()
+            .fold((self.pipeline.checkout)(), |sh, (name, value)| sh.with(name, value));
+        let sh = common.with("CI", "true");
+        if self.pipeline.is_github() { self.run_on_github(sh) } else { self.run_on_gitlab(sh) }
+    }
+
+    fn expand(&self, text: &str) -> String {
+        let (index, attempt, slug) = (
+            self.index.to_string(),
+            self.attempt.to_string(),
+            format!("{}-{}", self.name, self.target),
+        );
+        let mut known = vec![
+            ("${{ github.run_id }}".to_owned(), "7"),
+            ("${{ github.run_attempt }}".to_owned(), &attempt),
+            ("${{ github.job }}".to_owned(), self.name),
+            ("${{ strategy.job-index }}".to_owned(), &index),
+            ("${{ matrix.target }}".to_owned(), self.target),
+            ("$CI_PIPELINE_ID".to_owned(), "7"),
+            ("$CI_JOB_NAME_SLUG".to_owned(), &slug),
+            ("$TARGET".to_owned(), self.target),
+        ];
+        known.extend(
+            self.pipeline
+                .variables
+                .iter()
+                .map(|(name, value)| (format!("${{{{ secrets.{name} }}}}"), &value[..])),
+        );
+        known.into_iter().fold(text.to_owned(), |text, (name, value)| text.replace(&name, value))
+    }
+
+    fn with_variables(&self, sh: Sandbox, variables: &Yaml) -> Sandbox {
+        pairs(variables).fold(sh, |sh, (name, value)| sh.with(name, &self.expand(value)))
+    }
+
+    fn succeeds(&self, sh: &Sandbox, script: &str) -> bool {
+        let done = sh.done(&format!("set -e\n{}", self.expand(script)));
+        println!("{} {}: {script}\n{}", self.name, self.target, done.stderr);
+        done.code == 0
+    }
+
+    fn run_on_github(&self, sh: Sandbox) -> bool {
+        let sh = self.with_variables(
+            self.with_variables(sh, &self.pipeline.recipe["env"]),
+            &self.job["env"],
+        );
+        let mut is_green = true;
+        for step in self.job["steps"].as_vec().unwrap() {
+            let with = |name: &str| self.expand(step["with"][name].as_str().unwrap());
+            match step["uses"].as_str().map(|action| action.split('@').next().unwrap()) {
+                _ if !is_green && step["if"].as_str() != Some("always()") => {}
+                None => {
+                    is_green &= self.succeeds(
+                        &self.with_variables(sh.clone(), &step["env"]),
+                        step["run"].as_str().unwrap(),
+                    )
+                }
+                Some("actions/checkout") => {}
+                Some("actions/cache/restore") => self.pipeline.restore(&with("restore-keys"), &sh),
+                Some("actions/cache/save") => {
+                    self.pipeline.store(with("key"), &sh, &with("path").lines().collect::<Vec<_>>())
+                }
+                Some("actions/download-artifact") => self.pipeline.restore(&with("name"), &sh),
+                // This leaves out hidden files.
+                Some("actions/upload-artifact") => {
+                    self.pipeline.store(
+                        with("name"),
+                        &sh,
+                        &with("path")
+                            .lines()
+                            .filter(|path| !path.starts_with('.'))
+                            .collect::<Vec<_>>(),
+                    );
+                }
+                Some(other) => panic!("{other} is not simulated"),
+            }
+        }
+        is_green
+    }
+
+    fn run_on_gitlab(&self, sh: Sandbox) -> bool {
+        let sh = self.with_variables(sh.with("TARGET", self.target), &self.job["variables"]);
+        let cache = self.job["cache"]["key"].as_str().map(|key| self.expand(key));
+        cache.iter().for_each(|key| self.pipeline.restore(key, &sh));
+        // A job gets the artifacts of all legs of those that it needs.
+        texts(&self.job["needs"])
+            .iter()
+            .for_each(|job| self.pipeline.restore(&format!("artifacts of {job}"), &sh));
+        let is_green = self.succeeds(&sh, &texts(&self.job["script"]).join("\n"));
+        for (section, key) in
+            [("cache", cache), ("artifacts", Some(format!("artifacts of {}", self.name)))]
+        {
+            let paths: Vec<_> = texts(&self.job[section]["paths"])
+                .into_iter()
+                .map(|path| self.expand(path))
+                .collect();
+            if let Some(key) = key.filter(|_| {
+                !paths.is_empty()
+                    && (is_green || self.job[section]["when"].as_str() == Some("always"))
+            }) {
+                self.pipeline.store(
+                    key,
+                    &sh,
+                    &paths.iter().map(String::as_str).collect::<Vec<_>>(),
+                );
+            }
+        }
+        is_green
+    }
+}
