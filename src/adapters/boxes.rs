@@ -164,6 +164,7 @@ impl DialogBox {
         question.local.declared_key =
             question.header.as_ref().map(|title| Digester::new("title").add(title).finish());
         if self.kind.has_result() && !options.lacks_cancel {
+            question.local.starts_on_cancel = options.starts_on_no;
             question.local.cancel_label =
                 Some(options.cancel_label.clone().unwrap_or("Cancel".to_owned()));
         }

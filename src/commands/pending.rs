@@ -23,12 +23,14 @@ pub fn run(args: &ListArgs) -> Result<Exit> {
             list.map(|list| Value::List(list.iter().map(|(_, it)| it.value.into()).collect()));
         let choices =
             choices.map(|choices| format!(" [{}]", choices.summary())).unwrap_or_default();
+        let header = spec.header.as_ref().filter(|it| Some(*it) != asked.id.as_ref());
+        let header = header.map(|header| format!("{header}: ")).unwrap_or_default();
         [
             ticket,
             run_name,
             asked.id.unwrap_or("-".to_owned()),
             asked.kind.as_str().to_owned(),
-            asked.question + &choices,
+            header + &asked.question + &choices,
         ]
     };
     listing::table(["TICKET", "RUN", "ID", "KIND", "QUESTION"], questions.into_iter().map(cells))

@@ -19,7 +19,7 @@ use crate::journal::Token;
 use crate::limits;
 use crate::process::command_line::{CommandLine, find_on_path};
 use crate::process::{input, run_control};
-use crate::question::{Bytes, Question, Reply, Value};
+use crate::question::{Bytes, Question, Reply, Source, Value};
 use crate::resolve::{Caller, Resolution};
 use crate::steps::{Step, StepDisplay};
 use crate::system::notes::{self, Destination};
@@ -31,6 +31,8 @@ use crate::text::quoted;
 
 /// A script that asks one question this often under `--defaults` is going round in a loop.
 const MOST_DEFAULTS: u64 = 100;
+/// The same holds for supplied answers, which may well be meant for a long list of things.
+const MOST_SUPPLIED: u64 = 1_000;
 
 struct StandIn<'a> {
     tool: Tool,
@@ -108,6 +110,7 @@ impl Host for StandIn<'_> {
             return self.pause(question, &common);
         }
         let takes_initial = question.default.is_none()
+            && !question.local.starts_on_cancel
             && self.token.as_ref().is_some_and(|token| token.takes_initial);
         if takes_initial {
             question.default = question.initial_as_answer();
@@ -122,6 +125,10 @@ impl Host for StandIn<'_> {
             Ok(answer) if takes_initial && answer.source.is_default() && occurrence > Some(MOST_DEFAULTS) => {
                 Err(Error::new(Failure::Unanswered, format!("the script keeps asking {text}, whose preselection does not get it any further"))
                     .hint("answer it with --answers FILE"))
+            }
+            Ok(answer) if answer.source == Source::Supplied && occurrence > Some(MOST_SUPPLIED) => {
+                Err(Error::invalid(format!("the script keeps asking {text}, whose supplied answer does not get it any further"))
+                    .hint(r#"correct the answer, or give one for each round with {"each": [...]}"#))
             }
             Ok(answer) => Ok(Outcome::Answered(answer.reply)),
             Err(error) => match error.failure {

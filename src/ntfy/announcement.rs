@@ -97,15 +97,17 @@ impl Announcement {
         }
     }
 
-    /// Returns the question unless the title has all of it, the detail and a gate's lines.
+    /// Returns the header, the question unless the title has all of it, the detail and a gate's lines.
     fn body(&self) -> String {
         let question = &self.description.question;
         let text = Some(&question.text)
             .filter(|text| text.contains('\n') || self.readable(text).len() > LONGEST_TITLE);
         self.masked(
-            &text
+            &question
+                .header
+                .iter()
+                .chain(text)
                 .cloned()
-                .into_iter()
                 .chain(question.detail_with_preview())
                 .collect::<Vec<_>>()
                 .join("\n"),

@@ -77,6 +77,8 @@ pub struct LocalOptions {
     pub is_always_approval: bool,
     /// What the hint calls Esc. With this, Esc leaves no line behind.
     pub cancel_label: Option<String>,
+    /// Its box preselects the Cancel button, so `--defaults` has no answer to take.
+    pub starts_on_cancel: bool,
     /// In a form, all of these must hold or the question is skipped.
     pub when: Vec<Condition>,
     /// The file and line that declare it, for errors that are found only when it is asked.

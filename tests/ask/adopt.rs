@@ -155,3 +155,62 @@ fn debconf_asks_through_it() {
         (0, "large\n")
     );
 }
+
+#[test]
+fn tab_goes_to_the_other_button() {
+    for (call, status) in [
+        ("whiptail --yesno Q? 8 40", 1),
+        ("whiptail --defaultno --yesno Q? 8 40", 0),
+        ("ask confirm Q? -d yes", 1),
+        ("ask confirm Q? -d no", 1),
+    ] {
+        let sh = with_script(call);
+        sh.ends(sh.prompt(&format!("{ADOPT} bash s.sh"), "? Q?").press(&["\t", ENTER]), status, "");
+    }
+}
+
+#[test]
+fn leaving_a_read_is_not_taken_for_its_enter() {
+    for call in ["read -p 'Wipe? [Y/n]' a", "read -p 'Press Enter to Wipe'"] {
+        let sh = with_script(&format!("{call}; [[ $a == n ]] || echo wiped"));
+        sh.ends(sh.prompt(&format!("{ADOPT} bash s.sh"), "Wipe").press(&[ESC]), 4, "");
+    }
+    let sh = with_script("trap 'echo trapped >&2' INT; read -p 'Wipe? [Y/n]' a; echo $a");
+    let mut terminal = sh.prompt(&format!("{ADOPT} bash s.sh"), "? Wipe?");
+    terminal.press(&["\x03"]).see("trapped\n? Wipe?").press(&["n", ENTER]);
+    assert_eq!((terminal.wait(), &*sh.read("out")), (0, "n\n"));
+}
+
+#[test]
+fn a_supplied_answer_to_read_keeps_its_meaning_and_stays_out_of_a_trace() {
+    let sh =
+        with_script("read -n1 -p A? a; read -p 'B? (yes/no)' b; read -sp C? c; echo $a $b ${#c}");
+    sh.write("a.json", r#"{"A?": false, "B? (yes/no)": true, "C?": "hunter2"}"#);
+    let trace = sh.gives(&format!("{ADOPT} --answers a.json bash -x s.sh"), 0, "n yes 7\n");
+    assert!(trace.contains("+ echo n yes") && !trace.contains("hunter2"), "{trace}");
+}
+
+#[test]
+fn defaults_do_not_pick_an_item_when_cancel_is_preselected() {
+    with_script("dialog --defaultno --menu Q? 9 40 1 wipe W").fails(
+        &format!("{ADOPT} --defaults bash s.sh"),
+        3,
+        &["Q?"],
+    );
+}
+
+#[test]
+#[ignore = "it asks a thousand times"]
+fn a_supplied_answer_that_the_script_never_takes_stops_it() {
+    let sh = with_script("while :; do read -p Q? a; done");
+    sh.write("a.json", r#"{"Q?": "x"}"#);
+    sh.fails(&format!("{ADOPT} --answers a.json bash s.sh"), 2, &["keeps asking"]);
+}
+
+#[test]
+fn an_open_question_has_the_title_of_its_box() {
+    let sh = with_script("whiptail --title 'Erase sda' --yesno Sure? 8 40");
+    sh.fails(&format!("{ADOPT} bash s.sh"), 3, &["Sure?"]);
+    assert_eq!(sh.column("ask pending --json", "header")[0], "Erase sda");
+    sh.done("ask pending | grep 'Erase sda: Sure?'");
+}

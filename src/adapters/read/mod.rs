@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::{Host, Outcome, question_text};
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::process::input;
 use crate::question::{Bytes, Input, InputMode, Kind, Pause, Question};
 use crate::system::files::path_from_bytes;
@@ -46,7 +46,7 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
         ),
         true => {
             let mode = if call.is_silent { InputMode::Secret } else { InputMode::Line };
-            let initial = call.initial.filter(|_| call.has_editing);
+            let initial = call.initial.clone().filter(|_| call.has_editing);
             Question::new(
                 &call.prompt,
                 Kind::Input(Input { mode, initial, submits_at: call.length, ..Input::default() }),
@@ -54,10 +54,14 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
         }
     };
     let kind: &[u8] = if question.is_secret() { b"secret:" } else { b"text:" };
+    // Few scripts look at the status of `read`, so they would take Esc for Enter.
+    let goes_ahead_on_enter = question.is_pause() || call.defaults_to_yes();
     match host.ask(question, call.timeout)? {
-        Outcome::Answered(reply) => host
-            .print_result(&[kind, reply.written().map_or(&[], |text| text)].concat())
-            .map(|()| Exit::SUCCESS),
+        Outcome::Answered(reply) => {
+            let text = call.as_typed(reply.written().map_or(&[], |text| text));
+            host.print_result(&[kind, text].concat()).map(|()| Exit::SUCCESS)
+        }
+        Outcome::Cancelled if goes_ahead_on_enter => Err(Error::cancelled()),
         Outcome::Cancelled => Ok(Exit::NO),
         Outcome::TimedOut => Ok(TIMED_OUT),
     }
@@ -107,22 +111,61 @@ impl Call {
         has_prompt.then_some(call)
     }
 
+    fn defaults_to_yes(&self) -> bool {
+        ["Y/n", "Yes/no", "YES/no", "n/Y"].iter().any(|choices| self.prompt.contains(choices))
+    }
+
+    /// Turns the `true` or `false` of an answers file into what the prompt asks for. A script that
+    /// only looks for `n` would take `false` for a yes.
+    fn as_typed<'a>(&self, answer: &'a [u8]) -> &'a [u8] {
+        let prompt = self.prompt.to_lowercase();
+        let wants_word = prompt.contains("yes/no");
+        let wants_letter =
+            prompt.contains("y/n") || prompt.contains("n/y") || self.length == Some(1);
+        match answer {
+            b"true" if wants_word => b"yes",
+            b"false" if wants_word => b"no",
+            b"true" if wants_letter => b"y",
+            b"false" if wants_letter => b"n",
+            _ => answer,
+        }
+    }
+
     /// Says whether the script may use what is typed, as far as its text shows. In doubt it does,
     /// because a pause passes unattended with an empty answer, which could mean yes.
     fn keeps_answer(&self, source: Option<&str>, line: usize) -> bool {
         let prompt = self.prompt.to_lowercase();
         let says_any = |words: &[&str]| words.iter().any(|word| prompt.contains(word));
+        let has_alternatives = says_any(&[
+            "y/n",
+            "yes/no",
+            "enter for",
+            "return for",
+            "default",
+            "empty",
+            "to skip",
+            "to keep",
+            "to use",
+            "to accept",
+        ]);
         let asks_for_key = says_any(&["press", "hit "]) && says_any(&["key", "enter", "return"]);
+        let only_waits = says_any(&["continue", "pause", "..."]) && !says_any(&["?", ":", "/"]);
         let is_used_in = |code: &str| match &self.names[..] {
             [] => code.contains("REPLY"),
             names => names.iter().any(|name| {
-                code.contains(&format!("${name}")) || code.contains(&format!("${{{name}"))
+                let takes_bare_name = |line: &str| {
+                    (line.contains("export ") || line.contains("((")) && line.contains(name)
+                };
+                code.contains(&format!("${name}"))
+                    || code.contains(&format!("${{{name}"))
+                    || code.lines().any(takes_bare_name)
             }),
         };
         match source {
             _ if !self.names.is_empty() && self.names.iter().all(|name| name == "_") => false,
+            _ if has_alternatives => true,
             Some(source) if !is_used_in(source) => {
-                !asks_for_key && (!self.names.is_empty() || says_any(&["?", "y/n", ":"]))
+                !asks_for_key && (!self.names.is_empty() || !only_waits)
             }
             Some(source) if self.names.is_empty() => {
                 let nearby: Vec<_> =
@@ -161,5 +204,9 @@ mod tests {
         assert!(keeps_answer(&["-n1", "-pPress Enter to wipe"], "read\n[[ -z $REPLY ]] && wipe"));
         assert!(keeps_answer(&["-p", "Wipe? [Y/n]"], "read; check_elsewhere"));
         assert!(keeps_answer(&["-p", "Name", "name"], "read"));
+        assert!(keeps_answer(&["-p", "Wipe the disk"], "read"));
+        assert!(keeps_answer(&["-p", "Host (press Enter for localhost):", "HOST"], "read"));
+        assert!(keeps_answer(&["-p", "Type it and press Enter", "PORT"], "read; export PORT"));
+        assert!(!keeps_answer(&["-p", "Paused..."], "read"));
     }
 }

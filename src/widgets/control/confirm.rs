@@ -40,6 +40,8 @@ pub struct ConfirmControl<'q> {
     /// The button that the person has moved to.
     moved_to: Option<bool>,
     has_mistyped_phrase: bool,
+    /// In the tools that `ask` stands in for, Tab goes to and fro. Otherwise it only goes to No.
+    can_tab_to_yes: bool,
 }
 
 impl<'q> ConfirmControl<'q> {
@@ -58,6 +60,7 @@ impl<'q> ConfirmControl<'q> {
             given: None,
             moved_to: None,
             has_mistyped_phrase: false,
+            can_tab_to_yes: question.local.is_always_approval,
         }
     }
 
@@ -188,6 +191,10 @@ impl Control for ConfirmControl<'_> {
             Key::Left | Key::Right if !self.needs_enter() => {
                 self.field.take();
                 (self.moved_to, self.stage) = (Some(*key == Key::Left), Stage::Typing);
+                Action::Changed
+            }
+            Key::Tab | Key::BackTab if self.field.is_empty() && !self.needs_enter() => {
+                self.moved_to = Some(self.can_tab_to_yes && self.on_enter() == Some(false));
                 Action::Changed
             }
             Key::Char('n' | 'N') if self.field.is_empty() && !self.needs_enter() => {
