@@ -19,6 +19,14 @@ use crate::system::files::path_from_bytes;
 use crate::system::task;
 use crate::system::wait_limits::WaitLimits;
 
+/// A shell stops reading the state at a syntax error. The function must not run then, since
+/// `rm -r "$folder/"` is something else without its variable.
+const MARK_LOADED: &str = "\n__ask_loaded=1\n";
+const CALL_IF_LOADED: &str = r#"[[ ${__ask_loaded-} ]] || {
+    echo "ask: $1 was not run, because a fresh shell cannot load the script's functions; rewrite the one that is named above" >&2
+    exit 126
+}; "$@""#;
+
 pub struct ShellFunction {
     shell: Vec<u8>,
     /// The script's `$0`.
@@ -54,10 +62,12 @@ impl ShellFunction {
     pub fn command(&self, call: CommandLine) -> Result<(Command, PipeReader)> {
         let (reader, mut writer) = io::pipe().or_failed("make a pipe")?;
         fcntl_setfd(&reader, FdFlags::empty()).or_failed("set up a pipe")?;
-        let state = self.state.clone();
+        let state = [&self.state, MARK_LOADED.as_bytes()].concat();
         task::spawn(move || _ = writer.write_all(&state))?;
         let mut shell = Command::new(path_from_bytes(&self.shell));
-        shell.arg("-c").arg(format!(r#"eval "$(</dev/fd/{})"; "$@""#, reader.as_raw_fd()));
+        shell
+            .arg("-c")
+            .arg(format!(r#"eval "$(</dev/fd/{})"; {CALL_IF_LOADED}"#, reader.as_raw_fd()));
         shell.arg(path_from_bytes(&self.script_name)).arg(call.program).args(call.arguments);
         Ok((shell, reader))
     }

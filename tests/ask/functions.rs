@@ -46,3 +46,33 @@ fn a_function_can_be_retried_nested_and_given_stdin() {
 fn without_init_the_error_names_it() {
     Sandbox::new().fails("build() { :; }; ask step s -- build", 127, &["ask init"]);
 }
+
+#[test]
+fn set_e_holds_in_a_command_substitution() {
+    for shell in shells() {
+        let sh = Sandbox::new();
+        let script = r#"set -e; eval "$(ask init SHELL)"; broken() { false; echo went on; }
+            result=$(ask spin broken -- broken) || echo "failed $result"
+            set +e; ask toast off; echo "$(ask step broken -- broken)""#;
+        sh.write("s.sh", script.replace("SHELL", shell));
+        sh.gives(&format!("{shell} s.sh"), 0, "failed \nwent on\n");
+    }
+}
+
+#[test]
+fn a_function_runs_with_all_of_the_scripts_state_or_not_at_all() {
+    let sh = Sandbox::new();
+    let script = r#"eval "$(ask init bash)"; BASH_FOLDER=build; show() { echo "$BASH_FOLDER"; }
+        shopt -s extglob
+        is_number() { case $1 in +([0-9])) ;; esac; }
+        shopt -u extglob; ask step show -- show
+        declare() { builtin declare "$@"; [[ $* != -f ]] || echo ')'; }; ask step show -- show"#;
+    sh.write("s.sh", script);
+    assert!(sh.gives("bash s.sh", 126, "build\n").contains("show was not run"));
+    if installed("zsh") {
+        let script = r#"eval "$(ask init zsh)"; typeset -H hidden=x; zmodload zsh/datetime
+            show() { echo $hidden; TZ=UTC strftime %Y 0; }; ask step show -- show"#;
+        sh.write("s.sh", script);
+        sh.gives("zsh s.sh", 0, "x\n1970\n");
+    }
+}

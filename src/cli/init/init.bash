@@ -1,11 +1,14 @@
 # Lets the command of `ask step` and `ask spin` be a shell function.
+__ask_level=$BASH_SUBSHELL __ask_errexit=${-//[^e]/}
 ask() {
     local __ask_word __ask_previous=
+    # Bash turns set -e off inside $(...), so what the script itself had last is remembered.
+    if ((BASH_SUBSHELL == __ask_level)); then __ask_errexit=${-//[^e]/}; fi
     if [[ ${1-} == step || ${1-} == spin ]]; then
         for __ask_word; do
             if [[ $__ask_previous == -- ]]; then
                 if [[ $__ask_word == ask ]] || ! declare -F -- "$__ask_word" >/dev/null; then break; fi
-                command ask "$1" --shell-function <(__ask_describe "$__ask_word" "$-") "${@:2}"
+                command ask "$1" --shell-function <(__ask_describe "$__ask_word" "$-$__ask_errexit") "${@:2}"
                 return
             fi
             __ask_previous=$__ask_word
@@ -21,15 +24,22 @@ __ask_describe() {
     printf '%s\0' "$BASH" "$0"
     declare -f -- "$1"
     printf '\0'
-    shopt -p
+    # A function may have been defined while extglob was on.
+    echo 'shopt -s extglob'
     declare -f
+    shopt -p
+    declare -p __ask_errexit
+    echo '__ask_level=0'
     declare -p IFS 2>/dev/null
     local IFS=$'\n' __ask_name
     shopt -u nocasematch
     for __ask_name in $(compgen -v); do
         case $__ask_name in
             # The shell and the step set these themselves.
-            __ask_* | _ | IFS | BASH | BASHOPTS | BASHPID | BASH_* | SHELLOPTS | SHLVL | FUNCNAME) ;;
+            __ask_* | _ | IFS | BASH | BASHOPTS | BASHPID | SHELLOPTS | SHLVL | FUNCNAME) ;;
+            BASH_ALIASES | BASH_ARG[CV] | BASH_ARGV0 | BASH_CMDS | BASH_COMMAND | BASH_EXECUTION_STRING) ;;
+            BASH_LINENO | BASH_MONOSECONDS | BASH_REMATCH | BASH_SOURCE | BASH_SUBSHELL | BASH_TRAPSIG) ;;
+            BASH_VERSINFO | BASH_VERSION | BASH_XTRACEFD) ;;
             EUID | UID | PPID | GROUPS | DIRSTACK | HISTCMD | LINENO | PIPESTATUS) ;;
             RANDOM | SRANDOM | EPOCHSECONDS | EPOCHREALTIME | SECONDS) ;;
             ASK_RUN | ASK_TAPS | ASK_TRIES | PAGER | GIT_PAGER) ;;

@@ -22,6 +22,8 @@ __ask_describe() {
     printf '%s\0' "${commands[zsh]:-zsh}" "$ZSH_ARGZERO"
     functions -- "$1"
     printf '\0'
+    zmodload -L
+    typeset -p fpath
     functions
     typeset -p IFS
     for __ask_name __ask_value in "${(@kv)parameters}"; do
@@ -29,6 +31,7 @@ __ask_describe() {
         case $__ask_name:$__ask_value in
             __ask_* | ZSH_* | signals:* | *:*special* | *:undefined) ;;
             ASK_RUN:* | ASK_TAPS:* | ASK_TRIES:* | PAGER:* | GIT_PAGER:*) ;;
+            *:*hideval*) typeset -g +H -- "$__ask_name" && typeset -p -- "$__ask_name" ;;
             *) typeset -p -- "$__ask_name" ;;
         esac
     done
