@@ -4,7 +4,7 @@ mod local;
 mod ntfy;
 mod showing;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::invocation::{self, Invocation};
@@ -57,6 +57,8 @@ struct Inbox {
     /// The tickets of all open questions.
     known: HashSet<String>,
     skipped: HashSet<String>,
+    /// For each ticket, the answer that could not be sent. Its prompt starts with that again.
+    unsent: HashMap<String, Reply>,
     /// The next question is not shown before this moment.
     pause_until: Instant,
 }
@@ -78,6 +80,7 @@ pub fn run(InboxArgs { url, once, by }: InboxArgs) -> Result<Exit> {
         waiting: Vec::new(),
         known: HashSet::new(),
         skipped: HashSet::new(),
+        unsent: HashMap::new(),
         pause_until: Instant::now(),
     };
     if !once {

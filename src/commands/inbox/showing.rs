@@ -16,7 +16,7 @@ use crate::widgets::panel::{Need, Panel, PanelEvent};
 use crate::widgets::title;
 
 /// After a question has vanished, a key that was meant for it must not answer the next one.
-const PAUSE_AFTER_VANISHING: Duration = Duration::from_millis(700);
+const PAUSE_AFTER_VANISHING: Duration = Duration::from_millis(1500);
 /// After an answer, its asker may reject it or ask the next question.
 const PAUSE_AFTER_ANSWER: Duration = Duration::from_millis(200);
 
@@ -35,10 +35,12 @@ impl Inbox {
             [only] => Panel::single(only, theme.is_plain),
             _ => Panel::form(&questions, vec![Need::Ask; questions.len()], theme.is_plain),
         };
-        shown
-            .iter()
-            .enumerate()
-            .for_each(|(index, waiting)| panel.set_notice(index, &notice(waiting)));
+        for (index, waiting) in shown.iter().enumerate() {
+            panel.set_notice(index, &notice(waiting));
+            if let Some(reply) = self.unsent.remove(&waiting.ticket) {
+                panel.restore(index, reply);
+            }
+        }
         self.tty.drop_typed_ahead();
         let countdown = WaitLimits { deadline: shown[0].expires, watched_pid: None };
         let mut prompt = Prompt::inline(Tty::open().map_err(|_| Tty::closed())?, theme, countdown)?;
@@ -108,7 +110,7 @@ impl Inbox {
             let answer = question.for_remote_prompt().show_labels(&reply);
             match self.source.answer(
                 ticket,
-                question.reply_from_remote_prompt(reply),
+                question.reply_from_remote_prompt(reply.clone()),
                 self.by.clone(),
             ) {
                 Ok(()) => notes::write_styled([theme.answered(
@@ -116,7 +118,10 @@ impl Inbox {
                     &answer,
                     Tty::line_width(),
                 )]),
-                Err(error) => notes::report(&error),
+                Err(error) => {
+                    notes::report(&error);
+                    self.unsent.extend((!reply.is_yes()).then(|| (ticket.clone(), reply)));
+                }
             }
         }
         self.pause(PAUSE_AFTER_ANSWER);
