@@ -72,9 +72,47 @@ pub fn field_at<'a>(fields: &[&'a [u8]], index: usize) -> Result<&'a [u8]> {
     })
 }
 
+/// Where a line has the field that is its value.
+#[derive(Clone, Copy)]
+pub struct FieldPlace {
+    index: usize,
+    /// How many characters stand before the field's name in an aligned heading. Counting words
+    /// would go wrong after a name such as "CONTAINER ID", or a value such as "2 hours ago".
+    offset: Option<usize>,
+}
+
+impl FieldPlace {
+    pub fn under(header: &[u8], field: &Field) -> Result<Self> {
+        let names = fields_of(header);
+        let index = field.index_in(&names)?;
+        let is_named = matches!(field, Field::Name(_)) && !header.contains(&b'\t');
+        let offset = (0..header.len())
+            .filter(|_| is_named)
+            .find(|&offset| aligned_word(header, offset) == Some(names[index]));
+        Ok(Self { index, offset })
+    }
+
+    fn find(self, line: &[u8]) -> Result<&[u8]> {
+        let aligned = self.offset.and_then(|offset| aligned_word(line, offset));
+        aligned.map_or_else(|| field_at(&fields_of(line), self.index), Ok)
+    }
+}
+
+/// Returns the word that starts after this many characters, if a gap of two spaces is before it.
+fn aligned_word(line: &[u8], offset: usize) -> Option<&[u8]> {
+    let (start, _) = str::from_utf8(line).ok()?.char_indices().nth(offset)?;
+    let word = line[start..].split(u8::is_ascii_whitespace).next()?;
+    (line[..start].ends_with(b"  ") && !word.is_empty()).then_some(word)
+}
+
 impl ListFormat {
-    /// Adds the choice that a line stands for. `field` is the index of its value.
-    pub fn push_line(&self, chunk: &mut Chunk, line: &[u8], field: Option<usize>) -> Result<()> {
+    /// Adds the choice that a line stands for.
+    pub fn push_line(
+        &self,
+        chunk: &mut Chunk,
+        line: &[u8],
+        field: Option<FieldPlace>,
+    ) -> Result<()> {
         if self.separator.is_none() && field.is_none() && !self.strips_colour {
             chunk.push_plain(line);
             return Ok(());
@@ -90,7 +128,7 @@ impl ListFormat {
         let (written, rest) = split(line);
         let (label, description) = split(rest);
         let whole = if self.strips_colour { without_colour(written) } else { written.into() };
-        let value = field.map_or(Ok(&*whole), |index| field_at(&fields_of(&whole), index))?;
+        let value = field.map_or(Ok(&*whole), |place| place.find(&whole))?;
         chunk.push_labelled(
             value,
             if label.is_empty() && value != written { written } else { label },

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::Chunk;
 use super::Heading;
-use super::list_format::{ListFormat, fields_of};
+use super::list_format::{FieldPlace, ListFormat};
 use super::table;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -30,8 +30,8 @@ impl Delimiter {
 pub struct ListParser {
     format: ListFormat,
     heading: Heading,
-    /// The index of the field that is the value, once the heading is known.
-    field: Option<usize>,
+    /// This is known once the heading is.
+    field: Option<FieldPlace>,
     /// The text of a table, which is parsed at its end, and the number of lines above it.
     table: Option<(Vec<u8>, usize)>,
     decoder: Decoder,
@@ -150,7 +150,7 @@ impl ListParser {
                 .last()
                 .map(|line| crate::text::without_colour(line))
                 .unwrap_or_default();
-            self.field = Some(field.index_in(&fields_of(&header))?);
+            self.field = Some(FieldPlace::under(&header, field)?);
         }
         self.choices += 1;
         limits::CHOICES.check(self.choices, "the list on stdin")?;

@@ -88,3 +88,26 @@ fn a_table_reads_as_spreadsheets_save_it() {
     sh.fails(r"printf 'a,b\n1,2\n3\n' | ask select Q? --table", 2, &["line 3"]);
     sh.fails("echo a b | ask select Q? --field 3", 2, &["line 1", "2 fields"]);
 }
+
+#[test]
+fn a_named_field_is_the_word_under_its_name() {
+    let sh = Sandbox::new();
+    sh.write("aligned", "CONTAINER ID   CREATED       NAMES\nabc…           2 hours ago   web\n");
+    sh.write("loose", "ID NAMES\nabcdef web\n");
+    for list in ["aligned", "loose"] {
+        sh.gives(
+            &format!("ask select Q --header-lines 1 --field names --if-one <{list}"),
+            0,
+            "web\n",
+        );
+    }
+}
+
+#[test]
+fn the_cursor_starts_on_the_initial_choice_if_it_matches_the_query() {
+    let sh = Sandbox::new();
+    for (query, picked) in [("a", "beta\n"), ("g", "gamma\n")] {
+        let call = format!("ask select Q --initial beta --query {query} alpha beta gamma");
+        sh.ends(sh.prompt(&call, "? Q").press(&[ENTER]), 0, picked);
+    }
+}

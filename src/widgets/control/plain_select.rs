@@ -116,6 +116,7 @@ impl PlainSelect {
         position
             .or_else(|| named(|a, b| a == b))
             .or_else(|| named(<[u8]>::eq_ignore_ascii_case))
+            .or_else(|| named(|folder, name| folder.strip_suffix(b"/") == Some(name)))
             .map(Pick::Position)
     }
 

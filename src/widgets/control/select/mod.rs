@@ -48,6 +48,8 @@ pub struct SelectControl {
     ticks: Ticks,
     cursor: usize,
     cursor_origin: CursorOrigin,
+    /// The choice that the cursor is to start on, until the matches of `--query` are known.
+    start_under_query: Option<usize>,
     /// The first row on the screen.
     top: usize,
     /// How many rows fit on the screen.
@@ -72,6 +74,7 @@ impl SelectControl {
             ticks: Ticks::default(),
             cursor: 0,
             cursor_origin: CursorOrigin::FirstRow,
+            start_under_query: None,
             top: 0,
             height: 1,
             columns: Columns::default(),
@@ -123,6 +126,17 @@ impl SelectControl {
 
     fn move_to(&mut self, row: usize) {
         (self.cursor, self.cursor_origin, self.is_touched) = (row, CursorOrigin::Choice, true);
+    }
+
+    fn move_to_start_under_query(&mut self) {
+        let Some(start) = self.start_under_query else { return };
+        if let Some(row) =
+            (0..self.rows.count()).find(|&row| self.rows.position(row) == Some(start))
+            && !self.rows.is_stale()
+        {
+            self.start_under_query = None;
+            self.move_to(row);
+        }
     }
 
     /// Picks or toggles a row.
@@ -278,6 +292,13 @@ impl Control for SelectControl {
             follows_choice && self.cursor == self.rows.count() && self.cursor < self.row_count();
         let defaults = self.rows.refresh(follows_choice.then_some(&mut self.cursor));
         let mut default_row = defaults.first().map(|&position| self.rows.unfiltered_row(position));
+        if self.rows.is_filtered()
+            && self.filter.text() == self.select.display.query
+            && !follows_choice
+        {
+            self.start_under_query = self.start_under_query.or(defaults.first().copied());
+            self.move_to_start_under_query();
+        }
         if self.is_multi() || !self.is_touched {
             defaults.into_iter().for_each(|position| self.ticks.set(position, true));
         }
