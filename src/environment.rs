@@ -20,6 +20,8 @@ pub const NESTED: &str = "ASK_NESTED";
 
 /// Holds the id of a process that has replaced itself with what it took for the real dialog or gum.
 pub const PASSED_ON: &str = "ASK_PASSED_ON";
+/// Tells a command that a spinner hides its output.
+pub const SPINNER: &str = "ASK_SPINNER";
 /// Names the file that bash reads before it runs a script.
 pub const BASH_STARTUP: &str = "BASH_ENV";
 
@@ -148,6 +150,10 @@ pub fn proxy(is_encrypted: bool) -> Option<(&'static str, &'static str)> {
 /// Returns curl's file of certificates, unless OpenSSL's variables, which come first, are set.
 pub fn curl_certificates() -> Option<&'static Path> {
     path("CURL_CA_BUNDLE").filter(|_| get("SSL_CERT_FILE").or(get("SSL_CERT_DIR")).is_none())
+}
+
+pub fn is_behind_spinner() -> bool {
+    text(SPINNER).is_some()
 }
 
 pub fn was_passed_on_by(pid: i32) -> bool {

@@ -3,6 +3,7 @@
 use super::{asking, invocation};
 use crate::cli::messages::NoteArgs;
 use crate::cli::questions::Common;
+use crate::environment;
 use crate::error::{Exit, Failure, Result};
 use crate::question::{Digester, Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
@@ -13,6 +14,7 @@ use crate::text::level::Level;
 
 pub fn run(NoteArgs { text, title, level, pause, timeout }: NoteArgs) -> Result<Exit> {
     let title = title.unwrap_or_default();
+    notes::bypass_spinner();
     print(&title, &text, level)?;
     if pause {
         let mut question = Question::pause("Press Enter to continue", Pause::UntilEnter);
@@ -34,10 +36,16 @@ pub fn run(NoteArgs { text, title, level, pause, timeout }: NoteArgs) -> Result<
 pub fn print(title: &str, text: &str, level: Level) -> Result<()> {
     let theme = invocation::theme()?;
     // Without colour, only a word can tell the level.
-    let title = match level {
-        Level::Warn if title.is_empty() => "Warning",
-        Level::Error if title.is_empty() => "Error",
-        _ => title,
+    let word = match level {
+        Level::Warn => "Warning",
+        Level::Error => "Error",
+        _ => "",
+    };
+    let has_colour = notes::is_styled() && environment::allows_colour();
+    let title = &match title {
+        "" => word.to_owned(),
+        _ if has_colour || title.starts_with(word) => title.to_owned(),
+        _ => format!("{word}: {title}"),
     };
     if theme.is_plain {
         notes::write_styled(Line::from_text(title).chain(Line::from_text(text)));

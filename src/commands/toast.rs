@@ -14,6 +14,7 @@ use crate::terminal::toast::Toast;
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
     let toast = Toast { level, text };
     if !toast.send() {
+        notes::bypass_spinner();
         notes::write_styled([Line::plain("ask: ") + toast.as_line()]);
     }
     // A message must neither hold up a script nor fail it.

@@ -143,6 +143,7 @@ impl Try<'_> {
             None => (self.step.command.command(), None),
         };
         command.stdin(self.input.for_try()?);
+        command.envs(self.step.has_spinner().then_some((environment::SPINNER, "1")));
         if let Some((attempt, slot)) = self.run {
             let mut token = attempt.token.clone();
             token.enter(EnclosingStep { slot, id: self.id.to_owned() });

@@ -33,6 +33,13 @@ pub fn redirect(destination: Destination) {
     let _ = DESTINATION.set(destination);
 }
 
+/// Sends notes straight to the terminal if a spinner would hide them.
+pub fn bypass_spinner() {
+    if environment::is_behind_spinner() && Stream::Stderr.is_terminal() {
+        redirect(Destination::Terminal);
+    }
+}
+
 fn destination() -> &'static Destination {
     DESTINATION.get().unwrap_or(&Destination::Stream(Stream::Stderr))
 }

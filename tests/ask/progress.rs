@@ -115,3 +115,12 @@ fn a_note_pauses_once_and_only_for_a_person() {
     sh.ends(&mut sh.tty(job), 0, "");
     sh.ends(&mut sh.tty("ask note Hi --pause -t 100ms"), 0, "");
 }
+
+#[test]
+fn a_note_is_seen_inside_a_spinner_and_names_its_level_without_colour() {
+    let sh = Sandbox::new();
+    let mut terminal =
+        sh.prompt("ask spin Outer -- ask note 'Insert disk 2' --pause", "Press Enter");
+    sh.ends(terminal.see("Insert disk 2").press(&[ENTER]), 0, "");
+    assert!(sh.gives("ask note x --title Backup --level error", 0, "").contains("Error: Backup"));
+}
