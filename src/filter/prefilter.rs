@@ -1,6 +1,7 @@
 //! Rules out most choices with vector instructions, before the much slower scoring.
 //!
-//! `wide` uses SSE2 on x86-64 and NEON on ARM, which every such processor has.
+//! `wide` uses SSE2 on x86-64 and NEON on ARM, which every such processor has. The binary is built for
+//! size, so these loops are spelled out and inlined by hand.
 
 use wide::u8x16;
 
@@ -32,26 +33,29 @@ impl Prefilter {
     }
 
     /// Says whether the label might match. One that is not ASCII always might.
-    #[inline]
+    #[inline(always)]
     pub fn allows(&self, label: &[u8]) -> bool {
         !self.lacks_rare_letter(label) && self.has_letters_in_order(label)
     }
 
-    #[inline]
+    #[inline(always)]
     fn lacks_rare_letter(&self, label: &[u8]) -> bool {
-        let Some((rarest, last)) = self.rarest.zip(label.len().checked_sub(16)) else {
+        let (Some([a, b, c]), Some(last)) = (self.rarest, label.len().checked_sub(16)) else {
             return false;
         };
-        let (mut found, mut all) = ([u8x16::ZERO; 3], u8x16::ZERO);
+        let [mut has_a, mut has_b, mut has_c, mut all] = [u8x16::ZERO; 4];
+        let mut start = 0;
         // Most labels take the same number of rounds, in which their end is read several times.
-        for start in (0..label.len().max(112)).step_by(16) {
-            let bytes = label[start.min(last)..].first_chunk().copied().unwrap_or_default();
-            let vector = u8x16::from_array(bytes) | u8x16::splat(CASE_BIT);
-            found = std::array::from_fn(|index| found[index] | vector.simd_eq(rarest[index]));
+        while start < label.len().max(112) {
+            let vector = vector_at(label, start.min(last));
+            has_a |= vector.simd_eq(a);
+            has_b |= vector.simd_eq(b);
+            has_c |= vector.simd_eq(c);
             all |= vector;
+            start += 16;
         }
-        let [a, b, c] = found.map(u8x16::to_bitmask);
-        (all.to_bitmask() == 0) & (a.min(b).min(c) == 0)
+        let lacks_one = has_a.to_bitmask().min(has_b.to_bitmask()).min(has_c.to_bitmask()) == 0;
+        (all.to_bitmask() == 0) & lacks_one
     }
 
     fn has_letters_in_order(&self, label: &[u8]) -> bool {
@@ -67,15 +71,19 @@ impl Prefilter {
                     (&padded, 0)
                 }
             };
-            let vectors = vectors_of(block);
-            if (vectors[0] | vectors[1] | vectors[2] | vectors[3]).to_bitmask() != 0 {
+            let [a, b, c, d] = [
+                vector_at(block, 0),
+                vector_at(block, 16),
+                vector_at(block, 32),
+                vector_at(block, 48),
+            ];
+            if (a | b | c | d).to_bitmask() != 0 {
                 return true;
             }
             let mut unseen = u64::MAX << seen;
             while let [letter, rest @ ..] = letters {
-                let [a, b, c, d] =
-                    vectors.map(|vector| u64::from(vector.simd_eq(*letter).to_bitmask()));
-                let found = (a | b << 16 | c << 32 | d << 48) & unseen;
+                let bits = |vector: u8x16| u64::from(vector.simd_eq(*letter).to_bitmask());
+                let found = (bits(a) | bits(b) << 16 | bits(c) << 32 | bits(d) << 48) & unseen;
                 if found == 0 {
                     break;
                 }
@@ -88,10 +96,10 @@ impl Prefilter {
     }
 }
 
-#[inline]
-fn vectors_of(block: &[u8; BLOCK]) -> [u8x16; 4] {
-    let parts = block.as_chunks::<16>().0;
-    std::array::from_fn(|index| u8x16::from_array(parts[index]) | u8x16::splat(CASE_BIT))
+#[inline(always)]
+fn vector_at(bytes: &[u8], start: usize) -> u8x16 {
+    let bytes = bytes[start..].first_chunk().unwrap_or(&[0; 16]);
+    u8x16::from_array(*bytes) | u8x16::splat(CASE_BIT)
 }
 
 #[cfg(test)]

@@ -41,14 +41,13 @@ impl Scorer {
         self.words.iter().any(|word| !word.negative)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn score(&mut self, label: &[u8]) -> Option<u16> {
         if self.prefilter.allows(label) { self.score_fully(label) } else { None }
     }
 
     fn score_fully(&mut self, label: &[u8]) -> Option<u16> {
-        // There is no early exit, so that the compiler can use vector instructions.
-        let is_plain = label.iter().fold(true, |plain, &byte| plain & (byte as i8 > 0x1b));
+        let is_plain = label.is_ascii() && memchr::memchr(b'\x1b', label).is_none();
         let label = if is_plain {
             Utf32Str::Ascii(label)
         } else {

@@ -60,19 +60,21 @@ impl Chunk {
     }
 
     /// Returns the choice at a position of the whole list, which must lie in this chunk.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, position: usize) -> Choice<'_> {
-        let field = |index: usize| {
-            let start = if index == 0 { 0 } else { self.ends[index - 1] };
-            &self.bytes[start as usize..self.ends[index] as usize]
-        };
         let index = position - self.first;
         if !self.labelled {
-            let value = field(index);
+            let value = self.field(index);
             return Choice { value, label: value, description: &[] };
         }
-        let [value, label, description] = [0, 1, 2].map(|part| field(3 * index + part));
+        let [value, label, description] = [0, 1, 2].map(|part| self.field(3 * index + part));
         Choice { value, label: if label.is_empty() { value } else { label }, description }
+    }
+
+    #[inline(always)]
+    fn field(&self, index: usize) -> &[u8] {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.bytes[start as usize..self.ends[index] as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, Choice<'_>)> {
