@@ -37,6 +37,7 @@ impl Limit {
         format!("{what} is over the limit of {}", self.name)
     }
 
+    #[inline(always)]
     pub fn check(self, amount: usize, what: &str) -> Result<()> {
         if self.allows(amount) { Ok(()) } else { Err(Error::invalid(self.exceeded_by(what))) }
     }

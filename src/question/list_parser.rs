@@ -157,6 +157,7 @@ impl ListParser {
         self.format.push_line(&mut self.chunk, line, self.field).map_err(|error| self.locate(error))
     }
 
+    #[inline(always)]
     fn check_length(&self, line: &[u8]) -> Result<()> {
         limits::TEXT.check(line.len(), "a choice").map_err(|error| self.locate(error))
     }

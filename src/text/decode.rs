@@ -7,9 +7,12 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
 }
 
 /// Removes a final LF or CR LF.
+#[inline(always)]
 pub fn without_line_end(line: &[u8]) -> &[u8] {
-    let line = line.strip_suffix(b"\n").unwrap_or(line);
-    line.strip_suffix(b"\r").unwrap_or(line)
+    match line {
+        [rest @ .., b'\r', b'\n'] | [rest @ .., b'\n' | b'\r'] => rest,
+        _ => line,
+    }
 }
 
 /// The input announced UTF-16 and then broke its rules.
