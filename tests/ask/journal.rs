@@ -145,6 +145,8 @@ fn the_state_of_each_format_resumes() {
 fn what_format_2_has_added_resumes() {
     let resume = "ask run --name added --resume bash format-2.sh; test ! -e keyed";
     stored_by_a_release("v2").gives(resume, 0, "wrong\nright\n8\nkeyed\n1 to add\napplied\n");
+    let resume = "ask answer server db && ask run --adopt --name adopted --resume bash adopted.sh";
+    stored_by_a_release("v2-adopted").gives(resume, 0, "web1\nadopted.sh\ndb\n");
 }
 
 #[test]
