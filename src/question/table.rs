@@ -51,12 +51,18 @@ struct Header {
     columns: usize,
     /// The index of the column that holds the values.
     field: Option<usize>,
+    /// A space follows each delimiter, and is not part of the cell.
+    is_padded: bool,
 }
 
 impl Header {
     fn new(cells: &[&[u8]], format: &ListFormat) -> Result<Self> {
-        let field = format.field.as_ref().map(|field| field.index_in(cells)).transpose()?;
-        Ok(Self { label: Bytes(label_of(cells)), columns: cells.len(), field })
+        let field = format.field.as_ref().map(|field| field.index_in(cells)).transpose();
+        let field = field.map_err(|error| {
+            error.hint("if that is a title above the header, skip it with --header-lines")
+        })?;
+        let is_padded = cells.len() > 1 && cells[1..].iter().all(|cell| cell.starts_with(b" "));
+        Ok(Self { label: Bytes(label_of(cells)), columns: cells.len(), field, is_padded })
     }
 
     fn add_row(
@@ -74,6 +80,7 @@ impl Header {
                 .hint("put quotes around a cell that holds the delimiter, or skip a title above the header with --header-lines"));
         }
         let value = self.field.map_or(Ok(written), |index| field_at(cells, index))?;
+        let value = if self.is_padded && self.field.is_some() { value.trim_ascii() } else { value };
         let value = if format.strips_colour { without_colour(value) } else { value.into() };
         chunk.push_labelled(&value, &label_of(cells), b"");
         Ok(())
