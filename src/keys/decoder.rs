@@ -207,6 +207,8 @@ fn translate(event: Event) -> Option<Key> {
         KeyCode::Right if ctrl || alt => Key::WordRight,
         KeyCode::Left => Key::Left,
         KeyCode::Right => Key::Right,
+        KeyCode::Up if key.modifiers == Modifiers::SHIFT => Key::ShiftUp,
+        KeyCode::Down if key.modifiers == Modifiers::SHIFT => Key::ShiftDown,
         KeyCode::Up => Key::Up,
         KeyCode::Down => Key::Down,
         KeyCode::Home => Key::Home,

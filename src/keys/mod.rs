@@ -20,6 +20,8 @@ pub enum Key {
     Esc,
     Up,
     Down,
+    ShiftUp,
+    ShiftDown,
     Left,
     Right,
     WordLeft,

@@ -111,3 +111,20 @@ fn the_cursor_starts_on_the_initial_choice_if_it_matches_the_query() {
         sh.ends(sh.prompt(&call, "? Q").press(&[ENTER]), 0, picked);
     }
 }
+
+#[test]
+fn a_space_after_each_comma_is_not_part_of_a_field() {
+    Sandbox::new().gives(
+        r"printf 'a, b\n1, 2\n' | ask select Q --table --field b --if-one",
+        0,
+        "2\n",
+    );
+}
+
+#[test]
+fn shift_and_an_arrow_scroll_the_preview() {
+    let sh = Sandbox::new();
+    let mut terminal = sh.prompt("ask select Q a b --preview 'seq -f {}-%g. 99'", "a-1.");
+    terminal.press(&["\x1b[1;2B"]).see_gone("a-1.").see("a-2.").press(&["\x1b[1;2A"]).see("a-1.");
+    sh.ends(terminal.press(&["\x1b[1;2B", DOWN]).see("b-1.").press(&[ENTER]), 0, "b\n");
+}

@@ -187,9 +187,14 @@ impl SelectControl {
     fn destination(&self, key: &Key) -> Option<usize> {
         let (row, last) = (self.cursor, self.row_count().saturating_sub(1));
         Some(match key {
-            Key::Up | Key::Ctrl('p') => row.checked_sub(1).unwrap_or(last),
-            Key::Down | Key::Ctrl('n') if row >= last => 0,
-            Key::Down | Key::Ctrl('n') => row + 1,
+            Key::Up | Key::ShiftUp | Key::Ctrl('p') => row.checked_sub(1).unwrap_or(last),
+            Key::Down | Key::ShiftDown | Key::Ctrl('n') => {
+                if row >= last {
+                    0
+                } else {
+                    row + 1
+                }
+            }
             Key::PageUp => row.saturating_sub(self.height),
             Key::PageDown => last.min(row + self.height),
             Key::Home => 0,
@@ -249,6 +254,10 @@ impl Control for SelectControl {
         let is_toggle_key =
             matches!(key, Key::Char(' ') | Key::Ctrl('a')) || *key == Key::Tab && !self.in_form;
         let toggles = self.is_multi() && is_toggle_key;
+        if self.select.has_preview() && matches!(key, Key::ShiftUp | Key::ShiftDown) {
+            self.preview.rows_to_scroll += if *key == Key::ShiftUp { -1 } else { 1 };
+            return Action::Changed;
+        }
         let destination = self.destination(key);
         let acts_on_rows = toggles || destination.is_some() || *key == Key::Enter;
         match key {

@@ -16,6 +16,9 @@ pub struct PreviewPane {
     /// The position of the choice that it describes.
     position: Option<usize>,
     pub text: LongText,
+    top: Position,
+    /// How many rows to scroll down when it is next drawn, which is when its width is known.
+    pub rows_to_scroll: isize,
     pub job: Option<Job>,
 }
 
@@ -26,7 +29,7 @@ impl PreviewPane {
             return;
         }
         let output = Arc::new(GrowingText::default());
-        self.text = LongText::new(output.clone());
+        (self.text, self.top) = (LongText::new(output.clone()), Position::default());
         if let Some(text) = position.and_then(|position| select.preview_texts.get(position)) {
             output.append(text.as_bytes());
         }
@@ -53,9 +56,13 @@ impl PreviewPane {
     }
 
     /// Returns exactly as many rows as the size has, so that the prompt keeps its height.
-    pub fn rows(&self, theme: &Theme, size: Size) -> Vec<Line> {
+    pub fn rows(&mut self, theme: &Theme, size: Size) -> Vec<Line> {
         let wrapped = WrappedText { text: &self.text, theme, columns: size.columns, search: None };
-        let mut rows = wrapped.rows(Position::default(), size.rows).0;
+        let distance = std::mem::take(&mut self.rows_to_scroll);
+        if distance < 0 || distance > 0 && !wrapped.is_end(wrapped.rows(self.top, size.rows).1) {
+            self.top = wrapped.moved(self.top, distance);
+        }
+        let mut rows = wrapped.rows(self.top, size.rows).0;
         rows.resize(size.rows, Line::default());
         rows
     }
