@@ -8,22 +8,25 @@ pub enum Piece<'a> {
     Colour(&'a [u8]),
 }
 
-/// grep, gcc and tput send these along with their colours, and they change nothing that is shown.
-const HARMLESS: [&[u8]; 4] = [b"\x1b[K", b"\x1b[0K", b"\x1b[2K", b"\x1b(B"];
+const ESC: u8 = 0x1b;
 /// For GNU screen and the Linux console, `tput sgr0` ends with this.
-const SHIFT_IN: &[u8] = b"\x0f";
+const SHIFT_IN: u8 = 0x0f;
 
 /// Splits output into text and colour codes.
 pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
-        while let Some(after) = HARMLESS.iter().find_map(|code| rest.strip_prefix(*code)) {
+        // grep, gcc and tput send these along with their colours. They change nothing that is shown.
+        while let [ESC, b'[', b'K', after @ ..]
+        | [ESC, b'[', b'0' | b'2', b'K', after @ ..]
+        | [ESC, b'(', b'B', after @ ..] = rest
+        {
             rest = after;
         }
         if let Some((parameters, after)) = colour_code(rest) {
-            rest = after.strip_prefix(SHIFT_IN).unwrap_or(after);
+            rest = if let [SHIFT_IN, more @ ..] = after { more } else { after };
             return Some(Piece::Colour(parameters));
         }
-        let length = memchr::memchr(0x1b, rest.get(1..)?).map_or(rest.len(), |index| index + 1);
+        let length = memchr::memchr(ESC, rest.get(1..)?).map_or(rest.len(), |index| index + 1);
         let text;
         (text, rest) = rest.split_at(length);
         Some(Piece::Text(text))
@@ -31,14 +34,15 @@ pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
 }
 
 /// If the bytes start with a colour code, returns its parameters and what follows it.
+#[inline(always)]
 fn colour_code(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let rest = bytes.strip_prefix(b"\x1b[")?;
+    let [ESC, b'[', rest @ ..] = bytes else { return None };
     let end = rest.iter().take(64).position(|byte| !matches!(byte, b'0'..=b'9' | b';' | b':'))?;
     (rest[end] == b'm').then(|| (&rest[..end], &rest[end + 1..]))
 }
 
 pub fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if !bytes.contains(&0x1b) {
+    if memchr::memchr(ESC, bytes).is_none() {
         return bytes.into();
     }
     let mut plain = Vec::with_capacity(bytes.len());
@@ -52,7 +56,7 @@ pub fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 /// Removes colour codes, and also the codes with which a program moves the cursor.
 pub fn without_control_sequences(bytes: &[u8]) -> Vec<u8> {
-    let mut parts = bytes.split(|&byte| byte == 0x1b);
+    let mut parts = bytes.split(|&byte| byte == ESC);
     let mut text = parts.next().unwrap_or_default().to_vec();
     for part in parts {
         let end = match part {

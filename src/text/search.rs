@@ -34,7 +34,10 @@ impl Search {
     /// Removes letter case if that is ignored. Every character keeps its offset.
     fn fold(&self, mut text: Vec<u8>) -> Vec<u8> {
         if self.ignores_case && self.query.is_ascii() {
-            text.make_ascii_lowercase();
+            // Blocks of a fixed size get vector instructions even in a build for size.
+            let (blocks, rest) = text.as_chunks_mut::<16>();
+            blocks.iter_mut().for_each(|block| block.make_ascii_lowercase());
+            rest.make_ascii_lowercase();
         } else if self.ignores_case {
             let lower = |c: char| c.to_lowercase().find(|it| it.len_utf8() == c.len_utf8());
             let folded = String::from_utf8_lossy(&text);
