@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use memchr::memmem::Finder;
+use wide::u8x16;
 
 use super::excerpt::character_boundary;
 use super::long_text::{BLOCK, LONGEST_LINE, LongText};
@@ -34,10 +35,7 @@ impl Search {
     /// Removes letter case if that is ignored. Every character keeps its offset.
     fn fold(&self, mut text: Vec<u8>) -> Vec<u8> {
         if self.ignores_case && self.query.is_ascii() {
-            // Blocks of a fixed size get vector instructions even in a build for size.
-            let (blocks, rest) = text.as_chunks_mut::<16>();
-            blocks.iter_mut().for_each(|block| block.make_ascii_lowercase());
-            rest.make_ascii_lowercase();
+            make_ascii_lowercase(&mut text);
         } else if self.ignores_case {
             let lower = |c: char| c.to_lowercase().find(|it| it.len_utf8() == c.len_utf8());
             let folded = String::from_utf8_lossy(&text);
@@ -110,11 +108,30 @@ impl Search {
     }
 }
 
+/// In a build for size, the standard library does this a byte at a time.
+fn make_ascii_lowercase(text: &mut [u8]) {
+    let (blocks, rest) = text.as_chunks_mut();
+    for block in blocks {
+        let bytes = u8x16::from_array(*block);
+        let is_capital = bytes.max(u8x16::splat(b'A')).min(u8x16::splat(b'Z')).simd_eq(bytes);
+        *block = (bytes | is_capital & u8x16::splat(b'a' - b'A')).to_array();
+    }
+    rest.make_ascii_lowercase();
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
     use super::*;
+
+    #[test]
+    fn only_capital_letters_are_made_small() {
+        let mut bytes: Vec<u8> = (0..=255).chain(*b"Rest").collect();
+        let expected = bytes.to_ascii_lowercase();
+        make_ascii_lowercase(&mut bytes);
+        assert_eq!(bytes, expected);
+    }
 
     #[test]
     fn it_finds_text_across_colours_blocks_and_ends() {
