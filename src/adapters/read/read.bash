@@ -1,4 +1,6 @@
 # Puts `read -p` through ask. The adapter only gets the text, and the builtin then assigns it.
+# The script chooses whether to use -r, and ask run sets __ask_program.
+# shellcheck disable=SC2162,SC2154
 read() {
     case $* in
         -*p*) case ${*##[!-]*} in *p*) __ask_read "$@" ;; *) builtin read "$@" ;; esac ;;
@@ -6,7 +8,6 @@ read() {
     esac
 }
 
-# shellcheck disable=SC2162
 __ask_read() {
     local __ask_text __ask_status=130 __ask_options=$-
     # A trace would print a secret.
