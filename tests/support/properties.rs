@@ -31,6 +31,8 @@ pub fn journal(bytes: &[u8]) {
     let describe = |history: &History| -> Vec<_> {
         history.records().map(|record| serde_json::to_string(record).unwrap()).collect()
     };
+    // An unfinished last line may be anything, so only whole lines are cut.
+    let bytes = &bytes[..bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)];
     let cut =
         &bytes[..bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % (bytes.len() + 1)];
     let kept = describe(&History::parse(cut).unwrap());
