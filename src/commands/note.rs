@@ -3,7 +3,6 @@
 use super::{asking, invocation};
 use crate::cli::messages::NoteArgs;
 use crate::cli::questions::Common;
-use crate::environment;
 use crate::error::{Exit, Failure, Result};
 use crate::question::{Digester, Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
@@ -41,10 +40,9 @@ pub fn print(title: &str, text: &str, level: Level) -> Result<()> {
         Level::Error => "Error",
         _ => "",
     };
-    let has_colour = notes::is_styled() && environment::allows_colour();
     let title = &match title {
         "" => word.to_owned(),
-        _ if has_colour || title.starts_with(word) => title.to_owned(),
+        _ if notes::has_colour() || title.starts_with(word) => title.to_owned(),
         _ => format!("{word}: {title}"),
     };
     if theme.is_plain {

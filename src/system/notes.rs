@@ -28,7 +28,7 @@ pub enum Destination {
     Run(String),
 }
 
-/// Sends all notes elsewhere, for a tool whose stderr holds its result.
+/// Sends all notes elsewhere than to stderr. Only the first call has an effect.
 pub fn redirect(destination: Destination) {
     let _ = DESTINATION.set(destination);
 }
@@ -100,9 +100,14 @@ pub fn is_styled() -> bool {
     goes_to_terminal() && !environment::is_plain().unwrap_or(true)
 }
 
+/// Says whether notes are shown in colour.
+pub fn has_colour() -> bool {
+    is_styled() && environment::allows_colour()
+}
+
 /// Writes lines, with their styles if stderr can show those.
 pub fn write_styled(lines: impl IntoIterator<Item = Line>) {
-    let has_colour = is_styled() && environment::allows_colour();
+    let has_colour = has_colour();
     let render = |line: Line| if has_colour { line } else { line.without_styles() }.render() + "\n";
     write(&lines.into_iter().map(render).collect::<String>());
 }
