@@ -14,7 +14,7 @@ use crate::system::wait_limits::WaitLimits;
 pub const CALLBACK: &str = "__read";
 pub const SHELL_CODE: &str = include_str!("read.bash");
 /// This tells the function to call the builtin.
-const NOT_OURS: Exit = Exit::Code(3);
+const USE_BUILTIN: Exit = Exit::Code(3);
 const TIMED_OUT: Exit = Exit::Code(142);
 /// A variable that is used within this many lines after the call holds its answer.
 const NEARBY_LINES: usize = 10;
@@ -31,9 +31,9 @@ struct Call {
 }
 
 pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
-    let [script, line, arguments @ ..] = arguments else { return Ok(NOT_OURS) };
+    let [script, line, arguments @ ..] = arguments else { return Ok(USE_BUILTIN) };
     let Some(call) = Call::parse(arguments).filter(|_| host.is_stdin_inherited()) else {
-        return Ok(NOT_OURS);
+        return Ok(USE_BUILTIN);
     };
     let script = Some(path_from_bytes(script)).filter(|path| path.is_file());
     let source = script
@@ -131,8 +131,9 @@ impl Call {
         }
     }
 
-    /// Says whether the script may use what is typed, as far as its text shows. In doubt it does,
-    /// because a pause passes unattended with an empty answer, which could mean yes.
+    /// Says whether the script may use what is typed, as far as its text shows. When that is
+    /// unclear, this returns true, because a pause passes unattended with an empty answer, which
+    /// the script could take for a yes.
     fn keeps_answer(&self, source: Option<&str>, line: usize) -> bool {
         let prompt = self.prompt.to_lowercase();
         let says_any = |words: &[&str]| words.iter().any(|word| prompt.contains(word));
