@@ -1,8 +1,10 @@
 //! Digests `--key` and `--key-file`. Files are streamed, so they may have any size.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -40,8 +42,23 @@ fn digest_path(path: &Path) -> io::Result<Digest> {
     let name = |inner: &Path| {
         inner.strip_prefix(path).unwrap_or(inner).as_os_str().as_encoded_bytes().to_vec()
     };
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+    let mut first_names = HashMap::new();
+    let mut entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = entries.next() {
         match entry {
+            // Links can lead to one folder in millions of ways. After the first, a way counts by
+            // the name under which the folder was read.
+            Ok(entry) if entry.file_type().is_dir() => {
+                let (found, own_name) = (fs::metadata(entry.path())?, name(entry.path()));
+                let first_name =
+                    first_names.entry((found.dev(), found.ino())).or_insert(own_name.clone());
+                if *first_name == own_name {
+                    digester.add(own_name).add([1])
+                } else {
+                    entries.skip_current_dir();
+                    digester.add(own_name).add([b"=", &first_name[..]].concat())
+                }
+            }
             Ok(entry) if entry.file_type().is_file() => {
                 let content = digest_file(entry.path(), &mut buffer).map_err(|error| {
                     io::Error::new(error.kind(), format!("{}: {error}", entry.path().display()))
@@ -49,9 +66,7 @@ fn digest_path(path: &Path) -> io::Result<Digest> {
                 digester.add(name(entry.path())).add(content)
             }
             // A pipe or a device inside the folder counts by its name, since reading it could hang.
-            Ok(entry) => {
-                digester.add(name(entry.path())).add([u8::from(entry.file_type().is_dir())])
-            }
+            Ok(entry) => digester.add(name(entry.path())).add([0]),
             // A link that is broken or forms a loop counts by what it points to.
             Err(error) => {
                 match error.path().and_then(|link| Some((link, fs::read_link(link).ok()?))) {

@@ -205,3 +205,12 @@ fn a_yes_under_from_is_not_replayed_for_the_runs_own_arguments() {
     sh.gives(&format!("ASK_YES=1 ask run --from {id} bash s.sh test"), 9, "");
     sh.fails("ask run --resume bash s.sh prod", 3, &["other arguments"]);
 }
+
+#[test]
+fn a_key_folder_is_read_once_however_many_links_lead_to_it() {
+    let sh = with_script("ask confirm Go? --key-file w || exit");
+    let packages = "for i in $(seq 40); do mkdir -p w/p$i; for j in $(seq $((i - 1))); do ln -s ../p$j w/p$i/d$j; done; done";
+    sh.gives(&format!("{packages}; ASK_YES=1 {RESUME}"), 9, "");
+    sh.gives(RESUME, 9, "");
+    sh.gives(&format!("ln -sfn ../p2 w/p9/d1; {RESUME}"), 3, "");
+}
