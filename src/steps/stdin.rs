@@ -40,6 +40,8 @@ impl StepInput {
                 }
                 Self::Null
             }
+            // `make -j` gives such a pipe to all jobs but one.
+            StreamKind::Pipe(_) if Stream::Stdin.is_exhausted() => Self::Null,
             StreamKind::Pipe(_) => {
                 return Err(Error::invalid(format!(
                     "stdin of step {name} is a pipe, which cannot be read twice"

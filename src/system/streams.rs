@@ -76,6 +76,11 @@ impl Stream {
         rustix::io::ioctl_fionread(self).is_ok_and(|unread| unread > 0)
     }
 
+    /// Says whether this is a pipe that is empty and has no writer.
+    pub fn is_exhausted(self) -> bool {
+        is_readable_within(self, Duration::ZERO) && !self.has_unread_data()
+    }
+
     /// Returns another descriptor for the stream.
     pub fn to_file(self) -> io::Result<std::fs::File> {
         Ok(self.as_fd().try_clone_to_owned()?.into())

@@ -190,3 +190,13 @@ fn a_prompt_inside_comes_after_the_output_before_it() {
         assert!(terminal.text().ends_with("3000\ncat\n✔ Q? · yes"), "{}", terminal.text());
     }
 }
+
+#[test]
+fn once_works_in_the_parallel_jobs_of_make() {
+    if installed("make") {
+        let sh = Sandbox::new();
+        // Each job waits for the other, so both run at once.
+        sh.write("Makefile", "all: eu us\neu us:\n\t@ask step --once $@ -- sh -c 'touch $@.up; until [ -e eu.up -a -e us.up ]; do sleep 0.01; done'\n");
+        sh.gives("ask run make -j2", 0, "");
+    }
+}
