@@ -64,34 +64,16 @@ impl Switch {
     }
 }
 
-/// The variables that list mailboxes of the steps around a process, innermost first.
-#[derive(Clone, Copy)]
-pub enum StepMailboxes {
-    /// Where a prompt asks the steps to pass on the output that they still hold.
-    Output,
-    /// Where a question reports that it is a secret.
-    Secret,
-}
+/// Lists the watchers around a process, as JSON.
+pub const WATCHERS: &str = "ASK_WATCHERS";
+/// Lists the mailboxes at which the steps around a process learn of a secret.
+pub const SECRET_GUARDS: &str = "ASK_TRIES";
 
-impl StepMailboxes {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Output => "ASK_TAPS",
-            Self::Secret => "ASK_TRIES",
-        }
-    }
-
-    pub fn list(self) -> impl Iterator<Item = &'static str> {
-        text(self.name()).unwrap_or_default().split_whitespace()
-    }
-
-    /// Returns the variable's value for a command inside one more step.
-    pub fn with(self, innermost: &[&str]) -> String {
-        let mut names = innermost.to_vec();
-        self.list().for_each(|name| names.push(name));
-        names.join(" ")
-    }
-}
+/// A variable whose name ends in one of these holds a secret.
+const SECRET_ENDINGS: [&str; 8] =
+    ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY"];
+/// A shorter value is more likely a setting, and masking it would garble other text.
+const SHORTEST_SECRET: usize = 8;
 
 static VARIABLES: LazyLock<Vec<(OsString, OsString)>> =
     LazyLock::new(|| std::env::vars_os().collect());
@@ -116,6 +98,28 @@ fn not_valid(name: &str, value: &OsStr, expected: &str) -> Error {
 
 pub fn run_token() -> Option<&'static [u8]> {
     get(RUN).map(OsStr::as_encoded_bytes)
+}
+
+pub fn watchers() -> Option<&'static [u8]> {
+    get(WATCHERS).map(OsStr::as_encoded_bytes)
+}
+
+pub fn secret_guards() -> impl Iterator<Item = &'static str> {
+    text(SECRET_GUARDS).unwrap_or_default().split_whitespace()
+}
+
+/// Returns the name and value of each variable that holds a secret.
+pub fn secrets() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    VARIABLES.iter().filter_map(|(name, value)| {
+        let (name, value) = (name.to_str()?, value.as_encoded_bytes());
+        is_secret(name, value).then_some((name, value))
+    })
+}
+
+fn is_secret(name: &str, value: &[u8]) -> bool {
+    let name = name.to_ascii_uppercase();
+    SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        && String::from_utf8_lossy(value).chars().count() >= SHORTEST_SECRET
 }
 
 /// Returns the value of an `ASK_ANSWER_` variable. CI passes a secret that was never set as empty

@@ -18,6 +18,7 @@ use crate::steps;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
+use crate::system::watchers::{self, Request};
 use crate::system::{files, notes};
 use crate::text::decode;
 
@@ -74,11 +75,29 @@ pub fn declared_key(common: &Common, options: &ResolveOptions) -> Result<Option<
     key_files::digest(&common.keys.key, &common.keys.key_file, options.wait_limits)
 }
 
-/// Gets the answers. If a question is a secret, the steps around it are told first.
+/// Gets the answers. The steps and watchers around this process learn of a secret before it can be
+/// printed.
 pub fn ask(options: &mut ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
     if questions.iter().any(Question::is_secret) {
         steps::report_secret();
     }
+    let resolution = resolve_in_any_run(options, questions, caller);
+    for (question, answer) in questions.iter().zip(resolution.answers.iter().flatten()) {
+        if question.is_secret() {
+            for secret in answer.iter().flat_map(|answer| answer.reply.value.texts()) {
+                watchers::tell_all(&Request::AddSecret, secret);
+            }
+        }
+    }
+    resolution
+}
+
+/// A question that is waited for outside a run gets a temporary one, so that it can be found.
+fn resolve_in_any_run(
+    options: &mut ResolveOptions,
+    questions: &[Question],
+    caller: Caller,
+) -> Resolution {
     let is_waited_for = |question| {
         options.waits_for(question)
             && (options.wait == Wait::Always || options.headless.find_person().is_err())

@@ -10,6 +10,7 @@ use crate::question::form::{self, Ids};
 use crate::question::{Input, Select};
 use crate::question::{KindName, Question, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
+use crate::system::uncounted::Uncounted;
 use crate::system::{
     notes,
     streams::{self, Stream},
@@ -36,8 +37,8 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
             (question.name(), printable(question, answer.reply.clone()).value)
         });
         if args.shell {
-            return streams::print(values.map(assignment).collect::<Result<Vec<_>>>()?.concat())
-                .map(|()| Exit::SUCCESS);
+            let assignments = values.map(assignment).collect::<Result<Vec<_>>>()?.concat();
+            return Uncounted::repeatable().print_answer(&assignments).map(|()| Exit::SUCCESS);
         }
         let object = values.map(|(name, value)| (name, value.to_json())).collect();
         if common.json {
@@ -47,7 +48,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
             report.by = answered().find_map(|(_, answer)| answer.by.clone());
             report.print()?;
         } else {
-            streams::print(streams::json_line(&object)?)?;
+            Uncounted::repeatable().print_answer(&streams::json_line(&object)?)?;
         }
         Ok(Exit::SUCCESS)
     })

@@ -38,7 +38,7 @@ use std::ffi::OsString;
 use crate::adapters::{Tool, read};
 use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
-use crate::process::capture;
+use crate::process::watch::relay;
 use crate::system::streams;
 
 /// Runs the command that the arguments name. They start with the program's name.
@@ -48,8 +48,8 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
     }
     let command = match arguments {
         [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
-        [_, word, mark @ ..] if word == capture::RELAY => {
-            return Ok(capture::relay(mark.first().map(AsRef::as_ref)));
+        [_, word, mark @ ..] if word == relay::CALLBACK => {
+            return Ok(relay::run(mark.first().map(AsRef::as_ref)));
         }
         [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
         _ => {

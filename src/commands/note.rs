@@ -7,7 +7,7 @@ use crate::error::{Exit, Failure, Result};
 use crate::question::{Digester, Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
 use crate::style::Line;
-use crate::system::notes;
+use crate::system::{notes, watchers};
 use crate::terminal::Tty;
 use crate::text::level::Level;
 
@@ -32,8 +32,14 @@ pub fn run(NoteArgs { text, title, level, pause, timeout }: NoteArgs) -> Result<
     Ok(Exit::SUCCESS)
 }
 
+/// Has a message count as text that the script has printed, however it is shown.
+pub fn count(title: &str, text: &str) {
+    watchers::count(format!("{title}\n{text}\n").as_bytes());
+}
+
 pub fn print(title: &str, text: &str, level: Level) -> Result<()> {
     let theme = invocation::theme()?;
+    count(title, text);
     // Without colour, only a word can tell the level.
     let word = match level {
         Level::Warn => "Warning",

@@ -15,7 +15,7 @@ use crate::question::{Bytes, Confirm, Input, InputMode, Kind, KindName, RawAnswe
 use crate::question::{LocalOptions, PathInput};
 use crate::question::{Pattern, Question, Reply, Rules, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
-use crate::system::streams::{self};
+use crate::system::uncounted::Uncounted;
 use crate::text::{quoted, units};
 
 /// How an answer is printed without `--json`.
@@ -175,7 +175,7 @@ pub fn ask(
                 (report.replayed, report.by) = (answer.replayed, answer.by);
                 report.print()?;
             } else {
-                streams::print(format.apply(&reply))?;
+                Uncounted::repeatable().print_answer(&format.apply(&reply))?;
             }
             Ok(if reply.value == Value::Bool(false) { Exit::NO } else { Exit::SUCCESS })
         },

@@ -9,6 +9,7 @@ use crate::cli::{self, questions::Common};
 use crate::error::{Error, Result};
 use crate::question::{KindName, MASK, Question, Reply, Source, Value};
 use crate::system::streams::{self, Stream};
+use crate::system::uncounted::Uncounted;
 
 #[derive(Default, Serialize)]
 pub struct JsonReport {
@@ -48,7 +49,8 @@ impl JsonReport {
     }
 
     pub fn print(&self) -> Result<()> {
-        streams::print(streams::json_line(self)?)
+        // The report says whether the answer was replayed, so it differs in the next attempt.
+        Uncounted::varying(Stream::Stdout, None).print_answer(&streams::json_line(self)?)
     }
 
     /// Does a command's work and, under `--json`, prints the report if that fails.

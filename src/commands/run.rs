@@ -1,5 +1,6 @@
 //! `ask run`.
 
+use std::io::ErrorKind;
 use std::process::Command;
 
 use super::adopt::Links;
@@ -9,11 +10,12 @@ use super::run_answers::RunAnswers;
 use super::script::ScriptCall;
 use crate::cli::runs::RunArgs;
 use crate::environment::{self, Switch};
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Failure, Result};
 use crate::journal::{Attempt, AttemptEnd, NewAttempt, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
+use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
 use crate::system::notes;
 use crate::system::streams;
 use crate::system::streams::{Stream, StreamKind};
@@ -113,12 +115,35 @@ impl Launch<'_> {
     }
 
     fn supervise(&self, supervisor: &Supervisor, attempt: &Attempt, token: Token) -> Result<Exit> {
-        let mut control = RunControl::open();
-        let mut child = self.line.spawn(&mut self.command(token))?;
-        let exit = supervisor.wait(&mut child, &mut control)?.exit;
-        let exit = control.finish().unwrap_or(exit);
+        let mut command = self.command(token);
+        let options = WatchOptions { notices_keys: true, ..WatchOptions::default() };
+        let watch = Watch::start(&mut command, watched_streams(), options)?;
+        let mut control = RunControl::open(watch.watcher());
+        let child = self.line.spawn(&mut command);
+        drop(command);
+        let ending =
+            child.and_then(|mut it| supervisor.wait(&mut it, &mut [&mut control, &mut &watch]));
+        let stopped = control.finish();
+        let watched = watch.finish(ending.as_ref().is_ok_and(|ending| ending.interrupted))?;
+        let exit = stopped.unwrap_or(ending?.exit);
         // A journal that cannot be read is reported when the attempt ends.
         let _ = self.answers.as_ref().map(|answers| answers.note_unused(attempt));
-        Ok(exit)
+        // The script cannot know that its last output was lost, as on a full disk.
+        match watched.stdout.map(|passed| passed.result) {
+            Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
+                let error = Error::io(Failure::Failed, "pass on the script's stdout", error);
+                notes::report(&error);
+                Ok(if exit == Exit::SUCCESS { error.failure.exit() } else { exit })
+            }
+            _ => Ok(exit),
+        }
+    }
+}
+
+fn watched_streams() -> Streams<PassOn> {
+    let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(PassOn);
+    match streams::are_outputs_one_file() {
+        true => Streams::Merged(stdout),
+        false => Streams::Separate { stdout: Some(stdout), stderr: Some(stderr) },
     }
 }

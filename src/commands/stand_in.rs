@@ -84,10 +84,11 @@ impl StandIn<'_> {
     }
 
     fn pause(&self, pause: Question, common: &Common) -> Result<Outcome> {
-        if !self.has_person {
-            pause.detail.iter().try_for_each(|text| {
-                note::print(pause.header.as_deref().unwrap_or_default(), text, Level::Info)
-            })?;
+        let title = pause.header.as_deref().unwrap_or_default();
+        match &pause.detail {
+            Some(text) if self.has_person => note::count(title, text),
+            Some(text) => note::print(title, text, Level::Info)?,
+            None => {}
         }
         match note::wait_for_person(pause, asking::options(common)?) {
             Ok(has_timed_out) if has_timed_out && common.timeout.is_some() => Ok(Outcome::TimedOut),

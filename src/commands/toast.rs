@@ -8,10 +8,12 @@ use crate::error::{Exit, Result};
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
 use crate::style::Line;
-use crate::system::{notes, wait_limits::WaitLimits};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{notes, watchers};
 use crate::terminal::toast::Toast;
 
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
+    watchers::count(format!("{text}\n").as_bytes());
     let toast = Toast { level, text };
     if !toast.send() {
         notes::bypass_spinner();

@@ -9,6 +9,9 @@ use crate::process::file_text::FileText;
 use crate::prompt::Prompt;
 use crate::style::Line;
 use crate::system::streams::{self, Stream};
+use crate::system::uncounted::Uncounted;
+use crate::system::watchers;
+use crate::text::long_text::BLOCK;
 use crate::widgets::viewer::Viewer;
 
 pub fn run(path: Option<&Path>) -> Result<Exit> {
@@ -32,15 +35,28 @@ pub fn run(path: Option<&Path>) -> Result<Exit> {
 }
 
 /// Shows a file in the viewer if there is a person and a screen, and otherwise copies it to stdout.
+/// Either way, its text counts as printed.
 pub fn show(title: &str, file: File) -> Result<Exit> {
     let theme = invocation::theme()?;
     let person = Invocation::read()?.headless()?.find_person();
     match person.ok().filter(|_| Stream::Stdout.is_terminal() && !theme.is_plain) {
         Some(tty) => {
-            let mut viewer = Viewer::new(Line::plain(title), FileText::open(file)?);
+            let text = FileText::open(file)?;
+            let mut viewer = Viewer::new(Line::plain(title), text.clone());
             Prompt::full_screen(tty, theme)?.next_event(&mut viewer)?;
+            if !watchers::around().is_empty() {
+                for start in (0..text.size()).step_by(BLOCK as usize) {
+                    watchers::count(&text.read(start..start + BLOCK));
+                }
+            }
         }
-        None => streams::print_all_of(file)?,
+        None => {
+            let mut stdout = Uncounted::repeatable();
+            streams::end_on_broken_pipe(streams::for_each_block(file, |block| {
+                watchers::count(block);
+                stdout.write(block)
+            }))?;
+        }
     }
     Ok(Exit::SUCCESS)
 }

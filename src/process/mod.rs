@@ -1,6 +1,5 @@
 //! Starting commands, passing signals on to them, and moving their input and output.
 
-pub mod capture;
 pub mod command_line;
 pub mod file_text;
 mod group_probe;
@@ -11,3 +10,4 @@ pub mod list_reader;
 pub mod run_control;
 pub mod shell_function;
 pub mod supervisor;
+pub mod watch;

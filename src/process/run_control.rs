@@ -7,13 +7,16 @@ use crate::error::{Error, Exit};
 use crate::system::mailbox::{self, LINES, Mailbox};
 use crate::system::signals::{self, SIGKILL, SIGTERM, SignalGuard};
 use crate::system::streams::Stream;
+use crate::system::uncounted::Uncounted;
 use crate::system::wakeups::Wakeups;
+use crate::system::watchers::{Request, Watcher};
 use crate::system::{notes, processes};
 
 /// The first byte of a request to stop. The exit code and the sender's process id follow.
 const STOP: u8 = 1;
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(5);
+const FLUSH_WAIT: Duration = Duration::from_millis(500);
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 pub fn mailbox_name(run_pid: i32) -> String {
@@ -49,6 +52,8 @@ pub fn stop_script(run_pid: i32, error: &Error) -> bool {
 /// The side of `ask run`.
 pub struct RunControl {
     mailbox: Option<Mailbox>,
+    watcher: Option<Watcher>,
+    stderr: Uncounted,
     stopping: Option<Stopping>,
 }
 
@@ -62,8 +67,11 @@ struct Stopping {
 }
 
 impl RunControl {
-    pub fn open() -> Self {
-        Self { mailbox: Mailbox::open(&mailbox_name(processes::own_id())), stopping: None }
+    /// `watcher` is this process's own, whose output the adapters' lines must not overtake.
+    pub fn open(watcher: Option<&Watcher>) -> Self {
+        let mailbox = Mailbox::open(&mailbox_name(processes::own_id()));
+        let stderr = Uncounted::varying(Stream::Stderr, None);
+        Self { mailbox, watcher: watcher.cloned(), stderr, stopping: None }
     }
 
     /// Call this once the command has ended. If the script was stopped, it waits for the rest of it,
@@ -112,7 +120,12 @@ impl Companion for RunControl {
         for message in self.mailbox.as_ref().map(Mailbox::collect).unwrap_or_default() {
             match message[..] {
                 [STOP, code, a, b, c, d] => self.stop(code, i32::from_le_bytes([a, b, c, d])),
-                [LINES, ref lines @ ..] => _ = Stream::Stderr.write(lines),
+                [LINES, ref lines @ ..] if !lines.is_empty() => {
+                    if let Some(watcher) = &self.watcher {
+                        let _ = watcher.request(&Request::Flush, &[], FLUSH_WAIT);
+                    }
+                    let _ = self.stderr.write(lines);
+                }
                 _ => {}
             }
         }

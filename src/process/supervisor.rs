@@ -4,12 +4,20 @@ use std::fs::File;
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 use super::group_probe::GroupProbe;
 use crate::error::{Context, Exit, Result};
 use crate::system::processes;
-use crate::system::signals::{self, FATAL, SIGCHLD, SIGINT, SIGQUIT, SIGWINCH, SignalGuard};
+use crate::system::signals::{
+    self, FATAL, SIGCHLD, SIGCONT, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH, SignalGuard,
+};
 use crate::system::wakeups::Wakeups;
+
+/// After Ctrl-Z, an editor or a pager gets this long to put the screen back before we stop too.
+const STOP_DELAY: Duration = Duration::from_millis(60);
 
 /// How a command has ended.
 pub struct Ending {
@@ -25,10 +33,11 @@ pub trait Companion {
 
     fn add_wakeups<'a>(&'a self, _: &mut Wakeups<'a>) {}
 
-    /// Reacts to a new window size, and says whether the command must be told of it.
-    fn resize(&mut self) -> bool {
-        false
-    }
+    /// Is called before this process stops, as after Ctrl-Z.
+    fn stop(&mut self) {}
+
+    /// Is called when it goes on again.
+    fn resume(&mut self) {}
 }
 
 /// Waits for a command and passes signals on to it. Create it before starting the command, so that
@@ -39,12 +48,12 @@ pub struct Supervisor {
 
 impl Supervisor {
     pub fn new() -> Result<Self> {
-        Ok(Self { _signals: SignalGuard::start(&[SIGCHLD, SIGWINCH])? })
+        Ok(Self { _signals: SignalGuard::start(&[SIGCHLD, SIGWINCH, SIGTSTP, SIGCONT])? })
     }
 
-    pub fn wait(&self, child: &mut Child, companion: &mut dyn Companion) -> Result<Ending> {
+    pub fn wait(&self, child: &mut Child, companions: &mut [&mut dyn Companion]) -> Result<Ending> {
         let mut probe = cfg!(target_os = "macos").then(GroupProbe::start);
-        let mut interrupted = false;
+        let (mut interrupted, mut stop_at) = (false, None);
         loop {
             let status = child.try_wait().or_failed("wait for the command")?;
             let pass_on = |signal| {
@@ -58,18 +67,34 @@ impl Supervisor {
                     pass_on(signal);
                 }
             }
-            if signals::take(SIGWINCH) && companion.resize() {
-                pass_on(SIGWINCH);
-            }
             if let Some(status) = status {
                 return Ok(Ending { exit: exit_of(status), interrupted });
             }
-            companion.poll();
+            // The command decides whether Ctrl-Z stops the job, and this process follows.
+            if has_been_suspended(child) {
+                stop_at = Some(Instant::now() + STOP_DELAY);
+            } else if stop_at.take_if(|moment| *moment <= Instant::now()).is_some() {
+                companions.iter_mut().for_each(|companion| companion.stop());
+                signals::stop();
+            }
+            if signals::take(SIGCONT) {
+                stop_at = None;
+                companions.iter_mut().for_each(|companion| companion.resume());
+            }
+            companions.iter_mut().for_each(|companion| companion.poll());
             let mut wakeups = Wakeups::default();
-            companion.add_wakeups(&mut wakeups);
+            wakeups.at(stop_at);
+            companions.iter().for_each(|companion| companion.add_wakeups(&mut wakeups));
             wakeups.wait()?;
         }
     }
+}
+
+/// Says, once, that the command has stopped because of Ctrl-Z.
+fn has_been_suspended(child: &Child) -> bool {
+    let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
+    let status = waitid(WaitId::Pid(Pid::from_child(child)), options).ok().flatten();
+    status.and_then(|status| status.stopping_signal()) == Some(SIGTSTP)
 }
 
 pub fn exit_of(status: ExitStatus) -> Exit {

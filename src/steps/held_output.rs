@@ -5,7 +5,17 @@ use std::io::{self, Read};
 
 use crate::limits;
 use crate::process::input::temporary_file;
-use crate::system::{files, streams::Stream};
+use crate::system::files;
+use crate::system::uncounted::Uncounted;
+
+/// What is to become of the output that has not been shown yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Disposal {
+    Succeeded,
+    Failed,
+    /// The try has failed, and its output may hold a secret.
+    FailedWithSecret,
+}
 
 /// The output is kept on disk. If the disk is full, the rest goes into memory, because that must
 /// not fail the command.
@@ -36,7 +46,7 @@ impl HeldOutput {
         Ok(())
     }
 
-    pub fn release(self, to: Stream) -> io::Result<()> {
+    pub fn release(self, to: &mut Uncounted) -> io::Result<()> {
         self.file.map_or(Ok(()), |file| to.copy_from(file.take(self.on_disk)))?;
         to.write(&self.rest)
     }

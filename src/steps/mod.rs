@@ -29,6 +29,7 @@ use crate::question::{Digest, Digester};
 use crate::resolve::ResolveOptions;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
+use crate::system::watchers::{self, Request};
 use crate::system::{notes, unique_id};
 use crate::terminal::StatusLine;
 use crate::text::quoted;
@@ -122,6 +123,11 @@ impl<'a> Step<'a> {
             if is_last || self.retry.is_none() {
                 self.note_output(&result)?;
             }
+            // A finished `--once` step counts as one thing, whatever its tries have printed.
+            let may_still_succeed = !is_last && self.retry.is_some();
+            if !(self.once && (result.outcome.is_success() || may_still_succeed)) {
+                self.count_output(&result);
+            }
             if result.outcome.is_success() {
                 failures.reset();
             }
@@ -173,6 +179,14 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// Has the output count as printed, wherever it went.
+    fn count_output(&self, result: &TryResult) {
+        if let Some((watcher, output)) = watchers::around().first().zip(result.printed) {
+            let name = Digester::new("step name").add(self.name).finish();
+            let _ = watcher.request(&Request::CountStep { name, output }, &[], watchers::PATIENCE);
+        }
+    }
+
     fn new_try(&self, claim: Option<StepClaim>) -> Result<StepStart> {
         Ok(StepStart {
             id: unique_id()?,
@@ -211,7 +225,7 @@ impl<'a> Step<'a> {
             millis: started.elapsed().as_millis() as u64,
             output: result.kept.map(|kept| kept.size),
             stdout: KeptStdout {
-                captured: Stream::Stdout.is_captured(),
+                captured: watchers::is_captured(Stream::Stdout),
                 kept: result.kept.and_then(|kept| kept.stdout),
             },
             keeps: None,

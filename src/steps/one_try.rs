@@ -1,32 +1,29 @@
 //! One execution of a step's command.
 
-use std::io;
-use std::io::PipeReader;
+use std::io::{self, PipeReader};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Step;
-use super::StepDisplay;
-use super::held_output::HeldOutput;
+use super::held_output::{Disposal, HeldOutput};
 use super::json_error::JsonError;
 use super::recording::Recording;
 use super::secret_guard::SecretGuard;
-use super::sink::{Disposal, OutputSink};
+use super::sink::OutputSink;
 use super::spinner::{HiddenOutput, Spinner};
 use super::stdin::StepInput;
+use super::{Step, StepDisplay};
 use crate::environment;
-use crate::error::Failure;
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::journal::output::{self, KeptOutput, Recorder};
 use crate::journal::record::{Slot, StepOutcome};
 use crate::journal::{Attempt, EnclosingStep};
-use crate::process::capture::{Capture, CaptureResult, CapturedStream};
-use crate::process::supervisor::Companion;
-use crate::process::supervisor::Ending;
+use crate::process::supervisor::{Ending, Supervisor};
+use crate::process::watch::{Consumer, Counting, PassOn, Streams, Watch, WatchOptions, Watched};
+use crate::question::Digest;
 use crate::system::notes;
 use crate::system::signals::SIGINT;
-use crate::system::streams::Stream;
-use crate::terminal::CommandTerminals;
+use crate::system::streams::{self, Stream};
+use crate::system::uncounted::Uncounted;
 
 pub struct Try<'a> {
     pub step: &'a Step<'a>,
@@ -42,6 +39,8 @@ pub struct TryResult {
     /// Somebody wants the script to end, so nothing is tried again or asked.
     pub was_interrupted: bool,
     pub kept: Option<KeptOutput>,
+    /// The digest of what the command has printed, if that is anything.
+    pub printed: Option<Digest>,
     /// The end of the output. It is empty if the output must not be shown again.
     pub output_tail: Vec<u8>,
     /// Why stdout could not be passed on, unless its reader simply stopped reading.
@@ -58,63 +57,83 @@ impl TryResult {
     }
 }
 
+/// What becomes of a try's output, besides being passed on. Both streams share it.
+#[derive(Clone)]
+struct Keeping {
+    recording: Arc<Mutex<Recording>>,
+    /// The output that a spinner stands in for.
+    hidden: Option<Arc<HiddenOutput>>,
+}
+
+impl Keeping {
+    fn recording(&self) -> MutexGuard<'_, Recording> {
+        self.recording.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, stream: Stream, bytes: &[u8]) {
+        if !self.recording().add(stream, bytes)
+            && let Some(hidden) = &self.hidden
+        {
+            hidden.mark_secret();
+        }
+    }
+}
+
+/// Receives one of the command's streams.
+struct TryOutput {
+    stream: Stream,
+    is_merged: bool,
+    keeping: Keeping,
+    json_error: JsonError,
+    sink: OutputSink,
+}
+
+impl Consumer for TryOutput {
+    fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()> {
+        self.keeping.add(self.stream, bytes);
+        let may_be_note = self.is_merged && counting == Counting::Uncounted;
+        if self.stream == Stream::Stdout && !may_be_note {
+            self.json_error.feed(bytes);
+        }
+        self.sink.write(bytes, counting)
+    }
+}
+
 impl Try<'_> {
     pub fn run(&self) -> Result<TryResult> {
         let (mut command, _function_pipe) = self.command()?;
-        let mut status = match &self.step.display {
-            StepDisplay::Spinner(status) => Some(status.borrow_mut()),
-            _ => None,
+        let keeping = Keeping {
+            recording: Arc::new(self.recording(&mut command).into()),
+            hidden: self.step.has_spinner().then(|| Arc::new(HiddenOutput::new())),
         };
-        let hidden = status.as_ref().map(|_| HiddenOutput::new());
-        let capture = self.capture(&mut command)?;
-        let recording = Mutex::new(self.recording(&mut command));
-        let record = |stream, bytes: &[u8]| {
-            if !recording.lock().unwrap_or_else(PoisonError::into_inner).add(stream, bytes) {
-                hidden.iter().for_each(HiddenOutput::mark_secret);
-            }
-        };
-        let (mut stdout_sink, mut stderr_sink) = self.sinks(hidden.as_ref());
-        let mut json_error = JsonError::default();
-        let on_stdout = |bytes: &[u8]| {
-            record(Stream::Stdout, bytes);
-            json_error.feed(bytes);
-            stdout_sink.write(bytes)
-        };
-        let on_stderr = |bytes: &[u8]| {
-            record(Stream::Stderr, bytes);
-            stderr_sink.write(bytes)
-        };
-        let terminals = CommandTerminals::of(&capture);
-        let companion: Box<dyn Companion> = match status.as_mut().zip(hidden.as_ref()) {
-            Some((status, hidden)) => {
-                Box::new(Spinner::new(self.step.name, status, hidden, terminals))
-            }
-            None => Box::new(terminals),
-        };
-        let CaptureResult { ending, stdout: passed } =
-            capture.run((self.step.command, command), (on_stdout, on_stderr), companion)?;
+        let (ending, watched) = self.watch(command, &keeping)?;
         let ending = ending.unwrap_or_else(|mut error| {
             if error.failure == Failure::NotFound {
                 error = error.hint(r#"if it is a shell function, put this above the step: eval "$(ask init bash)""#);
             }
             notes::report(&error);
-            record(Stream::Stderr, format!("ask: {error}\n").as_bytes());
+            keeping.add(Stream::Stderr, format!("ask: {error}\n").as_bytes());
             Ending { exit: error.failure.exit(), interrupted: false }
         });
+        let (json_error, stdout_sink, passed) = match watched.stdout {
+            Some(it) => (it.consumer.json_error, Some(it.consumer.sink), it.result),
+            None => (JsonError::NotJson, None, Ok(())),
+        };
 
         let outcome = outcome_of(&ending, json_error);
-        let mut recording = recording.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut recording = std::mem::take(&mut *keeping.recording());
         let disposal = match recording.discard_if_secret() {
             _ if outcome.is_success() => Disposal::Succeeded,
             true => Disposal::FailedWithSecret,
             false => Disposal::Failed,
         };
-        if passed.is_err() || !outcome.is_success() {
+        if passed.is_err() || stdout_sink.is_none() || !outcome.is_success() {
             recording.discard_stdout();
         }
-        let passed = passed.and_then(|()| stdout_sink.finish(disposal));
-        let _ = stderr_sink.finish(disposal);
-        hidden.iter().for_each(|hidden| hidden.finish(disposal));
+        let passed = passed.and_then(|()| stdout_sink.map_or(Ok(()), |sink| sink.finish(disposal)));
+        if let Some(hidden) = &keeping.hidden {
+            hidden.finish(disposal);
+        }
         let (kept, tail) = recording.finish(self.step.name);
         let reader_left =
             matches!(&passed, Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
@@ -125,12 +144,44 @@ impl Try<'_> {
                 || ending.exit == Exit::Signal(SIGINT)
                 || reader_left,
             kept,
+            printed: watched.printed,
             output_tail: if self.step.record { tail } else { Vec::new() },
-            stdout_error: passed
-                .or_failed("pass on the command's stdout")
-                .err()
-                .filter(|_| !reader_left),
+            stdout_error: match passed {
+                Err(_) if reader_left => None,
+                passed => passed.or_failed("pass on the command's stdout").err(),
+            },
         })
+    }
+
+    /// Runs the command to its end. The inner error says why it could not be started.
+    fn watch(
+        &self,
+        mut command: Command,
+        keeping: &Keeping,
+    ) -> Result<(Result<Ending>, Watched<TryOutput>)> {
+        let once_in_run = self.run.filter(|_| self.step.once);
+        let marker = once_in_run.map(|(it, _)| output::late_output_marker(&it.run, self.id));
+        let options = WatchOptions { late_output_marker: marker, ..WatchOptions::default() };
+        let supervisor = Supervisor::new()?;
+        let watch = Watch::start(&mut command, self.streams(keeping), options)?;
+        if let Some((attempt, slot)) = self.run {
+            let mut token = attempt.token.clone();
+            token.enter(EnclosingStep { slot, id: self.id.to_owned() });
+            command.env(environment::RUN, token.encode());
+        }
+        let child = self.step.command.spawn(&mut command);
+        drop(command);
+        let ending = match (child, &self.step.display, &keeping.hidden) {
+            (Err(error), ..) => Err(error),
+            (Ok(mut child), StepDisplay::Spinner(status), Some(hidden)) => {
+                let (status, wants_keys) = (&mut *status.borrow_mut(), || watch.wants_keys());
+                let mut spinner = Spinner::new(self.step.name, status, hidden, &wants_keys);
+                Ok(supervisor.wait(&mut child, &mut [&mut spinner, &mut &watch])?)
+            }
+            (Ok(mut child), ..) => Ok(supervisor.wait(&mut child, &mut [&mut &watch])?),
+        };
+        let watched = watch.finish(ending.as_ref().is_ok_and(|ending| ending.interrupted))?;
+        Ok((ending, watched))
     }
 
     /// Builds the command. For a shell function there is also a pipe, which must stay open until
@@ -143,11 +194,13 @@ impl Try<'_> {
             None => (self.step.command.command(), None),
         };
         command.stdin(self.input.for_try()?);
-        command.envs(self.step.has_spinner().then_some((environment::SPINNER, "1")));
-        if let Some((attempt, slot)) = self.run {
-            let mut token = attempt.token.clone();
-            token.enter(EnclosingStep { slot, id: self.id.to_owned() });
-            command.env(environment::RUN, token.encode());
+        if self.step.has_spinner() {
+            command.env(environment::SPINNER, "1");
+        }
+        let is_seen = Stream::Stdout.is_terminal() || Stream::Stderr.is_terminal();
+        if is_seen && self.needs_output() && (self.step.record || self.step.has_spinner()) {
+            // A script should not stop at a pager that `git log` starts by itself.
+            command.env("PAGER", "cat").env("GIT_PAGER", "cat");
         }
         Ok((command, pipe))
     }
@@ -157,34 +210,41 @@ impl Try<'_> {
         self.run.is_some() || self.step.retry.is_some() || self.step.has_spinner()
     }
 
-    fn capture(&self, command: &mut Command) -> Result<Capture> {
-        let mut attach = |stream, is_wanted: bool| {
-            let is_wanted = is_wanted && self.needs_output();
-            is_wanted.then(|| CapturedStream::attach(command, stream)).transpose()
+    fn streams(&self, keeping: &Keeping) -> Streams<TryOutput> {
+        let step = self.step;
+        // The others must know which bytes are stdout, to print them again or to hold them back.
+        let is_plain = !(step.once || step.retry.is_some() || step.has_spinner());
+        let is_merged = is_plain && streams::are_outputs_one_file();
+        let output = |stream: Stream| {
+            let keeps_terminal =
+                !(step.record || step.has_spinner() || step.once && self.run.is_some());
+            if !self.needs_output() || keeps_terminal && stream.is_terminal() {
+                return None;
+            }
+            let (sink, json_error) = (self.sink(stream, keeping), JsonError::default());
+            Some(TryOutput { stream, is_merged, keeping: keeping.clone(), json_error, sink })
         };
-        let sees_all = self.step.record || self.step.has_spinner();
-        // Even under `--no-record`, a stdout that is no terminal may hold a JSON error.
-        let mut stdout = attach(Stream::Stdout, sees_all || !Stream::Stdout.is_terminal())?;
-        if let (Some(stdout), Some((attempt, _)), true) = (&mut stdout, self.run, self.step.once) {
-            stdout.late_output_marker = Some(output::late_output_marker(&attempt.run, self.id));
+        match output(Stream::Stdout) {
+            Some(both) if is_merged => Streams::Merged(both),
+            stdout => Streams::Separate { stdout, stderr: output(Stream::Stderr) },
         }
-        Ok(Capture { stdout, stderr: attach(Stream::Stderr, sees_all)? })
+    }
+
+    fn sink(&self, stream: Stream, keeping: &Keeping) -> OutputSink {
+        let is_data = stream == Stream::Stdout && !stream.is_terminal();
+        match &keeping.hidden {
+            _ if is_data && self.step.retry.is_some() => OutputSink::HoldBack(HeldOutput::new()),
+            Some(hidden) if !is_data => OutputSink::Spinner(hidden.clone()),
+            _ if !self.step.once && self.step.retry.is_none() => OutputSink::PassOn(PassOn(stream)),
+            _ if stream == Stream::Stdout => OutputSink::Uncounted(Uncounted::repeatable()),
+            _ => OutputSink::Uncounted(Uncounted::varying(stream, None)),
+        }
     }
 
     fn recording(&self, command: &mut Command) -> Recording {
         let run = self.run.filter(|_| self.step.record);
         let recorder = run.map(|(it, _)| Recorder::create(&it.run, self.id, self.step.once));
         Recording::new(self.needs_output().then(|| SecretGuard::start(command)), recorder)
-    }
-
-    fn sinks<'a>(&self, hidden: Option<&'a HiddenOutput>) -> (OutputSink<'a>, OutputSink<'a>) {
-        let shown = |stream| hidden.map_or(OutputSink::PassThrough(stream), OutputSink::Spinner);
-        let stdout = match self.step.retry {
-            _ if Stream::Stdout.is_terminal() => shown(Stream::Stdout),
-            Some(_) => OutputSink::HoldBack(HeldOutput::new()),
-            None => OutputSink::PassThrough(Stream::Stdout),
-        };
-        (stdout, shown(Stream::Stderr))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::environment::StepMailboxes;
+use crate::environment;
 use crate::system::mailbox::{self, Mailbox};
 use crate::system::processes;
 
@@ -21,7 +21,9 @@ impl SecretGuard {
     /// Starts listening, and tells the command where to report a secret.
     pub fn start(command: &mut Command) -> Self {
         let name = mailbox_name(processes::own_id());
-        command.env(StepMailboxes::Secret.name(), StepMailboxes::Secret.with(&[&name]));
+        let outer = environment::secret_guards().map(str::to_owned);
+        let names: Vec<_> = [name.clone()].into_iter().chain(outer).collect();
+        command.env(environment::SECRET_GUARDS, names.join(" "));
         let mailboxes = [Mailbox::open_public(&name), Mailbox::open(&name)];
         Self { mailboxes: mailboxes.into_iter().flatten().collect(), has_seen_secret: false }
     }
@@ -41,8 +43,8 @@ impl SecretGuard {
 /// Reports to every step around this process that it is about to ask for a secret.
 pub fn report_secret() {
     // `sudo` and `env -i` drop the variable, but the steps are still among the ancestors.
-    let ancestors = processes::ancestors().map(mailbox_name);
-    for name in StepMailboxes::Secret.list().map(str::to_owned).chain(ancestors) {
+    let ancestors = processes::ancestors_of(processes::own_id()).map(mailbox_name);
+    for name in environment::secret_guards().map(str::to_owned).chain(ancestors) {
         if !mailbox::send_public(&name, b"secret") {
             mailbox::send(&name, b"secret");
         }

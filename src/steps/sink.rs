@@ -1,33 +1,30 @@
 //! Where one of a step's output streams goes.
 
 use std::io;
+use std::sync::Arc;
 
-use super::held_output::HeldOutput;
+use super::held_output::{Disposal, HeldOutput};
 use super::spinner::HiddenOutput;
+use crate::process::watch::{Consumer, Counting, PassOn};
 use crate::system::streams::Stream;
+use crate::system::uncounted::Uncounted;
 
-pub enum OutputSink<'a> {
+pub enum OutputSink {
     /// A spinner is shown in place of the output.
-    Spinner(&'a HiddenOutput),
-    /// The output goes to this stream of ours as it comes.
-    PassThrough(Stream),
+    Spinner(Arc<HiddenOutput>),
+    /// The output goes on as it comes, as text that the script has printed.
+    PassOn(PassOn),
+    /// The output goes on as it comes, and the step decides at its end whether it counts.
+    Uncounted(Uncounted),
     /// Under `--retry`, stdout waits until it is known whether the try has succeeded.
     HoldBack(HeldOutput),
 }
 
-/// What is to become of the output that a sink has not shown yet.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Disposal {
-    Succeeded,
-    Failed,
-    /// The try has failed, and its output may hold a secret.
-    FailedWithSecret,
-}
-
-impl OutputSink<'_> {
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+impl OutputSink {
+    pub fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()> {
         match self {
-            Self::PassThrough(stream) => stream.write(bytes),
+            Self::PassOn(stream) => stream.write(bytes, counting),
+            Self::Uncounted(stream) => stream.write(bytes),
             Self::HoldBack(held) => held.add(bytes),
             Self::Spinner(hidden) => hidden.add(bytes),
         }
@@ -35,8 +32,12 @@ impl OutputSink<'_> {
 
     pub fn finish(self, disposal: Disposal) -> io::Result<()> {
         match (self, disposal) {
-            (Self::HoldBack(held), Disposal::Succeeded) => held.release(Stream::Stdout),
-            (Self::HoldBack(held), Disposal::Failed) => held.release(Stream::Stderr),
+            (Self::HoldBack(held), Disposal::Succeeded) => {
+                held.release(&mut Uncounted::repeatable())
+            }
+            (Self::HoldBack(held), Disposal::Failed) => {
+                held.release(&mut Uncounted::varying(Stream::Stderr, None))
+            }
             _ => Ok(()),
         }
     }

@@ -4,14 +4,14 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::held_output::HeldOutput;
-use super::sink::Disposal;
+use super::held_output::{Disposal, HeldOutput};
 use crate::process::supervisor::Companion;
 use crate::style::Line;
 use crate::system::notes;
 use crate::system::streams::Stream;
+use crate::system::uncounted::Uncounted;
 use crate::system::wakeups::Wakeups;
-use crate::terminal::{CommandTerminals, StatusLine};
+use crate::terminal::StatusLine;
 use crate::text::excerpt::Excerpt;
 use crate::text::{escape, units};
 
@@ -26,6 +26,7 @@ pub struct HiddenOutput(Mutex<Hidden>);
 struct Hidden {
     /// This is `None` once the output has been revealed, after which it passes through.
     held: Option<HeldOutput>,
+    stderr: Uncounted,
     tail: Vec<u8>,
     last_write: Instant,
     may_hold_secret: bool,
@@ -35,6 +36,7 @@ impl HiddenOutput {
     pub fn new() -> Self {
         Self(Mutex::new(Hidden {
             held: Some(HeldOutput::new()),
+            stderr: Uncounted::varying(Stream::Stderr, None),
             tail: Vec::new(),
             last_write: Instant::now(),
             may_hold_secret: false,
@@ -47,7 +49,7 @@ impl HiddenOutput {
 
     pub fn add(&self, bytes: &[u8]) -> io::Result<()> {
         let hidden = &mut *self.lock();
-        let Some(held) = &mut hidden.held else { return Stream::Stderr.write(bytes) };
+        let Some(held) = &mut hidden.held else { return hidden.stderr.write(bytes) };
         // Too much output must not fail the command, and its end matters most.
         if held.add(bytes).is_err() {
             *held = HeldOutput::new();
@@ -67,7 +69,7 @@ impl HiddenOutput {
     fn reveal(&self) {
         let mut hidden = self.lock();
         if let Some(held) = hidden.held.take().filter(|_| !hidden.may_hold_secret) {
-            let _ = held.release(Stream::Stderr);
+            let _ = held.release(&mut hidden.stderr);
         }
     }
 
@@ -108,7 +110,8 @@ pub struct Spinner<'a> {
     title: &'a str,
     status: &'a mut StatusLine,
     output: &'a HiddenOutput,
-    terminals: CommandTerminals,
+    /// Says whether the command reads single keys.
+    wants_keys: &'a dyn Fn() -> bool,
     started: Instant,
     /// This is `None` once the spinner has made way for good.
     next_frame: Option<Instant>,
@@ -119,10 +122,10 @@ impl<'a> Spinner<'a> {
         title: &'a str,
         status: &'a mut StatusLine,
         output: &'a HiddenOutput,
-        terminals: CommandTerminals,
+        wants_keys: &'a dyn Fn() -> bool,
     ) -> Self {
         let started = Instant::now();
-        Self { title, status, output, terminals, started, next_frame: Some(started) }
+        Self { title, status, output, wants_keys, started, next_frame: Some(started) }
     }
 
     fn draw(&mut self) {
@@ -142,11 +145,10 @@ impl<'a> Spinner<'a> {
 impl Companion for Spinner<'_> {
     fn poll(&mut self) {
         // A pager or an editor that nobody can see would look like a hang.
-        if self.next_frame.take_if(|_| self.terminals.wants_keys()).is_some() {
+        if self.next_frame.take_if(|_| (self.wants_keys)()).is_some() {
             self.status.erase();
             self.output.reveal();
         }
-        self.terminals.poll();
         if self.next_frame.is_some_and(|due| due <= Instant::now()) {
             self.draw();
             self.next_frame = Some(Instant::now() + StatusLine::FRAME_INTERVAL);
@@ -155,11 +157,10 @@ impl Companion for Spinner<'_> {
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
         wakeups.at(self.next_frame);
-        self.terminals.add_wakeups(wakeups);
     }
 
-    fn resize(&mut self) -> bool {
-        self.terminals.resize()
+    fn stop(&mut self) {
+        self.status.erase();
     }
 }
 

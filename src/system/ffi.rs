@@ -25,6 +25,9 @@ pub const UNKNOWN_SENDER: i32 = -1;
 pub static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
 pub static STDOUT_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
+/// The `si_code` of a SIGIO that announces room for output, on Linux.
+const POLL_OUT: i32 = 2;
+
 /// What a process does on a signal.
 pub struct Action(libc::sigaction);
 
@@ -49,6 +52,10 @@ impl Action {
                 // SAFETY: a code of 0 or less means that a process sent it, and `si_pid` is set.
                 let sender = (info.si_code <= 0).then(|| unsafe { info.si_pid() });
                 INTERRUPT_SENDER.store(sender.unwrap_or(UNKNOWN_SENDER), SeqCst);
+            }
+            // A terminal also sends SIGIO when it has room for output again.
+            if cfg!(target_os = "linux") && signal == libc::SIGIO && info.si_code == POLL_OUT {
+                return;
             }
             CAUGHT.fetch_or(1 << signal, SeqCst);
             waker::wake();
@@ -181,6 +188,41 @@ pub fn duplicate(descriptor: i32) -> Option<std::fs::File> {
 pub fn owns_terminal(terminal: BorrowedFd) -> bool {
     // SAFETY: takes no pointers. As with `session_of`, either result may be 0.
     unsafe { libc::tcgetpgrp(terminal.as_raw_fd()) == libc::getpgrp() }
+}
+
+/// Returns the group that the terminal sends its keys to, if it is this process's terminal.
+pub fn foreground_group(terminal: BorrowedFd) -> Option<i32> {
+    // SAFETY: takes no pointers.
+    Some(unsafe { libc::tcgetpgrp(terminal.as_raw_fd()) }).filter(|&group| group >= 0)
+}
+
+/// Has the system send SIGIO whenever input arrives at a terminal, until that is closed.
+pub fn signal_on_input(terminal: BorrowedFd) -> io::Result<()> {
+    let set = |command, value: i32| {
+        // SAFETY: these commands take a number, and no pointer.
+        match unsafe { libc::fcntl(terminal.as_raw_fd(), command, value) } {
+            -1 => Err(io::Error::last_os_error()),
+            _ => Ok(()),
+        }
+    };
+    if cfg!(target_os = "linux") {
+        const F_SETSIG: i32 = 10;
+        // Without an owner the whole job would get the signal, and on Linux die of it. Naming the
+        // signal makes it say why it was sent.
+        set(libc::F_SETOWN, std::process::id() as i32)?;
+        set(F_SETSIG, libc::SIGIO)?;
+    }
+    set(libc::F_SETFL, libc::O_ASYNC)
+}
+
+/// In packet mode, each read of our end of a pseudo-terminal starts with a status byte.
+pub fn set_packet_mode(terminal: BorrowedFd, is_on: bool) -> io::Result<()> {
+    let flag = libc::c_int::from(is_on);
+    // SAFETY: TIOCPKT reads one `int`.
+    match unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCPKT as _, &flag) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
 }
 
 /// Waits until a descriptor can be read, and says which ones can. None can if the time has passed

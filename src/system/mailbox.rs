@@ -15,7 +15,6 @@ pub const LONGEST_MESSAGE: usize = 2048;
 pub const LINES: u8 = 0xff;
 
 pub struct Mailbox {
-    name: String,
     socket: UnixDatagram,
     /// The socket's file, which a public mailbox does not have.
     path: Option<PathBuf>,
@@ -26,29 +25,18 @@ impl Mailbox {
     pub fn open(name: &str) -> Option<Self> {
         let path = path_of(name)?;
         let _ = fs::remove_file(&path);
-        Self::bind(name, &SocketAddr::from_pathname(&path).ok()?, Some(path))
+        Self::bind(&SocketAddr::from_pathname(&path).ok()?, Some(path))
     }
 
     /// Opens a mailbox that every user can send to, and that needs no folder. Only Linux has these.
     pub fn open_public(name: &str) -> Option<Self> {
-        Self::bind(name, &public_address(name)?, None)
+        Self::bind(&public_address(name)?, None)
     }
 
-    fn bind(name: &str, address: &SocketAddr, path: Option<PathBuf>) -> Option<Self> {
+    fn bind(address: &SocketAddr, path: Option<PathBuf>) -> Option<Self> {
         let socket = UnixDatagram::bind_addr(address).ok()?;
         socket.set_nonblocking(true).ok()?;
-        Some(Self { name: name.to_owned(), socket, path })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Replies to each [`call`] that has arrived.
-    pub fn acknowledge(&self) {
-        for caller in self.collect() {
-            send(&String::from_utf8_lossy(&caller), b"done");
-        }
+        Some(Self { socket, path })
     }
 
     /// Takes the messages that have arrived.
@@ -101,15 +89,6 @@ fn send_to(address: &SocketAddr, message: &[u8]) -> Option<usize> {
     let socket = UnixDatagram::unbound().ok()?;
     socket.set_nonblocking(true).ok()?;
     socket.send_to_addr(message, address).ok()
-}
-
-/// Waits until the owner of a mailbox, if there is one, has acknowledged this call.
-pub fn call(name: &str, timeout: Duration) {
-    if let Some(own) = Mailbox::open(&name_for_process("caller", processes::own_id()))
-        && send(name, own.name.as_bytes())
-    {
-        let _ = super::wait_readable([Some(own.as_fd())], Some(timeout));
-    }
 }
 
 fn path_of(name: &str) -> Option<PathBuf> {

@@ -12,10 +12,12 @@ pub mod signals;
 pub mod streams;
 pub mod task;
 pub mod terminal_id;
+pub mod uncounted;
 pub mod user;
 pub mod wait_limits;
 pub mod waker;
 pub mod wakeups;
+pub mod watchers;
 
 pub use ffi::wait_readable;
 

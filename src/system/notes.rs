@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::streams::{self, Stream};
 use super::terminal_id::TerminalId;
-use super::{ffi, mailbox};
-use crate::environment;
-use crate::environment::{StepMailboxes, Switch};
+use super::uncounted::Uncounted;
+use super::{ffi, mailbox, watchers};
+use crate::environment::{self, Switch};
 use crate::error::Error;
 use crate::style::Line;
 use crate::text;
@@ -116,40 +116,45 @@ pub fn write_styled(lines: impl IntoIterator<Item = Line>) {
 pub fn write(lines: &str) {
     match destination() {
         Destination::Run(name) => _ = send_to_run(name, lines),
-        Destination::Stream(stream) => write_to(stream, lines),
-        Destination::Terminal => File::options()
-            .write(true)
-            .open("/dev/tty")
-            .into_iter()
-            .for_each(|tty| write_to(tty, lines)),
+        Destination::Stream(stream) => {
+            // Inside a run or a step, a terminal is a pseudo-terminal that leads to the real one.
+            let is_terminal = ffi::owns_terminal(stream.as_fd())
+                || stream.is_terminal() && watchers::of(*stream).is_some();
+            if !(is_terminal && send_to_open_prompt(lines)) && has_room(stream) {
+                // There is nowhere left to report a broken stderr, and it must not cost the answer.
+                let _ = Uncounted::varying(*stream, time_left()).write(&over_spinner(lines));
+            }
+        }
+        Destination::Terminal => {
+            let Ok(tty) = File::options().write(true).open("/dev/tty") else { return };
+            watchers::flush();
+            if !(ffi::owns_terminal(tty.as_fd()) && send_to_open_prompt(lines)) && has_room(&tty) {
+                let _ = streams::write_all(tty, &over_spinner(lines));
+            }
+        }
     }
 }
 
-fn write_to(stream: impl AsFd, lines: &str) {
+/// Returns how long a message may wait for its reader.
+fn time_left() -> Option<Duration> {
     const SHORTEST_WAIT: Duration = Duration::from_millis(200);
-    if send_to_open_prompt(&stream, lines) {
-        return;
-    }
-    // Another process's spinner may be to the right of the cursor.
-    let erase = if is_styled() { "\x1b[K" } else { "" };
-    let timeout = DEADLINE
-        .get()
-        .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT));
-    if timeout.is_none() || streams::wait_writable(&stream, timeout) {
-        // There is nowhere left to report a broken stderr, and it must not cost the answer.
-        let _ = streams::write_all(stream, [erase, lines].concat().as_bytes());
-    }
+    DEADLINE.get().map(|end| end.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT))
+}
+
+fn has_room(stream: impl AsFd) -> bool {
+    time_left().is_none_or(|time| streams::wait_writable(stream, Some(time)))
+}
+
+/// Erases another process's spinner, which may be to the right of the cursor.
+fn over_spinner(lines: &str) -> Vec<u8> {
+    [if is_styled() { "\x1b[K" } else { "" }, lines].concat().into_bytes()
 }
 
 /// Hands lines to the prompt that is on the screen, which prints them above itself. Under
 /// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
-fn send_to_open_prompt(stream: impl AsFd, lines: &str) -> bool {
-    // Inside a step, stderr is a pseudo-terminal whose output is passed on to the real one.
-    let is_inside_step = || goes_to_terminal() && StepMailboxes::Output.list().next().is_some();
+fn send_to_open_prompt(lines: &str) -> bool {
     let message = [&[mailbox::LINES], lines.as_bytes()].concat();
-    message.len() <= mailbox::LONGEST_MESSAGE
-        && (ffi::owns_terminal(stream.as_fd()) || is_inside_step())
-        && send_to_terminal_holder(&message)
+    message.len() <= mailbox::LONGEST_MESSAGE && send_to_terminal_holder(&message)
 }
 
 /// Sends a message to the process that holds this terminal, and says whether there is one.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::ffi;
 
@@ -15,7 +15,7 @@ fn status_fields(pid: i32) -> Option<Vec<String>> {
     Some(String::from_utf8_lossy(fields).split_whitespace().map(str::to_owned).collect())
 }
 
-fn parent_of(pid: i32) -> Option<i32> {
+pub fn parent_of(pid: i32) -> Option<i32> {
     status_fields(pid)?.get(1)?.parse().ok().filter(|&parent| parent > 0)
 }
 
@@ -33,10 +33,47 @@ pub fn is_alive(pid: i32) -> bool {
     ffi::session_of(pid).is_some() && !status_fields(pid).is_some_and(is_zombie)
 }
 
-/// Returns this process's parent, its grandparent and so on. Without `/proc` only the parent is
-/// known.
-pub fn ancestors() -> impl Iterator<Item = i32> {
-    std::iter::successors(Some(parent_id()), |&pid| parent_of(pid)).take(256)
+/// Returns the parent of a process, its grandparent and so on. Without `/proc`, only this process's
+/// own parent is known.
+pub fn ancestors_of(pid: i32) -> impl Iterator<Item = i32> {
+    let parent = if pid == own_id() { Some(parent_id()) } else { parent_of(pid) };
+    std::iter::successors(parent, |&pid| parent_of(pid)).take(256)
+}
+
+/// Says whether a process is at work, or waiting for a disk.
+pub fn is_running(pid: i32) -> bool {
+    status_fields(pid).is_some_and(|fields| fields.first().is_some_and(|it| it == "R" || it == "D"))
+}
+
+/// Says whether a process is waiting for time to pass, or for room in a pipe.
+pub fn is_delayed(pid: i32) -> bool {
+    let place = fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
+    place.contains("nanosleep") || place.contains("pipe_write")
+}
+
+/// Returns the name of the program that a process runs.
+pub fn name_of(pid: i32) -> String {
+    fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default().trim_end().to_owned()
+}
+
+pub fn command_words(pid: i32) -> Vec<String> {
+    let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// Returns all that a process has started, without looking at any other process. Only Linux can.
+pub fn descendants(root: i32) -> Option<Vec<i32>> {
+    fs::metadata(format!("/proc/{root}/task/{root}/children")).ok()?;
+    let (mut found, mut parents) = (Vec::new(), vec![root]);
+    while let Some(parent) = parents.pop() {
+        for thread in fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten() {
+            let list = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            let children = list.split_whitespace().filter_map(|pid| pid.parse::<i32>().ok());
+            found.extend(children.clone());
+            parents.extend(children);
+        }
+    }
+    Some(found)
 }
 
 /// Returns a process and all that it has started, parents first.
@@ -72,6 +109,12 @@ fn all_with_parents() -> Vec<(i32, i32)> {
 pub fn send_signal(pid: i32, signal: i32) {
     if let (Some(pid), Some(signal)) = (Pid::from_raw(pid), Signal::from_named_raw(signal)) {
         let _ = kill_process(pid, signal);
+    }
+}
+
+pub fn send_signal_to_group(group: i32, signal: i32) {
+    if let (Some(group), Some(signal)) = (Pid::from_raw(group), Signal::from_named_raw(signal)) {
+        let _ = kill_process_group(group, signal);
     }
 }
 

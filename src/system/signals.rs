@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 pub use libc::{
-    SIGCHLD, SIGCONT, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTOU, SIGUSR1, SIGUSR2,
+    SIGCHLD, SIGCONT, SIGINT, SIGIO, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTOU, SIGUSR1, SIGUSR2,
     SIGWINCH,
 };
 use rustix::process::{self, Resource, Rlimit, Signal};
@@ -68,10 +68,11 @@ impl SignalGuard {
     }
 
     /// A signal that the caller ignores, as under `nohup` or `trap '' INT`, stays ignored. SIGCHLD
-    /// is the exception, because a child's exit status would be lost.
+    /// and SIGIO are the exceptions, because an exit status or a key would go unnoticed.
     fn install(signals: impl IntoIterator<Item = i32>, action: &Action) -> Self {
         LIVE_GUARDS.fetch_add(1, SeqCst);
-        let is_wanted = |&signal: &i32| signal == SIGCHLD || !Action::current(signal).ignores();
+        let is_wanted =
+            |&signal: &i32| matches!(signal, SIGCHLD | SIGIO) || !Action::current(signal).ignores();
         let wanted = signals.into_iter().filter(is_wanted);
         Self { replaced: wanted.map(|signal| (signal, action.install(signal))).collect() }
     }

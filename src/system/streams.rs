@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::ffi::{self, STDOUT_WAS_CLOSED};
 use crate::error::{Context, Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stream {
     Stdin,
     Stdout,
@@ -21,21 +21,27 @@ pub enum Stream {
 
 impl AsFd for Stream {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        match self {
-            Self::Stdin => rustix::stdio::stdin(),
-            Self::Stdout => rustix::stdio::stdout(),
-            Self::Stderr => rustix::stdio::stderr(),
-        }
+        self.descriptor()
     }
 }
 
 /// Tells one pipe or file from every other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FileId(u64, u64);
 
-#[allow(clippy::unnecessary_cast, reason = "the fields have other types on macOS")]
+impl From<fs::Stat> for FileId {
+    #[allow(clippy::unnecessary_cast, reason = "the fields have other types on macOS")]
+    fn from(stat: fs::Stat) -> Self {
+        Self(stat.st_dev as u64, stat.st_ino as u64)
+    }
+}
+
 pub fn identity(file: impl AsFd) -> Option<FileId> {
-    fs::fstat(file).ok().map(|stat| FileId(stat.st_dev as u64, stat.st_ino as u64))
+    fs::fstat(file).ok().map(FileId::from)
+}
+
+pub fn identity_at(path: &str) -> Option<FileId> {
+    fs::stat(path).ok().map(FileId::from)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,6 +87,22 @@ impl Stream {
         is_readable_within(self, Duration::ZERO) && !self.has_unread_data()
     }
 
+    /// If this is a pipe that we write to, returns a descriptor that becomes readable when its
+    /// reader has gone. Only Linux tells.
+    pub fn reader_alarm(self) -> Option<BorrowedFd<'static>> {
+        let is_pipe = FileType::from_raw_mode(fs::fstat(self).ok()?.st_mode) == FileType::Fifo;
+        let is_write_only = fs::fcntl_getfl(self).ok()? & fs::OFlags::ACCMODE == fs::OFlags::WRONLY;
+        (cfg!(target_os = "linux") && is_pipe && is_write_only).then(|| self.descriptor())
+    }
+
+    fn descriptor(self) -> BorrowedFd<'static> {
+        match self {
+            Self::Stdin => rustix::stdio::stdin(),
+            Self::Stdout => rustix::stdio::stdout(),
+            Self::Stderr => rustix::stdio::stderr(),
+        }
+    }
+
     /// Returns another descriptor for the stream.
     pub fn to_file(self) -> io::Result<std::fs::File> {
         Ok(self.as_fd().try_clone_to_owned()?.into())
@@ -98,22 +120,31 @@ impl Stream {
         write_all(self, bytes)
     }
 
-    pub fn copy_from(self, mut source: impl io::Read) -> io::Result<()> {
-        let mut buffer = vec![0; 128 << 10];
-        while let size @ 1.. = source.read(&mut buffer)? {
-            self.write(&buffer[..size])?;
-        }
-        Ok(())
+    pub fn copy_from(self, source: impl io::Read) -> io::Result<()> {
+        for_each_block(source, |block| self.write(block))
     }
 }
 
-/// Prints an answer. It is an error if the script does not get it.
-pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let bytes = bytes.as_ref();
-    if STDOUT_WAS_CLOSED.load(Relaxed) && !bytes.is_empty() {
-        return Err(Error::failed("cannot write to stdout: it is closed"));
+/// Reads to the end, and hands on what each read returns.
+pub fn for_each_block(
+    mut source: impl io::Read,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut buffer = vec![0; 128 << 10];
+    while let size @ 1.. = source.read(&mut buffer)? {
+        take(&buffer[..size])?;
     }
-    Stream::Stdout.write(bytes).or_failed("write to stdout")
+    Ok(())
+}
+
+/// Says whether stdout and stderr go to one place.
+pub fn are_outputs_one_file() -> bool {
+    identity(Stream::Stdout) == identity(Stream::Stderr)
+}
+
+/// Says whether this process was started without a stdout.
+pub fn was_stdout_closed() -> bool {
+    STDOUT_WAS_CLOSED.load(Relaxed)
 }
 
 /// Prints output whose reader may stop early, as `head` does. That ends `ask` quietly, like `cat`.
@@ -121,12 +152,8 @@ pub fn print_listing(bytes: impl AsRef<[u8]>) -> Result<()> {
     end_on_broken_pipe(Stream::Stdout.write(bytes.as_ref()))
 }
 
-/// Like [`print_listing`], for all that a reader yields.
-pub fn print_all_of(source: impl io::Read) -> Result<()> {
-    end_on_broken_pipe(Stream::Stdout.copy_from(source))
-}
-
-fn end_on_broken_pipe(written: io::Result<()>) -> Result<()> {
+/// Turns the result of a write to stdout into that of [`print_listing`].
+pub fn end_on_broken_pipe(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             Err(Error::signal(libc::SIGPIPE))

@@ -1,6 +1,6 @@
 //! Wakes the main thread when a signal has arrived or a worker thread has a result.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::OnceLock;
@@ -33,7 +33,7 @@ pub fn wake() {
     if let Some(sockets) = SOCKETS.get()
         && !IS_PENDING.swap(true, SeqCst)
     {
-        let _ = rustix::io::write(&sockets.writer, &[0]);
+        let _ = (&sockets.writer).write(&[0]);
     }
 }
 

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::toast::Toast;
 use super::{Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock};
-use crate::environment::{self, StepMailboxes};
+use crate::environment;
 use crate::error::{Error, Result};
 use crate::style::Line;
 use crate::system::mailbox::{self, Mailbox};
 use crate::system::signals::{self, SIGTTOU};
 use crate::system::wakeups::Wakeups;
+use crate::system::watchers::TerminalHold;
 use crate::system::{notes, processes};
 
 /// Nothing tells a running job that `fg` has been typed, so it checks this often.
@@ -29,6 +30,8 @@ enum Status {
 struct Screen {
     painter: Painter,
     raw: RawMode,
+    /// This is dropped last, when the keys that are left are those for the next reader.
+    _hold: TerminalHold,
 }
 
 pub struct TerminalLease {
@@ -85,16 +88,14 @@ impl TerminalLease {
             self.status = Status::Queued;
             return Ok(false);
         };
-        // The prompt would otherwise overtake what the script has just printed inside a step,
-        // which may be the very plan that it asks about.
-        for step in StepMailboxes::Output.list() {
-            mailbox::call(step, Duration::from_millis(500));
-        }
+        // This also keeps the prompt from overtaking what the script has just printed, which may be
+        // the very plan that it asks about.
+        let _hold = TerminalHold::start();
         let raw = RawMode::enter(&self.tty, lock, self.canvas)?;
         self.keyboard.start(&self.tty);
         let painter =
             Painter::new(self.canvas, self.tty.known_size(), environment::terminal_rewraps());
-        self.screen = Some(Screen { painter, raw });
+        self.screen = Some(Screen { painter, raw, _hold });
         (self.status, self.was_ever_held) = (Status::Held, true);
         Ok(true)
     }

@@ -1,19 +1,16 @@
 //! The person's terminal: whether there is one, taking turns at it, its keys and its screen.
 
 pub mod clipboard;
-mod command_terminals;
 mod keyboard;
 mod lease;
 mod lock;
 mod modes;
 mod painter;
 mod presence;
-mod pseudo;
 mod status_line;
 pub mod toast;
 mod tty;
 
-pub use command_terminals::CommandTerminals;
 pub use keyboard::Keyboard;
 pub use lease::TerminalLease;
 pub use lock::TtyLock;

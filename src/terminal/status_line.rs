@@ -12,6 +12,7 @@ use rustix::termios::{self, LocalModes};
 use super::Tty;
 use super::lock::{Right, try_lock};
 use crate::style::{Line, Theme};
+use crate::system::watchers;
 
 pub struct StatusLine {
     tty: Tty,
@@ -27,6 +28,7 @@ impl StatusLine {
     pub const FRAME_INTERVAL: Duration = Duration::from_millis(100);
 
     pub fn new(mut tty: Tty, theme: Theme) -> Self {
+        watchers::flush();
         // A stalled terminal must not hold up the work.
         tty.deadline = Some(Instant::now());
         Self { tty, theme, turn: None, is_drawn: false, shown_prompt: None }

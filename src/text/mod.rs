@@ -8,6 +8,7 @@ pub mod level;
 pub mod long_text;
 mod safe;
 pub mod search;
+pub mod secrets;
 pub mod units;
 
 pub use escape::without_colour;

@@ -102,7 +102,7 @@ fn an_answer_is_synced_before_it_is_printed() {
     }
     let sh = Sandbox::new();
     sh.gives(
-        "ask run strace -o trace -e write,fdatasync ask input Q? -d printed -q",
+        "ask run sh -c 'strace -o trace -e write,fdatasync ask input Q? -d printed -q | cat'",
         0,
         "printed\n",
     );

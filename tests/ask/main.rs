@@ -53,4 +53,5 @@ mod steps;
 mod supplied;
 mod systems;
 mod toasts;
+mod watching;
 mod widgets;

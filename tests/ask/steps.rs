@@ -32,7 +32,7 @@ fn a_terminal_stays_a_terminal_of_the_right_size() {
     assert_eq!(terminal.see("24 80").resize(30, 50).press(&["typed", ENTER]).wait(), 0);
     sh.gives("ask inspect --full", 0, "24 80\ntyped\n");
     let mut terminal = sh.tty(
-        r#"export T=$(tty); ask run ask step --no-record s -- sh -c '[ "$(tty <&2)" = "$T" ]'"#,
+        r#"ask run sh -c 'T=$(tty <&2) ask step --no-record s -- sh -c "[ \$(tty <&2) = \$T ]"'"#,
     );
     assert_eq!(terminal.wait(), 0);
 }

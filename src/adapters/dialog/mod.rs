@@ -41,14 +41,14 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     {
         return pass_on(name, host);
     } else if arguments.is_empty() {
-        return streams::print(HELP).map(|()| Exit::SUCCESS);
+        return streams::print_listing(HELP).map(|()| Exit::SUCCESS);
     } else if call.output.is_some_and(|descriptor| !host.send_result_to(descriptor)) {
         return reject("\nCannot open output-fd\n\n", status("ERROR", 255));
     }
     let (mut exit, mut has_printed) = (status("OK", 0), false);
     for (index, part) in call.parts.iter().enumerate() {
         match part {
-            Part::Print(text) => streams::print(text)?,
+            Part::Print(text) => streams::print_listing(text)?,
             Part::PrintResult(text) => host.print_result(text.as_bytes())?,
             Part::Rejected(message) => return reject_call(message),
             Part::AndWidget | Part::Unsupported(_) => {}

@@ -31,8 +31,8 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
         host.pass_to_real_tool()?;
     }
     let flags = match &*command {
-        "-v" | "--version" => return streams::print(VERSION).map(|()| Exit::SUCCESS),
-        "-h" | "--help" => return streams::print(HELP).map(|()| Exit::SUCCESS),
+        "-v" | "--version" => return streams::print_listing(VERSION).map(|()| Exit::SUCCESS),
+        "-h" | "--help" => return streams::print_listing(HELP).map(|()| Exit::SUCCESS),
         "completion" | "man" | "version-check" => {
             return Err(
                 Error::invalid(format!("gum {command} needs the real gum")).hint("install it")
@@ -40,7 +40,7 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
         }
         _ => match Flags::parse(&command, rest)? {
             Ok(flags) if flags.is_on("help") => {
-                return streams::print(HELP).map(|()| Exit::SUCCESS);
+                return streams::print_listing(HELP).map(|()| Exit::SUCCESS);
             }
             Ok(flags) => flags,
             Err(message) => return reject_call(&message),

@@ -39,7 +39,7 @@ struct Call {
 pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     let call = match Call::parse(arguments) {
         Ok(Call { information: Some(text), .. }) => {
-            return streams::print(text).map(|()| Exit::SUCCESS);
+            return streams::print_listing(text).map(|()| Exit::SUCCESS);
         }
         Ok(call) => call,
         Err(message) => return reject(&message, BAD_OPTION),

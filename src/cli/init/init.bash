@@ -42,7 +42,7 @@ __ask_describe() {
             BASH_VERSINFO | BASH_VERSION | BASH_XTRACEFD) ;;
             EUID | UID | PPID | GROUPS | DIRSTACK | HISTCMD | LINENO | PIPESTATUS) ;;
             RANDOM | SRANDOM | EPOCHSECONDS | EPOCHREALTIME | SECONDS) ;;
-            ASK_RUN | ASK_TAPS | ASK_TRIES | PAGER | GIT_PAGER) ;;
+            ASK_RUN | ASK_WATCHERS | ASK_TRIES | PAGER | GIT_PAGER) ;;
             *) declare -p -- "$__ask_name" ;;
         esac
     done

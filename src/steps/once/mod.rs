@@ -11,8 +11,9 @@ use crate::journal::record::{KeptStdout, OutputSize, Record, StepEnd, StepOutcom
 use crate::journal::{Attempt, Flag, StepClaim, output};
 use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, RawAnswer, Select};
 use crate::resolve::{self, Caller, ResolveOptions, Wait};
-use crate::system::notes;
 use crate::system::streams::{self, Stream};
+use crate::system::uncounted::Uncounted;
+use crate::system::{notes, watchers};
 use crate::terminal::Headless;
 use crate::text::{quoted, units};
 
@@ -78,7 +79,7 @@ pub fn skip_if_done(step: &Step, claim: StepClaim) -> Result<OnceVerdict> {
 fn needs_stdout(end: &StepEnd) -> bool {
     let had_output =
         end.outcome == StepOutcome::Succeeded || end.keeps.is_some() && end.stdout.kept.is_some();
-    had_output && (end.stdout.captured || Stream::Stdout.is_captured())
+    had_output && (end.stdout.captured || watchers::is_captured(Stream::Stdout))
 }
 
 /// Says why a step runs although one of its name has succeeded.
@@ -124,7 +125,8 @@ impl SavedTry<'_> {
                 ""
             }
         ));
-        self.stdout.map_or(Ok(()), streams::print_all_of).map(|()| OnceVerdict::Skipped)
+        let printed = self.stdout.map_or(Ok(()), |saved| Uncounted::repeatable().copy_from(saved));
+        streams::end_on_broken_pipe(printed).map(|()| OnceVerdict::Skipped)
     }
 
     fn ask_in_doubt(self, doubt: &str) -> Result<OnceVerdict> {

@@ -1,0 +1,164 @@
+//! Waits for text that is on its way to a watcher through other programs.
+//!
+//! After `exec > >(tee log)`, the script's text arrives late. A question must not be judged by the
+//! text that has arrived so far, because the new plan may be in the rest. So it waits until each
+//! such *filter* has taken all of its input, and is waiting for more.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::os::unix::fs::OpenOptionsExt;
+use std::time::{Duration, Instant};
+
+use crate::system::processes;
+use crate::system::streams::{self, FileId, Stream, StreamKind};
+use crate::system::watchers::Watcher;
+
+const LOOK_INTERVAL: Duration = Duration::from_millis(2);
+/// Most programs keep their output in a buffer unless it goes to a terminal. These do not, or they
+/// take their input as data and not as text to show.
+const UNBUFFERED: [&str; 14] = [
+    "tee", "cat", "ts", "ask", "sh", "bash", "dash", "zsh", "ksh", "ash", "sleep", "xargs", "sort",
+    "wc",
+];
+
+/// A process inside the run whose stdin is a pipe.
+struct Reader {
+    pid: i32,
+    input: FileId,
+    output: Option<FileId>,
+}
+
+/// Waits for the filters among the descendants of `run`, and says whether it is certain that all
+/// text has reached the watchers.
+pub fn wait_for_text(run: i32, watchers: &[Watcher], longest: Duration) -> bool {
+    let watched: HashSet<_> =
+        watchers.iter().flat_map(|watcher| &watcher.streams).map(|stream| stream.file).collect();
+    let until = Instant::now() + longest;
+    // Processes are looked at one by one, so text can slip past a single look.
+    let mut was_idle = false;
+    loop {
+        let Some(look) = Look::take(run, &watched) else {
+            // Without `/proc`, nobody can tell what becomes of the text in another pipe.
+            return !matches!(Stream::Stderr.kind(), StreamKind::Pipe(pipe) if !watched.contains(&pipe));
+        };
+        match look {
+            Look::NoFilter => return true,
+            Look::MayHoldText => return false,
+            Look::Idle if was_idle => return true,
+            Look::Busy if Instant::now() > until => return false,
+            Look::Idle => was_idle = true,
+            Look::Busy => {
+                was_idle = false;
+                std::thread::sleep(LOOK_INTERVAL);
+            }
+        }
+    }
+}
+
+enum Look {
+    NoFilter,
+    Idle,
+    Busy,
+    MayHoldText,
+}
+
+impl Look {
+    fn take(run: i32, watched: &HashSet<FileId>) -> Option<Self> {
+        let inside = processes::descendants(run)?;
+        let own = processes::own_id();
+        let ancestors = processes::ancestors_of(own).take_while(|&pid| pid != run);
+        let callers: Vec<_> = ancestors.filter(|pid| inside.contains(pid)).chain([own]).collect();
+
+        // The script's text goes into the pipes that this process and its callers write to.
+        let mut fed = HashSet::new();
+        for (&pid, descriptor) in callers.iter().flat_map(|pid| [(pid, 1), (pid, 2)]) {
+            if let Some(pipe) = pipe_of(pid, descriptor)
+                && !watched.contains(&pipe)
+                && fed.insert(pipe)
+                && has_unread_data(pid, descriptor)
+            {
+                return Some(Self::Busy);
+            }
+        }
+        let callers_input: Vec<_> =
+            callers.iter().chain([&run]).map(|&it| pipe_of(it, 0)).collect();
+        let reader = |&pid: &i32| {
+            let input = pipe_of(pid, 0).filter(|&pipe| !callers_input.contains(&Some(pipe)))?;
+            Some(Reader { pid, input, output: streams::identity_at(&path_of(pid, 1)) })
+        };
+        let readers: Vec<_> = inside.iter().filter_map(reader).collect();
+
+        let leading_out = closure(watched.clone(), &readers, |it| (it.output, Some(it.input)));
+        let own_data = pipe_of(own, 1).filter(|&pipe| {
+            Some(pipe) != pipe_of(own, 2)
+                && !callers.iter().any(|&pid| pid != own && pipe_of(pid, 1) == Some(pipe))
+                && !readers
+                    .iter()
+                    .any(|it| it.input == pipe && processes::parent_of(it.pid) == Some(own))
+        });
+        let fed = closure(fed, &readers, |it| (Some(it.input), it.output));
+        let mut look = Self::NoFilter;
+        for reader in &readers {
+            if reader.output.is_none_or(|output| !leading_out.contains(&output)) {
+                continue;
+            }
+            let is_fed = fed.contains(&reader.input);
+            // In `plan > >(tee log)`, the filter may still be at work when its writer has ended.
+            let has_writer = || inside.iter().any(|&pid| pipe_of(pid, 1) == Some(reader.input));
+            if !is_fed && has_writer() {
+                continue;
+            } else if processes::is_running(reader.pid)
+                || has_unread_data(reader.pid, 0)
+                || is_fed && processes::is_delayed(reader.pid)
+            {
+                return Some(Self::Busy);
+            } else if is_fed && Some(reader.input) != own_data && reader.may_hold_text() {
+                look = Self::MayHoldText;
+            } else if matches!(look, Self::NoFilter) {
+                look = Self::Idle;
+            }
+        }
+        Some(look)
+    }
+}
+
+impl Reader {
+    fn may_hold_text(&self) -> bool {
+        let words = processes::command_words(self.pid);
+        let name = processes::name_of(self.pid);
+        let has_flag = |flags: &[&str]| words.iter().any(|word| flags.contains(&&**word));
+        let writes_to_pipe = pipe_of(self.pid, 1).is_some();
+        writes_to_pipe
+            && !UNBUFFERED.contains(&&*name)
+            && !has_flag(&["--line-buffered", "--unbuffered"])
+            && !((name == "sed" || name.starts_with("python")) && has_flag(&["-u"]))
+    }
+}
+
+/// Adds the files that can be reached from those in the set. `link` says from where a reader leads
+/// to where.
+fn closure(
+    mut files: HashSet<FileId>,
+    readers: &[Reader],
+    link: impl Fn(&Reader) -> (Option<FileId>, Option<FileId>),
+) -> HashSet<FileId> {
+    let links: Vec<_> = readers.iter().map(link).filter_map(|(from, to)| from.zip(to)).collect();
+    while links.iter().any(|(from, to)| files.contains(from) && files.insert(*to)) {}
+    files
+}
+
+fn path_of(pid: i32, descriptor: i32) -> String {
+    format!("/proc/{pid}/fd/{descriptor}")
+}
+
+fn pipe_of(pid: i32, descriptor: i32) -> Option<FileId> {
+    use std::os::unix::fs::FileTypeExt;
+    let path = path_of(pid, descriptor);
+    fs::metadata(&path).ok()?.file_type().is_fifo().then(|| streams::identity_at(&path))?
+}
+
+fn has_unread_data(pid: i32, descriptor: i32) -> bool {
+    let mut options = File::options();
+    let pipe = options.read(true).custom_flags(libc::O_NONBLOCK).open(path_of(pid, descriptor));
+    pipe.is_ok_and(|pipe| rustix::io::ioctl_fionread(pipe).is_ok_and(|unread| unread > 0))
+}

@@ -1,0 +1,232 @@
+//! Stands between a command and our own streams, to see all that it prints. `ask run` and steps
+//! both do this, and are then called *watchers*.
+//!
+//! The command must not be able to tell. Its output passes unchanged, a terminal is replaced by a
+//! pseudo-terminal that [`mirror`] keeps in step with the real one, and a child that outlives the
+//! command can go on writing. The `ask` processes inside reach the watcher through [`server`].
+
+mod channel;
+pub mod filters;
+mod keys;
+mod mirror;
+pub mod relay;
+mod server;
+mod transcript;
+
+pub use channel::{Consumer, Counting, PassOn};
+
+use std::io;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use self::channel::Channel;
+use self::keys::KeyWatch;
+use self::mirror::Mirror;
+use self::server::Server;
+use self::transcript::Transcript;
+use super::supervisor::Companion;
+use crate::environment;
+use crate::error::{Context, Result};
+use crate::question::Digest;
+use crate::system::signals;
+use crate::system::streams::Stream;
+use crate::system::task::Task;
+use crate::system::wakeups::Wakeups;
+use crate::system::watchers::{self, Request, Watcher};
+
+/// Nothing announces that keys have been read, so the terminal is looked at this often.
+const TERMINAL_INTERVAL: Duration = Duration::from_millis(50);
+/// After a signal, a reader that has stalled may keep this process waiting for this long.
+const LAST_OUTPUT_WAIT: Duration = Duration::from_secs(2);
+
+/// Says which of the command's streams are watched, and what receives them. The others are inherited.
+pub enum Streams<C> {
+    /// Both go through one pipe or pseudo-terminal, which keeps their order. It counts as stdout.
+    Merged(C),
+    Separate {
+        stdout: Option<C>,
+        stderr: Option<C>,
+    },
+}
+
+#[derive(Default)]
+pub struct WatchOptions {
+    /// Whether to notice the keys that other programs read. Once for a run is enough.
+    pub notices_keys: bool,
+    /// The file to create if a child of the command writes to stdout after the command has ended.
+    pub late_output_marker: Option<PathBuf>,
+}
+
+pub struct Watch<C> {
+    shared: Arc<Shared<C>>,
+    /// This is `None` if no socket could be opened. The output then passes all the same.
+    server: Option<Server>,
+    /// This watcher and those around it, as the command is told of them.
+    watchers: Vec<Watcher>,
+    pumps: Vec<Task<()>>,
+    /// Closing this tells the pumps that the command has ended.
+    end_signal: io::PipeWriter,
+}
+
+/// What the threads of a watcher share.
+struct Shared<C> {
+    channels: Vec<Channel<C>>,
+    transcript: Mutex<Transcript>,
+    terminal: Mutex<TerminalState>,
+}
+
+struct TerminalState {
+    mirror: Option<Mirror>,
+    keys: Option<KeyWatch>,
+    /// How many prompts of `ask` are using the terminal.
+    holds: usize,
+}
+
+/// What is left of a watcher after its command has ended.
+pub struct Watched<C> {
+    pub stdout: Option<Passed<C>>,
+    pub stderr: Option<Passed<C>>,
+    /// The digest of all that counts as printed, if anything does.
+    pub printed: Option<Digest>,
+}
+
+pub struct Passed<C> {
+    pub consumer: C,
+    /// Whether it has taken all of the stream.
+    pub result: io::Result<()>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<C: Consumer> Watch<C> {
+    /// Starts watching. The command is still to be started, and must be dropped after that.
+    pub fn start(
+        command: &mut Command,
+        streams: Streams<C>,
+        options: WatchOptions,
+    ) -> Result<Self> {
+        let channels = Channel::attach_all(command, streams).or_failed("capture the output")?;
+        let mut watchers = Vec::new();
+        let mut transcript = Transcript::default();
+        transcript.secrets.add(environment::secrets().map(|(_, value)| value));
+        for outer in watchers::around() {
+            // A watcher that does not reply has ended, and this process has outlived it.
+            if let Ok(secrets) = outer.request(&Request::Secrets, &[], watchers::PATIENCE) {
+                transcript.secrets.add([&secrets[..]]);
+                watchers.push(outer.clone());
+            }
+        }
+        let terminal = TerminalState {
+            mirror: Mirror::start(channels.iter().filter_map(Channel::pseudo_terminal).collect()),
+            keys: if options.notices_keys { KeyWatch::start()? } else { None },
+            holds: 0,
+        };
+        let streams = channels.iter().map(|channel| channel.watched).collect();
+        let shared =
+            Arc::new(Shared { channels, transcript: transcript.into(), terminal: terminal.into() });
+
+        let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;
+        let (ended, mut pumps) = (Arc::new(ended), Vec::new());
+        for index in 0..shared.channels.len() {
+            let (shared, ended) = (shared.clone(), ended.clone());
+            let marker = options.late_output_marker.clone();
+            pumps.push(Task::start(move || shared.channels[index].pump(&shared, &ended, marker))?);
+        }
+        let server = Server::start(shared.clone())?;
+        if let Some(server) = &server {
+            watchers.insert(0, Watcher { socket: server.address(), streams });
+        }
+        let list = serde_json::to_string(&watchers).or_failed("write JSON")?;
+        command.env(environment::WATCHERS, list);
+        Ok(Self { shared, server, watchers, pumps, end_signal })
+    }
+
+    /// Returns this watcher, unless the processes inside cannot reach it.
+    pub fn watcher(&self) -> Option<&Watcher> {
+        self.server.as_ref().and(self.watchers.first())
+    }
+
+    /// Says whether the command is a program such as a pager, which reads single keys.
+    pub fn wants_keys(&self) -> bool {
+        lock(&self.shared.terminal).mirror.as_ref().is_some_and(Mirror::wants_single_keys)
+    }
+
+    /// Passes on the rest of the output of a command that has ended.
+    pub fn finish(self, was_interrupted: bool) -> Result<Watched<C>> {
+        let Self { shared, server, mut pumps, end_signal, .. } = self;
+        drop(end_signal);
+        let mut deadline = was_interrupted.then(|| Instant::now() + LAST_OUTPUT_WAIT);
+        loop {
+            pumps.retain(|pump| pump.poll().is_none());
+            if pumps.is_empty() || deadline.is_some_and(|it| it < Instant::now()) {
+                break;
+            } else if signals::is_fatal_pending() {
+                deadline.get_or_insert(Instant::now() + LAST_OUTPUT_WAIT);
+            }
+            let mut wakeups = Wakeups::default();
+            wakeups.at(deadline);
+            wakeups.wait()?;
+        }
+        drop(server);
+        *lock(&shared.terminal) = TerminalState { mirror: None, keys: None, holds: 0 };
+        let take = |stream| shared.channel(stream)?.take_consumer(pumps.is_empty());
+        let (stdout, stderr) = (take(Stream::Stdout), take(Stream::Stderr));
+        let printed = lock(&shared.transcript).digest_unless_empty();
+        Ok(Watched { stdout, stderr, printed })
+    }
+}
+
+impl<C: Consumer> Shared<C> {
+    /// Passes on all that the command has written so far.
+    fn drain(&self) {
+        self.channels.iter().for_each(|channel| channel.drain(self));
+    }
+
+    fn channel(&self, destination: Stream) -> Option<&Channel<C>> {
+        self.channels.iter().find(|channel| channel.watched.destination == destination)
+    }
+}
+
+impl TerminalState {
+    fn poll(&mut self) {
+        let is_held = self.holds > 0;
+        if let Some(keys) = &mut self.keys {
+            keys.poll(is_held);
+        }
+        if let Some(mirror) = &mut self.mirror {
+            mirror.poll(is_held);
+        }
+    }
+}
+
+impl<C: Consumer> Companion for &Watch<C> {
+    fn poll(&mut self) {
+        lock(&self.shared.terminal).poll();
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        let terminal = lock(&self.shared.terminal);
+        if terminal.keys.is_some() || terminal.mirror.is_some() {
+            wakeups.after(TERMINAL_INTERVAL);
+        }
+        wakeups.after(terminal.mirror.as_ref().and_then(Mirror::next_poll));
+    }
+
+    fn stop(&mut self) {
+        self.shared.drain();
+        if let Some(mirror) = &mut lock(&self.shared.terminal).mirror {
+            mirror.restore();
+        }
+    }
+
+    fn resume(&mut self) {
+        if let Some(keys) = &mut lock(&self.shared.terminal).keys {
+            // The keys that were typed meanwhile were for the shell.
+            keys.poll(true);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Replies to the `ask` processes inside a watched command. `system::watchers` has their side.
+
+use std::io;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::{fs, thread};
+
+use super::{Consumer, Shared, lock};
+use crate::error::Result;
+use crate::question::Bytes;
+use crate::system::streams::Stream;
+use crate::system::watchers::{Connection, Reading, Request};
+use crate::system::{files, task, unique_id};
+
+/// Listens on a socket in this user's private folder, until it is dropped.
+pub struct Server {
+    path: PathBuf,
+    has_ended: Arc<AtomicBool>,
+}
+
+impl Server {
+    /// Returns `None` if no socket can be opened.
+    pub fn start<C: Consumer>(shared: Arc<Shared<C>>) -> Result<Option<Self>> {
+        let Some(folder) = files::runtime_dir() else { return Ok(None) };
+        let path = folder.join(format!("watcher-{}.socket", unique_id()?));
+        let Ok(listener) = UnixListener::bind(&path) else { return Ok(None) };
+        let server = Self { path, has_ended: Arc::default() };
+        let has_ended = server.has_ended.clone();
+        task::spawn(move || {
+            let callers = listener.incoming().take_while(|_| !has_ended.load(SeqCst));
+            for socket in callers.flatten() {
+                let mut caller = Caller { shared: shared.clone(), holds_terminal: false };
+                // Each has a thread, since a request may have to wait for a stalled reader.
+                let _ = thread::Builder::new().spawn(move || caller.serve(Connection(socket)));
+            }
+        })?;
+        Ok(Some(server))
+    }
+
+    pub fn address(&self) -> Bytes {
+        self.path.clone().into_os_string().into()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.has_ended.store(true, SeqCst);
+        // One more call ends the thread that waits for them.
+        let _ = UnixStream::connect(&self.path);
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+struct Caller<C> {
+    shared: Arc<Shared<C>>,
+    holds_terminal: bool,
+}
+
+impl<C: Consumer> Caller<C> {
+    /// Returns when the caller hangs up.
+    fn serve(&mut self, mut connection: Connection) -> io::Result<()> {
+        let (mut request, mut body) = (Vec::new(), Vec::new());
+        loop {
+            connection.receive(&mut request)?;
+            connection.receive(&mut body)?;
+            self.handle(serde_json::from_slice(&request)?, &body, &mut connection)?;
+        }
+    }
+
+    fn handle(&mut self, request: Request, body: &[u8], caller: &mut Connection) -> io::Result<()> {
+        let shared = self.shared.clone();
+        match request {
+            Request::Write(destination) => {
+                let channel = shared.channel(destination).ok_or(io::ErrorKind::NotFound)?;
+                return channel.insert(body, &shared, |written| match written {
+                    Ok(()) => caller.send(&[]),
+                    Err(error) => {
+                        caller.send(&error.raw_os_error().unwrap_or(libc::EIO).to_le_bytes())
+                    }
+                });
+            }
+            Request::Read { is_question } => {
+                shared.drain();
+                let mut terminal = lock(&shared.terminal);
+                terminal.poll();
+                let has_keys = terminal.keys.as_ref().is_some_and(|keys| keys.were_read);
+                drop(terminal);
+                let (all, recent) = lock(&shared.transcript).read(is_question);
+                return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);
+            }
+            Request::Secrets => return caller.send(&lock(&shared.transcript).secrets.to_text()),
+            Request::AddSecret => lock(&shared.transcript).secrets.add([body]),
+            Request::Expect => lock(&shared.transcript).expect(body),
+            Request::Count => {
+                shared.drain();
+                lock(&shared.transcript).add(Stream::Stdout, body);
+            }
+            Request::CountStep { name, output } => lock(&shared.transcript).add_step(name, output),
+            Request::Flush => shared.drain(),
+            Request::HoldTerminal => {
+                self.set_hold(true);
+                shared.drain();
+            }
+            Request::ReleaseTerminal => self.set_hold(false),
+        }
+        caller.send(&[])
+    }
+}
+
+impl<C> Caller<C> {
+    fn set_hold(&mut self, holds: bool) {
+        if std::mem::replace(&mut self.holds_terminal, holds) != holds {
+            let mut terminal = lock(&self.shared.terminal);
+            // What has happened until now is judged by who had the terminal until now.
+            terminal.poll();
+            terminal.holds = terminal.holds.saturating_add_signed(if holds { 1 } else { -1 });
+        }
+    }
+}
+
+impl<C> Drop for Caller<C> {
+    fn drop(&mut self) {
+        self.set_hold(false);
+    }
+}

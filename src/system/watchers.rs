@@ -1,0 +1,191 @@
+//! Talks to the watchers around this process.
+//!
+//! A *watcher* is an `ask run` or a step that stands between a command and its streams. It passes
+//! the output on, and keeps a digest of it. `process::watch` is that side.
+
+use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::path_from_bytes;
+use super::streams::{self, FileId, Stream};
+use crate::environment;
+use crate::question::{Bytes, Digest};
+
+/// How long a watcher may take to reply. It is slow only if its own output is not being read.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+/// A prompt must appear even then, so it waits less.
+const PROMPT_PATIENCE: Duration = Duration::from_millis(500);
+
+/// Says where a watcher listens, and what it watches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Watcher {
+    pub socket: Bytes,
+    pub streams: Vec<WatchedStream>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct WatchedStream {
+    /// The pipe or pseudo-terminal that the command writes to.
+    pub file: FileId,
+    /// The watcher's own stream, to which the output is passed on.
+    pub destination: Stream,
+    /// The output ends up in `/dev/null`.
+    pub is_discarded: bool,
+}
+
+/// Each request is followed by a body, which is empty unless it is described here.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Passes the body on without counting it. The reply is empty, or the number of an error.
+    Write(Stream),
+    /// Leaves the body's lines out of the count when they arrive through another program.
+    Expect,
+    /// Counts the body as printed, without passing it on.
+    Count,
+    /// Counts the output of a step, wherever that went.
+    CountStep {
+        name: Digest,
+        output: Digest,
+    },
+    /// Asks for a [`Reading`]. A question starts a new stretch of recent text.
+    Read {
+        is_question: bool,
+    },
+    /// Passes on all that has been printed.
+    Flush,
+    /// Flushes, and leaves the keys to the caller until it releases the terminal or hangs up.
+    HoldTerminal,
+    ReleaseTerminal,
+    /// The body is a secret answer.
+    AddSecret,
+    /// Asks for all secrets.
+    Secrets,
+}
+
+/// What a watcher has seen.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Reading {
+    pub all: Digest,
+    /// The text since the previous question.
+    pub recent: Digest,
+    /// Another program has read keys from the terminal.
+    pub has_keys: bool,
+}
+
+static AROUND: LazyLock<Vec<Watcher>> = LazyLock::new(|| {
+    environment::watchers().and_then(|json| serde_json::from_slice(json).ok()).unwrap_or_default()
+});
+
+/// Returns the watchers around this process, innermost first. Some may have ended.
+pub fn around() -> &'static [Watcher] {
+    &AROUND
+}
+
+/// Returns the watcher that reads this stream of ours, if one does.
+pub fn of(stream: Stream) -> Option<(&'static Watcher, WatchedStream)> {
+    let file = around().first().and_then(|_| streams::identity(stream))?;
+    around().iter().find_map(|watcher| {
+        Some((watcher, *watcher.streams.iter().find(|watched| watched.file == file)?))
+    })
+}
+
+/// Says whether what is written to a stream ends up in a pipe or a file, so that something may
+/// depend on it.
+pub fn is_captured(stream: Stream) -> bool {
+    stream.is_captured() && !is_discarded(stream)
+}
+
+pub fn is_discarded(stream: Stream) -> bool {
+    stream.kind() == streams::StreamKind::Null
+        || of(stream).is_some_and(|(_, watched)| watched.is_discarded)
+}
+
+/// Waits until all that the script has printed has been passed on. What goes straight to the
+/// terminal next would otherwise overtake it.
+pub fn flush() {
+    for watcher in around() {
+        let _ = watcher.request(&Request::Flush, &[], PROMPT_PATIENCE);
+    }
+}
+
+/// Has a text count as printed, although `ask` shows it in a way of its own.
+pub fn count(text: &[u8]) {
+    if let Some(watcher) = around().first() {
+        let _ = watcher.request(&Request::Count, text, PATIENCE);
+    }
+}
+
+/// Sends a request to every watcher that is still there.
+pub fn tell_all(request: &Request, body: &[u8]) {
+    for watcher in around() {
+        let _ = watcher.request(request, body, PATIENCE);
+    }
+}
+
+/// Tells the watchers that the keys are read by a prompt, until it is dropped.
+pub struct TerminalHold(Vec<Connection>);
+
+impl TerminalHold {
+    pub fn start() -> Self {
+        let hold = |watcher: &Watcher| {
+            let mut connection = watcher.connect(Some(PROMPT_PATIENCE)).ok()?;
+            let _ = connection.call(&Request::HoldTerminal, &[]);
+            Some(connection)
+        };
+        Self(around().iter().filter_map(hold).collect())
+    }
+}
+
+impl Drop for TerminalHold {
+    fn drop(&mut self) {
+        for connection in &mut self.0 {
+            let _ = connection.call(&Request::ReleaseTerminal, &[]);
+        }
+    }
+}
+
+impl Watcher {
+    pub fn connect(&self, timeout: Option<Duration>) -> io::Result<Connection> {
+        let socket = UnixStream::connect(path_from_bytes(&self.socket))?;
+        socket.set_read_timeout(timeout)?;
+        socket.set_write_timeout(timeout)?;
+        Ok(Connection(socket))
+    }
+
+    pub fn request(
+        &self,
+        request: &Request,
+        body: &[u8],
+        timeout: Duration,
+    ) -> io::Result<Vec<u8>> {
+        self.connect(Some(timeout))?.call(request, body)
+    }
+}
+
+/// Carries messages, each of which follows its length.
+pub struct Connection(pub UnixStream);
+
+impl Connection {
+    pub fn call(&mut self, request: &Request, body: &[u8]) -> io::Result<Vec<u8>> {
+        self.send(&serde_json::to_vec(request)?)?;
+        self.send(body)?;
+        let mut reply = Vec::new();
+        self.receive(&mut reply).map(|()| reply)
+    }
+
+    pub fn send(&mut self, message: &[u8]) -> io::Result<()> {
+        let length = u32::try_from(message.len()).map_err(io::Error::other)?;
+        io::Write::write_all(&mut self.0, &[&length.to_le_bytes(), message].concat())
+    }
+
+    pub fn receive(&mut self, message: &mut Vec<u8>) -> io::Result<()> {
+        let mut length = [0; 4];
+        self.0.read_exact(&mut length)?;
+        message.resize(u32::from_le_bytes(length) as usize, 0);
+        self.0.read_exact(message)
+    }
+}
