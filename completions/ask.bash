@@ -1520,7 +1520,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__run)
-            opts="-q -h --name --resume --replay --fresh --from --answers --adopt --defaults --yes --headless --quiet --help"
+            opts="-q -h --name --resume --replay --fresh --from --answers --adopt --defaults --yes --outdated --no-capture --headless --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1547,6 +1547,10 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --outdated)
+                    COMPREPLY=($(compgen -W "again skip" -- "${cur}"))
                     return 0
                     ;;
                 *)

@@ -292,12 +292,15 @@ complete -c ask -n "__fish_ask_using_subcommand view" -s h -l help -d 'Print hel
 complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l from -d 'Resume the run with this name or id, even if it is not the newest' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand run" -l outdated -d 'Decide for every finished step that is out of date' -r -f -a "again\t''
+skip\t''"
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
 complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
 complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Put the script\'s whiptail, dialog, gum and read -p questions through ask'
 complete -c ask -n "__fish_ask_using_subcommand run" -l defaults -d 'With --adopt: if nobody is there, take what each box preselects'
 complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
+complete -c ask -n "__fish_ask_using_subcommand run" -l no-capture -d 'Hand the streams on untouched. Only a yes that has a --key is then replayed'
 complete -c ask -n "__fish_ask_using_subcommand run" -l headless -d 'Do not prompt'
 complete -c ask -n "__fish_ask_using_subcommand run" -s q -l quiet -d 'Print no notes of its own on stderr'
 complete -c ask -n "__fish_ask_using_subcommand run" -s h -l help -d 'Print help'

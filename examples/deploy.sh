@@ -9,7 +9,8 @@ tag=$(ask input --id tag "Which tag?" --default latest)
 
 # Only staging goes ahead when nobody answers.
 if [[ $env == staging ]]; then default=yes; else default=no; fi
-ask confirm --id go "Deploy $tag to $env?" --timeout 2m --default "$default" || exit
+# A yes is asked again if a variable such as FAIL changes, unless --key says what it depends on.
+ask confirm --id go "Deploy $tag to $env?" --key "$env $tag" --timeout 2m --default "$default" || exit
 
 if [[ ${FAIL-} ]]; then
     echo "The cluster did not answer." >&2

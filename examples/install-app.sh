@@ -24,9 +24,10 @@ port_page() {
         --initial "$port" --cancel-label Back) && port=$answer
 }
 
+# A yes is asked again if a variable such as FAIL changes, unless --key says what it depends on.
 summary_page() {
     ask confirm --id go "Install now?" --yes-label Install --no-label Quit --initial yes --cancel-label Back \
-        --detail "Edition: $edition"$'\n'"Plugins: ${plugins//$'\n'/, }"$'\n'"Port:    $port"
+        --key "$edition $plugins $port" --detail "Edition: $edition"$'\n'"Plugins: ${plugins//$'\n'/, }"$'\n'"Port:    $port"
 }
 
 download() {

@@ -69,6 +69,34 @@ pub const WATCHERS: &str = "ASK_WATCHERS";
 /// Lists the mailboxes at which the steps around a process learn of a secret.
 pub const SECRET_GUARDS: &str = "ASK_TRIES";
 
+/// These differ in every CI job or shell, and say nothing about what a script is going to do.
+const PER_JOB: [&str; 24] = [
+    "_",
+    "SHLVL",
+    "OLDPWD",
+    "GITHUB_RUN_ID",
+    "GITHUB_RUN_NUMBER",
+    "GITHUB_RUN_ATTEMPT",
+    "GITHUB_JOB",
+    "GITHUB_ACTION",
+    "GITHUB_ENV",
+    "GITHUB_OUTPUT",
+    "GITHUB_PATH",
+    "GITHUB_STEP_SUMMARY",
+    "RUNNER_NAME",
+    "RUNNER_TEMP",
+    "CI_JOB_ID",
+    "CI_JOB_URL",
+    "CI_JOB_NAME",
+    "CI_JOB_STARTED_AT",
+    "CI_PIPELINE_ID",
+    "CI_RUNNER_ID",
+    "BUILD_ID",
+    "BUILD_NUMBER",
+    "BUILD_URL",
+    "BUILDKITE_JOB_ID",
+];
+
 /// A variable whose name ends in one of these holds a secret.
 const SECRET_ENDINGS: [&str; 8] =
     ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY"];
@@ -114,6 +142,13 @@ pub fn secrets() -> impl Iterator<Item = (&'static str, &'static [u8])> {
         let (name, value) = (name.to_str()?, value.as_encoded_bytes());
         is_secret(name, value).then_some((name, value))
     })
+}
+
+/// Returns the value of a variable that a script names, if a yes depends on it.
+pub fn setting(name: &str) -> Option<&'static [u8]> {
+    let value = VARIABLES.iter().find(|(key, _)| key == name)?.1.as_encoded_bytes();
+    let is_exempt = name.starts_with("ASK_") || is_secret(name, value) || PER_JOB.contains(&name);
+    (!is_exempt).then_some(value)
 }
 
 fn is_secret(name: &str, value: &[u8]) -> bool {

@@ -30,6 +30,8 @@ pub mod environment;
 
 pub mod widgets;
 
+pub mod resume;
+
 pub mod keys;
 
 pub mod style;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueHint, value_parser};
+use clap::{Args, ValueEnum, ValueHint, value_parser};
 
 use super::questions::KeyFlags;
 use super::{duration, filled, text};
@@ -39,6 +39,12 @@ pub struct RunArgs {
     /// Say yes at every confirm and gate without --phrase
     #[arg(long)]
     pub yes: bool,
+    /// Decide for every finished step that is out of date
+    #[arg(long, value_name = "WHAT")]
+    pub outdated: Option<Outdated>,
+    /// Hand the streams on untouched. Only a yes that has a --key is then replayed
+    #[arg(long)]
+    pub no_capture: bool,
     /// Do not prompt
     #[arg(long)]
     pub headless: bool,
@@ -48,6 +54,12 @@ pub struct RunArgs {
     /// The script or command, and its arguments
     #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
     pub command: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Outdated {
+    Again,
+    Skip,
 }
 
 #[derive(Args)]

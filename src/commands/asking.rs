@@ -13,7 +13,7 @@ use crate::limits;
 use crate::process::{input, key_files};
 use crate::question::answers_file::AnswersFile;
 use crate::question::{Digest, Question};
-use crate::resolve::{self, Caller, Resolution, ResolveOptions, Supplied, Wait};
+use crate::resolve::{self, Caller, Entry, Resolution, ResolveOptions, State, Supplied, Wait};
 use crate::steps;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
@@ -99,7 +99,7 @@ fn resolve_in_any_run(
     caller: Caller,
 ) -> Resolution {
     let is_waited_for = |question| {
-        options.waits_for(question)
+        options.waits_for(&Entry::new(question, State::Open))
             && (options.wait == Wait::Always || options.headless.find_person().is_err())
     };
     if options.attempt.is_some()

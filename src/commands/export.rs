@@ -10,8 +10,8 @@ use serde_json::{Map, Value as Json, json};
 use super::invocation::Invocation;
 use crate::cli::runs::ExportArgs;
 use crate::error::{Context, Exit, Result};
-use crate::journal::History;
 use crate::journal::record::{Asked, Event, Record, Slot};
+use crate::journal::{History, earlier};
 use crate::question::{Author, KindName};
 
 /// Guards against a huge number in a damaged journal. An answers file could not hold more.
@@ -34,6 +34,7 @@ fn answers_file(history: &History) -> Map<String, Json> {
     let askings = askings(history);
     let mut withheld: HashSet<_> =
         history.unanswered().iter().map(|open| open.asked.slot).collect();
+    withheld.extend(earlier::lapsed(history).into_iter().map(|(slot, _)| slot));
     // For each name and turn, the slots that have been there, in order.
     let mut turns = HashMap::<&str, Vec<Vec<Slot>>>::new();
     for Asking { asked, turn } in &askings {
@@ -50,6 +51,9 @@ fn answers_file(history: &History) -> Map<String, Json> {
     };
     withheld.extend(given_for_other_answers(history, &values_without(&withheld)));
     let mut values_by_name = values_without(&withheld);
+    for name in left_out(history) {
+        values_by_name.remove(name);
+    }
 
     let mut file = Map::new();
     for name in askings.iter().map(|asking| asking.asked.name()) {
@@ -67,6 +71,30 @@ fn answers_file(history: &History) -> Map<String, Json> {
         }
     }
     file
+}
+
+/// Returns the names that the latest attempt to come to their form did not ask for, because of `when`.
+fn left_out(history: &History) -> HashSet<&str> {
+    let (mut left_out, mut asked_in_attempt) = (HashSet::new(), HashSet::new());
+    for record in history.records() {
+        let asked = match &record.event {
+            Event::Attempt { .. } => {
+                asked_in_attempt.clear();
+                None
+            }
+            Event::LeftOut { name } if !asked_in_attempt.contains(name.as_str()) => {
+                left_out.insert(name.as_str());
+                None
+            }
+            Event::Replay { slot, .. } => history.get(*slot).and_then(|saved| saved.record.asked()),
+            _ => record.asked(),
+        };
+        if let Some(asked) = asked {
+            asked_in_attempt.insert(asked.name());
+            left_out.remove(asked.name());
+        }
+    }
+    left_out
 }
 
 /// The value for each turn of each name.

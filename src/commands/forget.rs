@@ -4,7 +4,7 @@ use super::invocation::{self, Invocation};
 use crate::cli::runs::ForgetArgs;
 use crate::error::{Error, Exit, Result};
 use crate::journal::record::{Record, Slot};
-use crate::journal::{Durability, History, Run, RunSnapshot, Saved, invalidation, output};
+use crate::journal::{Durability, History, Run, RunSnapshot, Saved, earlier, output};
 use crate::question::{Choices, Chunk, Kind, PickCount, Question, Select};
 use crate::resolve::front_end::ask_person;
 use crate::system::notes;
@@ -75,17 +75,14 @@ pub fn forget(run: &Run, is_meant: impl Fn(Slot, &Record) -> bool) -> Result<usi
     if meant.is_empty() {
         return Ok(0);
     }
-    let record = invalidation::forgetting(&history, &meant);
+    let record = earlier::forgetting(&history, &meant);
     journal.append(&record, Durability::Synced)?;
     drop(journal);
 
     let invalidated =
         saved.iter().filter(|(slot, _)| record.invalidates.binary_search(slot).is_ok());
     for (slot, saved) in invalidated.clone().take(MOST_LISTED) {
-        let what = match (saved.record.asked(), saved.record.step()) {
-            (Some(asked), _) => format!("the answer to {}", quoted(&asked.question)),
-            (_, step) => format!("step {}", quoted(step.map_or("", |step| &step.name))),
-        };
+        let what = saved.record.subject().unwrap_or_default();
         notes::note(format!(
             "forgot {what}{}",
             if meant.contains(slot) { "" } else { ", which depended on it" }

@@ -23,7 +23,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
     JsonReport::about(Some(KindName::Form), None, common).report_failure_of(common, |report| {
         let mut options = asking::options(common)?;
         let questions =
-            read(args, &options).inspect_err(|_| _ = resolve::note_failed_form(&options))?;
+            read(args, &options).inspect_err(|_| _ = resolve::note_failed(&options, "a form"))?;
         let resolution = asking::ask(&mut options, &questions, Caller::Form);
         report.occurrence = resolution.occurrence;
         let answers = resolution.answers?;

@@ -164,8 +164,7 @@ pub fn ask(
             let name = common.id.clone().unwrap_or_else(|| asking.question.clone());
             let question =
                 make_kind(&options).and_then(|kind| build(asking, kind, common, &options));
-            let questions =
-                [question.inspect_err(|_| _ = resolve::note_failed_question(&options, &name))?];
+            let questions = [question.inspect_err(|_| _ = resolve::note_failed(&options, &name))?];
             let resolution = asking::ask(&mut options, &questions, Caller::Command);
             report.occurrence = resolution.occurrence;
             let answer = resolution.single()?;

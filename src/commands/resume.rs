@@ -4,8 +4,7 @@ use super::resume_offer::{self, OfferAnswer};
 use crate::cli::runs::RunArgs;
 use crate::environment::Switch;
 use crate::error::{Error, Result};
-use crate::journal::record::{Script, Slot};
-use crate::journal::{AttemptGuard, History, NewAttempt, Store, invalidation};
+use crate::journal::{AttemptGuard, History, NewAttempt, Store};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Headless;
@@ -58,13 +57,7 @@ fn resume_newest(store: &Store, new: &NewAttempt, start: Start) -> Result<Attemp
     {
         let history = journal.history()?;
         if start == Start::Replay || !history.finished {
-            return AttemptGuard::resume(
-                run,
-                journal,
-                &history,
-                new,
-                given_under_from(&history, new),
-            );
+            return AttemptGuard::resume(run, journal, &history, new, true);
         }
         notes::note("the last run finished, so a new one starts; --replay gives its answers again");
     } else if store.run_with_id(name)?.is_some() {
@@ -79,32 +72,21 @@ fn resume_newest(store: &Store, new: &NewAttempt, start: Start) -> Result<Attemp
     start_new_with_hint(store, new)
 }
 
-/// Returns all approvals if `--from` last ran this run with other arguments than its name stands for.
-fn given_under_from(history: &History, new: &NewAttempt) -> Vec<Slot> {
-    let has_other_arguments =
-        |last: &Script| last.default_name != new.run_name && last.arguments != new.script.arguments;
-    let last = history.scripts().next_back().flatten();
-    match new.run_name == new.script.default_name && last.is_some_and(has_other_arguments) {
-        true => invalidation::approvals(history),
-        false => Vec::new(),
-    }
-}
-
 fn resume_from(store: &Store, new: &NewAttempt, name_or_id: &str) -> Result<AttemptGuard> {
     let snapshot = store.find(name_or_id)?;
-    let new =
-        NewAttempt { run_name: snapshot.name(), script: new.script.clone(), script_key: None };
+    let new = NewAttempt {
+        run_name: snapshot.name(),
+        script: new.script.clone(),
+        script_key: None,
+        ..*new
+    };
     let _only_start = store.lock_name(new.run_name)?;
     let journal = snapshot.run.lock_existing()?;
     let history = journal.history()?;
-    let has_same_arguments = match history.scripts().next_back().flatten() {
-        Some(last) => last.arguments == new.script.arguments,
-        // Format 1 has them only in the run's default name.
-        None => new.run_name == new.script.default_name,
-    };
-    let invalidated =
-        if has_same_arguments { Vec::new() } else { invalidation::approvals(&history) };
-    let mut guard = AttemptGuard::resume(&snapshot.run, journal, &history, &new, invalidated)?;
+    // Format 1 has the arguments only in the run's default name.
+    let has_first_arguments = new.run_name == new.script.default_name;
+    let mut guard =
+        AttemptGuard::resume(&snapshot.run, journal, &history, &new, has_first_arguments)?;
     guard.attempt.token.renamed =
         Some((new.script.default_name.clone(), first_default_name(&history, new.run_name)));
     Ok(guard)
@@ -118,7 +100,7 @@ fn offer(store: &Store, new: &NewAttempt, headless: Headless) -> Result<AttemptG
     while let Some(run) = store.runs_named(new.run_name)?.into_iter().next()
         && let Some(snapshot) = run.snapshot()?.filter(|snapshot| !snapshot.running)
     {
-        let shown_records = match resume_offer::ask(&snapshot, headless)? {
+        let shown_records = match resume_offer::ask(&snapshot, new, headless)? {
             OfferAnswer::NothingToResume => break,
             OfferAnswer::StartAnew => return AttemptGuard::start_new(store, new),
             OfferAnswer::Resume { records } => records,
@@ -130,8 +112,7 @@ fn offer(store: &Store, new: &NewAttempt, headless: Headless) -> Result<AttemptG
             if !resume_offer::has_changed_since(&history, shown_records)
                 || run.is_running(&journal)?
             {
-                let invalidated = given_under_from(&history, new);
-                return AttemptGuard::resume(&run, journal, &history, new, invalidated);
+                return AttemptGuard::resume(&run, journal, &history, new, true);
             }
         }
         notes::note("the run has changed while the question was open");

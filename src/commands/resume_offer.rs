@@ -1,12 +1,15 @@
 //! The question that `ask run` asks when the last run of a script is unfinished.
 
+use std::collections::HashSet;
+
 use super::{forget, invocation};
 use crate::error::{Failure, Result};
 use crate::journal::output::Output;
 use crate::journal::record::{Event, Record, StepOutcome};
-use crate::journal::{History, RunSnapshot, Saved};
+use crate::journal::{History, NewAttempt, RunSnapshot, Saved, earlier};
 use crate::question::{Author, Confirm, ExtraKey, Kind, PickCount, Question};
 use crate::resolve::front_end::ask_person;
+use crate::resume::answers;
 use crate::system::notes;
 use crate::terminal::{Headless, Tty};
 use crate::text::{quoted, units, visible};
@@ -23,7 +26,7 @@ pub enum OfferAnswer {
     },
 }
 
-pub fn ask(snapshot: &RunSnapshot, headless: Headless) -> Result<OfferAnswer> {
+pub fn ask(snapshot: &RunSnapshot, new: &NewAttempt, headless: Headless) -> Result<OfferAnswer> {
     let history = match &snapshot.history {
         Ok(history) if history.finished => return Ok(OfferAnswer::NothingToResume),
         Ok(history) => history,
@@ -47,7 +50,7 @@ pub fn ask(snapshot: &RunSnapshot, headless: Headless) -> Result<OfferAnswer> {
         }
         return Ok(OfferAnswer::StartAnew);
     };
-    let replayed = what_would_replay(history);
+    let replayed = what_would_replay(history, new);
     if replayed.is_empty() {
         return Ok(OfferAnswer::NothingToResume);
     }
@@ -69,7 +72,7 @@ pub fn ask(snapshot: &RunSnapshot, headless: Headless) -> Result<OfferAnswer> {
                     forget::forget(&snapshot.run, |slot, _| picked.contains(&slot)).map(|_| resume)
                 }
                 // Esc goes back to the offer.
-                Err(error) if error.failure == Failure::Cancelled => ask(snapshot, headless),
+                Err(error) if error.failure == Failure::Cancelled => ask(snapshot, new, headless),
                 Err(error) => Err(error),
             }
         }
@@ -123,21 +126,25 @@ fn how_it_ended(snapshot: &RunSnapshot, history: &History) -> Vec<String> {
     [heading].into_iter().chain(last_lines.iter().map(|line| format!("  {line}"))).collect()
 }
 
-/// With a person there, defaults and the no that the run ended on are asked again, so they are left out.
-fn what_would_replay(history: &History) -> Vec<String> {
-    let saved = history.saved().into_iter().filter(|(slot, _)| history.final_no != Some(*slot));
-    let mut lines: Vec<_> = saved.filter_map(|(_, saved)| describe(&saved)).collect();
-    let repeated = history.records().filter_map(Record::asked).find(|asked| asked.occurrence > 1);
-    if let Some(asked) = repeated.filter(|_| !lines.is_empty()) {
-        let question = quoted(visible(&asked.question));
-        lines.insert(
-            0,
-            format!(
-                "Warning: {question} was asked more than once, and its answers replay by position."
-            ),
-        );
-    }
-    lines
+/// Lists what is saved, less all that is already known to be asked again: a default, the no that the
+/// run ended on, and a yes that no longer holds.
+fn what_would_replay(history: &History, new: &NewAttempt) -> Vec<String> {
+    let arguments = new.script.arguments;
+    let mut asked_again: HashSet<_> = earlier::lapsed(history).into_iter().map(|it| it.0).collect();
+    asked_again.extend(earlier::given_for_other_arguments(history, arguments, Some(arguments)));
+    asked_again.extend(history.final_no);
+    let is_withheld = |record: &Record| {
+        let Some(yes) = record.given_answer().filter(|answer| answer.is_approval()) else {
+            return false;
+        };
+        let (then, has_key) = (yes.asked.context.as_ref(), yes.asked.has_key);
+        then.is_some_and(|then| answers::is_sure_to_be_asked(then, has_key, new.digests))
+            || !new.watches_output && then.is_some() && !has_key
+    };
+    let saved = history.saved().into_iter();
+    let kept =
+        saved.filter(|(slot, saved)| !asked_again.contains(slot) && !is_withheld(saved.record));
+    kept.filter_map(|(_, saved)| describe(&saved)).collect()
 }
 
 fn describe(saved: &Saved<&Record>) -> Option<String> {

@@ -8,14 +8,15 @@ use super::invocation::{self, Invocation};
 use super::resume::{self, Start};
 use super::run_answers::RunAnswers;
 use super::script::ScriptCall;
-use crate::cli::runs::RunArgs;
+use crate::cli::runs::{Outdated, RunArgs};
 use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
-use crate::journal::{Attempt, AttemptEnd, NewAttempt, Token};
+use crate::journal::{Attempt, AttemptEnd, NewAttempt, StepChoice, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
+use crate::resume::answers::ScriptDigests;
 use crate::system::notes;
 use crate::system::streams;
 use crate::system::streams::{Stream, StreamKind};
@@ -45,22 +46,28 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         answers: RunAnswers::read(args, joined.is_some())?,
         links: args.adopt.then(Links::create).transpose()?,
     };
+    let digests = call.digests(outer.as_ref().map(|outer| &outer.token.script));
     if let Some(outer) = joined {
-        return launch.join(outer, &name);
+        return launch.join(outer, &name, digests);
     }
 
     let headless = invocation::headless(args.headless, outer.as_ref())?;
     let new = NewAttempt {
         run_name: &name,
         script,
+        digests: &digests,
+        watches_output: !args.no_capture,
         script_key: call.script_key().filter(|_| args.name.is_none()),
     };
     let guard = resume::begin(&invocation.store()?, &new, Start::chosen(args)?, headless)?;
     let mut token = guard.attempt.token.clone();
     token.stdin = if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
     token.stdin_identity = streams::identity(Stream::Stdin);
-    // If the outer run has nobody to ask, neither has this one.
-    token.headless = outer.is_some_and(|outer| outer.token.headless);
+    if let Some(outer) = outer {
+        // If the outer run has nobody to ask, neither has this one. What that has printed counts too.
+        token.headless = outer.token.headless;
+        token.watchers = token.watchers.and(outer.token.watchers);
+    }
     let run_id = guard.attempt.run.id().to_owned();
 
     // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
@@ -92,32 +99,68 @@ fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
 }
 
 impl Launch<'_> {
-    fn command(&self, mut token: Token) -> Command {
+    fn command(&self, token: &mut Token) -> Command {
         let mut command = self.line.command();
-        self.links.iter().for_each(|links| links.hand_down(&mut command));
+        if let Some(links) = &self.links {
+            links.hand_down(&mut command);
+        }
+        if let Some(answers) = &self.answers {
+            answers.hand_down(token, &mut command);
+        }
         token.takes_initial |= self.args.defaults;
-        self.answers.iter().for_each(|answers| answers.hand_down(&mut token, &mut command));
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
-        command.env(environment::RUN, token.encode());
+        token.outdated = match self.args.outdated {
+            Some(Outdated::Again) => Some(StepChoice::Again),
+            Some(Outdated::Skip) => Some(StepChoice::Skip),
+            None => token.outdated,
+        };
         command.env_remove(Switch::Resume.name()).env_remove(Switch::Replay.name());
         command
     }
 
-    /// Runs the command as part of the run that this process is already in.
-    fn join(&self, outer: &Attempt, name: &str) -> Result<Exit> {
+    /// Runs the command as part of the run that this process is already in, which watches its output.
+    fn join(&self, outer: &Attempt, name: &str, script: ScriptDigests) -> Result<Exit> {
         let mut token = outer.token.clone();
+        token.script = script;
         token.join(name);
-        if self.answers.is_none() && self.links.is_none() {
-            return Err(self.line.exec(&mut self.command(token)));
+        if self.args.no_capture {
+            token.watchers = None;
         }
-        self.supervise(&Supervisor::new()?, outer, token)
+        let mut command = self.command(&mut token);
+        command.env(environment::RUN, token.encode());
+        if self.answers.is_none() && self.links.is_none() {
+            return Err(self.line.exec(&mut command));
+        }
+        let supervisor = Supervisor::new()?;
+        let ending = supervisor.wait(&mut self.line.spawn(&mut command)?, &mut [])?;
+        self.note_unused_answers(outer);
+        Ok(ending.exit)
     }
 
-    fn supervise(&self, supervisor: &Supervisor, attempt: &Attempt, token: Token) -> Result<Exit> {
-        let mut command = self.command(token);
-        let options = WatchOptions { notices_keys: true, ..WatchOptions::default() };
-        let watch = Watch::start(&mut command, watched_streams(), options)?;
+    fn note_unused_answers(&self, attempt: &Attempt) {
+        // A journal that cannot be read is reported when the attempt ends.
+        let _ = self.answers.as_ref().map(|answers| answers.note_unused(attempt));
+    }
+
+    fn supervise(
+        &self,
+        supervisor: &Supervisor,
+        attempt: &Attempt,
+        mut token: Token,
+    ) -> Result<Exit> {
+        let mut command = self.command(&mut token);
+        let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(PassOn);
+        let streams = match streams::are_outputs_one_file() {
+            _ if self.args.no_capture => Streams::Separate { stdout: None, stderr: None },
+            true => Streams::Merged(stdout),
+            false => Streams::Separate { stdout: Some(stdout), stderr: Some(stderr) },
+        };
+        let options =
+            WatchOptions { notices_keys: !self.args.no_capture, ..WatchOptions::default() };
+        let watch = Watch::start(&mut command, streams, options)?;
+        token.add_watcher(watch.watcher(), false);
+        command.env(environment::RUN, token.encode());
         let mut control = RunControl::open(watch.watcher());
         let child = self.line.spawn(&mut command);
         drop(command);
@@ -126,8 +169,7 @@ impl Launch<'_> {
         let stopped = control.finish();
         let watched = watch.finish(ending.as_ref().is_ok_and(|ending| ending.interrupted))?;
         let exit = stopped.unwrap_or(ending?.exit);
-        // A journal that cannot be read is reported when the attempt ends.
-        let _ = self.answers.as_ref().map(|answers| answers.note_unused(attempt));
+        self.note_unused_answers(attempt);
         // The script cannot know that its last output was lost, as on a full disk.
         match watched.stdout.map(|passed| passed.result) {
             Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
@@ -137,13 +179,5 @@ impl Launch<'_> {
             }
             _ => Ok(exit),
         }
-    }
-}
-
-fn watched_streams() -> Streams<PassOn> {
-    let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(PassOn);
-    match streams::are_outputs_one_file() {
-        true => Streams::Merged(stdout),
-        false => Streams::Separate { stdout: Some(stdout), stderr: Some(stderr) },
     }
 }

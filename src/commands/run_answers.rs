@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::cli::runs::RunArgs;
 use crate::environment;
 use crate::error::Result;
-use crate::journal::{Answers, Attempt, Counter, Flag, Token};
+use crate::journal::{Answers, Attempt, Counter, Token};
 use crate::limits::{KIB, Limit};
 use crate::process::input;
 use crate::question::Bytes;
@@ -64,12 +64,12 @@ impl RunAnswers {
     /// Names the entries that no question has used. A mistyped id would otherwise go unnoticed, and
     /// its question would take the default.
     pub fn note_unused(&self, attempt: &Attempt) -> Result<()> {
-        let Some(locked) = attempt.lock(WaitLimits::default())? else { return Ok(()) };
+        let Some(mut locked) = attempt.lock(WaitLimits::default())? else { return Ok(()) };
         let history = locked.journal.history()?;
         let mut inside_skipped_steps = HashSet::new();
         for asked in history.records().filter_map(|record| record.asked()) {
             for &step in &asked.within {
-                if locked.state.is_set(Flag::Skipped(step))? {
+                if locked.has_skipped(step)? {
                     inside_skipped_steps.extend([asked.name(), &asked.question]);
                 }
             }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::record::{Event, Record, StepEnd, StepOutcome, StepStart};
-use super::{Durability, LockedAttempt, Run, Token, invalidation};
+use super::record::{Event, Record, StepEnd, StepStart};
+use super::{Durability, LockedAttempt, Run, Token};
 use crate::error::{Error, Result};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, processes};
@@ -69,27 +69,16 @@ impl Attempt {
         self.run.lock_existing()?.append(&Record::now(event), durability)
     }
 
-    /// The start of a `--once` step is synced, or after a crash it would be repeated unasked.
     pub fn record_step_start(&self, step: &StepStart) -> Result<()> {
-        let durability =
-            if step.slot.is_some() { Durability::Synced } else { Durability::Buffered };
-        self.record(Event::StepStart(Box::new(step.clone())), durability)
+        self.record(Event::StepStart(Box::new(step.clone())), Durability::of_step(step))
     }
 
-    /// A step may outlive its attempt, and its result still counts. It is no longer known then which
-    /// approvals the attempt had reached, so a `--once` step that succeeds invalidates them all.
+    /// A step may outlive its attempt, and its result still counts.
     pub fn record_step_end(&self, end: StepEnd) -> Result<()> {
         let journal = self.run.lock_existing()?;
         if self.state_path().exists() {
             return LockedAttempt::open(self, journal)?.map_or(Ok(()), |mut it| it.end_step(end));
         }
-        let invalidated = match end.step.slot.is_some() && end.outcome == StepOutcome::Succeeded {
-            true => invalidation::approvals(&journal.history()?),
-            false => Vec::new(),
-        };
-        journal.append(
-            &Record::invalidating(Event::StepEnd(Box::new(end)), invalidated),
-            Durability::Synced,
-        )
+        journal.append(&Record::now(Event::StepEnd(Box::new(end))), Durability::Synced)
     }
 }

@@ -7,11 +7,15 @@ use super::attempt::{FOLDER_PREFIX, STATE_FILE};
 use super::attempt_state::AttemptState;
 use super::file::doing;
 use super::output::total_size;
-use super::record::{Event, Header, Record, Script, Slot, VERSION};
+use super::record::{Event, Header, Record, Script, VERSION};
 use super::store::{runs_in, with_state_dir_hint};
-use super::{Attempt, Durability, History, Journal, LockedAttempt, Run, Store, Token, index};
+use super::{
+    Attempt, Durability, History, Journal, LockedAttempt, Run, Store, Token, earlier, index,
+};
 use crate::error::{Context, Error, Exit, Result};
 use crate::question::Digest;
+use crate::resume::Invalidation;
+use crate::resume::answers::ScriptDigests;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{files, unique_id};
 use crate::text::{quoted, shell_word};
@@ -23,6 +27,9 @@ const KEPT_RUNS: usize = 50;
 pub struct NewAttempt<'a> {
     pub run_name: &'a str,
     pub script: Script,
+    pub digests: &'a ScriptDigests,
+    /// This is false under `--no-capture`.
+    pub watches_output: bool,
     /// The key under which the run is listed while it is unfinished, so that a start of the same
     /// script from another folder can mention it.
     pub script_key: Option<Digest>,
@@ -73,7 +80,7 @@ impl AttemptGuard {
             .or_failed(doing("create", unnamed.name_dir()))
             .map_err(with_state_dir_hint)?;
         let journal = unnamed.lock_existing()?;
-        let guard = Self::begin(unnamed, &journal, &History::default(), new, Vec::new())?;
+        let guard = Self::begin(unnamed, &journal, &History::default(), new)?;
         fs::rename(unnamed.folder(), run.folder()).or_failed(doing("create", run.folder()))?;
 
         // The four folders up to the state folder must be synced. We may have no right to open the
@@ -85,18 +92,19 @@ impl AttemptGuard {
             .collect::<Result<(), _>>()
             .or_failed(doing("sync", run.folder()))?;
         synced.for_each(drop);
-        let attempt = Attempt::of(Token::new(run, new.run_name, guard.attempt.token.attempt));
+        let attempt = Attempt::of(Token::new(run, new, guard.attempt.token.attempt));
         Ok(Self { attempt, ..guard })
     }
 
     /// Begins another attempt of a run that the caller has locked and read. The run becomes the
-    /// newest of its name.
+    /// newest of its name. `has_first_arguments` says whether the script can be taken to have the
+    /// arguments that it had in format 1, which has not recorded them.
     pub fn resume(
         run: &Run,
         journal: Journal,
         history: &History,
         new: &NewAttempt,
-        invalidated: Vec<Slot>,
+        has_first_arguments: bool,
     ) -> Result<Self> {
         if run.is_running(&journal)? {
             let hint = format!(
@@ -113,22 +121,16 @@ impl AttemptGuard {
         files::make_private(run.name_dir());
         files::make_tree_private(run.folder());
         journal.upgrade(history)?;
-        let guard = Self::begin(run, &journal, history, new, invalidated)?;
+        let reread = invalidate_lapsed(&journal, history, new, has_first_arguments)?;
+        let guard = Self::begin(run, &journal, reread.as_ref().unwrap_or(history), new)?;
         // An asker may have been killed between its write and its sync.
         journal.sync()?;
-        let token =
-            Token::new(&run.make_newest(&journal)?, new.run_name, guard.attempt.token.attempt);
+        let token = Token::new(&run.make_newest(&journal)?, new, guard.attempt.token.attempt);
         Ok(Self { attempt: Attempt::of(token), ..guard }.listed())
     }
 
-    fn begin(
-        run: &Run,
-        journal: &Journal,
-        history: &History,
-        new: &NewAttempt,
-        invalidated: Vec<Slot>,
-    ) -> Result<Self> {
-        let attempt = Attempt::of(Token::new(run, new.run_name, unique_id()?));
+    fn begin(run: &Run, journal: &Journal, history: &History, new: &NewAttempt) -> Result<Self> {
+        let attempt = Attempt::of(Token::new(run, new, unique_id()?));
         let running = run.keep_running(journal).map_err(with_state_dir_hint)?;
         let prepare_folder = || {
             let is_stale = |path: &&PathBuf| {
@@ -154,7 +156,7 @@ impl AttemptGuard {
             })?;
         }
         let event = Event::Attempt { script: Some(Box::new(new.script.clone())) };
-        journal.append(&Record::invalidating(event, invalidated), Durability::Buffered)?;
+        journal.append(&Record::now(event), Durability::Buffered)?;
         let (start, was_empty) = (journal.size()?, history.is_empty());
         Ok(Self { attempt, running, start, was_empty, script_key: new.script_key })
     }
@@ -201,6 +203,29 @@ impl AttemptGuard {
         script_key.iter().for_each(|&key| run.unlist_as_unfinished(key));
         Ok(AttemptEnd::Complete)
     }
+}
+
+/// Records what no attempt may replay from now on. If that is anything, it returns the new history.
+fn invalidate_lapsed(
+    journal: &Journal,
+    history: &History,
+    new: &NewAttempt,
+    has_first_arguments: bool,
+) -> Result<Option<History>> {
+    let arguments = new.script.arguments;
+    let for_others = earlier::given_for_other_arguments(
+        history,
+        arguments,
+        has_first_arguments.then_some(arguments),
+    );
+    let mut lapsed = earlier::lapsed(history);
+    lapsed.extend(for_others.into_iter().map(|slot| (slot, Invalidation::ArgumentsChanged)));
+    lapsed.sort_by_key(|(_, reason)| *reason as u8);
+    for group in lapsed.chunk_by(|one, other| one.1 == other.1) {
+        let slots = group.iter().map(|(slot, _)| *slot).collect();
+        journal.append(&Record::invalidation(group[0].1, slots), Durability::Buffered)?;
+    }
+    if lapsed.is_empty() { Ok(None) } else { journal.history().map(Some) }
 }
 
 /// Says whether deleting this run would make an older one the newest, and so be resumed again.

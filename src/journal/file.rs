@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::History;
-use super::record::{Header, Record, VERSION};
+use super::record::{Header, Record, StepStart, VERSION};
 use crate::error::{Context, Error, Failure, Result};
 use crate::system::locks::{self, LockKind};
 use crate::system::{files, signals, streams, wait_limits::WaitLimits};
@@ -26,6 +26,13 @@ pub enum Durability {
     Synced,
     /// The record may be lost in a power cut, which does no harm.
     Buffered,
+}
+
+impl Durability {
+    /// The tries of a `--once` step are synced, or after a crash it would be repeated unasked.
+    pub(super) fn of_step(step: &StepStart) -> Self {
+        if step.slot.is_some() { Self::Synced } else { Self::Buffered }
+    }
 }
 
 /// A journal that is locked for as long as this value lives. The lock guards the run's whole
@@ -189,7 +196,7 @@ impl Journal {
         }
         let start = self.read(0..self.size()?.min(256))?;
         let key = memchr::memmem::find(&start, b"\"version\"").unwrap_or(start.len());
-        let Some(digit) = start[key..].iter().position(|&byte| byte == b'1') else { return Ok(()) };
+        let Some(digit) = start[key..].iter().position(u8::is_ascii_digit) else { return Ok(()) };
         let upgrade = || {
             // The journal's own descriptor can only append.
             let file = File::options().write(true).open(&self.path)?;

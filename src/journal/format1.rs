@@ -1,13 +1,13 @@
 //! Reads the one record that format 1 wrote in a different shape: an open question. All other
-//! differences are fields and records that format 2 has added.
+//! differences are fields and records that later formats have added.
 
 use serde::Deserialize;
 
-use super::record::{Asked, Open, OpenOrigin, Slot};
+use super::record::{Asked, Open, OpenOrigin};
 use crate::question::{Bytes, Choices, Confirm, CustomAnswer, Gate, Input, InputMode, Kind};
 use crate::question::{KindName, Pattern, PickCount, Question, RawAnswer, Rules, Select};
 
-/// An open question of either format. Format 1 has `prompt`, and format 2 has `spec`.
+/// An open question of any format. Format 1 has `prompt`, and the others have `spec`.
 #[derive(Deserialize)]
 pub struct AnyOpen {
     ticket: String,
@@ -19,10 +19,6 @@ pub struct AnyOpen {
     asker_validates: bool,
     #[serde(flatten)]
     origin: OpenOrigin,
-    #[serde(default)]
-    ahead: Vec<Slot>,
-    #[serde(default)]
-    passed: Vec<Slot>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,13 +45,13 @@ impl TryFrom<AnyOpen> for Open {
     type Error = &'static str;
 
     fn try_from(open: AnyOpen) -> Result<Self, Self::Error> {
-        let AnyOpen { ticket, asker, asked, origin, ahead, passed, .. } = open;
+        let AnyOpen { ticket, asker, asked, origin, .. } = open;
         let (asker_validates, spec) = match (open.spec, open.prompt) {
             (Some(spec), _) => (open.asker_validates, spec),
             (None, Some(prompt)) => (prompt.asker_validates, prompt.into_question(&asked)),
             (None, None) => return Err("an open question has no spec"),
         };
-        Ok(Self { ticket, asker, asked, spec, asker_validates, origin, ahead, passed })
+        Ok(Self { ticket, asker, asked, spec, asker_validates, origin })
     }
 }
 

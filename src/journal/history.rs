@@ -7,8 +7,9 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::file::{Parsed, Unreadable};
-use super::record::{Answer, Event, Invalidation, Open, Record, Script, Slot, StepEnd, Time};
+use super::record::{Answer, Event, Open, Record, Script, Slot, StepEnd, Time};
 use crate::question::Source;
+use crate::resume::Invalidation;
 
 #[derive(Default)]
 pub struct History {
@@ -48,8 +49,6 @@ pub struct AttemptLog {
     pub remote_answers: Vec<usize>,
     /// The tries that it started.
     pub tries: Vec<usize>,
-    /// For each slot, the record with which the attempt first came to it.
-    pub reached: HashMap<Slot, usize>,
 }
 
 /// The content of a slot.
@@ -79,10 +78,6 @@ impl<R: Borrow<Record>> Saved<R> {
     /// that was used up under `--no-cache` still counts, although it is not replayed.
     pub fn is_in_effect(&self) -> bool {
         matches!(self.invalidation, None | Some(Invalidation::Spent))
-    }
-
-    pub fn is_valid_approval(&self) -> bool {
-        self.replayable().is_some_and(Answer::is_approval)
     }
 
     /// Returns the end of a `--once` step that has succeeded and has not been invalidated.
@@ -122,7 +117,6 @@ impl History {
             self.attempts.push(AttemptLog { start: number, ..AttemptLog::default() });
         }
         let Some(attempt) = self.attempts.last_mut() else { return };
-        let mut reached = record.asked().map(|asked| asked.slot).or(record.slot());
         match &record.event {
             Event::Answer(answer) | Event::UncheckedAnswer(answer) if answer.ticket.is_some() => {
                 attempt.remote_answers.push(number);
@@ -134,12 +128,8 @@ impl History {
             Event::StepStart(_) => attempt.tries.push(number),
             Event::Replay { slot, .. } => {
                 attempt.received.extend(self.slots.get(slot).map(|state| state.latest));
-                reached = Some(*slot);
             }
             _ => {}
-        }
-        if let Some(slot) = reached {
-            attempt.reached.entry(slot).or_insert(number);
         }
     }
 

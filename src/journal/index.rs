@@ -6,24 +6,19 @@
 use std::ops::Range;
 use std::path::Path;
 
+use serde::Deserialize;
+use serde::de::value::{self, U32Deserializer};
+
 use super::file::Parsed;
-use super::record::{Invalidation, Record, Slot};
+use super::record::{Record, Slot};
 use super::table::Table;
 use super::{History, Journal, Saved};
 use crate::error::{Error, Result};
 use crate::question::Digest;
+use crate::resume::Invalidation;
 
 /// The key whose value is how many bytes of the journal the index covers.
 const COVERED: Digest = Digest([0xff; 16]);
-const REASONS: [Invalidation; 7] = [
-    Invalidation::AnswerChanged,
-    Invalidation::StepRan,
-    Invalidation::Forgotten,
-    Invalidation::Rejected,
-    Invalidation::Spent,
-    Invalidation::EarlierAnswerForgotten,
-    Invalidation::ArgumentsChanged,
-];
 
 /// The index disagrees with the journal, or is not there.
 struct StaleIndex;
@@ -59,7 +54,9 @@ fn try_look_up(
     let mut table = Table::open(path)?.ok_or(StaleIndex)?;
     let size = journal.size()?;
     catch_up(&mut table, journal, size)?;
-    let Some((span, invalidation)) = table.get(slot)?.map(unpack) else { return Ok(None) };
+    let Some((span, invalidation)) = table.get(slot)?.map(unpack).transpose()? else {
+        return Ok(None);
+    };
     if span.end > size {
         return Err(StaleIndex);
     }
@@ -82,7 +79,7 @@ fn catch_up(table: &mut Table, journal: &Journal, size: u64) -> Result<(), Stale
     let parsed = Parsed::from(&journal.read(covered..size)?, covered).map_err(|_| StaleIndex)?;
     for (span, record) in parsed.records {
         for &slot in &record.invalidates {
-            if let Some((span, _)) = table.get(slot)?.map(unpack) {
+            if let Some((span, _)) = table.get(slot)?.map(unpack).transpose()? {
                 table.set(slot, pack(span, Some(record.invalidation_of(slot))))?;
             }
         }
@@ -93,17 +90,16 @@ fn catch_up(table: &mut Table, journal: &Journal, size: u64) -> Result<(), Stale
     Ok(table.set(COVERED, parsed.end.into())?)
 }
 
-/// Packs 56 bits of offset, 56 bits of length, and the invalidation counted from 1.
+/// Packs 56 bits of offset, 56 bits of length, and the number of the invalidation.
 fn pack(span: Range<u64>, invalidation: Option<Invalidation>) -> u128 {
-    let reason = REASONS
-        .iter()
-        .position(|&reason| Some(reason) == invalidation)
-        .map_or(0, |index| index + 1);
-    u128::from(span.start) | u128::from(span.end - span.start) << 56 | (reason as u128) << 112
+    let reason = invalidation.map_or(0, |reason| reason as u128 + 1);
+    u128::from(span.start) | u128::from(span.end - span.start) << 56 | reason << 112
 }
 
-fn unpack(packed: u128) -> (Range<u64>, Option<Invalidation>) {
+fn unpack(packed: u128) -> Result<(Range<u64>, Option<Invalidation>), StaleIndex> {
     let field = |shift: u32| (packed >> shift) as u64 & ((1 << 56) - 1);
-    let reason = (field(112) as usize).checked_sub(1).and_then(|index| REASONS.get(index));
-    (field(0)..field(0) + field(56), reason.copied())
+    // serde knows the variants by their numbers, so none can be forgotten here.
+    let variant = |number| Invalidation::deserialize(U32Deserializer::<value::Error>::new(number));
+    let reason = (field(112) as u32).checked_sub(1).map(variant).transpose();
+    Ok((field(0)..field(0) + field(56), reason.map_err(|_| StaleIndex)?))
 }

@@ -1,16 +1,14 @@
 //! Runs and what they remember. Nothing here knows about the screen. `docs/journal.md` describes
-//! the files.
-//!
-//! To learn when a saved answer is asked again, read [`invalidation`] and then [`situation`].
+//! the files, and [`crate::resume`] has the rules for what is replayed.
 
 mod attempt;
 mod attempt_guard;
 mod attempt_state;
+pub mod earlier;
 mod file;
 mod format1;
 mod history;
 mod index;
-pub mod invalidation;
 mod locked;
 mod open_index;
 pub mod output;
@@ -19,25 +17,21 @@ pub mod record;
 mod remote;
 mod run;
 mod script_index;
-pub mod situation;
-mod stale_steps;
 mod store;
 mod table;
 mod temporary;
-#[cfg(test)]
-mod testing;
 mod token;
 
 pub use attempt::Attempt;
 pub use attempt_guard::{AttemptEnd, AttemptGuard, NewAttempt};
-pub use attempt_state::{Counter, Flag};
+pub use attempt_state::Counter;
 pub use file::{Durability, Journal};
 pub use history::{History, LogEntry, Saved};
-pub use locked::{LockedAttempt, StepClaim, StepOutputs};
+pub use locked::{LockedAttempt, SavedQuestion, StepClaim};
 pub use open_index::OpenQuestion;
 pub use pending::Pending;
 pub use remote::Asker;
 pub use run::{Run, RunSnapshot, RunState};
 pub use store::Store;
 pub use temporary::TemporaryRun;
-pub use token::{Answers, EnclosingStep, Token};
+pub use token::{Answers, EnclosingStep, EnclosingWatcher, StepChoice, Token};

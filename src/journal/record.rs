@@ -1,18 +1,18 @@
 //! The lines of a journal. Every later release must be able to read what these types write.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::question::{Author, Bytes, Digest, Digester, KindName, Question, Reply, Source};
+pub use crate::resume::Slot;
+use crate::resume::answers::Context;
+use crate::resume::{Fact, FactKind, Invalidation};
 use crate::text::level::Level;
+use crate::text::quoted;
 
-pub const VERSION: u64 = 2;
-
-/// The place where one answer or one `--once` step is saved: the digest of a key and an occurrence.
-pub type Slot = Digest;
+pub const VERSION: u64 = 3;
 
 pub fn slot_of(key: Digest, occurrence: u64) -> Slot {
     Digester::new("slot").add(key).add(occurrence.to_le_bytes()).finish()
@@ -66,7 +66,7 @@ pub enum Event {
         final_no: Option<Slot>,
     },
     Answer(Box<Answer>),
-    /// A remote answer that only its asker can validate. It invalidates nothing until then.
+    /// A remote answer that only its asker can validate.
     #[serde(rename = "offer")]
     UncheckedAnswer(Box<Answer>),
     /// An Esc that the script has treated as a Back key.
@@ -86,6 +86,17 @@ pub enum Event {
         turn: Option<u64>,
     },
     Open(Box<Open>),
+    /// A question has ended without an answer, and is not left open.
+    Unanswered {
+        slot: Slot,
+        /// If the attempt has asked the question before, its key.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        repeated: Option<Digest>,
+    },
+    /// A form has left out the question of this name because of its `when`.
+    LeftOut {
+        name: String,
+    },
     /// A newer run of the name has been deleted. The questions that it had closed stay closed.
     Superseded,
     #[serde(rename = "drop")]
@@ -151,9 +162,15 @@ pub struct Asked {
     /// The slots of the steps around the question.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<Slot>,
-    /// For an approval, a digest of the output of each step since the previous question.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub step_outputs: BTreeMap<String, Digest>,
+    /// It has `--key` or `--key-file`. Formats 1 and 2 do not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_key: bool,
+    /// Formats 1 and 2 do not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Context>,
+    /// Tells a yes without a key from one in the same slot that was given after other text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<Digest>,
 }
 
 impl Asked {
@@ -161,8 +178,11 @@ impl Asked {
         self.id.as_deref().unwrap_or(&self.question)
     }
 
-    pub fn is_format_1(&self) -> bool {
-        self.key.is_none()
+    pub fn fact_kind(&self) -> FactKind {
+        match self.kind {
+            KindName::Confirm | KindName::Gate => FactKind::Confirm { has_key: self.has_key },
+            _ => FactKind::Answer,
+        }
     }
 }
 
@@ -178,9 +198,9 @@ pub struct Answer {
     /// The ticket that `ask answer` has answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
-    /// For an unchecked answer, the slots that it invalidates if its asker accepts it.
-    #[serde(rename = "would_drop", default, skip_serializing_if = "Option::is_none")]
-    pub would_invalidate: Option<Vec<Slot>>,
+    /// It has been taken from an [`Event::UncheckedAnswer`].
+    #[serde(skip)]
+    pub is_unchecked: bool,
 }
 
 impl Answer {
@@ -190,8 +210,15 @@ impl Answer {
             && self.asked.author == Author::Script
     }
 
-    pub fn is_unchecked(&self) -> bool {
-        self.would_invalidate.is_some()
+    /// Returns what the script receives with it. `ask`'s own questions give it nothing.
+    pub fn fact(&self) -> Option<Fact> {
+        let value = Digester::new("value")
+            .add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]))
+            .add_all(self.reply.value.texts())
+            .add_all(self.asked.shown.filter(|_| self.reply.is_yes()))
+            .finish();
+        let (slot, kind) = (self.asked.slot, self.asked.fact_kind());
+        (self.asked.author == Author::Script).then_some(Fact { slot, value, kind })
     }
 
     /// Returns who has answered, for a message.
@@ -214,14 +241,6 @@ pub struct Open {
     pub asker_validates: bool,
     #[serde(flatten)]
     pub origin: OpenOrigin,
-    /// Approvals that come after this question although they were given before it was opened. In
-    /// format 2 they are those further down in its form. In format 1 they are all that the attempt
-    /// had not reached.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub ahead: Vec<Slot>,
-    /// In format 1, the approvals and steps that the attempt had reached.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub passed: Vec<Slot>,
 }
 
 /// The call that has opened a question. Format 1 has none of this.
@@ -253,17 +272,31 @@ pub struct StepStart {
     /// Format 1 does not have this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identity: Option<StepIdentity>,
+    /// `--retry` has started this try, after another had failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_retry: bool,
+}
+
+impl StepStart {
+    pub fn name_digest(&self) -> Digest {
+        Digester::new("step name").add(&self.name).finish()
+    }
+
+    pub fn fact_kind(&self) -> FactKind {
+        FactKind::Execution { name: self.name_digest() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StepIdentity {
     /// The digest of the command, its arguments and its `--stdin` data.
     pub command: Digest,
-    /// The digest of the step's name and of how many times the attempt has used that name.
-    pub name_use: Digest,
-    /// The step has `--key` or `--key-file`, so it depends on those and on no answer.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub declares_inputs: bool,
+    /// Only format 2 has this: the digest of the name, and of how often the attempt has used that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name_use: Option<Digest>,
+    /// The step has `--key` or `--key-file`.
+    #[serde(rename = "declares_inputs", default, skip_serializing_if = "is_default")]
+    pub has_key: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -284,6 +317,14 @@ impl StepEnd {
     /// Returns the id of the try that did the work.
     pub fn execution(&self) -> &str {
         self.keeps.as_deref().unwrap_or(&self.step.id)
+    }
+
+    /// Returns what the script receives with a `--once` step that has succeeded. Skipping the step
+    /// gives the same fact, and running it again gives another.
+    pub fn fact(&self) -> Option<Fact> {
+        let (slot, kind) = (self.step.slot?, self.step.fact_kind());
+        let value = Digester::new("execution").add(self.execution()).finish();
+        self.outcome.is_success().then_some(Fact { slot, value, kind })
     }
 }
 
@@ -317,22 +358,6 @@ pub struct KeptStdout {
     pub captured: bool,
     /// The digest of stdout, if all of it was kept.
     pub kept: Option<Digest>,
-}
-
-/// Why something that was saved is no longer replayed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Invalidation {
-    AnswerChanged,
-    StepRan,
-    Forgotten,
-    /// It is a remote answer that its asker has found not valid.
-    Rejected,
-    /// It was meant to be used once, as is a draft or a remote answer under `--no-cache`.
-    Spent,
-    EarlierAnswerForgotten,
-    /// `ask run --from` has continued the run with other arguments.
-    ArgumentsChanged,
 }
 
 impl Record {
@@ -369,6 +394,7 @@ impl Record {
                 Invalidation::EarlierAnswerForgotten
             }
             Event::Invalidate { reason, .. } => *reason,
+            // Formats 1 and 2 have invalidated on the line of the change itself.
             Event::StepEnd(_) => Invalidation::StepRan,
             Event::Attempt { .. } => Invalidation::ArgumentsChanged,
             _ => Invalidation::AnswerChanged,
@@ -377,6 +403,31 @@ impl Record {
 
     pub fn answer(&self) -> Option<&Answer> {
         if let Event::Answer(answer) = &self.event { Some(answer) } else { None }
+    }
+
+    /// Returns an answer, whether or not its asker has validated it.
+    pub fn given_answer(&self) -> Option<&Answer> {
+        match &self.event {
+            Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    /// Returns what the script receives with this record.
+    pub fn fact(&self) -> Option<Fact> {
+        match &self.event {
+            Event::Cancel { asked } => Some(Fact::nothing(asked.slot)),
+            Event::StepEnd(end) => end.fact(),
+            _ => self.given_answer()?.fact(),
+        }
+    }
+
+    /// Names the answer or the step, for a message.
+    pub fn subject(&self) -> Option<String> {
+        match self.asked() {
+            Some(asked) => Some(format!("the answer to {}", quoted(&asked.question))),
+            None => Some(format!("step {}", quoted(&self.step()?.name))),
+        }
     }
 
     /// Returns the question that this record is about.

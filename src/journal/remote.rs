@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::file::doing;
 use super::record::{Answer, Event, Open, Record};
-use super::{Counter, Durability, LockedAttempt, Run, invalidation};
+use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
@@ -73,10 +73,11 @@ impl LockedAttempt<'_> {
     pub fn remote_answer(&self, open: &Open) -> Result<Option<Answer>> {
         let (saved, unchecked) =
             (self.saved(open.asked.slot)?, self.unchecked_answer(open.asked.slot)?);
-        let saved = saved.as_ref().and_then(|saved| saved.record.answer());
-        let mut answers =
-            saved.into_iter().chain(unchecked.as_ref().and_then(|it| it.unchecked_answer()));
-        Ok(answers.find(|answer| answer.ticket.as_ref() == Some(&open.ticket)).cloned())
+        let saved = saved.and_then(|saved| saved.record.answer().cloned());
+        let unchecked = unchecked.and_then(|saved| saved.unchecked_answer().cloned());
+        let unchecked = unchecked.map(|answer| Answer { is_unchecked: true, ..answer });
+        let mut answers = saved.into_iter().chain(unchecked);
+        Ok(answers.find(|answer| answer.ticket.as_ref() == Some(&open.ticket)))
     }
 }
 
@@ -92,23 +93,17 @@ impl Run {
                 Error::invalid(cause).hint("ask log shows whether another answer came first")
             );
         }
-        let invalidated = invalidation::after_remote_answer(&history, open, &reply.value);
-        let mut answer = Box::new(Answer {
+        let answer = Box::new(Answer {
             asked: open.asked.clone(),
             reply,
             source: Source::Remote,
             user: user::name(),
             by,
             ticket: Some(open.ticket.clone()),
-            would_invalidate: None,
+            is_unchecked: false,
         });
-        let record = if open.asker_validates {
-            answer.would_invalidate = Some(invalidated);
-            Record::now(Event::UncheckedAnswer(answer))
-        } else {
-            Record::invalidating(Event::Answer(answer), invalidated)
-        };
-        journal.append(&record, Durability::Synced)?;
+        let event = if open.asker_validates { Event::UncheckedAnswer } else { Event::Answer };
+        journal.append(&Record::now(event(answer)), Durability::Synced)?;
         drop(journal);
         if let Some(asker) = &open.asker {
             mailbox::send(mailbox_name(asker), b"answered");

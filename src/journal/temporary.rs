@@ -4,6 +4,7 @@ use super::attempt_guard::{AttemptGuard, NewAttempt};
 use super::record::Script;
 use super::{Attempt, Store};
 use crate::error::Result;
+use crate::resume::answers::ScriptDigests;
 use crate::system::unique_id;
 
 const NAME_PREFIX: &str = "(no run) ";
@@ -25,10 +26,15 @@ impl TemporaryRun {
     pub fn start(store: &Store) -> Result<(Self, Attempt)> {
         // With a name of its own, it neither closes other runs' questions nor is closed by them.
         let name = format!("{NAME_PREFIX}{}", unique_id()?);
-        let guard = AttemptGuard::start_new(
-            store,
-            &NewAttempt { run_name: &name, script: Script::default(), script_key: None },
-        )?;
+        let (script, digests) = (Script::default(), &ScriptDigests::default());
+        let new = NewAttempt {
+            run_name: &name,
+            script,
+            digests,
+            watches_output: false,
+            script_key: None,
+        };
+        let guard = AttemptGuard::start_new(store, &new)?;
         let attempt = Attempt::of(guard.attempt.token.clone());
         Ok((Self(Some(guard)), attempt))
     }

@@ -4,14 +4,16 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use super::Run;
 use super::record::Slot;
+use super::{NewAttempt, Run};
 use crate::error::{Error, Result};
 use crate::question::{Bytes, Digest, Digester};
+use crate::resume::answers::ScriptDigests;
 use crate::system::files::path_from_bytes;
 use crate::system::streams::FileId;
+use crate::system::watchers::Watcher;
 
-const PREFIX: &str = "ask1.";
+const PREFIX: &str = "ask2.";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Token {
@@ -25,19 +27,22 @@ pub struct Token {
     /// every key.
     pub scope: Digest,
     pub steps: Vec<EnclosingStep>,
+    pub script: ScriptDigests,
+    /// The watchers that have seen what was printed, innermost first. This is `None` if some of the
+    /// output is not watched.
+    pub watchers: Option<Vec<EnclosingWatcher>>,
+    /// What `ask run --outdated` has decided.
+    pub outdated: Option<StepChoice>,
     /// The pipe that the run was started with.
     pub stdin: Option<FileId>,
     /// The stdin of `ask run`, whatever kind of file it is.
-    #[serde(default)]
     pub stdin_identity: Option<FileId>,
     /// `--defaults` is given.
-    #[serde(default)]
     pub takes_initial: bool,
     pub yes: bool,
     pub headless: bool,
     pub answers: Option<Answers>,
     /// Under `ask run --from`, the script's default name now and the one that it had at first.
-    #[serde(default)]
     pub renamed: Option<(String, String)>,
 }
 
@@ -46,6 +51,20 @@ pub struct EnclosingStep {
     pub slot: Slot,
     /// The id of the step's current try.
     pub id: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EnclosingWatcher {
+    pub watcher: Watcher,
+    /// It is a `--once` step.
+    pub is_once: bool,
+}
+
+/// What is to become of a finished step that is in doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StepChoice {
+    Again,
+    Skip,
 }
 
 /// The `--answers` of `ask run`. They may hold secrets, so they are never copied to disk.
@@ -57,14 +76,17 @@ pub enum Answers {
 }
 
 impl Token {
-    pub(super) fn new(run: &Run, name: &str, attempt: String) -> Self {
+    pub(super) fn new(run: &Run, new: &NewAttempt, attempt: String) -> Self {
         Self {
             folder: run.folder().as_os_str().as_encoded_bytes().into(),
-            name: name.to_owned(),
+            name: new.run_name.to_owned(),
             attempt,
             pid: std::process::id() as i32,
             scope: outermost_scope(run),
             steps: Vec::new(),
+            script: new.digests.clone(),
+            watchers: new.watches_output.then(Vec::new),
+            outdated: None,
             stdin: None,
             stdin_identity: None,
             takes_initial: false,
@@ -115,6 +137,14 @@ impl Token {
     /// Returns the slots of the steps around this process.
     pub fn within(&self) -> Vec<Slot> {
         self.steps.iter().map(|step| step.slot).collect()
+    }
+
+    /// Changes the token for a command whose output is watched, or would have to be.
+    pub fn add_watcher(&mut self, watcher: Option<&Watcher>, is_once: bool) {
+        self.watchers = self.watchers.take().zip(watcher).map(|(mut watchers, watcher)| {
+            watchers.insert(0, EnclosingWatcher { watcher: watcher.clone(), is_once });
+            watchers
+        });
     }
 
     /// Changes the token for the command of a step.

@@ -83,6 +83,11 @@ impl<'a> CommandLine<'a> {
     }
 }
 
+pub fn is_shell(program: &Path) -> bool {
+    const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
+    SHELLS.iter().any(|shell| program.ends_with(shell))
+}
+
 /// Returns every executable file of this name on `PATH`, in order.
 pub fn find_on_path(program: &OsStr) -> impl Iterator<Item = PathBuf> {
     let paths = environment::program_folders().map(move |folder| folder.join(program));

@@ -3,6 +3,7 @@
 //! Journals store these, so what goes into one, and in which order, is part of the format.
 
 use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -10,11 +11,31 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub struct Digest(pub [u8; 16]);
 
 impl Digest {
+    /// Digests a value and its type. The result depends on the build, so no journal may store it.
+    pub fn of_value<T: Hash>(value: T) -> Self {
+        let mut fields = Fields(Vec::with_capacity(128));
+        (std::any::type_name::<T>(), value).hash(&mut fields);
+        blake3::hash(&fields.0).into()
+    }
+
     pub fn parse(digits: &str) -> Option<Self> {
         let number = u128::from_str_radix(digits, 16)
             .ok()
             .filter(|_| digits.len() == 32 && !digits.starts_with('+'))?;
         Some(Self(number.to_be_bytes()))
+    }
+}
+
+/// Collects the bytes that a value hands to a hasher.
+struct Fields(Vec<u8>);
+
+impl Hasher for Fields {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        u128::from_le_bytes(Digest::from(blake3::hash(&self.0)).0) as u64
     }
 }
 

@@ -9,7 +9,10 @@
 use std::time::Duration;
 
 use super::supplied::SuppliedAnswer;
-use crate::journal::record::{Answer, Invalidation};
+use crate::journal::record::Answer;
+use crate::question::Reply;
+use crate::resume::Invalidation;
+use crate::resume::answers::Cause;
 
 /// Who can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +27,7 @@ pub enum Audience {
 pub struct Sources {
     pub supplied: Option<SuppliedAnswer>,
     pub saved: SavedState,
-    /// `ASK_YES` is set, and the question is a confirm without a phrase.
+    /// `ASK_YES` is set, and the question is a confirm without a phrase that it may answer.
     pub assumes_yes: bool,
     pub audience: Audience,
     /// `--no-cache` is given now.
@@ -48,20 +51,14 @@ pub struct SavedAnswer {
     pub invalidation: Option<Invalidation>,
     /// It is a no, and the previous attempt stopped there.
     pub is_final_no: bool,
-    /// It is an approval, and this attempt has received something that its giver had not.
-    pub is_from_other_situation: bool,
-    /// It is an approval, and this step before it has printed something else than it did then.
-    pub step_with_new_output: Option<String>,
+    /// The rules of resuming withhold it.
+    pub withheld: Option<Reason>,
 }
 
 #[derive(Debug)]
 pub enum Decision {
     UseSupplied(SuppliedAnswer),
-    /// `new_output` names a step whose changed output deserves a warning.
-    Replay {
-        answer: Box<Answer>,
-        new_output: Option<String>,
-    },
+    Replay(Box<Answer>),
     ReplayCancel,
     /// These three say why a saved answer was not replayed, if there is one.
     AssumeYes(Option<Reason>),
@@ -73,10 +70,9 @@ pub enum Decision {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
     Invalidated(Invalidation),
-    OtherSituation,
-    NewOutput {
-        step: String,
-    },
+    Withheld(Cause),
+    /// This answer or step before it is new.
+    NewFact(String),
     FinalNo,
     WasDefault,
     NoCache,
@@ -84,7 +80,7 @@ pub enum Reason {
     /// It was saved under the same id, but for another text.
     OtherText(String),
     /// It was saved for the same text, but with another detail, data, `--key` or enclosing step.
-    OtherKey,
+    OtherKey(Reply),
     /// It was saved for an earlier occurrence of the question.
     OtherOccurrence,
     NoLongerValid(String),
@@ -103,12 +99,7 @@ pub fn decide(mut sources: Sources) -> Decision {
         SavedState::Unusable(reason) => Some(reason),
         SavedState::Found(saved) => match (reason_to_ask_again(&saved, &sources), saved.answer) {
             (None, None) => return Decision::ReplayCancel,
-            (None, Some(answer)) => {
-                return Decision::Replay {
-                    answer: Box::new(answer),
-                    new_output: saved.step_with_new_output,
-                };
-            }
+            (None, Some(answer)) => return Decision::Replay(Box::new(answer)),
             (reason, _) => reason,
         },
     };
@@ -125,7 +116,7 @@ fn reason_to_ask_again(saved: &SavedAnswer, sources: &Sources) -> Option<Reason>
     let answer = saved.answer.as_ref();
     // A remote answer reaches the script once, even under `--no-cache`.
     let is_undelivered = saved.invalidation.is_none()
-        && answer.is_some_and(|it| it.is_unchecked() || it.ticket.is_some() && !it.asked.cache);
+        && answer.is_some_and(|it| it.is_unchecked || it.ticket.is_some() && !it.asked.cache);
     let is_cached = !sources.no_cache && answer.is_none_or(|answer| answer.asked.cache);
     let is_too_old = sources.max_age.is_some_and(|limit| saved.age.is_none_or(|age| age > limit));
 
@@ -133,16 +124,11 @@ fn reason_to_ask_again(saved: &SavedAnswer, sources: &Sources) -> Option<Reason>
     if answer.is_some_and(|it| it.source.is_default()) && (has_audience || sources.assumes_yes) {
         return Some(Reason::WasDefault);
     }
-    let obstacle = match (saved.invalidation, &saved.step_with_new_output) {
-        (Some(invalidation), _) => Some(Reason::Invalidated(invalidation)),
-        _ if !is_cached && !is_undelivered => Some(Reason::NoCache),
-        _ if is_too_old => Some(Reason::TooOld),
-        _ if saved.is_from_other_situation => Some(Reason::OtherSituation),
-        // Many outputs hold a time, so without a person to look at it the approval still counts.
-        (_, Some(step)) if sources.audience == Audience::Person => {
-            Some(Reason::NewOutput { step: step.clone() })
-        }
-        _ => None,
+    let obstacle = match saved.invalidation {
+        Some(invalidation) => Some(Reason::Invalidated(invalidation)),
+        None if !is_cached && !is_undelivered => Some(Reason::NoCache),
+        None if is_too_old => Some(Reason::TooOld),
+        None => saved.withheld.clone(),
     };
     // If you answered no and the script stopped there, you are asked again when you resume.
     if saved.is_final_no && !is_undelivered && (has_audience || obstacle.is_some()) {
@@ -171,8 +157,7 @@ mod tests {
             age: Some(HOUR),
             invalidation: None,
             is_final_no: !yes,
-            is_from_other_situation: false,
-            step_with_new_output: None,
+            withheld: None,
         }
     }
 
@@ -195,7 +180,7 @@ mod tests {
     /// Returns the reason for not replaying, or `None` for a replay.
     fn reason(sources: Sources) -> Option<Reason> {
         match decide(sources) {
-            Decision::Replay { .. } => None,
+            Decision::Replay(_) => None,
             Decision::AssumeYes(reason) | Decision::Ask(reason) | Decision::UseDefault(reason) => {
                 Some(reason.unwrap())
             }
@@ -236,22 +221,12 @@ mod tests {
     }
 
     #[test]
-    fn an_approval_from_another_situation_is_never_replayed() {
-        let other = SavedAnswer { is_from_other_situation: true, ..yes() };
-        assert_eq!(reason(sources(other, Audience::Nobody)), Some(Reason::OtherSituation));
-    }
-
-    #[test]
-    fn new_output_is_put_only_to_a_person() {
-        let planned = || SavedAnswer { step_with_new_output: Some("plan".to_owned()), ..yes() };
-        assert!(matches!(
-            reason(sources(planned(), Audience::Person)),
-            Some(Reason::NewOutput { .. })
-        ));
-        assert!(matches!(
-            decide(sources(planned(), Audience::Remote)),
-            Decision::Replay { new_output: Some(_), .. }
-        ));
+    fn a_withheld_answer_is_replayed_for_nobody() {
+        let withheld = Some(Reason::Withheld(Cause::Printed));
+        for audience in [Audience::Person, Audience::Remote, Audience::Nobody] {
+            let saved = SavedAnswer { withheld: withheld.clone(), ..yes() };
+            assert_eq!(reason(sources(saved, audience)), withheld);
+        }
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use super::decision::Reason;
 use crate::journal::record::{Asked, Open};
 use crate::question::{Bytes, Progress, Question, Reply, Source, Value};
+use crate::resume::answers::StandIn;
 
 /// An answer that the script gets.
 #[derive(Clone, Debug)]
@@ -59,6 +60,10 @@ pub struct Entry<'q> {
     pub ticket: Option<Open>,
     /// Why it is asked although an answer was saved.
     pub reason: Option<Reason>,
+    /// What may answer it in place of the person whose answer is withheld.
+    pub(super) stand_in: StandIn,
+    /// The saved text or choice that its prompt starts with.
+    pub earlier: Option<Reply>,
     /// What was entered for it in a form that has not been submitted.
     pub draft: Option<Reply>,
     pub(super) stdin_line: StdinLine,
@@ -75,11 +80,18 @@ impl<'q> Entry<'q> {
             asked: None,
             ticket: None,
             reason: None,
+            stand_in: StandIn::Any,
+            earlier: None,
             draft: None,
             stdin_line: StdinLine::Unread,
             typed: None,
             default: DefaultState::NotValidated,
         }
+    }
+
+    /// Says whether it has a default that can be taken for it.
+    pub fn has_usable_default(&self) -> bool {
+        self.question.default.is_some() && self.stand_in == StandIn::Any
     }
 
     pub fn is_open(&self) -> bool {

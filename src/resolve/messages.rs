@@ -4,8 +4,10 @@ use super::decision::{Audience, Decision, Reason, SavedState, Sources};
 use super::entry::DefaultState;
 use super::{Caller, Entry, State};
 use crate::error::{Error, Failure};
-use crate::journal::record::{Answer, Invalidation};
+use crate::journal::record::Answer;
 use crate::question::{Kind, Question, Reply, Source};
+use crate::resume::Invalidation;
+use crate::resume::answers::Cause;
 use crate::style::Theme;
 use crate::system::notes;
 use crate::terminal::Absence;
@@ -27,22 +29,44 @@ fn explain(reason: &Reason) -> String {
         Reason::Invalidated(Invalidation::EarlierAnswerForgotten) => {
             "an answer before it was forgotten"
         }
-        Reason::Invalidated(Invalidation::ArgumentsChanged) => "the script now has other arguments",
+        Reason::Invalidated(Invalidation::ArgumentsChanged) | Reason::Withheld(Cause::Arguments) => {
+            "the script now has other arguments"
+        }
+        Reason::Invalidated(Invalidation::LoopShifted) | Reason::Withheld(Cause::LoopShifted) => {
+            "it is asked in a loop whose items have changed; put the item in the question, or in --key"
+        }
         Reason::Invalidated(Invalidation::Rejected) => "the remote answer was rejected",
         Reason::Invalidated(Invalidation::Spent) | Reason::NoCache => {
             "--no-cache keeps its answer from being replayed"
         }
-        Reason::OtherSituation => "it was approved after other answers or steps than this time",
+        Reason::Withheld(Cause::Fact(_)) => "a question or step before it has ended differently",
+        Reason::Withheld(Cause::LoopText) => {
+            "it is asked in a loop, and the text before it has changed; put the item in the question, or in --key"
+        }
+        Reason::Withheld(Cause::ScriptText) => return with_key_advice("the script has been edited"),
+        Reason::Withheld(Cause::UnseenScript) => {
+            return with_key_advice("the script comes from stdin, so it may have been edited");
+        }
+        Reason::Withheld(Cause::Variable(name)) => {
+            return with_key_advice(&format!("${name} has changed"));
+        }
+        Reason::Withheld(Cause::Printed) => {
+            return with_key_advice("the text that was printed before it has changed");
+        }
+        Reason::Withheld(Cause::UnseenOutput) => {
+            return with_key_advice("the text that was printed before it could not be compared");
+        }
+        Reason::Withheld(Cause::Keys) => {
+            return with_key_advice("another program has read keys before it");
+        }
+        Reason::NewFact(subject) => return format!("{subject} is new, or has changed"),
         Reason::FinalNo => "the last attempt ended on a no",
         Reason::WasDefault => "last time nobody answered, and the default was taken",
         Reason::TooOld => "the saved answer is older than --max-age",
-        Reason::OtherKey => {
+        Reason::OtherKey(_) => {
             "its detail, data, --key, id or enclosing step differs from that of the saved answer"
         }
         Reason::OtherOccurrence => "it is asked more often than last time",
-        Reason::NewOutput { step } => {
-            return format!("the output of step {} has changed since", quoted(step));
-        }
         Reason::OtherText(text) => return format!("the saved answer was to {}", quoted(text)),
         Reason::NoLongerValid(why) => return format!("the saved answer is no longer valid: {why}"),
         Reason::RemoteAnswerRejected { user, why } => {
@@ -50,6 +74,10 @@ fn explain(reason: &Reason) -> String {
         }
     }
     .to_owned()
+}
+
+fn with_key_advice(difference: &str) -> String {
+    format!("{difference} (--key or --key-file says what it depends on instead)")
 }
 
 pub fn origin_of(answer: &Answer, replayed: bool) -> String {
@@ -110,14 +138,6 @@ pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> Note {
     }
 }
 
-pub fn new_output_warning(question: &Question, step: &str) -> String {
-    format!(
-        "the yes to {} is replayed although the output of step {} has changed; --key-file ties an approval to a file such as a plan",
-        quoted(&question.text),
-        quoted(step)
-    )
-}
-
 /// Warns if an answer came from the variable of an id that is all underscores in that name.
 pub fn shared_variable_warning(question: &Question, origin: &str) -> Option<String> {
     let id = question.id.as_ref().filter(|id| !id.contains(|c: char| c.is_ascii_alphanumeric()))?;
@@ -154,7 +174,7 @@ pub fn describe_sources(entry: &Entry, sources: &Sources) -> String {
 pub fn describe_decision(question: &Question, decision: &Decision) -> String {
     let (action, reason) = match decision {
         Decision::UseSupplied(_) => ("use the supplied answer", &None),
-        Decision::Replay { .. } => {
+        Decision::Replay(_) => {
             ("replay the saved answer, since nothing that it depends on has changed", &None)
         }
         Decision::ReplayCancel => ("replay the saved Esc", &None),
@@ -210,7 +230,15 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
     };
     let timeout =
         |why: &str| Error::new(Failure::Timeout, format!("time ran out on {subject}{why}"));
+    let is_default_barred =
+        open.iter().all(|entry| entry.question.default.is_some() && !entry.has_usable_default());
+    let barred = "a default does not replace the answer that a person gave";
     let mut error = match absence {
+        Some(absence) if is_default_barred => Error::new(
+            Failure::Unanswered,
+            format!("nobody to answer {subject}: {absence}, and {barred}"),
+        ),
+        None if is_default_barred => timeout(&format!(", and {barred}")),
         Some(absence) => Error::new(
             Failure::Unanswered,
             format!("nobody to answer {subject}: {absence} and there is no default"),

@@ -3,6 +3,7 @@
 //! [`decision`] says which source answers a question. `sources` carries that out, and `waiting`
 //! puts the questions that remain open to the [front ends](front_end).
 
+mod context;
 pub mod decision;
 mod entry;
 pub mod front_end;
@@ -20,9 +21,9 @@ pub use supplied::Supplied;
 
 use self::decision::Audience;
 use crate::error::{Error, Failure, Result};
-use crate::journal::situation::Fact;
-use crate::journal::{Counter, StepOutputs};
+use crate::journal::Counter;
 use crate::question::{Author, Question};
+use crate::resume::answers::Context;
 use crate::terminal::{Absence, Tty};
 
 /// What kind of call is asking. That decides how it is shown, and what an error suggests.
@@ -57,8 +58,7 @@ struct Resolver<'a> {
     /// Why nobody is at a terminal, if that is so.
     absence: Option<Absence>,
     has_timed_out: bool,
-    /// The output of the steps since the previous question.
-    step_outputs: StepOutputs,
+    context: Context,
     /// Notes for stderr, which wait while a prompt is on the screen.
     notes: Vec<messages::Note>,
 }
@@ -75,7 +75,7 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
             .collect(),
         absence: person.as_ref().err().copied(),
         has_timed_out: false,
-        step_outputs: StepOutputs::new(),
+        context: Context::default(),
         notes: Vec::new(),
     };
     let result = resolver.run(person.ok());
@@ -97,15 +97,15 @@ pub fn is_supplied(options: &ResolveOptions, question: &Question) -> Result<bool
     Ok(options.supplied.find(question, turn, None)?.is_some())
 }
 
-/// Notes that a question of this name has failed before it could even be asked. An approval that
-/// was given after an answer to it is then not replayed.
-pub fn note_failed_question(options: &ResolveOptions, name: &str) -> Result<()> {
-    options.lock()?.map_or(Ok(()), |mut locked| locked.note_unanswered(Fact::AnsweredName(name)))
+/// Notes that a question or a form of this name has failed before it could even be asked. The
+/// script may go on without its answer, and that is new to a later yes.
+pub fn note_failed(options: &ResolveOptions, name: &str) -> Result<()> {
+    options.lock()?.map_or(Ok(()), |mut locked| locked.note_failed(name))
 }
 
-/// Like [`note_failed_question`], for a form that could not be read. No later approval is replayed.
-pub fn note_failed_form(options: &ResolveOptions) -> Result<()> {
-    options.lock()?.map_or(Ok(()), |mut locked| locked.note_unknown_unanswered())
+/// Says whether the script's yeses and steps depend on a question.
+fn is_fact(question: &Question) -> bool {
+    question.local.author == Author::Script && !question.is_secret()
 }
 
 impl Resolver<'_> {
@@ -114,12 +114,8 @@ impl Resolver<'_> {
         if self.options.wait == Wait::Always {
             self.check_can_wait("--wait")?;
         }
-        let is_from_script =
-            |question: &Question| question.local.author == Author::Script && !question.is_secret();
-        if self.questions.iter().any(is_from_script)
-            && let Some(locked) = self.options.lock()?
-        {
-            self.step_outputs = locked.take_step_outputs()?;
+        if self.questions.iter().any(is_fact) {
+            self.context = context::read(self.options);
         }
         self.advance()?;
         if self.open().next().is_none() {
@@ -148,7 +144,7 @@ impl Resolver<'_> {
         for index in 0..self.entries.len() {
             if let State::NotReached { .. } = self.entries[index].state {
                 match self.questions[index].applies(|earlier| self.entries[earlier].progress()) {
-                    Some(false) => self.entries[index].state = State::Skipped,
+                    Some(false) => self.leave_out(index)?,
                     Some(true) => self.try_sources(index, follows_unsettled)?,
                     None => self.postpone(index)?,
                 }
@@ -171,6 +167,11 @@ impl Resolver<'_> {
         }
     }
 
+    fn leave_out(&mut self, index: usize) -> Result<()> {
+        self.entries[index].state = State::Skipped;
+        self.options.lock()?.map_or(Ok(()), |mut it| it.note_left_out(&self.questions[index]))
+    }
+
     /// Tells the attempt which questions have ended without an answer, and discards the drafts of a
     /// form that was submitted or cancelled.
     fn record_ending(&self, error: Option<&Error>) -> Result<()> {
@@ -187,19 +188,23 @@ impl Resolver<'_> {
             let drafted = self.entries.iter().filter(|entry| entry.draft.is_some());
             locked.discard_drafts(drafted.filter_map(|entry| Some(entry.asked.as_ref()?.slot)))?;
         }
-        for entry in self.entries.iter().filter(|entry| !is_settled(entry)) {
-            match &entry.asked {
-                _ if entry.question.local.author == Author::Ask => {}
-                None => locked.note_unanswered(Fact::AnsweredName(entry.question.name()))?,
-                Some(asked) => {
-                    locked.note_unanswered(Fact::Answered(asked.slot))?;
-                    if is_cancelled && entry.is_open() {
-                        locked.note_cancel(asked, false)?;
-                    }
+        let unsettled = || self.entries.iter().filter(|entry| !is_settled(entry));
+        let is_left_open =
+            error.is_some_and(|it| matches!(it.failure, Failure::Unanswered | Failure::Timeout));
+        for entry in unsettled().filter(|entry| entry.question.local.author == Author::Script) {
+            if let Some(asked) = &entry.asked {
+                if !entry.question.is_secret() {
+                    locked.note_unanswered(asked, is_left_open && entry.ticket.is_some())?;
+                }
+                if is_cancelled && entry.is_open() {
+                    locked.note_cancel(asked, false)?;
                 }
             }
         }
-        Ok(())
+        match unsettled().find(|entry| is_fact(entry.question)) {
+            Some(first) if first.asked.is_none() => locked.note_failed(first.question.name()),
+            _ => Ok(()),
+        }
     }
 
     fn open(&self) -> impl Iterator<Item = usize> {
@@ -209,7 +214,7 @@ impl Resolver<'_> {
     fn audience(&self, index: usize) -> Audience {
         match self.absence {
             None => Audience::Person,
-            Some(_) if self.options.waits_for(&self.questions[index]) => Audience::Remote,
+            Some(_) if self.options.waits_for(&self.entries[index]) => Audience::Remote,
             Some(_) => Audience::Nobody,
         }
     }

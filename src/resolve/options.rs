@@ -3,10 +3,9 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
-use super::Supplied;
+use super::{Entry, Supplied};
 use crate::error::Result;
 use crate::journal::{Attempt, LockedAttempt};
-use crate::question::Question;
 use crate::style::Theme;
 use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Headless;
@@ -44,12 +43,12 @@ impl ResolveOptions {
         self.attempt.as_ref().map_or(Ok(None), |attempt| attempt.lock(self.wait_limits))
     }
 
-    pub fn waits_for(&self, question: &Question) -> bool {
+    pub fn waits_for(&self, entry: &Entry) -> bool {
         match self.wait {
-            _ if !question.can_be_remote() => false,
+            _ if !entry.question.can_be_remote() => false,
             Wait::Never => false,
             Wait::Always => true,
-            Wait::WithoutDefault => question.default.is_none(),
+            Wait::WithoutDefault => !entry.has_usable_default(),
         }
     }
 }

@@ -2,27 +2,30 @@
 
 use super::decision::{Reason, SavedAnswer, SavedState};
 use crate::error::Result;
-use crate::journal::LockedAttempt;
-use crate::journal::record::{Asked, Event};
-use crate::question::Author;
-use crate::question::Digest;
+use crate::journal::record::{Answer, Asked, Event};
+use crate::journal::{LockedAttempt, SavedQuestion};
+use crate::question::{Author, Question};
+use crate::resume::answers::Cause;
 
-pub fn look_up(locked: &LockedAttempt, asked: &Asked) -> Result<SavedState> {
-    let saved = match locked.unchecked_answer(asked.slot)? {
-        Some(unchecked) => Some(unchecked),
-        None => locked.saved(asked.slot)?,
+pub fn look_up(
+    locked: &LockedAttempt,
+    question: &Question,
+    found: SavedQuestion,
+) -> Result<SavedState> {
+    let SavedQuestion { asked, saved, verdict } = found;
+    let withheld = verdict.cause.map(|cause| reason_for(locked, cause)).transpose()?;
+    let Some(saved) = saved else {
+        return match withheld {
+            Some(reason) => Ok(SavedState::Unusable(reason)),
+            None => look_up_similar(locked, question, &asked),
+        };
     };
-    let Some(saved) = saved else { return look_up_similar(locked, asked) };
     let is_in_effect = saved.is_in_effect();
     let answer = match saved.record.event {
-        Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(*answer),
+        Event::Answer(answer) => Some(*answer),
+        Event::UncheckedAnswer(answer) => Some(Answer { is_unchecked: true, ..*answer }),
         _ if saved.invalidation.is_some() => return Ok(SavedState::Nothing),
         _ => None,
-    };
-    // Format 1 has not recorded situations, so its approvals only follow the rules of invalidation.
-    let approval = answer.as_ref().filter(|it| it.is_approval() && !it.asked.is_format_1());
-    let has_new_output = |(step, output): &(&String, &Digest)| {
-        approval.is_some_and(|approval| approval.asked.step_outputs.get(*step) != Some(*output))
     };
     Ok(SavedState::Found(Box::new(SavedAnswer {
         age: saved.record.time.elapsed(),
@@ -30,25 +33,30 @@ pub fn look_up(locked: &LockedAttempt, asked: &Asked) -> Result<SavedState> {
         is_final_no: is_in_effect
             && answer.as_ref().is_some_and(|answer| answer.reply.is_no())
             && locked.is_previous_final_no(asked.slot)?,
-        is_from_other_situation: approval.is_some_and(|it| !it.is_unchecked())
-            && !locked.is_same_situation(asked.slot)?,
-        step_with_new_output: asked
-            .step_outputs
-            .iter()
-            .find(has_new_output)
-            .map(|(step, _)| step.clone()),
+        withheld,
         answer,
     })))
 }
 
+/// Names the answer or the step that is new, where the journal has it.
+fn reason_for(locked: &LockedAttempt, cause: Cause) -> Result<Reason> {
+    let Cause::Fact(Some(slot)) = cause else { return Ok(Reason::Withheld(cause)) };
+    let subject = locked.saved(slot)?.and_then(|saved| saved.record.subject());
+    Ok(subject.map_or(Reason::Withheld(cause), Reason::NewFact))
+}
+
 /// Explains why the answer that was saved under the same id or text is not this question's.
-fn look_up_similar(locked: &LockedAttempt, asked: &Asked) -> Result<SavedState> {
-    let similar = locked.similar_question(asked)?.filter(|_| asked.author == Author::Script);
+fn look_up_similar(
+    locked: &LockedAttempt,
+    question: &Question,
+    asked: &Asked,
+) -> Result<SavedState> {
+    let similar = locked.similar_answer(question)?.filter(|_| asked.author == Author::Script);
     Ok(similar.map_or(SavedState::Nothing, |similar| {
-        SavedState::Unusable(match similar {
-            _ if similar.question != asked.question => Reason::OtherText(similar.question),
+        SavedState::Unusable(match similar.asked.question {
+            text if text != asked.question => Reason::OtherText(text),
             _ if asked.occurrence > 1 => Reason::OtherOccurrence,
-            _ => Reason::OtherKey,
+            _ => Reason::OtherKey(similar.reply),
         })
     }))
 }

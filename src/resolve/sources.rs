@@ -10,7 +10,8 @@ use crate::journal::Counter;
 use crate::journal::record::{Answer, Asked};
 use crate::process::input;
 use crate::question::answers_file::SuppliedValue;
-use crate::question::{EnteredAt, RawAnswer, Reply, Source, Value};
+use crate::question::{EnteredAt, Question, RawAnswer, Reply, Source, Value};
+use crate::resume::answers::StandIn;
 use crate::system::{notes, user};
 use crate::text::quoted;
 
@@ -27,11 +28,13 @@ impl Resolver<'_> {
         let (options, question) = (self.options, &self.questions[index]);
         let (mut saved, mut file_turn) = (SavedState::Nothing, None);
         if let Some(mut locked) = options.lock()? {
-            let asked = match counting {
-                Counting::Peek => locked.peek(question, &self.step_outputs)?,
-                Counting::Claim => locked.claim(question, &self.step_outputs)?,
+            let found = match counting {
+                Counting::Peek => locked.peek(question, &self.context)?,
+                Counting::Claim => locked.claim(question, &self.context)?,
             };
-            saved = saved::look_up(&locked, &asked)?;
+            let asked = found.asked.clone();
+            self.entries[index].stand_in = found.verdict.stand_in;
+            saved = saved::look_up(&locked, question, found)?;
             // The entry is counted even if a variable wins, so that its `each` stays in step.
             if let Some(key) = options.supplied.file_key(question) {
                 file_turn = Some(match counting {
@@ -44,6 +47,7 @@ impl Resolver<'_> {
                 entry.draft =
                     locked.draft(&asked)?.and_then(|draft| question.accept_again(&draft).ok());
             }
+            entry.earlier = earlier_answer(question, &saved);
             entry.asked = (counting == Counting::Claim).then_some(asked);
         }
         let line = match &self.entries[index].stdin_line {
@@ -62,6 +66,7 @@ impl Resolver<'_> {
             supplied: None,
             saved,
             assumes_yes: self.options.assume_yes
+                && self.entries[index].stand_in != StandIn::None
                 && question.confirm().is_some_and(|it| it.phrase.is_none()),
             audience: self.audience(index),
             no_cache: question.local.no_cache,
@@ -97,7 +102,7 @@ impl Resolver<'_> {
                         .map_or(Value::List(Vec::new()), |it| it.value),
                 )
             }
-            Decision::Replay { answer, .. } => {
+            Decision::Replay(answer) => {
                 question.accept_again(&answer.reply).ok().map(|it| it.value)
             }
             Decision::AssumeYes(_) => Some(Value::Bool(true)),
@@ -113,7 +118,7 @@ impl Resolver<'_> {
         if follows_unsettled && self.questions[index].can_approve() {
             let without_supplied =
                 Sources { supplied: None, ..self.gather(index, Counting::Peek)? };
-            if matches!(decide(without_supplied), Decision::Replay { answer, .. } if answer.is_approval())
+            if matches!(decide(without_supplied), Decision::Replay(answer) if answer.is_approval())
             {
                 return self.postpone(index);
             }
@@ -137,18 +142,13 @@ impl Resolver<'_> {
                 self.cancel(index, Some(&origin))
             }
             Decision::ReplayCancel => self.cancel(index, None),
-            Decision::Replay { answer, new_output } => {
+            Decision::Replay(answer) => {
                 match validate::answer(question, wait_limits, || {
                     question.accept_again(&answer.reply)
                 })? {
-                    Ok(reply) => {
-                        new_output.iter().for_each(|step| {
-                            notes::warn(messages::new_output_warning(question, step))
-                        });
-                        self.use_saved(index, &answer, reply, true)
-                    }
+                    Ok(reply) => self.use_saved(index, &answer, reply, true),
                     Err(why) => {
-                        let reason = match answer.is_unchecked() {
+                        let reason = match answer.is_unchecked {
                             true => self.reject_remote(&answer, why)?,
                             false => Reason::NoLongerValid(why),
                         };
@@ -226,9 +226,13 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Answers with the default. Without one, the question stays open.
+    /// Answers with the default. Without one that may be taken, the question stays open.
     pub(super) fn use_default(&mut self, index: usize) -> Result<()> {
         let question = &self.questions[index];
+        if self.entries[index].stand_in != StandIn::Any {
+            // Leaving early would kill the writer of a list.
+            return validate::wait_for_whole_list(question, self.options.wait_limits).map(drop);
+        }
         if let DefaultState::NotValidated = self.entries[index].default {
             self.has_timed_out |=
                 !validate::wait_for_whole_list(question, self.options.wait_limits)?;
@@ -275,7 +279,7 @@ impl Resolver<'_> {
                     user,
                     by,
                     ticket: None,
-                    would_invalidate: None,
+                    is_unchecked: false,
                 })?;
                 break;
             };
@@ -334,4 +338,19 @@ impl Resolver<'_> {
         }
         entry.state = State::Answered(resolved);
     }
+}
+
+/// Returns the saved text or choice that a prompt starts with if it asks again.
+fn earlier_answer(question: &Question, saved: &SavedState) -> Option<Reply> {
+    if question.confirm().is_some() || question.local.no_cache {
+        return None;
+    }
+    let reply = match saved {
+        SavedState::Found(saved) => {
+            &saved.answer.as_ref().filter(|it| it.asked.cache && !it.source.is_default())?.reply
+        }
+        SavedState::Unusable(Reason::OtherKey(reply)) => reply,
+        _ => return None,
+    };
+    question.accept_again(reply).ok()
 }

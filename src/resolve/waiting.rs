@@ -47,12 +47,9 @@ impl<'a> Resolver<'a> {
                 options.theme,
                 options.wait_limits,
             ),
-            _ => TerminalFrontEnd::single(
-                tty,
-                &self.questions[0],
-                options.theme,
-                options.wait_limits,
-            ),
+            _ => {
+                TerminalFrontEnd::single(tty, &self.entries[0], options.theme, options.wait_limits)
+            }
         };
         // With signals caught, the front ends get to say that their questions have ended.
         let _signals = SignalGuard::start(&[])?;
@@ -153,10 +150,12 @@ impl<'a> Resolver<'a> {
 
     fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {
         let question = &self.questions[index];
-        if let Some(locked) = self.options.lock()?.filter(|_| !question.is_secret()) {
+        if let Some(mut locked) = self.options.lock()?.filter(|_| !question.is_secret()) {
             // A question that depends on an earlier page has not been counted yet.
-            let counted = self.entries[index].asked.clone();
-            let asked = counted.map_or_else(|| locked.peek(question, &self.step_outputs), Ok)?;
+            let asked = match self.entries[index].asked.clone() {
+                Some(counted) => counted,
+                None => locked.peek(question, &self.context)?.asked,
+            };
             locked.save_draft(&asked, reply.clone())?;
             self.entries[index].draft = Some(reply);
         }

@@ -106,7 +106,7 @@ impl<'a> Step<'a> {
                 quoted(self.name)
             )),
         }
-        let mut failures = FailureCount::new(self);
+        let (mut failures, mut is_retry) = (FailureCount::new(self), false);
         loop {
             // This is checked between tries too, since one that a signal cut off may have done its work.
             if let Some(claim) = claim.filter(|_| self.once)
@@ -115,14 +115,12 @@ impl<'a> Step<'a> {
                 failures.reset();
                 return Ok(Exit::SUCCESS);
             }
-            let start = self.new_try(claim)?;
+            let start = StepStart { is_retry, ..self.new_try(claim)? };
+            is_retry = true;
             let result = self.run_try(&input, claim, &start)?;
             let is_last = result.outcome.is_success()
                 || result.was_interrupted
                 || self.retry.is_some() && self.has_left_question_open(&start.id)?;
-            if is_last || self.retry.is_none() {
-                self.note_output(&result)?;
-            }
             // A finished `--once` step counts as one thing, whatever its tries have printed.
             let may_still_succeed = !is_last && self.retry.is_some();
             if !(self.once && (result.outcome.is_success() || may_still_succeed)) {
@@ -169,16 +167,6 @@ impl<'a> Step<'a> {
             .map_or(Ok(false), |locked| Ok(locked.state.count(Counter::LeftOpen(try_id))? > 0))
     }
 
-    /// Notes the output for the next approval, which may be about it, as an apply is about a plan.
-    fn note_output(&self, result: &TryResult) -> Result<()> {
-        match result.kept.filter(|_| !self.once) {
-            Some(kept) => self.require_if_once(self.lock().and_then(|locked| {
-                locked.map_or(Ok(()), |locked| locked.note_step_output(self.name, kept.content))
-            })),
-            None => Ok(()),
-        }
-    }
-
     /// Has the output count as printed, wherever it went.
     fn count_output(&self, result: &TryResult) {
         if let Some((watcher, output)) = watchers::around().first().zip(result.printed) {
@@ -194,6 +182,7 @@ impl<'a> Step<'a> {
             slot: claim.filter(|_| self.once).map(|claim| claim.slot),
             within: self.attempt.map(|attempt| attempt.token.within()).unwrap_or_default(),
             identity: claim.map(|claim| claim.identity),
+            is_retry: false,
         })
     }
 

@@ -167,6 +167,7 @@ impl Try<'_> {
         if let Some((attempt, slot)) = self.run {
             let mut token = attempt.token.clone();
             token.enter(EnclosingStep { slot, id: self.id.to_owned() });
+            token.add_watcher(watch.watcher(), self.step.once);
             command.env(environment::RUN, token.encode());
         }
         let child = self.step.command.spawn(&mut command);

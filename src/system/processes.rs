@@ -45,10 +45,15 @@ pub fn is_running(pid: i32) -> bool {
     status_fields(pid).is_some_and(|fields| fields.first().is_some_and(|it| it == "R" || it == "D"))
 }
 
-/// Says whether a process is waiting for time to pass, or for room in a pipe.
+/// Says whether a process is waiting for time to pass, or for room in a pipe. The system does not
+/// say where a process waits that has only just begun to, and then this assumes so.
 pub fn is_delayed(pid: i32) -> bool {
-    let place = fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
-    place.contains("nanosleep") || place.contains("pipe_write")
+    let place = |pid| fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
+    match &*place(pid) {
+        // Some systems never say.
+        "0" => ancestors_of(own_id()).take(3).any(|waiting| place(waiting).len() > 1),
+        place => place.contains("nanosleep") || place.contains("pipe_write"),
+    }
 }
 
 /// Returns the name of the program that a process runs.
@@ -67,13 +72,31 @@ pub fn descendants(root: i32) -> Option<Vec<i32>> {
     let (mut found, mut parents) = (Vec::new(), vec![root]);
     while let Some(parent) = parents.pop() {
         for thread in fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten() {
-            let list = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            let children = list.split_whitespace().filter_map(|pid| pid.parse::<i32>().ok());
-            found.extend(children.clone());
+            let children = children_in(thread.path());
+            found.extend(&children);
             parents.extend(children);
         }
     }
     Some(found)
+}
+
+/// Returns the processes that may have been started inside an ancestor of this one, and whose
+/// parent has ended. The system hands those to a process further up.
+pub fn possible_orphans(ancestor: i32) -> Vec<i32> {
+    // Ids are given out in a circle.
+    let is_younger = |pid: &i32| match ancestor < own_id() {
+        true => (ancestor + 1..own_id()).contains(pid),
+        false => !(own_id()..=ancestor).contains(pid),
+    };
+    let line: Vec<_> = ancestors_of(ancestor).collect();
+    let adopted = line.iter().flat_map(|pid| children_in(format!("/proc/{pid}/task/{pid}").into()));
+    let orphans = adopted.filter(is_younger).filter(|pid| !line.contains(pid));
+    orphans.flat_map(|pid| descendants(pid).into_iter().flatten().chain([pid])).collect()
+}
+
+fn children_in(thread_folder: PathBuf) -> Vec<i32> {
+    let list = fs::read_to_string(thread_folder.join("children")).unwrap_or_default();
+    list.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
 /// Returns a process and all that it has started, parents first.

@@ -1,4 +1,5 @@
-//! An approval holds only while nothing before it has changed.
+//! A yes holds only while no answer or step before it is new. Most yeses here have a key, so that
+//! the script can be edited between attempts.
 
 use crate::support::*;
 
@@ -10,7 +11,7 @@ fn attempt(script: &str) -> String {
 fn approved() -> Sandbox {
     let sh = Sandbox::new();
     sh.gives(
-        &attempt("ask input Env? --id env -d staging; ASK_YES=1 ask confirm Sure?"),
+        &attempt("ask input Env? --id env -d staging; ASK_YES=1 ask confirm Sure? --key k"),
         0,
         "staging\n",
     );
@@ -26,7 +27,7 @@ fn it_holds_while_the_answers_before_it_are_equal() {
         "ask input Env? --id env -d staging --no-cache",
     ] {
         sh.gives(
-            &attempt(&format!("{first}; ask step s -- true; ask confirm Sure?")),
+            &attempt(&format!("{first}; ask step s -- true; ask confirm Sure? --key k")),
             0,
             "staging\n",
         );
@@ -45,33 +46,24 @@ fn any_change_before_it_invalidates_it_and_is_named() {
         let sh = approved();
         // It stays invalid, although the attempt that made the change never reached it.
         sh.gives(&attempt(&format!("{change} >&2; exit 9")), 9, "");
-        sh.fails(&attempt("ask confirm Sure?"), 3, &["asked again", reason]);
+        sh.fails(&attempt("ask confirm Sure? --key k"), 3, &["asked again", reason]);
     }
 }
 
 #[test]
 fn one_that_has_been_reached_outlasts_a_later_change() {
     let sh = approved();
-    sh.gives(&attempt("ask confirm Sure?; ask input Later? -d x"), 0, "x\n");
-    sh.gives(&attempt("ask confirm Sure?"), 0, "");
-}
-
-#[test]
-fn a_changed_answer_invalidates_the_steps_after_it() {
-    let sh = Sandbox::new();
-    let job = attempt(
-        "ask step --once a -- touch a; ask input Env? --id env -d x; ask step --once b -- touch b",
-    );
-    sh.gives(&format!("{job}; rm a b; {job}; ls"), 0, "x\nx\n");
-    sh.gives(&format!("ASK_ANSWER_ENV=y {job}; ls; rm b"), 0, "y\nb\n");
-    sh.gives(&format!("ask forget --id env; {job}; ls"), 0, "x\nb\n");
+    sh.gives(&attempt("ask confirm Sure? --key k; ask input Later? -d x"), 0, "x\n");
+    sh.gives(&attempt("ask confirm Sure? --key k"), 0, "");
 }
 
 #[test]
 fn a_yes_is_not_lent_to_another_step_script_or_occurrence() {
     let sh = Sandbox::new();
-    for call in ["ask step s -- sh -c \"ask confirm Sure?\"", "ask run sh -c \"ask confirm Sure?\""]
-    {
+    for call in [
+        "ask step s -- sh -c \"ask confirm Sure? --key k\"",
+        "ask run sh -c \"ask confirm Sure? --key k\"",
+    ] {
         sh.gives(&attempt(&format!("ASK_YES=1 {call} staging")), 0, "");
         sh.fails(&attempt(&format!("{call} production")), 3, &[]);
         sh.gives(&attempt(&format!("{call} staging; echo once; {call} staging")), 3, "once\n");

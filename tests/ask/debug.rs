@@ -13,8 +13,8 @@ fn it_names_the_sources_and_the_reason_for_each_decision() {
     assert!(first.contains("run it, since nothing is saved"), "{first}");
     let second = sh.gives(JOB, 0, "a\n");
     assert!(second.contains("replay the saved answer") && second.contains("skip it"), "{second}");
-    let third = sh.gives(&format!("ASK_ANSWER_ENV=b {JOB}"), 1, "b\n");
-    assert!(third.contains("is not used: an answer before it has changed"), "{third}");
+    let third = sh.gives(&format!("ASK_ANSWER_ENV=b ASK_ANSWER_REDO_BUILD=skip {JOB}"), 1, "b\n");
+    assert!(third.contains("is not used: the answer to \"Env?\" is new"), "{third}");
     assert!(!sh.with("ASK_DEBUG", "0").done(JOB).stderr.contains("debug"));
 }
 

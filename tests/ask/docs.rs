@@ -37,7 +37,7 @@ pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
 /// A project with all that the examples mention. Its commands only write to the file `calls`.
 fn project() -> Sandbox {
     let sh = Sandbox::new().with("ROOT", ROOT).with("CI_PIPELINE_ID", "7");
-    for command in ["deploy", "make", "git"] {
+    for command in ["deploy", "make", "git", "terraform"] {
         sh.write(
             command,
             format!("#!/bin/sh\necho {command} \"$@\" >>calls; test ! -e {command}-fails"),
@@ -47,7 +47,7 @@ fn project() -> Sandbox {
     sh.write("answers.json", r#"{"env": "production", "go": true}"#);
     let path = sh
         .done(
-            r#"chmod +x deploy make git; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
+            r#"chmod +x deploy make git terraform; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
         )
         .stdout;
     sh.with("PATH", &String::from_utf8(path).unwrap())

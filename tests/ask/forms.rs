@@ -98,7 +98,7 @@ fn each_question_is_journaled_and_replayed_by_itself() {
     sh.gives(job, 0, &sh.read("out"));
     sh.gives("ask forget n --id port", 0, "");
     let mut terminal = sh.prompt(job, "Port? (5432)");
-    terminal.press(&["8", ENTER]);
+    terminal.press(&[BACKSPACE, "8", ENTER]);
     sh.ends(&mut terminal, 0, "{\"db\":\"Postgres\",\"port\":\"8\",\"extras\":[\"metrics\"]}\n");
 }
 

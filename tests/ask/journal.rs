@@ -49,7 +49,7 @@ fn a_state_folder_that_cannot_be_used_names_the_variable() {
 fn a_journal_that_an_editor_has_saved_still_reads() {
     let sh = saved();
     let text = fs::read_to_string(sh.journal()).unwrap();
-    assert!(text.starts_with(r#"{"version":2,"#));
+    assert!(text.starts_with(r#"{"version":3,"#));
     fs::write(sh.journal(), format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n\r\n")))
         .unwrap();
     sh.gives(&format!("{JOB} new; {JOB} new"), 0, "old\nold\nold\nold\n");
@@ -59,7 +59,7 @@ fn a_journal_that_an_editor_has_saved_still_reads() {
 fn damage_or_a_newer_version_is_named_and_left_alone() {
     let edits: [fn(String) -> String; 4] = [
         |text| text.replacen('\n', "\n<<<<<<< HEAD\n", 1),
-        |text| text.replacen("\"version\":2", "\"version\":3", 1),
+        |text| text.replacen("\"version\":3", "\"version\":4", 1),
         |text| text.replacen("answer", "verdict", 1),
         |text| text + "garbage\n",
     ];
@@ -122,7 +122,8 @@ fn stored_by_a_release(folder: &str) -> Sandbox {
 
 #[test]
 fn the_state_of_each_format_resumes() {
-    for folder in ["v1", "v2"] {
+    // The gate follows a step without `--once`, and the older formats do not say what that printed.
+    for (folder, gate) in [("v1", "yes"), ("v2", "yes")] {
         let sh = stored_by_a_release(folder);
         let types = json!([
             "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",
@@ -132,7 +133,7 @@ fn the_state_of_each_format_resumes() {
         assert_eq!(sh.rows("ask log release --json")[0]["highlighted"], true);
         sh.gives("ask inspect release --step build --full", 0, "built\n");
         assert_eq!(sh.pending(1)[0]["choices"], json!(["now", "later"]));
-        let done = sh.done(
+        let done = sh.with("ASK_ANSWER_GATE", gate).done(
             "ask answer when later; ask run --name release --resume bash job.sh; test ! -e built",
         );
         let stdout =
@@ -144,18 +145,38 @@ fn the_state_of_each_format_resumes() {
 #[test]
 fn what_format_2_has_added_resumes() {
     let resume = "ask run --name added --resume bash format-2.sh; test ! -e keyed";
-    stored_by_a_release("v2").gives(resume, 0, "wrong\nright\n8\nkeyed\n1 to add\napplied\n");
+    let stderr = stored_by_a_release("v2").gives(resume, 0, "wrong\nright\n8\nkeyed\n1 to add\n");
+    assert!(stderr.contains("could not be compared"), "{stderr}");
     let resume = "ask answer server db && ask run --adopt --name adopted --resume bash adopted.sh";
     stored_by_a_release("v2-adopted").gives(resume, 0, "web1\nadopted.sh\ndb\n");
 }
 
 #[test]
-fn an_approval_that_was_parked_in_format_1_can_be_given_and_then_follows_its_rules() {
-    let sh = stored_by_a_release("v1-parked");
-    let resume = "ask run --name parked --replay bash parked.sh && test ! -e planned";
-    for first in ["ask answer go yes", "true"] {
-        sh.gives(&format!("{first} && {resume}"), 0, "staging\n1 to add\napplied\n");
+fn an_approval_that_was_parked_in_an_older_format_can_be_given_and_then_follows_the_rules() {
+    for folder in ["v1-parked", "v2-parked"] {
+        let sh = stored_by_a_release(folder);
+        let resume = "ask run --name parked --replay bash parked.sh && test ! -e planned";
+        for first in ["ask answer go yes", "true"] {
+            sh.gives(&format!("{first} && {resume}"), 0, "staging\n1 to add\napplied\n");
+        }
+        assert!(fs::read_to_string(sh.journal()).unwrap().starts_with(r#"{"version":3,"#));
+        let changed = format!("ASK_ANSWER_ENV=production ASK_ANSWER_REDO_PLAN=skip {resume}");
+        sh.gives(&changed, 3, "production\n1 to add\n");
     }
-    assert!(fs::read_to_string(sh.journal()).unwrap().starts_with(r#"{"version":2,"#));
-    sh.gives(&format!("ASK_ANSWER_ENV=production {resume}"), 3, "production\n1 to add\n");
+}
+
+#[test]
+fn a_yes_of_an_older_format_does_not_hold_for_other_arguments() {
+    for (folder, start) in [("v1-parked", "--from parked"), ("v2-parked", "--name parked --resume")]
+    {
+        let call = format!("ask answer go yes; ask run {start} bash parked.sh other >/dev/null");
+        stored_by_a_release(folder).fails(&call, 3, &["other arguments"]);
+    }
+}
+
+#[test]
+fn steps_that_format_2_has_saved_by_position_are_found_after_the_list_has_changed() {
+    let sh = stored_by_a_release("v2-parked");
+    let resume = "echo z c a b >hosts; ask run --name hosts --resume bash hosts.sh; cat restarted";
+    sh.gives(resume, 0, "z\n");
 }

@@ -64,10 +64,11 @@ fn what_is_open_and_what_is_not() {
     drop(killed);
     sh.pending(0);
 
-    assert_eq!(sh.tty("ask run --name a sh -c 'ask confirm --id go Q? -t 50ms; true'").wait(), 0);
+    let job = "ask run --name a --resume sh -c 'ask confirm --id go Q? -t 50ms && echo yes; true'";
+    assert_eq!(sh.tty(job).wait(), 0);
     sh.fails("ask run --name b ask confirm --id go Q?", 3, &[]);
     sh.fails("ask answer go yes", 2, &["2 open questions"]);
-    sh.gives("ask run --name b --fresh true; ask answer go yes; ask run --name a --resume ask confirm --id go Q?", 0, "");
+    sh.gives(&format!("ask run --name b --fresh true; ask answer go yes; {job}"), 0, "yes\n");
 }
 
 #[test]
@@ -198,8 +199,9 @@ fn one_that_the_asker_rejects_changes_nothing() {
     sh.gives(&format!("ASK_ANSWER_V=v1 {job}; {job}; ask answer v typo"), 0, "v1\n");
     sh.fails(&job, 3, &["rejected"]);
     sh.gives(&format!("ask answer v v1; {job}; cat ran"), 0, "v1\nx\n");
-    sh.gives(&format!("{job}; ask answer v v2; {job}; cat ran"), 0, "v2\nx\nx\n");
-    assert_eq!(sh.column("ask log --json | grep V?", "value"), json!(["v1", "v1", "v2"]));
+    let again = "ASK_ANSWER_REDO_S=again";
+    sh.gives(&format!("{job}; ask answer v v2; {again} {job}; cat ran"), 0, "v2\nx\nx\n");
+    assert_eq!(sh.column("ask log --json | grep '\"V?\",'", "value"), json!(["v1", "v1", "v2"]));
 }
 
 #[test]

@@ -20,7 +20,12 @@ fn the_offer_shows_what_failed_and_lets_answers_be_changed() {
     let sh = failed();
     let mut terminal = sh.prompt(START, "exit 7. Step \"upload\" failed");
     terminal.see("quota exceeded").see("Town? Oslo").press(&["e"]).see("Change which?");
-    terminal.press(&[" \r"]).see("? Town?").press(&["Rome\r"]).see("? Go?").press(&["n"]);
+    terminal
+        .press(&[" \r"])
+        .see("? Town? › Oslo")
+        .press(&[CTRL_U, "Rome\r"])
+        .see("? Go?")
+        .press(&["n"]);
     sh.ends(&mut terminal, 1, "Rome\n");
 }
 

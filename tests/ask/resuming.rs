@@ -1,4 +1,4 @@
-//! The situation of an approval, `--key`, and what else is replayed or not.
+//! Earlier states of a run, `--key`, and what else is replayed or not.
 
 use serde_json::json;
 
@@ -22,14 +22,14 @@ fn going_back_to_an_earlier_state_does_not_bring_a_later_yes_along() {
         9,
         "test\n",
     );
-    assert!(sh.gives(&format!("COMMIT=a {RESUME}"), 3, "prod\n").contains("after other answers"));
+    assert!(sh.gives(&format!("COMMIT=a {RESUME}"), 3, "prod\n").contains("\"Env?\" is new"));
     sh.gives(&format!("COMMIT=b {RESUME}"), 9, "test\n");
 }
 
 #[test]
 fn a_question_that_now_fails_is_a_difference_but_one_that_has_gone_is_not() {
     let sh = with_script(
-        "[ -z \"$DIRS\" ] || ask select --id dir Which? $DIRS; ask confirm Delete? || exit",
+        "[ -z \"$DIRS\" ] || ask select --id dir Which? $DIRS; ask confirm Delete? --key k || exit",
     );
     sh.gives(&format!("DIRS='old keep' ASK_ANSWER_DIR=old ASK_YES=1 {RESUME}"), 9, "old\n");
     sh.gives(&format!("DIRS='new keep' {RESUME}"), 3, "");
@@ -41,19 +41,6 @@ fn a_secret_never_counts() {
     let sh = with_script("ask input --secret --id key Key? >/dev/null; ask confirm Go? || exit");
     sh.gives(&format!("ASK_ANSWER_KEY=a ASK_YES=1 {RESUME}"), 9, "");
     sh.gives(&format!("ASK_ANSWER_KEY=b {RESUME}"), 9, "");
-}
-
-#[test]
-fn a_new_plan_is_put_to_a_person_again_and_is_a_warning_otherwise() {
-    let sh = with_script("ask step plan -- cat plan >/dev/null; ask confirm Q? $FLAGS || exit");
-    sh.answers(&format!("echo 1 to add >plan; {RESUME}"), &["y"], 9, "");
-    assert_eq!(sh.tty(RESUME).wait(), 9);
-    assert!(sh.gives(&format!("echo 40 to destroy >plan; {RESUME}"), 9, "").contains("--key-file"));
-    let mut terminal = sh.prompt(RESUME, "the output of step \"plan\" has changed");
-    sh.ends(terminal.press(&["n"]), 1, "");
-
-    sh.gives(&format!("FLAGS='--key k' ASK_YES=1 {RESUME}"), 9, "");
-    assert_eq!(sh.tty(&format!("echo other >plan; FLAGS='--key k' {RESUME}")).wait(), 9);
 }
 
 #[test]
@@ -183,7 +170,8 @@ fn a_form_or_a_finished_step_that_now_fails_is_a_difference() {
         r#"touch ok; echo '[{{"question": "A?", "default": "a"}}]' >f.json; ASK_YES=1 {RESUME}"#
     );
     for change in ["rm f.json", "rm ok; ask forget --step s"] {
-        sh.gives(&format!("{approve}; {change}; {RESUME}"), 3, "");
+        sh.gives(&format!("{approve}; {RESUME}"), 9, "");
+        sh.gives(&format!("{change}; {RESUME}"), 3, "");
     }
 }
 
@@ -213,4 +201,46 @@ fn a_key_folder_is_read_once_however_many_links_lead_to_it() {
     sh.gives(&format!("{packages}; ASK_YES=1 {RESUME}"), 9, "");
     sh.gives(RESUME, 9, "");
     sh.gives(&format!("ln -sfn ../p2 w/p9/d1; {RESUME}"), 3, "");
+}
+
+#[test]
+fn a_question_that_had_no_answer_then_either_is_nothing_new() {
+    let sh = with_script(
+        "ask input A?; ask input B? -d 1 --pattern x; ask form missing; ask confirm Go? || exit",
+    );
+    sh.gives(&format!("ASK_YES=1 {RESUME}"), 9, "");
+    sh.gives(RESUME, 9, "");
+}
+
+#[test]
+fn an_export_leaves_out_what_when_no_longer_asks_for() {
+    let sh = with_script("ask form f.json >&2");
+    let form = json!([{"id": "db", "question": "Db?"}, {"id": "port", "question": "Port?", "when": {"db": "pg"}}]);
+    sh.write("f.json", form.to_string());
+    sh.gives(
+        &format!("ASK_ANSWER_DB=pg ASK_ANSWER_PORT=1 {RESUME}; ASK_ANSWER_DB=none {RESUME}"),
+        9,
+        "",
+    );
+    sh.gives("ask export", 0, "{\n  \"db\": \"none\"\n}\n");
+    sh.gives(
+        &format!("ASK_ANSWER_DB=pg {RESUME}; ask export"),
+        0,
+        "{\n  \"db\": \"pg\",\n  \"port\": \"1\"\n}\n",
+    );
+}
+
+#[test]
+fn a_recipe_of_just_resumes_from_a_new_folder() {
+    if installed("just") {
+        let sh = Sandbox::new().with("ASK_RESUME", "1");
+        let recipe = [
+            "#!/usr/bin/env -S ask run bash",
+            "ask confirm Go? || exit",
+            "ask step --once s -- sh -c 'echo x >>ran'",
+            "exit 9",
+        ];
+        sh.write("justfile", format!("go:\n    {}\n", recipe.join("\n    ")));
+        sh.gives("ASK_YES=1 just go; just go; echo $?; cat ran", 0, "9\nx\n");
+    }
 }

@@ -10,7 +10,7 @@ fn finished() -> Sandbox {
     sh.write(
         "s.sh",
         r#"ask input --id size Size? --detail "$DETAIL" >/dev/null
-        ask step --once $FLAGS build -- sh -c 'echo >>ran; grep -c ^ ran' $ARGUMENT </dev/null; exit 9"#,
+        ask step --once $FLAGS build -- sh -c 'echo >>ran; grep -c ^ ran' $ARGUMENT </dev/null || exit; exit 9"#,
     );
     sh.gives(&format!("ASK_ANSWER_SIZE=1 {RESUME}"), 9, "1\n");
     sh
@@ -27,29 +27,107 @@ fn after_a_replaced_answer_a_person_decides() {
 }
 
 #[test]
-fn unattended_it_runs_again_unless_an_answer_is_supplied() {
+fn with_nobody_there_it_stops_and_names_the_ways_to_decide() {
     let sh = finished();
-    assert!(sh.gives(&format!("ASK_ANSWER_SIZE=2 {RESUME}"), 9, "2\n").contains("has changed"));
-    sh.gives(&format!("ASK_ANSWER_SIZE=3 ASK_ANSWER_REDO_BUILD=skip {RESUME}"), 9, "2\n");
-    for (number, variable) in [(3, "ASK_YES=1"), (4, "ASK_WAIT=1"), (5, "ASK_TIMEOUT=50ms")] {
-        let mut terminal = sh.tty(&format!("{variable} ASK_ANSWER_SIZE=x{number} {RESUME} >out"));
-        sh.ends(&mut terminal, 9, &format!("{number}\n"));
+    let ways = ["ASK_ANSWER_REDO_BUILD", "--key", "--outdated again|skip", "\"Size?\" has changed"];
+    sh.fails(&format!("ASK_ANSWER_SIZE=2 {RESUME}"), 3, &ways);
+    sh.fails(&format!("ASK_YES=1 {RESUME}"), 3, &ways);
+    assert_eq!(sh.tty(&format!("ASK_YES=1 {RESUME}")).wait(), 3);
+    assert_eq!(sh.tty(&format!("ASK_TIMEOUT=50ms {RESUME}")).wait(), 124);
+    assert_eq!(sh.read("ran"), "\n");
+}
+
+#[test]
+fn a_variable_or_the_flag_decides_and_a_skip_is_saved() {
+    let sh = finished();
+    let with_flag = |what| RESUME.replace("--resume", &format!("--resume --outdated {what}"));
+    sh.gives(&format!("ASK_ANSWER_SIZE=2 {}; {RESUME}", with_flag("skip")), 9, "1\n1\n");
+    sh.gives(&format!("ASK_ANSWER_SIZE=3 {}", with_flag("again")), 9, "2\n");
+    let skip = "ASK_ANSWER_SIZE=4 ASK_ANSWER_REDO_BUILD=skip";
+    sh.gives(&format!("{skip} {}; {RESUME}", with_flag("again")), 9, "2\n2\n");
+}
+
+#[test]
+fn somebody_elsewhere_decides() {
+    let sh = finished().with("ASK_NOTIFY", "ask answer redo-build again");
+    sh.gives(&format!("ASK_WAIT=1 ASK_TIMEOUT=10m ASK_ANSWER_SIZE=2 {RESUME}"), 9, "2\n");
+}
+
+#[test]
+fn whatever_is_replaced_puts_a_step_out_of_date() {
+    for before in [
+        "ask confirm Apply? --key-file plan",
+        "ask confirm \"Apply $(cat plan)?\"",
+        "cat plan >&2; ask confirm Apply?",
+        "ask input Name? -d x --detail-file plan >&2",
+        "ask step --once --key-file plan build -- true",
+        "ask step --once build -- true $(cat plan)",
+    ] {
+        let sh = Sandbox::new().with("ASK_YES", "1");
+        sh.write(
+            "s.sh",
+            format!("set -e; {before}; ask step --once apply -- cp plan live; exit 9"),
+        );
+        sh.gives(&format!("echo v1 >plan; {RESUME}; rm live; {RESUME}"), 9, "");
+        sh.fails(&format!("echo v2 >plan; {RESUME}"), 3, &["--outdated"]);
+        assert!(!sh.path("live").exists(), "{before}");
     }
 }
 
 #[test]
-fn a_mere_suspicion_is_a_question_or_a_warning() {
-    let sh = finished();
-    let other_key = format!("DETAIL=new ASK_ANSWER_SIZE=2 {RESUME}");
-    assert!(sh.gives(&other_key, 9, "1\n").contains("--key"));
-    sh.ends(sh.prompt(&other_key, "a question before it has changed").press(&["1"]), 9, "2\n");
+fn what_is_only_added_or_only_removed_does_not() {
+    let sh = Sandbox::new().with("ASK_YES", "1");
+    let [question, step, yes] =
+        ["ask input A? -d x >&2", "ask step --once a -- true", "ask confirm Go?"];
+    for before in
+        [&[question, yes][..], &[question, "ask input B? -d x >&2", yes, step], &[yes], &[step]]
+    {
+        sh.write(
+            "s.sh",
+            format!(
+                "set -e; {}; ask step --once s -- sh -c 'echo >>ran'; exit 9",
+                before.join("; ")
+            ),
+        );
+        sh.gives(RESUME, 9, "");
+    }
+    assert_eq!(sh.read("ran"), "\n");
+}
 
-    let sh = finished();
-    assert!(
-        sh.gives(&format!("ARGUMENT=b {RESUME}"), 9, "2\n").contains("its command has changed")
+#[test]
+fn a_skipped_step_brings_along_what_is_inside() {
+    let sh = Sandbox::new();
+    let steps = "ask step --once outer -- ask input In? -d x; $NEW; ask step --once s -- echo done";
+    sh.write("s.sh", format!("set -e; {steps}; exit 9"));
+    sh.gives(
+        &format!("{RESUME}; NEW='ask confirm -q New? -d yes' {RESUME}"),
+        9,
+        "x\ndone\nx\ndone\n",
     );
-    assert!(sh.gives(RESUME, 9, "1\n").contains("--key"));
-    sh.ends(sh.prompt(RESUME, "another command").press(&["1"]), 9, "3\n");
+}
+
+#[test]
+fn another_command_under_its_name_puts_it_out_of_date() {
+    let sh = finished();
+    let stderr = sh.gives(&format!("ARGUMENT=b {RESUME}"), 9, "2\n");
+    assert!(stderr.contains("its command has changed"), "{stderr}");
+    sh.fails(RESUME, 3, &["another command"]);
+}
+
+#[test]
+fn a_changed_list_repeats_no_item() {
+    let sh = Sandbox::new();
+    let step = "ask step --once --key $h restart -- sh -c 'echo $0 >>did; [ $0 != bad ]' $h";
+    sh.write("s.sh", format!("set -e; for h in $(cat list); do {step}; done; exit 9"));
+    for list in ["a b c", "z c b a", "a y c z b"] {
+        sh.gives(&format!("echo {list} >list; {RESUME}"), 9, "");
+    }
+    assert_eq!(sh.read("did"), "a\nb\nc\nz\ny\n");
+    sh.fails(
+        &format!("echo bad a >list; {RESUME}; echo a >list; {RESUME}"),
+        3,
+        &["another command"],
+    );
 }
 
 #[test]
@@ -66,5 +144,5 @@ fn declared_inputs_alone_decide() {
 fn forgetting_lists_what_it_has_invalidated() {
     let sh = finished();
     sh.fails("ask forget --id size", 0, &["\"Size?\"", "step \"build\", which depended on it"]);
-    assert!(sh.gives(&format!("ASK_ANSWER_SIZE=1 {RESUME}"), 9, "2\n").contains("forgotten"));
+    sh.fails(&format!("ASK_ANSWER_SIZE=1 {RESUME}"), 3, &["forgotten", "--outdated"]);
 }

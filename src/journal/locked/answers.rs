@@ -1,22 +1,29 @@
 //! Counting questions, and saving and replaying their answers.
 
-use super::{LockedAttempt, StepOutputs};
+use super::LockedAttempt;
 use crate::error::Result;
-use crate::journal::attempt_state::{Counter, Flag, Pointer, SituationSet};
-use crate::journal::invalidation::change_of;
-use crate::journal::record::{Answer, Asked, Event, Invalidation, Record, Slot};
+use crate::journal::attempt_state::{Counter, Pointer};
+use crate::journal::record::{Answer, Asked, Event, Record, Slot};
 use crate::journal::record::{draft_slot, slot_of, unchecked_slot};
-use crate::journal::situation::{Fact, digest_of_value};
 use crate::journal::{Durability, Saved};
-use crate::question::{Author, Question, Reply};
+use crate::question::{Author, Digest, Digester, Question, Reply, Source};
+use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
+use crate::resume::{Fact, Invalidation};
+use crate::system::random_bytes;
+
+/// A question as the attempt counts it, with what is saved for it and what the rules say to that.
+pub struct SavedQuestion {
+    pub asked: Asked,
+    pub saved: Option<Saved<Record>>,
+    pub verdict: Verdict,
+}
 
 impl LockedAttempt<'_> {
     /// Describes the question as it would be counted if it were asked now.
-    pub fn peek(&self, question: &Question, outputs: &StepOutputs) -> Result<Asked> {
+    pub fn peek(&mut self, question: &Question, context: &Context) -> Result<SavedQuestion> {
         let key = question.key(self.attempt.token.scope);
         let occurrence = self.state.count(Counter::Occurrence(key))? + 1;
-        let depends_on_outputs = question.can_approve() && question.local.declared_key.is_none();
-        Ok(Asked {
+        let mut asked = Asked {
             slot: slot_of(key, occurrence),
             key: Some(key),
             kind: question.kind_name(),
@@ -30,20 +37,61 @@ impl LockedAttempt<'_> {
             defaults_to_yes: question.defaults_to_yes(),
             is_always_approval: question.local.is_always_approval,
             within: self.attempt.token.within(),
-            step_outputs: if depends_on_outputs { outputs.clone() } else { StepOutputs::new() },
-        })
+            has_key: question.local.declared_key.is_some(),
+            context: Some(match question.can_approve() {
+                true => context.clone(),
+                false => Context { recent: context.recent, ..Context::default() },
+            }),
+            shown: None,
+        };
+        let saved = match self.unchecked_answer(asked.slot)? {
+            Some(unchecked) => Some(unchecked),
+            None => self.saved(asked.slot)?,
+        };
+        if question.can_approve() && !asked.has_key {
+            asked.shown = self.shown_before(saved.as_ref(), context)?;
+        }
+        let verdict = self.judge(&asked, saved.as_ref())?;
+        Ok(SavedQuestion { asked, saved, verdict })
     }
 
     /// Counts the question as asked.
-    pub fn claim(&mut self, question: &Question, outputs: &StepOutputs) -> Result<Asked> {
-        let asked = self.peek(question, outputs)?;
-        asked
-            .key
-            .map(|key| self.state.set_count(Counter::Occurrence(key), asked.occurrence))
-            .transpose()?;
+    pub fn claim(&mut self, question: &Question, context: &Context) -> Result<SavedQuestion> {
+        let found = self.peek(question, context)?;
+        let asked = &found.asked;
+        if let Some(key) = asked.key {
+            self.state.set_count(Counter::Occurrence(key), asked.occurrence)?;
+        }
         self.state.set_count(Counter::Turn(asked.name()), asked.turn)?;
-        self.save_cancels_before(&asked)?;
-        Ok(asked)
+        self.state.apply(|memory| found.verdict.apply(memory))?;
+        self.save_cancels_before(asked)?;
+        Ok(found)
+    }
+
+    /// Returns what [`Asked::shown`] is for a yes that is given now.
+    fn shown_before(
+        &mut self,
+        saved: Option<&Saved<Record>>,
+        now: &Context,
+    ) -> Result<Option<Digest>> {
+        if let Some((yes, asked)) = saved.and_then(|it| for_rules(it).zip(it.record.asked()))
+            && yes.is_yes
+            && self.state.apply(|memory| answers::is_same_yes(memory, &yes, now))?
+        {
+            return Ok(asked.shown);
+        }
+        // Text that could not be watched may have been anything.
+        Ok(Some(now.printed.map_or_else(|| random_bytes().map(Digest), Ok)?))
+    }
+
+    fn judge(&mut self, asked: &Asked, saved: Option<&Saved<Record>>) -> Result<Verdict> {
+        let (Some(key), Some(context), Author::Script) = (asked.key, &asked.context, asked.author)
+        else {
+            return Ok(Verdict::default());
+        };
+        let asking = Asking { key, occurrence: asked.occurrence, has_key: asked.has_key, context };
+        let saved = saved.and_then(for_rules);
+        self.state.apply(|memory| answers::judge(memory, &asking, saved.as_ref()))
     }
 
     /// Returns the remote answer that waits for this slot's asker to validate it.
@@ -51,27 +99,25 @@ impl LockedAttempt<'_> {
         Ok(self.saved(unchecked_slot(slot))?.filter(|saved| saved.unchecked_answer().is_some()))
     }
 
-    /// Returns the question that an earlier attempt has answered under the same id or text.
-    pub fn similar_question(&self, asked: &Asked) -> Result<Option<Asked>> {
-        for name in asked.id.iter().chain([&asked.question]) {
+    /// Returns the latest answer that an earlier attempt has saved under the same id or text.
+    pub fn similar_answer(&self, question: &Question) -> Result<Option<Answer>> {
+        for name in question.id.iter().chain([&question.text]) {
             if let Some(slot) = self.state.slot(Pointer::SavedUnder(name))? {
-                return Ok(self.saved(slot)?.and_then(|saved| saved.record.asked().cloned()));
+                return Ok(self.saved(slot)?.and_then(|saved| saved.record.answer().cloned()));
             }
         }
         Ok(None)
     }
 
-    /// Saves a new answer, synced, together with all that it invalidates.
+    /// Saves a new answer, synced.
     pub fn save_answer(&mut self, answer: Answer) -> Result<()> {
         let slot = answer.asked.slot;
-        let change =
-            change_of(answer.asked.author, self.saved(slot)?.as_ref(), Some(&answer.reply.value));
         let unchecked = self.unchecked_answer(slot)?.map(|_| unchecked_slot(slot));
         // This comes first, because nothing may fail once the record has been written.
         self.note_answer(&answer)?;
         let record =
             Record::invalidating(Event::Answer(Box::new(answer)), unchecked.into_iter().collect());
-        self.append_change(record, change)
+        self.journal.append(&record, Durability::Synced)
     }
 
     /// Notes that the script gets an answer that is in the journal already.
@@ -81,25 +127,17 @@ impl LockedAttempt<'_> {
         answer: &Answer,
         validated: &Reply,
     ) -> Result<()> {
-        let slot = asked.slot;
-        let answer = Answer { reply: validated.clone(), ..answer.clone() };
-        self.note_answer(&Answer { asked: asked.clone(), ..answer.clone() })?;
-        if let Some(would_invalidate) = &answer.would_invalidate {
-            let mut invalidated = vec![unchecked_slot(slot)];
-            for &other in would_invalidate {
-                if let Some(saved) = self.saved(other)?
-                    && !self.has_reached(other, &saved.record)?
-                {
-                    invalidated.push(other);
-                }
-            }
-            let accepted =
-                Event::Answer(Box::new(Answer { would_invalidate: None, ..answer.clone() }));
-            self.journal
-                .append(&Record::invalidating(accepted, invalidated), Durability::Synced)?;
+        if answer.is_unchecked {
+            self.save_answer(Answer { reply: validated.clone(), ..answer.clone() })?;
+        } else {
+            self.note_answer(answer)?;
         }
-        self.record_replay(slot, Some(asked.turn))?;
-        if answer.asked.cache { Ok(()) } else { self.invalidate(Invalidation::Spent, vec![slot]) }
+        self.record_replay(asked.slot, Some(asked.turn))?;
+        if answer.asked.cache {
+            Ok(())
+        } else {
+            self.invalidate(Invalidation::Spent, vec![asked.slot])
+        }
     }
 
     /// Invalidates a remote answer that has turned out not to be valid.
@@ -107,7 +145,7 @@ impl LockedAttempt<'_> {
         let slot = answer.asked.slot;
         self.invalidate(
             Invalidation::Rejected,
-            vec![if answer.is_unchecked() { unchecked_slot(slot) } else { slot }],
+            vec![if answer.is_unchecked { unchecked_slot(slot) } else { slot }],
         )
     }
 
@@ -116,39 +154,38 @@ impl LockedAttempt<'_> {
     }
 
     fn note_answer(&mut self, answer: &Answer) -> Result<()> {
-        let Answer { asked, reply, .. } = answer;
-        if asked.author == Author::Ask {
-            return Ok(());
-        }
-        if answer.is_approval() {
-            self.state.set(Flag::Reached(asked.slot))?;
-        }
-        if self.is_previous_final_no(asked.slot)? {
+        let Some(fact) = answer.fact() else { return Ok(()) };
+        if self.is_previous_final_no(fact.slot)? {
             self.state.set_slot(Pointer::PreviousFinalNo, None)?;
         }
-        self.state.set_slot(Pointer::LatestNo, reply.is_no().then_some(asked.slot))?;
-
-        let (name, value) = (asked.name(), digest_of_value(&reply.value));
-        self.note_received(asked.slot, value)?;
-        self.state.add_situations(SituationSet::AnsweredOtherwise, |having| {
-            let same_key = asked.key.map_or(Ok(0), |key| having(Fact::AnsweredKey(key)))?;
-            let same_question = same_key | having(Fact::Answered(asked.slot))?;
-            Ok(having(Fact::AnsweredName(name))?
-                & !having(Fact::NamedValue(name, value))?
-                & !same_question)
-        })
+        self.state.set_slot(Pointer::LatestNo, answer.reply.is_no().then_some(fact.slot))?;
+        self.receive(fact)
     }
 
-    /// Notes that a question has ended without an answer, which rules out the situations that had
-    /// one. A question that failed before it was counted is known only by its name.
-    pub fn note_unanswered(&mut self, question: Fact) -> Result<()> {
-        self.state.add_situations(SituationSet::Mismatched, |having| having(question))
+    /// Notes that a question has ended without an answer. If it is left open, its ticket says so.
+    pub fn note_unanswered(&mut self, asked: &Asked, is_left_open: bool) -> Result<()> {
+        self.receive(Fact::nothing(asked.slot))?;
+        let repeated = asked.key.filter(|_| asked.occurrence > 1);
+        if is_left_open { Ok(()) } else { self.record_unanswered(asked.slot, repeated) }
     }
 
-    /// Notes that questions have failed before even their names were known, which rules out every
-    /// situation.
-    pub fn note_unknown_unanswered(&mut self) -> Result<()> {
-        self.state.add_situations(SituationSet::Mismatched, |_| Ok(u128::MAX))
+    /// Notes that a question or a form of this name has failed before it could be counted.
+    pub fn note_failed(&mut self, name: &str) -> Result<()> {
+        let slot = Digester::new("failed").add(self.attempt.token.scope).add(name).finish();
+        self.receive(Fact::nothing(slot))?;
+        self.record_unanswered(slot, None)
+    }
+
+    fn record_unanswered(&self, slot: Slot, repeated: Option<Digest>) -> Result<()> {
+        self.journal
+            .append(&Record::now(Event::Unanswered { slot, repeated }), Durability::Buffered)
+    }
+
+    /// Notes that a form has left out a question because of its `when`, if an answer to it is saved.
+    pub fn note_left_out(&mut self, question: &Question) -> Result<()> {
+        let Some(saved) = self.similar_answer(question)? else { return Ok(()) };
+        let name = saved.asked.name().to_owned();
+        self.journal.append(&Record::now(Event::LeftOut { name }), Durability::Buffered)
     }
 
     /// Saves what has been entered on a page of a form, in case the form is interrupted.
@@ -157,19 +194,11 @@ impl LockedAttempt<'_> {
         self.journal.append(&Record::now(draft), Durability::Buffered)
     }
 
-    /// Returns the draft for a question. A yes is held to the same situation as a saved one.
-    pub fn draft(&self, asked: &Asked) -> Result<Option<Reply>> {
-        let slot = draft_slot(asked.slot);
-        match self
-            .saved(slot)?
-            .filter(|saved| saved.invalidation.is_none())
-            .map(|saved| saved.record.event)
-        {
-            Some(Event::Draft { reply, .. })
-                if !reply.is_yes() || self.is_same_situation(slot)? =>
-            {
-                Ok(Some(reply))
-            }
+    /// Returns the draft for a question. It is held to the same rules as a saved answer.
+    pub fn draft(&mut self, asked: &Asked) -> Result<Option<Reply>> {
+        let draft = self.saved(draft_slot(asked.slot))?.filter(|it| it.invalidation.is_none());
+        match (self.judge(asked, draft.as_ref())?.cause, draft.map(|draft| draft.record.event)) {
+            (None, Some(Event::Draft { reply, .. })) => Ok(Some(reply)),
             _ => Ok(None),
         }
     }
@@ -177,4 +206,17 @@ impl LockedAttempt<'_> {
     pub fn discard_drafts(&self, slots: impl Iterator<Item = Slot>) -> Result<()> {
         self.invalidate(Invalidation::Spent, slots.map(draft_slot).collect())
     }
+}
+
+/// Describes an answer, a draft or an Esc as the rules see it.
+fn for_rules(saved: &Saved<Record>) -> Option<SavedAnswer<'_>> {
+    let (is_yes, is_from_person) = match (&saved.record.event, saved.record.given_answer()) {
+        (_, Some(answer)) => {
+            (answer.is_approval(), matches!(answer.source, Source::Person | Source::Remote))
+        }
+        (Event::Draft { reply, .. }, _) => (reply.is_yes(), true),
+        _ => (false, true),
+    };
+    let (slot, context) = (saved.record.slot()?, saved.record.asked()?.context.as_ref());
+    Some(SavedAnswer { slot, context, invalidation: saved.invalidation, is_yes, is_from_person })
 }

@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::LockedAttempt;
 use crate::error::{Context, Result};
+use crate::journal::Durability;
 use crate::journal::attempt_state::Counter;
 use crate::journal::file::doing;
-use crate::journal::invalidation::change_of;
-use crate::journal::record::{Asked, Event, Invalidation, Record};
+use crate::journal::record::{Asked, Event, Record};
 use crate::question::Author;
+use crate::resume::Invalidation;
 use crate::system::files;
 
 const PENDING_CANCELS: &str = "cancels";
@@ -53,8 +54,8 @@ impl LockedAttempt<'_> {
         let back_keys: Vec<_> = pending.extract_if(.., |cancel| cancel.number > before).collect();
         for PendingCancel { asked, .. } in back_keys.into_iter().filter(|cancel| !cancel.is_replay)
         {
-            let change = change_of(asked.author, self.saved(asked.slot)?.as_ref(), None);
-            self.append_change(Record::now(Event::Cancel { asked: Box::new(asked) }), change)?;
+            let record = Record::now(Event::Cancel { asked: Box::new(asked) });
+            self.journal.append(&record, Durability::Synced)?;
         }
         self.write_pending_cancels(&pending)
     }

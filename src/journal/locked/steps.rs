@@ -1,31 +1,20 @@
 //! Counting steps, and saving and skipping them.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::io::{Seek, SeekFrom, Write};
-
 use super::LockedAttempt;
-use crate::error::{Context, Result};
-use crate::journal::Durability;
-use crate::journal::attempt_state::{Counter, Flag, Pointer, SituationSet};
-use crate::journal::file::doing;
-use crate::journal::invalidation::Change;
+use crate::error::Result;
+use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{Event, Record, Slot, StepEnd, StepIdentity, StepOutcome, slot_of};
-use crate::journal::situation::{Fact, digest_of_step};
+use crate::journal::{Durability, Saved};
 use crate::question::{Digest, Digester};
-use crate::system::{files, streams};
-
-/// Lists the output of each step without `--once` since the last question, one JSON line each.
-const RECENT_OUTPUTS: &str = "outputs";
-
-/// A digest of the output of some steps, by their names.
-pub type StepOutputs = BTreeMap<String, Digest>;
+use crate::resume::steps::{self, Plan, SavedStep, StepState};
+use crate::resume::{Comparison, Fact};
 
 /// A step's place in the attempt.
 #[derive(Clone, Copy)]
 pub struct StepClaim {
     pub slot: Slot,
     pub identity: StepIdentity,
+    is_name_reused: bool,
 }
 
 impl LockedAttempt<'_> {
@@ -36,93 +25,92 @@ impl LockedAttempt<'_> {
         command: Digest,
         inputs: Option<Digest>,
     ) -> Result<StepClaim> {
-        let scope = self.attempt.token.scope;
         self.state.set_slot(Pointer::LatestNo, None)?;
-        let name_key = Digester::new("step name").add(scope).add(name).finish();
-        let name_use = slot_of(name_key, self.state.increment(Counter::Occurrence(name_key))?);
-        let key = Digester::new("step").add(scope).add(name).add(command).finish();
+        let is_name_reused = self.state.increment(Counter::StepUses(name))? > 1;
+        let key =
+            Digester::new("step").add(self.attempt.token.scope).add(name).add(command).finish();
         let slot = match inputs {
-            Some(inputs) => {
-                Digester::new("step with inputs").add(name_use).add(key).add(inputs).finish()
-            }
+            Some(inputs) => self.claim_slot_with_inputs(name, key, inputs)?,
             None => slot_of(key, self.state.increment(Counter::Occurrence(key))?),
         };
         // With the run's id in it, the digest of one command differs from run to run.
         let command =
             Digester::new("command in run").add(self.attempt.run.id()).add(command).finish();
-        Ok(StepClaim {
-            slot,
-            identity: StepIdentity { command, name_use, declares_inputs: inputs.is_some() },
-        })
+        let identity = StepIdentity { command, name_use: None, has_key: inputs.is_some() };
+        Ok(StepClaim { slot, identity, is_name_reused })
     }
 
-    /// Says whether a question before this finished step now has another key and another answer
-    /// than in every attempt that vouches for the step.
-    pub fn was_answered_otherwise(&self, step: Slot) -> Result<bool> {
-        Ok(!self.state.is_vouched_for(step, SituationSet::AnsweredOtherwise)?)
+    /// The slots of a step with keys are numbered, and it takes the first that is free. Format 2
+    /// has used the step's position as that number, so a saved one may be further on.
+    fn claim_slot_with_inputs(&mut self, name: &str, key: Digest, inputs: Digest) -> Result<Slot> {
+        let name_key = Digester::new("step name").add(self.attempt.token.scope).add(name).finish();
+        let numbered = |number| {
+            let name_use = slot_of(name_key, number);
+            Digester::new("step with inputs").add(name_use).add(key).add(inputs).finish()
+        };
+        let occurrence = self.state.increment(Counter::Occurrence(numbered(0)))?;
+        for slot in (1..=self.state.count(Counter::PositionalUses(name))?).map(numbered) {
+            if self.saved(slot)?.is_some() && self.state.increment(Counter::Occurrence(slot))? == 1
+            {
+                return Ok(slot);
+            }
+        }
+        let mut number = occurrence;
+        while self.state.increment(Counter::Occurrence(numbered(number)))? > 1 {
+            number += 1;
+        }
+        Ok(numbered(number))
+    }
+
+    /// Decides what becomes of a `--once` step of which a try is saved.
+    pub fn plan_step(&mut self, claim: StepClaim, saved: &Saved<Record>) -> Result<Plan> {
+        let state = match saved.record.step_end().map(|end| end.outcome) {
+            Some(StepOutcome::Succeeded | StepOutcome::Skipped) => StepState::Finished,
+            Some(StepOutcome::Failed) => StepState::Failed,
+            Some(StepOutcome::CutOff) | None => StepState::CutOff,
+        };
+        let step = SavedStep {
+            slot: claim.slot,
+            name: saved.record.step().map(|step| step.name_digest()).unwrap_or_default(),
+            state,
+            invalidation: saved.invalidation,
+            has_key: claim.identity.has_key,
+            is_name_reused: claim.is_name_reused,
+        };
+        self.state.apply(|memory| steps::plan(memory, step))
     }
 
     /// Returns the finished step that was the only one of this name in the last attempt.
-    pub fn only_earlier_use(&self, name: &str) -> Result<Option<StepEnd>> {
-        let Some(slot) = self.state.slot(Pointer::OnlyUse(name))? else { return Ok(None) };
-        let saved =
-            self.saved(slot)?.filter(|_| !self.state.is_set(Flag::Skipped(slot)).unwrap_or(false));
-        Ok(saved.and_then(|saved| saved.finished_step().cloned()))
+    pub fn only_earlier_use(&mut self, name: &str) -> Result<Option<StepEnd>> {
+        match self.state.slot(Pointer::OnlyUse(name))? {
+            Some(slot) if !self.has_skipped(slot)? => {
+                Ok(self.saved(slot)?.and_then(|saved| saved.finished_step().cloned()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn has_skipped(&mut self, step: Slot) -> Result<bool> {
+        self.state.apply(|memory| Comparison(memory).has_skipped(step))
     }
 
     /// Notes that the script gets the result of a finished step without running it.
-    pub fn skip_step(&mut self, slot: Slot, end: &StepEnd) -> Result<()> {
-        self.state.set(Flag::Skipped(slot))?;
-        self.note_received(slot, digest_of_step(end))?;
-        self.record_replay(slot, None)
+    pub fn skip_step(&mut self, end: &StepEnd) -> Result<()> {
+        let Some(fact) = end.fact() else { return Ok(()) };
+        self.state.apply(|memory| Comparison(memory).skip(fact))?;
+        self.record_replay(fact.slot, None)
     }
 
     pub fn end_step(&mut self, end: StepEnd) -> Result<()> {
-        let Some(slot) = end.step.slot else {
-            return self
-                .journal
-                .append(&Record::now(Event::StepEnd(Box::new(end))), Durability::Buffered);
-        };
-        let was_run = end.outcome != StepOutcome::Skipped;
-        self.state.set(if was_run { Flag::Reached(slot) } else { Flag::Skipped(slot) })?;
-        if end.outcome.is_success() {
-            self.note_received(slot, digest_of_step(&end))?;
-        } else {
-            self.note_unanswered(Fact::Answered(slot))?;
+        match (end.fact(), end.step.slot) {
+            (Some(fact), _) if end.outcome == StepOutcome::Skipped => {
+                self.state.apply(|memory| Comparison(memory).skip(fact))?;
+            }
+            (Some(fact), _) => self.receive(fact)?,
+            (None, Some(slot)) => self.receive(Fact::nothing(slot))?,
+            (None, None) => {}
         }
-        let change = if end.outcome == StepOutcome::Succeeded { Change::New } else { Change::None };
-        self.append_change(Record::now(Event::StepEnd(Box::new(end))), change)
-    }
-
-    /// Notes the output of a step without `--once`, which the next question may be about.
-    pub fn note_step_output(&self, name: &str, output: Digest) -> Result<()> {
-        let (path, line) =
-            (self.attempt.file(RECENT_OUTPUTS), streams::json_line(&(name, output))?);
-        let append = || {
-            let mut file = files::open_or_create(&path)?;
-            file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(&line))
-        };
-        append().or_failed(doing("write", &path))
-    }
-
-    /// Returns the output of the steps since the last call.
-    pub fn take_step_outputs(&self) -> Result<StepOutputs> {
-        let path = self.attempt.file(RECENT_OUTPUTS);
-        let mut outputs = StepOutputs::new();
-        let Some(lines) = files::if_present(fs::read(&path)).or_failed(doing("read", &path))?
-        else {
-            return Ok(outputs);
-        };
-        fs::remove_file(&path).or_failed(doing("delete", &path))?;
-        for (name, output) in
-            serde_json::Deserializer::from_slice(&lines).into_iter::<(String, Digest)>().flatten()
-        {
-            // A sum does not depend on the order in which parallel steps of one name have ended.
-            let sum = outputs.entry(name).or_default();
-            sum.0 = u128::from_le_bytes(sum.0)
-                .wrapping_add(u128::from_le_bytes(output.0))
-                .to_le_bytes();
-        }
-        Ok(outputs)
+        let durability = Durability::of_step(&end.step);
+        self.journal.append(&Record::now(Event::StepEnd(Box::new(end))), durability)
     }
 }

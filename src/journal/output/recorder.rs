@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::{HEAD, TAIL, log_position, total_size};
 use crate::journal::record::OutputSize;
 use crate::journal::{Run, Store};
-use crate::question::{Digest, Digester};
+use crate::question::Digest;
 use crate::system::streams::Stream;
 use crate::system::{files, signals};
 use crate::text::excerpt::LineCounter;
@@ -22,7 +22,6 @@ pub struct Recorder {
     /// For `--once`, a copy of stdout alone.
     stdout_copy: Option<File>,
     stdout_hasher: blake3::Hasher,
-    stderr_hasher: blake3::Hasher,
 }
 
 /// Describes the output that a recorder has kept.
@@ -31,8 +30,6 @@ pub struct KeptOutput {
     pub size: OutputSize,
     /// The digest of the copy of stdout, if that is whole.
     pub stdout: Option<Digest>,
-    /// A digest of both streams, which does not depend on how they were interleaved.
-    pub content: Digest,
 }
 
 impl Recorder {
@@ -49,7 +46,6 @@ impl Recorder {
             bytes: 0,
             lines: LineCounter::default(),
             stdout_hasher: blake3::Hasher::new(),
-            stderr_hasher: blake3::Hasher::new(),
         })
     }
 
@@ -59,12 +55,11 @@ impl Recorder {
     }
 
     fn try_write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-        if stream == Stream::Stderr {
-            self.stderr_hasher.update(bytes);
-        } else if self.stdout_hasher.update(bytes).count() > HEAD + TAIL {
-            self.discard_stdout();
-        } else if let Some(file) = &mut self.stdout_copy {
-            file.write_all(bytes)?;
+        if let (Stream::Stdout, Some(file)) = (stream, &mut self.stdout_copy) {
+            match self.stdout_hasher.update(bytes).count() > HEAD + TAIL {
+                true => self.discard_stdout(),
+                false => file.write_all(bytes)?,
+            }
         }
         self.lines.add(bytes);
         while !bytes.is_empty() {
@@ -103,12 +98,9 @@ impl Recorder {
         }
         // If the sync fails, the digest still keeps a damaged file from being printed again.
         let _ = self.stdout_copy.as_ref().filter(|_| copy_size > 0).map(files::sync_data);
-        let [stdout, stderr] =
-            [self.stdout_hasher, self.stderr_hasher].map(|it| Digest::from(it.finalize()));
         KeptOutput {
             size: OutputSize { bytes: self.bytes, lines: self.lines.total() },
-            stdout: self.stdout_copy.map(|_| stdout),
-            content: Digester::new("output").add(stdout).add(stderr).finish(),
+            stdout: self.stdout_copy.map(|_| self.stdout_hasher.finalize().into()),
         }
     }
 }

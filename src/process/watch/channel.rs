@@ -15,6 +15,7 @@ use crate::system::watchers::{self, WatchedStream};
 use crate::system::{wait_readable, waker};
 
 const BUFFER: usize = 128 << 10;
+const LONGEST_PROMPT: usize = 512;
 /// The most that a pipe can hold. All that a command has written so far is within this.
 const BACKLOG: usize = 1 << 20;
 /// A filter such as `exec > >(tee log)` ends a moment after the command, with its last lines.
@@ -210,6 +211,10 @@ impl<C: Consumer> Channel<C> {
             }
         } else if size >= BUFFER / 2 && !std::mem::replace(is_enlarged, true) {
             streams::enlarge_pipe(&source);
+        }
+        if size < LONGEST_PROMPT {
+            // The command may be about to read a password, which only its modes tell.
+            lock(&shared.terminal).poll_keys();
         }
         let written = passed.consumer.write(bytes, Counting::Counted);
         lock(&shared.transcript).add(self.watched.destination, bytes);

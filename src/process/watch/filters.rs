@@ -64,10 +64,12 @@ enum Look {
 
 impl Look {
     fn take(run: i32, watched: &HashSet<FileId>) -> Option<Self> {
-        let inside = processes::descendants(run)?;
+        let mut inside = processes::descendants(run)?;
         let own = processes::own_id();
         let ancestors = processes::ancestors_of(own).take_while(|&pid| pid != run);
         let callers: Vec<_> = ancestors.filter(|pid| inside.contains(pid)).chain([own]).collect();
+
+        inside.extend(processes::possible_orphans(run));
 
         // The script's text goes into the pipes that this process and its callers write to.
         let mut fed = HashSet::new();
@@ -109,7 +111,7 @@ impl Look {
                 continue;
             } else if processes::is_running(reader.pid)
                 || has_unread_data(reader.pid, 0)
-                || is_fed && processes::is_delayed(reader.pid)
+                || is_fed && reader.has_work_in_hand()
             {
                 return Some(Self::Busy);
             } else if is_fed && Some(reader.input) != own_data && reader.may_hold_text() {
@@ -123,6 +125,13 @@ impl Look {
 }
 
 impl Reader {
+    /// Says whether it has read a line, and it or a command of its own is still dealing with that.
+    fn has_work_in_hand(&self) -> bool {
+        let helpers = processes::descendants(self.pid).unwrap_or_default();
+        let is_busy = |pid| processes::is_running(pid) || processes::is_delayed(pid);
+        helpers.into_iter().chain([self.pid]).any(is_busy)
+    }
+
     fn may_hold_text(&self) -> bool {
         let words = processes::command_words(self.pid);
         let name = processes::name_of(self.pid);

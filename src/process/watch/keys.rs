@@ -1,10 +1,12 @@
 //! Notices that a program other than `ask` has read keys from the terminal, without taking any.
 //!
 //! The system sends SIGIO when keys arrive, and tells how many bytes are still unread. Keys have
-//! been read if that number falls, or if it has not risen although some have arrived.
+//! been read if that number falls, or if it has not risen although some have arrived. That misses
+//! a letter that is typed ahead without Enter, so the terminal's access time is looked at too.
 
-use std::fs::File;
+use std::fs::{File, FileTimes};
 use std::os::fd::AsFd;
+use std::time::{Duration, SystemTime};
 
 use rustix::termios::{self, LocalModes};
 
@@ -12,11 +14,19 @@ use super::mirror::is_ours;
 use crate::error::Result;
 use crate::system::ffi;
 use crate::system::signals::{self, SIGIO, SignalGuard};
+use crate::system::streams::Stream;
+
+/// Linux only moves a terminal's access time on if that is more than a few seconds old.
+const OLD_ACCESS: Duration = Duration::from_secs(16);
 
 pub struct KeyWatch {
     pub were_read: bool,
     unread: u64,
     was_asking_for_password: bool,
+    /// The terminal under its own name, if one of our streams is that. `/dev/tty` has no access
+    /// time of its own.
+    device: Option<File>,
+    last_poll: SystemTime,
     // The terminal is closed first, since a SIGIO that is not caught would end this process.
     terminal: File,
     _signals: SignalGuard,
@@ -27,10 +37,18 @@ impl KeyWatch {
     pub fn start() -> Result<Option<Self>> {
         let Ok(terminal) = File::open("/dev/tty") else { return Ok(None) };
         let _signals = SignalGuard::start(&[SIGIO])?;
-        // If keys cannot be noticed, it must be assumed that some are read.
-        let were_read = ffi::signal_on_input(terminal.as_fd()).is_err();
-        let mut watch =
-            Self { were_read, unread: 0, was_asking_for_password: false, terminal, _signals };
+        let mut streams = [Stream::Stdin, Stream::Stdout, Stream::Stderr].into_iter();
+        let device = streams.find(|stream| ffi::foreground_group(stream.as_fd()).is_some());
+        let mut watch = Self {
+            // If keys cannot be noticed, it must be assumed that some are read.
+            were_read: ffi::signal_on_input(terminal.as_fd()).is_err(),
+            unread: 0,
+            was_asking_for_password: false,
+            device: device.and_then(|stream| stream.to_file().ok()),
+            last_poll: SystemTime::UNIX_EPOCH,
+            terminal,
+            _signals,
+        };
         watch.poll(true);
         Ok(Some(watch))
     }
@@ -38,15 +56,36 @@ impl KeyWatch {
     /// Looks at what has happened since the last call. `is_exempt` says that no keys count which
     /// have been read since then.
     pub fn poll(&mut self, is_exempt: bool) {
+        // A program turns echo on again as soon as it has the password, so the modes are looked at
+        // before the keys, and the previous look counts too.
+        let asks_for_password = self.asks_for_password();
         let have_arrived = signals::take(SIGIO);
         let unread = rustix::io::ioctl_fionread(&self.terminal).unwrap_or(0);
-        let asks_for_password = termios::tcgetattr(&self.terminal).is_ok_and(|modes| {
-            modes.local_modes & (LocalModes::ICANON | LocalModes::ECHO) == LocalModes::ICANON
-        });
-        // A program turns echo on again as soon as it has the password, so the earlier look counts.
-        self.were_read |= (unread < self.unread || have_arrived && unread == self.unread)
+        let have_gone =
+            self.was_accessed() || unread < self.unread || have_arrived && unread == self.unread;
+        self.were_read |= have_gone
             && !(is_exempt || asks_for_password || self.was_asking_for_password)
             && is_ours(&self.terminal);
         (self.unread, self.was_asking_for_password) = (unread, asks_for_password);
+    }
+
+    fn asks_for_password(&self) -> bool {
+        termios::tcgetattr(&self.terminal).is_ok_and(|modes| {
+            modes.local_modes & (LocalModes::ICANON | LocalModes::ECHO) == LocalModes::ICANON
+        })
+    }
+
+    /// Says whether the access time has moved on, and if so sets it back so that it can again.
+    fn was_accessed(&mut self) -> bool {
+        let now = SystemTime::now();
+        let since = std::mem::replace(&mut self.last_poll, now);
+        let Some(device) = &self.device else { return false };
+        let accessed = device.metadata().and_then(|found| found.accessed());
+        let is_new = accessed.is_ok_and(|time| time + OLD_ACCESS / 2 > since);
+        if is_new && device.set_times(FileTimes::new().set_accessed(now - OLD_ACCESS)).is_err() {
+            self.device = None;
+            return false;
+        }
+        is_new
     }
 }

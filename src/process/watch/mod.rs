@@ -15,6 +15,8 @@ mod transcript;
 
 pub use channel::{Consumer, Counting, PassOn};
 
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
@@ -26,6 +28,7 @@ use self::keys::KeyWatch;
 use self::mirror::Mirror;
 use self::server::Server;
 use self::transcript::Transcript;
+use super::command_line::is_shell;
 use super::supervisor::Companion;
 use crate::environment;
 use crate::error::{Context, Result};
@@ -110,6 +113,7 @@ impl<C: Consumer> Watch<C> {
         options: WatchOptions,
     ) -> Result<Self> {
         let channels = Channel::attach_all(command, streams).or_failed("capture the output")?;
+        hand_terminal_to_shell(command);
         let mut watchers = Vec::new();
         let mut transcript = Transcript::default();
         transcript.secrets.add(environment::secrets().map(|(_, value)| value));
@@ -180,6 +184,22 @@ impl<C: Consumer> Watch<C> {
     }
 }
 
+/// An interactive bash has no job control unless its stderr is the real terminal. Its output need
+/// not be watched, since the keys that it reads have every yes asked again anyway.
+fn hand_terminal_to_shell(command: &mut Command) {
+    let is_option =
+        |word: &OsStr| ["-i", "-l", "-il", "-li", "--login", "--norc"].iter().any(|it| word == *it);
+    let open = || File::options().read(true).write(true).open("/dev/tty");
+    if is_shell(command.get_program().as_ref())
+        && command.get_args().all(is_option)
+        && [Stream::Stdin, Stream::Stdout, Stream::Stderr].into_iter().all(Stream::is_terminal)
+        && let (Ok(stdout), Ok(stderr)) = (open(), open())
+    {
+        watchers::flush();
+        command.stdout(stdout).stderr(stderr);
+    }
+}
+
 impl<C: Consumer> Shared<C> {
     /// Passes on all that the command has written so far.
     fn drain(&self) {
@@ -193,12 +213,15 @@ impl<C: Consumer> Shared<C> {
 
 impl TerminalState {
     fn poll(&mut self) {
-        let is_held = self.holds > 0;
-        if let Some(keys) = &mut self.keys {
-            keys.poll(is_held);
-        }
+        self.poll_keys();
         if let Some(mirror) = &mut self.mirror {
-            mirror.poll(is_held);
+            mirror.poll(self.holds > 0);
+        }
+    }
+
+    fn poll_keys(&mut self) {
+        if let Some(keys) = &mut self.keys {
+            keys.poll(self.holds > 0);
         }
     }
 }

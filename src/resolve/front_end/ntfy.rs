@@ -102,7 +102,7 @@ impl<'a> NtfyFrontEnd<'a> {
         for (index, entry) in entries.iter().enumerate() {
             let is_wanted = entry.is_open()
                 && entry.question.can_be_remote()
-                && (self.has_person || self.options.waits_for(entry.question));
+                && (self.has_person || self.options.waits_for(entry));
             if !is_wanted || self.published.iter().any(|it| it.index == index) {
                 continue;
             }

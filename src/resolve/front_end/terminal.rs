@@ -33,12 +33,15 @@ pub struct TerminalFrontEnd<'q> {
 impl<'q> TerminalFrontEnd<'q> {
     pub fn single(
         tty: Tty,
-        question: &'q Question,
+        entry: &Entry<'q>,
         theme: Theme,
         wait_limits: WaitLimits,
     ) -> Result<Self> {
-        let (prompt, panel) =
-            (Prompt::inline(tty, theme, wait_limits)?, Panel::single(question, theme.is_plain));
+        let mut panel = Panel::single(entry.question, theme.is_plain);
+        if let Some(earlier) = &entry.earlier {
+            panel.start_with(0, earlier);
+        }
+        let prompt = Prompt::inline(tty, theme, wait_limits)?;
         Ok(Self { prompt, panel, is_form: false, wait_limits, stage: Stage::Asking })
     }
 
@@ -51,7 +54,11 @@ impl<'q> TerminalFrontEnd<'q> {
     ) -> Result<Self> {
         let mut panel = Panel::form(questions, needs(entries), theme.is_plain);
         for (index, entry) in entries.iter().enumerate() {
-            entry.draft.iter().for_each(|draft| panel.restore(index, draft.clone()));
+            match (&entry.draft, &entry.earlier) {
+                (Some(draft), _) => panel.restore(index, draft.clone()),
+                (None, Some(earlier)) => panel.start_with(index, earlier),
+                (None, None) => {}
+            }
         }
         let prompt = Prompt::inline(tty, theme, wait_limits)?;
         Ok(Self { prompt, panel, is_form: true, wait_limits, stage: Stage::Asking })
@@ -181,8 +188,8 @@ pub fn ask_person(
     theme: Theme,
     wait_limits: WaitLimits,
 ) -> Result<Reply> {
-    let mut terminal = TerminalFrontEnd::single(tty, question, theme, wait_limits)?;
     let mut entries = [Entry::new(question, State::Open)];
+    let mut terminal = TerminalFrontEnd::single(tty, &entries[0], theme, wait_limits)?;
     let result = loop {
         match next_event(&mut [&mut terminal], &entries, wait_limits) {
             Ok(Some(FrontEndEvent::Submitted(mut answers))) => {

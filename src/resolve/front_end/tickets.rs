@@ -64,14 +64,12 @@ impl<'a> Tickets<'a> {
             return is_temporary.then(|| locked.close_questions()).transpose().map(|_| true);
         }
         let (origin, mut notifiers) = (origin(options)?, Vec::new());
-        for index in 0..entries.len() {
-            let is_new = entries[index].ticket.is_none();
+        for entry in entries {
+            let is_new = entry.ticket.is_none();
             if is_new {
-                entries[index].ticket = new_ticket(&entries[index..], None, &origin)?;
+                entry.ticket = new_ticket(entry, None, &origin)?;
             }
-            if let Some(ticket) =
-                entries[index].ticket.as_ref().filter(|_| entries[index].is_open())
-            {
+            if let Some(ticket) = entry.ticket.as_ref().filter(|_| entry.is_open()) {
                 locked.leave_open(ticket)?;
                 notifiers.extend(is_new.then(|| notify(options, ticket)).transpose()?.flatten());
             }
@@ -88,15 +86,15 @@ impl<'a> Tickets<'a> {
         entry.is_open()
             && entry.asked.is_some()
             && entry.question.can_be_remote()
-            && (self.has_person || self.options.waits_for(entry.question))
+            && (self.has_person || self.options.waits_for(entry))
             && entry.ticket.as_ref().is_none_or(is_outdated)
     }
 }
 
 impl FrontEnd for Tickets<'_> {
     fn update(&mut self, entries: &mut [Entry]) -> Result<()> {
-        for index in 0..entries.len() {
-            if self.is_withdrawn || !self.needs_posting(&entries[index]) {
+        for entry in entries {
+            if self.is_withdrawn || !self.needs_posting(entry) {
                 continue;
             }
             let Some(locked) = self.options.lock()? else {
@@ -107,21 +105,21 @@ impl FrontEnd for Tickets<'_> {
                 Some(asker) => asker,
                 None => self.asker.insert(locked.new_asker()?),
             };
-            if let Some(ticket) = &mut entries[index].ticket {
+            if let Some(ticket) = &mut entry.ticket {
                 ticket.asker_validates = false;
                 if locked.remote_answer(ticket)?.is_none() {
                     locked.open_question(ticket, asker)?;
                 }
                 continue;
             }
-            entries[index].ticket = new_ticket(&entries[index..], Some(asker), &self.origin)?;
-            if let Some(ticket) = &entries[index].ticket {
+            entry.ticket = new_ticket(entry, Some(asker), &self.origin)?;
+            if let Some(ticket) = &entry.ticket {
                 locked.open_question(ticket, asker)?;
                 drop(locked);
                 self.notifiers.extend(notify(self.options, ticket)?);
             }
             if !self.has_person {
-                notes::note(messages::waiting_note(&entries[index]));
+                notes::note(messages::waiting_note(entry));
             }
         }
         Ok(())
@@ -185,13 +183,8 @@ fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
     })
 }
 
-/// Makes a ticket for the first of these entries, if it is open and may be answered remotely.
-fn new_ticket(
-    entries: &[Entry],
-    asker: Option<&Asker>,
-    origin: &OpenOrigin,
-) -> Result<Option<Open>> {
-    let [entry, later @ ..] = entries else { return Ok(None) };
+/// Makes a ticket for a question, if it is open and may be answered remotely.
+fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Result<Option<Open>> {
     let Some(asked) =
         entry.asked.clone().filter(|_| entry.is_open() && entry.question.can_be_remote())
     else {
@@ -199,8 +192,6 @@ fn new_ticket(
     };
     let rejection =
         entry.reason.as_ref().filter(|it| matches!(it, Reason::RemoteAnswerRejected { .. }));
-    let later_approvals =
-        later.iter().filter(|it| it.resolved().is_some_and(|it| it.reply.is_yes()));
     Ok(Some(Open {
         ticket: unique_id()?,
         asker: asker.map(|asker| asker.name.clone()),
@@ -208,8 +199,6 @@ fn new_ticket(
         spec: entry.question.for_storage(),
         asker_validates: entry.question.needs_asker_to_validate(),
         origin: OpenOrigin { rejection: rejection.map(messages::asked_again), ..origin.clone() },
-        ahead: later_approvals.filter_map(|entry| Some(entry.asked.as_ref()?.slot)).collect(),
-        passed: Vec::new(),
     }))
 }
 

@@ -115,12 +115,16 @@ impl<'q> Panel<'q> {
         }
     }
 
+    /// Has a page show an answer, which the person must still confirm.
+    pub fn start_with(&mut self, index: usize, reply: &Reply) {
+        self.pages[index].page.control.restore(reply);
+    }
+
     /// Fills in an answer that was entered before the form was interrupted.
     pub fn restore(&mut self, index: usize, reply: Reply) {
-        let state = &mut self.pages[index];
-        state.page.control.restore(&reply);
+        self.start_with(index, &reply);
         if self.has_review {
-            state.entered = Entered::Draft(reply);
+            self.pages[index].entered = Entered::Draft(reply);
             self.turn_to_first_unanswered();
         }
     }

@@ -1,16 +1,14 @@
 //! `--once`: skips a step that has done its work in an earlier attempt.
 
-mod plan;
-
 use std::io::Read;
 
-use self::plan::{Choice, Plan, SavedStep};
 use super::Step;
-use crate::error::{Failure, Result};
+use crate::error::{Error, Failure, Result};
 use crate::journal::record::{KeptStdout, OutputSize, Record, StepEnd, StepOutcome};
-use crate::journal::{Attempt, Flag, StepClaim, output};
-use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, RawAnswer, Select};
-use crate::resolve::{self, Caller, ResolveOptions, Wait};
+use crate::journal::{Attempt, LockedAttempt, StepChoice, StepClaim, output};
+use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, Select};
+use crate::resolve::{self, Caller};
+use crate::resume::steps::{Outdated, Plan};
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::system::{notes, watchers};
@@ -33,46 +31,68 @@ struct SavedTry<'a> {
 }
 
 pub fn skip_if_done(step: &Step, claim: StepClaim) -> Result<OnceVerdict> {
-    let (Some(attempt), Some(locked)) = (step.attempt, step.lock()?) else {
+    let (Some(attempt), Some(mut locked)) = (step.attempt, step.lock()?) else {
         return Ok(OnceVerdict::MustRun);
     };
+    let name = quoted(step.name);
     let Some(saved) = locked.saved(claim.slot)? else {
         let earlier = locked.only_earlier_use(step.name)?;
         drop(locked);
-        notes::debug(|| format!("step {}: {}", quoted(step.name), plan::plan(None)));
+        notes::debug(|| format!("step {name}: run it, since nothing is saved for this command"));
         explain_new_command(step, claim, earlier);
         return Ok(OnceVerdict::MustRun);
     };
-    let mut facts = SavedStep {
-        outcome: saved.record.step_end().map(|end| end.outcome),
-        invalidation: saved.invalidation,
-        lacks_stdout: false,
-        declares_inputs: claim.identity.declares_inputs,
-        is_superseded: locked.state.is_set(Flag::Superseded(claim.slot))?,
-        is_overwritten: locked.state.is_set(Flag::Overwritten(claim.slot))?,
-        was_answered_otherwise: locked.was_answered_otherwise(claim.slot)?,
-    };
+    let plan = locked.plan_step(claim, &saved)?;
+    let reason = reason_for(plan, &locked)?;
     // Checking the kept stdout reads all of it, which must not hold up other processes.
     drop(locked);
     let end = saved.record.step_end();
+    let has_failed = end.is_some_and(|end| end.outcome == StepOutcome::Failed);
     let stdout =
         end.and_then(|end| output::kept_stdout(&attempt.run, end.execution(), end.stdout.kept?));
-    facts.lacks_stdout = stdout.is_none() && end.is_some_and(needs_stdout);
-
-    let plan = plan::plan(Some(facts));
-    notes::debug(|| format!("step {}: {plan}", quoted(step.name)));
+    let lacks_stdout = stdout.is_none() && end.is_some_and(needs_stdout);
     let saved = SavedTry { step, attempt, claim, record: saved.record, stdout };
+    let explain = |action: &str| notes::debug(|| format!("step {name}: {action}, since {reason}"));
     match plan {
-        Plan::Run(reason) => {
-            if facts.outcome != Some(StepOutcome::Failed) {
-                notes::note(format!("step {} runs again: {reason}", quoted(step.name)));
+        Plan::Run(_) => {
+            explain("run it");
+            if !has_failed {
+                notes::note(format!("step {name} runs again: {reason}"));
             }
             Ok(OnceVerdict::MustRun)
         }
-        Plan::Skip => saved.skip(),
-        Plan::AskInDoubt(doubt) => saved.ask_in_doubt(doubt),
-        Plan::AskIfStale { reason, unattended } => saved.ask_if_stale(reason, unattended),
+        Plan::Skip if lacks_stdout => saved.ask_in_doubt(STDOUT_NOT_KEPT),
+        Plan::Skip => {
+            explain("skip it");
+            saved.skip()
+        }
+        Plan::WasCutOff => saved.ask_in_doubt("was cut off, and may have done its work"),
+        Plan::OutOfDate(_) => {
+            explain("somebody must decide");
+            saved.decide_out_of_date(&reason, lacks_stdout)
+        }
     }
+}
+
+const STDOUT_NOT_KEPT: &str = "succeeded, but its stdout was not kept";
+
+fn reason_for(plan: Plan, locked: &LockedAttempt) -> Result<String> {
+    Ok(match plan {
+        Plan::Run(reason) => reason,
+        Plan::Skip => "it has succeeded and nothing before it was replaced",
+        Plan::WasCutOff => "it was cut off",
+        Plan::OutOfDate(Outdated::AnswerForgotten) => "an answer before it was forgotten",
+        Plan::OutOfDate(Outdated::Overwritten) => "another command has run under its name since",
+        Plan::OutOfDate(Outdated::Replaced(slot)) => {
+            let saved = slot.map(|slot| locked.saved(slot)).transpose()?.flatten();
+            let subject = saved.and_then(|saved| saved.record.subject());
+            return Ok(format!(
+                "{} has changed",
+                subject.as_deref().unwrap_or("an answer before it")
+            ));
+        }
+    }
+    .to_owned())
 }
 
 /// Says whether skipping the step would deprive something of its stdout.
@@ -87,7 +107,7 @@ fn explain_new_command(step: &Step, claim: StepClaim, earlier: Option<StepEnd>) 
     let Some(earlier) = earlier else { return };
     let what = match earlier.step.identity {
         Some(identity) if identity.command == claim.identity.command => {
-            match claim.identity.declares_inputs {
+            match claim.identity.has_key {
                 true => "its --key or --key-file",
                 false => return,
             }
@@ -100,7 +120,7 @@ fn explain_new_command(step: &Step, claim: StepClaim, earlier: Option<StepEnd>) 
 impl SavedTry<'_> {
     fn skip(self) -> Result<OnceVerdict> {
         if let Some((mut locked, end)) = self.step.lock()?.zip(self.record.step_end()) {
-            locked.skip_step(self.claim.slot, end)?;
+            locked.skip_step(end)?;
         }
         self.print_saved_stdout()
     }
@@ -130,69 +150,64 @@ impl SavedTry<'_> {
     }
 
     fn ask_in_doubt(self, doubt: &str) -> Result<OnceVerdict> {
+        notes::debug(|| format!("step {}: ask, since it {doubt}", quoted(self.step.name)));
         let text = format!("Step {} {doubt}. Run it again?", self.step.name);
         let question = self.question("step", text, "count it as done, and print nothing");
         let answer = resolve::resolve(&(self.step.question_options)()?, &[question], Caller::Step)
             .single()?;
-        if choice_of(&answer) == Choice::Again {
+        if choice_of(&answer) == StepChoice::Again {
             return Ok(OnceVerdict::MustRun);
         }
         self.attempt.record_step_end(self.skipped()?).map(|()| OnceVerdict::Skipped)
     }
 
-    fn ask_if_stale(self, reason: &str, unattended: Choice) -> Result<OnceVerdict> {
-        let name = quoted(self.step.name);
-        match (self.ask_to_redo(reason, unattended)?, unattended) {
-            (Some(Choice::Again), _) => Ok(OnceVerdict::MustRun),
-            (Some(Choice::Skip), _) => {
-                let mut end = self.skipped()?;
-                if let Some(earlier) = self.record.step_end() {
-                    (end.keeps, end.output, end.stdout) =
-                        (Some(earlier.execution().to_owned()), earlier.output, earlier.stdout);
-                }
-                self.attempt.record_step_end(end)?;
-                self.print_saved_stdout()
-            }
-            (None, Choice::Again) => {
-                notes::note(format!("step {name} runs again: {reason}"));
-                Ok(OnceVerdict::MustRun)
-            }
-            (None, Choice::Skip) => {
-                notes::warn(format!(
-                    "step {name} is skipped although {reason}; give it --key to say what it depends on"
-                ));
-                self.skip()
-            }
-        }
-    }
-
-    /// Returns the choice of a person or a supplied answer, or `None` if there is neither.
-    fn ask_to_redo(&self, reason: &str, unattended: Choice) -> Result<Option<Choice>> {
+    fn decide_out_of_date(self, reason: &str, lacks_stdout: bool) -> Result<OnceVerdict> {
         let text = format!("Step {} is done, but {reason}. Run it again?", self.step.name);
         let if_skipped = match self.stdout {
             Some(_) => "keep its result, and print its saved stdout",
             None => "keep its result; its stdout was not kept",
         };
-        let default = Some(RawAnswer::One(value_of(unattended).into()));
-        let question = Question { default, ..self.question("redo", text, if_skipped) };
-        let mut options: ResolveOptions = (self.step.question_options)()?;
-        if options.assume_yes || std::mem::replace(&mut options.wait, Wait::Never) != Wait::Never {
-            options.headless = Headless::Forced("the run is unattended");
+        let question = self.question("redo", text, if_skipped);
+        let mut options = (self.step.question_options)()?;
+        let choice = match self.attempt.token.outdated {
+            Some(choice) if !resolve::is_supplied(&options, &question)? => {
+                if choice == StepChoice::Skip && lacks_stdout {
+                    return self.ask_in_doubt(STDOUT_NOT_KEPT);
+                }
+                let (name, choice_name) = (quoted(self.step.name), value_of(choice));
+                notes::note(format!(
+                    "step {name} is out of date, since {reason}: {choice_name} (from --outdated)"
+                ));
+                choice
+            }
+            _ => {
+                if options.assume_yes {
+                    options.headless = Headless::Forced("the run says yes to everything");
+                }
+                let answer = resolve::resolve(&options, &[question], Caller::Step).single();
+                choice_of(&answer.map_err(with_ways_to_decide)?)
+            }
+        };
+        if choice == StepChoice::Again {
+            return Ok(OnceVerdict::MustRun);
         }
-        if options.headless.find_person().is_err() && !resolve::is_supplied(&options, &question)? {
-            return Ok(None);
+        let mut end = self.skipped()?;
+        if let Some(earlier) = self.record.step_end() {
+            (end.keeps, end.output, end.stdout) =
+                (Some(earlier.execution().to_owned()), earlier.output, earlier.stdout);
         }
-        match resolve::resolve(&options, &[question], Caller::Step).single() {
-            Ok(answer) => Ok((!answer.source.is_default()).then(|| choice_of(&answer))),
-            Err(error) if error.failure == Failure::Timeout => Ok(None),
-            Err(error) => Err(error),
-        }
+        self.attempt.record_step_end(end)?;
+        self.print_saved_stdout()
     }
 
     fn question(&self, id_prefix: &str, text: String, if_skipped: &str) -> Question {
         let mut choices = Chunk::default();
-        choices.push_labelled(value_of(Choice::Again).as_bytes(), b"", b"run the command again");
-        choices.push_labelled(value_of(Choice::Skip).as_bytes(), b"", if_skipped.as_bytes());
+        choices.push_labelled(
+            value_of(StepChoice::Again).as_bytes(),
+            b"",
+            b"run the command again",
+        );
+        choices.push_labelled(value_of(StepChoice::Skip).as_bytes(), b"", if_skipped.as_bytes());
         let select = Select { choices: Choices::complete(choices), ..Select::default() };
         // With the try's id in the key, an answer is never used for another try.
         let try_id = self.record.step().map_or("", |step| &step.id);
@@ -218,17 +233,26 @@ impl SavedTry<'_> {
     }
 }
 
-fn value_of(choice: Choice) -> &'static str {
-    match choice {
-        Choice::Again => "again",
-        Choice::Skip => "skip",
+fn with_ways_to_decide(error: Error) -> Error {
+    match error.failure {
+        Failure::Unanswered | Failure::Timeout => error
+            .hint("or decide for all such steps: ask run --outdated again|skip")
+            .hint("or give the step --key or --key-file, to say what it depends on"),
+        _ => error,
     }
 }
 
-fn choice_of(answer: &resolve::Resolved) -> Choice {
-    if answer.reply.value.is_any_of(&[value_of(Choice::Skip).into()]) {
-        Choice::Skip
+fn value_of(choice: StepChoice) -> &'static str {
+    match choice {
+        StepChoice::Again => "again",
+        StepChoice::Skip => "skip",
+    }
+}
+
+fn choice_of(answer: &resolve::Resolved) -> StepChoice {
+    if answer.reply.value.is_any_of(&[value_of(StepChoice::Skip).into()]) {
+        StepChoice::Skip
     } else {
-        Choice::Again
+        StepChoice::Again
     }
 }

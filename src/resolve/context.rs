@@ -1,0 +1,48 @@
+//! Finds out what has come before a question, besides answers and steps.
+
+use std::time::Duration;
+
+use super::ResolveOptions;
+use crate::journal::Token;
+use crate::process::watch::filters;
+use crate::question::Digester;
+use crate::resume::answers::Context;
+use crate::system::watchers::{PATIENCE, Reading, Request};
+
+/// Even a question whose time is up waits this long to learn what has been printed.
+const SHORTEST_WAIT: Duration = Duration::from_millis(500);
+
+/// Call this once for each call that asks, since it also marks where the recent text ends.
+pub fn read(options: &ResolveOptions) -> Context {
+    let Some(attempt) = &options.attempt else { return Context::default() };
+    let token = &attempt.token;
+    let patience =
+        options.wait_limits.time_left().unwrap_or(PATIENCE).clamp(SHORTEST_WAIT, PATIENCE);
+    let context = Context { script: Some(token.script.clone()), ..Context::default() };
+    let Some(readings) = readings(token, patience) else { return context };
+    // With the scope in them, the digests of one text differ from run to run.
+    let combine = |part: fn(&Reading) -> _| {
+        Some(Digester::new("printed").add(token.scope).add_all(readings.iter().map(part)).finish())
+    };
+    Context {
+        printed: combine(|reading| reading.all),
+        recent: combine(|reading| reading.recent),
+        has_keys: readings.iter().any(|reading| reading.has_keys),
+        ..context
+    }
+}
+
+/// Asks each watcher, from the inside out. It returns `None` if any text may have been missed.
+fn readings(token: &Token, patience: Duration) -> Option<Vec<Reading>> {
+    let watchers: Vec<_> = token.watchers.as_ref()?.iter().map(|it| it.watcher.clone()).collect();
+    let (mut readings, mut is_question, mut is_complete) = (Vec::new(), true, true);
+    for enclosing in token.watchers.as_ref()? {
+        is_complete = is_complete && filters::wait_for_text(token.pid, &watchers, patience);
+        let reply =
+            enclosing.watcher.request(&Request::Read { is_question }, &[], patience).ok()?;
+        readings.push(serde_json::from_slice(&reply).ok()?);
+        // A resumed script skips a `--once` step, so its questions must leave no trace outside.
+        is_question &= !enclosing.is_once;
+    }
+    is_complete.then_some(readings)
+}
