@@ -30,6 +30,7 @@ mod look;
 mod loops;
 mod no_wrong_yes;
 mod ntfy;
+mod oracle;
 mod parsers;
 mod picking;
 mod plain;
