@@ -53,6 +53,7 @@ mod stale_steps;
 mod steps;
 mod supplied;
 mod systems;
+mod terraform;
 mod toasts;
 mod watching;
 mod widgets;
