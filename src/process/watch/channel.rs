@@ -14,7 +14,7 @@ use crate::system::uncounted::Uncounted;
 use crate::system::watchers::{self, WatchedStream};
 use crate::system::{wait_readable, waker};
 
-const BUFFER: usize = 128 << 10;
+const BUFFER: usize = 256 << 10;
 const LONGEST_PROMPT: usize = 512;
 /// The most that a pipe can hold. All that a command has written so far is within this.
 const BACKLOG: usize = 1 << 20;
@@ -209,8 +209,10 @@ impl<C: Consumer> Channel<C> {
                 waker::wake();
                 return 0;
             }
-        } else if size >= BUFFER / 2 && !std::mem::replace(is_enlarged, true) {
+        } else if size >= 64 << 10 && !std::mem::replace(is_enlarged, true) {
+            // With more room in both pipes, the three processes take turns less often.
             streams::enlarge_pipe(&source);
+            streams::enlarge_pipe(self.watched.destination);
         }
         if size < LONGEST_PROMPT {
             // The command may be about to read a password, which only its modes tell.
