@@ -123,7 +123,7 @@ fn stored_by_a_release(folder: &str) -> Sandbox {
 #[test]
 fn the_state_of_each_format_resumes() {
     // The gate follows a step without `--once`, and the older formats do not say what that printed.
-    for (folder, gate) in [("v1", "yes"), ("v2", "yes")] {
+    for (folder, gate) in [("v1", "yes"), ("v2", "yes"), ("v3", "")] {
         let sh = stored_by_a_release(folder);
         let types = json!([
             "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",
@@ -149,6 +149,16 @@ fn what_format_2_has_added_resumes() {
     assert!(stderr.contains("could not be compared"), "{stderr}");
     let resume = "ask answer server db && ask run --adopt --name adopted --resume bash adopted.sh";
     stored_by_a_release("v2-adopted").gives(resume, 0, "web1\nadopted.sh\ndb\n");
+}
+
+#[test]
+fn what_format_3_has_added_resumes() {
+    let sh = stored_by_a_release("v3");
+    let resume = "ask run --name added --resume bash format-3.sh; test ! -e tried -a ! -e applied";
+    let before = "{\"db\":\"none\"}\na\nfirst\nb\nsecond\n1 to add in";
+    sh.with("REGION", "eu").gives(resume, 0, &format!("{before} eu\napplied\n"));
+    sh.with("REGION", "us").gives(resume, 0, &format!("{before} us\n"));
+    assert!(!String::from_utf8(sh.done("ask export added").stdout).unwrap().contains("port"));
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub fn answers(bytes: &[u8]) {
 pub fn token(bytes: &[u8]) {
     use base64::prelude::*;
     for text in
-        [bytes.to_vec(), format!("ask1.{}", BASE64_URL_SAFE_NO_PAD.encode(bytes)).into_bytes()]
+        [bytes.to_vec(), format!("ask2.{}", BASE64_URL_SAFE_NO_PAD.encode(bytes)).into_bytes()]
     {
         match Token::parse(&text) {
             Err(error) => assert_clear(&error),
