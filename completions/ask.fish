@@ -281,7 +281,7 @@ complete -c ask -n "__fish_ask_using_subcommand spin" -l shell-function -d 'The 
 complete -c ask -n "__fish_ask_using_subcommand spin" -l once -d 'On a resume, print its saved stdout instead of running it again'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l retry -d 'Repeat it until it succeeds or is stopped'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l stdin -d 'Read all of stdin first, and give every try the same data'
-complete -c ask -n "__fish_ask_using_subcommand spin" -l no-record -d 'Keep no output, and hand on a terminal as it is'
+complete -c ask -n "__fish_ask_using_subcommand spin" -l no-record -d 'Keep no output'
 complete -c ask -n "__fish_ask_using_subcommand spin" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand spin" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand progress" -l total -d 'How many lines there will be' -r
@@ -312,7 +312,7 @@ complete -c ask -n "__fish_ask_using_subcommand step" -l shell-function -d 'The 
 complete -c ask -n "__fish_ask_using_subcommand step" -l once -d 'On a resume, print its saved stdout instead of running it again'
 complete -c ask -n "__fish_ask_using_subcommand step" -l retry -d 'Repeat it until it succeeds or is stopped'
 complete -c ask -n "__fish_ask_using_subcommand step" -l stdin -d 'Read all of stdin first, and give every try the same data'
-complete -c ask -n "__fish_ask_using_subcommand step" -l no-record -d 'Keep no output, and hand on a terminal as it is'
+complete -c ask -n "__fish_ask_using_subcommand step" -l no-record -d 'Keep no output'
 complete -c ask -n "__fish_ask_using_subcommand step" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand step" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand runs" -l json -d 'Print one JSON object a line'

@@ -87,7 +87,7 @@ pub struct StepArgs {
     /// Read all of stdin first, and give every try the same data
     #[arg(long)]
     pub stdin: bool,
-    /// Keep no output, and hand on a terminal as it is
+    /// Keep no output
     #[arg(long)]
     pub no_record: bool,
     /// The pipe through which the code of ask init describes a shell function

@@ -255,7 +255,9 @@ fn each_link_leads_somewhere() {
             .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
     };
     let mut paths = files_in(&Path::new(ROOT).join("docs"));
-    paths.extend(["README.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)));
+    paths.extend(
+        ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)),
+    );
     for path in paths.iter().filter(|path| path.extension().is_some_and(|it| it == "md")) {
         let text = fs::read_to_string(path).unwrap();
         for link in text
