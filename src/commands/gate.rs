@@ -10,6 +10,7 @@ use crate::process::command_line::CommandLine;
 use crate::process::file_text::FileText;
 use crate::process::input::Spool;
 use crate::question::{Confirm, Digest, Digester, Gate, Kind, KindName};
+use crate::system::following::{Following, Role};
 use crate::text::decode::without_line_end;
 use crate::text::long_text::LongText;
 use crate::text::{self, units};
@@ -20,6 +21,8 @@ const PREVIEW_COLUMNS: usize = 240;
 
 pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit> {
     let line = CommandLine::new(&command)?;
+    // Even a gate that asks nobody must not start its command after the run has been interrupted.
+    let _following = Following::start(Role::Question)?;
     let (confirm, mut data) = (confirm_of(flags, &asking), None);
     let exit = ask(KindName::Gate, asking, &common, Format::default(), |options| {
         let confirm = confirm?;

@@ -38,6 +38,7 @@ use std::ffi::OsString;
 use crate::adapters::{Tool, read};
 use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
+use crate::process::signal_scope;
 use crate::process::watch::relay;
 use crate::system::streams;
 
@@ -51,6 +52,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         [_, word, mark @ ..] if word == relay::CALLBACK => {
             return Ok(relay::run(mark.first().map(AsRef::as_ref)));
         }
+        [_, word] if word == signal_scope::CALLBACK => return Ok(signal_scope::run_probe()),
         [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
         _ => {
             match cli::parse(arguments).inspect_err(|error| report::wrong_call(arguments, error))? {

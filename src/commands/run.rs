@@ -71,8 +71,8 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let run_id = guard.attempt.run.id().to_owned();
 
     // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
-    let supervisor = Supervisor::new()?;
-    let exit = launch.supervise(&supervisor, &guard.attempt, token);
+    let mut supervisor = Supervisor::new()?;
+    let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
     match guard.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
         Ok(AttemptEnd::Complete) => {}
         Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
@@ -132,7 +132,7 @@ impl Launch<'_> {
         if self.answers.is_none() && self.links.is_none() {
             return Err(self.line.exec(&mut command));
         }
-        let supervisor = Supervisor::new()?;
+        let mut supervisor = Supervisor::new()?;
         let ending = supervisor.wait(&mut self.line.spawn(&mut command)?, &mut [])?;
         self.note_unused_answers(outer);
         Ok(ending.exit)
@@ -145,7 +145,7 @@ impl Launch<'_> {
 
     fn supervise(
         &self,
-        supervisor: &Supervisor,
+        supervisor: &mut Supervisor,
         attempt: &Attempt,
         mut token: Token,
     ) -> Result<Exit> {
@@ -167,7 +167,7 @@ impl Launch<'_> {
         let ending =
             child.and_then(|mut it| supervisor.wait(&mut it, &mut [&mut control, &mut &watch]));
         let stopped = control.finish();
-        let watched = watch.finish(ending.as_ref().is_ok_and(|ending| ending.interrupted))?;
+        let watched = watch.finish()?;
         let exit = stopped.unwrap_or(ending?.exit);
         self.note_unused_answers(attempt);
         // The script cannot know that its last output was lost, as on a full disk.

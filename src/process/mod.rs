@@ -2,12 +2,12 @@
 
 pub mod command_line;
 pub mod file_text;
-mod group_probe;
 pub mod helpers;
 pub mod input;
 pub mod key_files;
 pub mod list_reader;
 pub mod run_control;
 pub mod shell_function;
+pub mod signal_scope;
 pub mod supervisor;
 pub mod watch;

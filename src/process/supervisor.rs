@@ -1,19 +1,15 @@
 //! Waits for the command of `ask run` or `ask step`, as if nothing stood between it and its caller.
 
-use std::fs::File;
-use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
-use super::group_probe::GroupProbe;
+use super::signal_scope::{Scope, ScopeFinder};
 use crate::error::{Context, Exit, Result};
 use crate::system::processes;
-use crate::system::signals::{
-    self, FATAL, SIGCHLD, SIGCONT, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH, SignalGuard,
-};
+use crate::system::signals::{self, SIGCHLD, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
 use crate::system::wakeups::Wakeups;
 
 /// After Ctrl-Z, an editor or a pager gets this long to put the screen back before we stop too.
@@ -22,8 +18,9 @@ const STOP_DELAY: Duration = Duration::from_millis(60);
 /// How a command has ended.
 pub struct Ending {
     pub exit: Exit,
-    /// This process was told to end while the command ran, whatever the command made of that.
-    pub interrupted: bool,
+    /// The signal that told this process to end while the command ran, whatever the command made
+    /// of that.
+    pub interruption: Option<i32>,
 }
 
 /// Something that has work to do while a command runs.
@@ -38,37 +35,70 @@ pub trait Companion {
 
     /// Is called when it goes on again.
     fn resume(&mut self) {}
+
+    /// Is called when a signal that asks the command to end is passed on to it.
+    fn interrupt(&mut self, _signal: i32) {}
+
+    /// Is called when the command has ended.
+    fn end(&mut self, _: &Ending) {}
+
+    /// Says whether something that the command has left behind must still be waited for.
+    fn is_lingering(&self) -> bool {
+        false
+    }
 }
 
 /// Waits for a command and passes signals on to it. Create it before starting the command, so that
 /// no signal is missed in between.
 pub struct Supervisor {
+    scopes: ScopeFinder,
     _signals: SignalGuard,
 }
 
+type Companions<'a, 'b> = &'a mut [&'b mut dyn Companion];
+
 impl Supervisor {
     pub fn new() -> Result<Self> {
-        Ok(Self { _signals: SignalGuard::start(&[SIGCHLD, SIGWINCH, SIGTSTP, SIGCONT])? })
+        let _signals = SignalGuard::start(&[SIGCHLD, SIGWINCH, SIGTSTP, SIGCONT])?;
+        Ok(Self { scopes: ScopeFinder::start(), _signals })
     }
 
-    pub fn wait(&self, child: &mut Child, companions: &mut [&mut dyn Companion]) -> Result<Ending> {
-        let mut probe = cfg!(target_os = "macos").then(GroupProbe::start);
-        let (mut interrupted, mut stop_at) = (false, None);
+    pub fn wait(&mut self, child: &mut Child, companions: Companions) -> Result<Ending> {
+        let ending = self.wait_for_command(child, companions)?;
+        if let Exit::Signal(signal) = ending.exit {
+            self.scopes.expect_repeat(signal);
+        }
+        companions.iter_mut().for_each(|companion| companion.end(&ending));
+        // A further signal means that the person will not wait.
+        while companions.iter().any(|it| it.is_lingering()) && self.scopes.take_new().is_empty() {
+            wait_with(companions, Wakeups::default())?;
+        }
+        Ok(ending)
+    }
+
+    fn wait_for_command(&mut self, child: &mut Child, companions: Companions) -> Result<Ending> {
+        let (pid, mut interruption, mut stop_at) = (child.id() as i32, None, None);
+        // A signal that is here already may have gone to the group before the command was in it.
+        for signal in self.scopes.take_new() {
+            interruption = interruption.or(signals::as_interruption(signal));
+            processes::send_signal(pid, signal);
+        }
         loop {
             let status = child.try_wait().or_failed("wait for the command")?;
-            let pass_on = |signal| {
-                if status.is_none() {
-                    processes::send_signal(child.id() as i32, signal);
-                }
-            };
-            for signal in FATAL.into_iter().filter(|&signal| signals::take(signal)) {
-                interrupted |= !matches!(signal, signals::SIGUSR1 | signals::SIGUSR2);
-                if !reached_whole_job(signal, probe.as_mut()) {
-                    pass_on(signal);
-                }
+            for signal in self.scopes.take_new() {
+                interruption = signals::as_interruption(signal).or(interruption);
+                self.scopes.examine(signal);
             }
             if let Some(status) = status {
-                return Ok(Ending { exit: exit_of(status), interrupted });
+                return Ok(Ending { exit: exit_of(status), interruption });
+            }
+            for (signal, scope) in self.scopes.poll() {
+                if scope == Scope::Process || !processes::is_in_own_group(pid) {
+                    processes::send_signal(pid, signal);
+                    if signals::as_interruption(signal).is_some() {
+                        companions.iter_mut().for_each(|companion| companion.interrupt(signal));
+                    }
+                }
             }
             // The command decides whether Ctrl-Z stops the job, and this process follows.
             if has_been_suspended(child) {
@@ -81,13 +111,19 @@ impl Supervisor {
                 stop_at = None;
                 companions.iter_mut().for_each(|companion| companion.resume());
             }
-            companions.iter_mut().for_each(|companion| companion.poll());
             let mut wakeups = Wakeups::default();
             wakeups.at(stop_at);
-            companions.iter().for_each(|companion| companion.add_wakeups(&mut wakeups));
-            wakeups.wait()?;
+            self.scopes.add_wakeups(&mut wakeups);
+            wait_with(companions, wakeups)?;
         }
     }
+}
+
+/// Lets the companions do what is due, and waits for the next event.
+fn wait_with<'a>(companions: Companions<'a, '_>, mut wakeups: Wakeups<'a>) -> Result<()> {
+    companions.iter_mut().for_each(|companion| companion.poll());
+    companions.iter().for_each(|companion| companion.add_wakeups(&mut wakeups));
+    wakeups.wait()
 }
 
 /// Says, once, that the command has stopped because of Ctrl-Z.
@@ -101,17 +137,5 @@ pub fn exit_of(status: ExitStatus) -> Exit {
     match status.code() {
         Some(code) => Exit::Code(code as u8),
         None => Exit::Signal(status.signal().unwrap_or(signals::SIGKILL)),
-    }
-}
-
-/// Says whether the command has received this signal too. The terminal sends Ctrl-C to every
-/// process of the job, and to Terraform a second one means "abort now".
-fn reached_whole_job(signal: i32, probe: Option<&mut GroupProbe>) -> bool {
-    let is_in_foreground =
-        || File::open("/dev/tty").is_ok_and(|terminal| signals::owns_terminal(terminal.as_fd()));
-    match probe {
-        _ if !matches!(signal, SIGINT | SIGQUIT) => false,
-        Some(probe) => probe.was_signalled(),
-        None => !signals::was_interrupted_by_kill() && is_in_foreground(),
     }
 }

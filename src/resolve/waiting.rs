@@ -10,6 +10,7 @@ use crate::error::{Error, Failure, Result};
 use crate::ntfy::protocol::SentAnswer;
 use crate::question::Reply;
 use crate::question::Source;
+use crate::system::following::{Following, Role};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::terminal::Tty;
@@ -53,6 +54,8 @@ impl<'a> Resolver<'a> {
         };
         // With signals caught, the front ends get to say that their questions have ended.
         let _signals = SignalGuard::start(&[])?;
+        // A prompt follows the run by itself.
+        let _following = tty.is_none().then(|| Following::start(Role::Question)).transpose()?;
         let mut front_ends = FrontEnds {
             ntfy: NtfyFrontEnd::new(options, tty.is_some())?,
             tickets: Tickets::new(options, tty.is_some())?,

@@ -27,6 +27,7 @@ use crate::process::command_line::CommandLine;
 use crate::process::shell_function::ShellFunction;
 use crate::question::{Digest, Digester};
 use crate::resolve::ResolveOptions;
+use crate::system::following::{Following, Role};
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{self, Request};
@@ -87,6 +88,7 @@ impl<'a> Step<'a> {
     }
 
     pub fn run(&self) -> Result<Exit> {
+        let _following = Following::start(Role::Step)?;
         let input = StepInput::prepare(self)?;
         let command = Digester::new("command")
             .add_optional(input.digest())

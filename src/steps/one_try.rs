@@ -113,7 +113,7 @@ impl Try<'_> {
             }
             notes::report(&error);
             keeping.add(Stream::Stderr, format!("ask: {error}\n").as_bytes());
-            Ending { exit: error.failure.exit(), interrupted: false }
+            Ending { exit: error.failure.exit(), interruption: None }
         });
         let (json_error, stdout_sink, passed) = match watched.stdout {
             Some(it) => (it.consumer.json_error, Some(it.consumer.sink), it.result),
@@ -140,7 +140,7 @@ impl Try<'_> {
         Ok(TryResult {
             exit: ending.exit,
             outcome,
-            was_interrupted: ending.interrupted
+            was_interrupted: ending.interruption.is_some()
                 || ending.exit == Exit::Signal(SIGINT)
                 || reader_left,
             kept,
@@ -162,7 +162,7 @@ impl Try<'_> {
         let once_in_run = self.run.filter(|_| self.step.once);
         let marker = once_in_run.map(|(it, _)| output::late_output_marker(&it.run, self.id));
         let options = WatchOptions { late_output_marker: marker, ..WatchOptions::default() };
-        let supervisor = Supervisor::new()?;
+        let mut supervisor = Supervisor::new()?;
         let watch = Watch::start(&mut command, self.streams(keeping), options)?;
         if let Some((attempt, slot)) = self.run {
             let mut token = attempt.token.clone();
@@ -181,7 +181,7 @@ impl Try<'_> {
             }
             (Ok(mut child), ..) => Ok(supervisor.wait(&mut child, &mut [&mut &watch])?),
         };
-        let watched = watch.finish(ending.as_ref().is_ok_and(|ending| ending.interrupted))?;
+        let watched = watch.finish()?;
         Ok((ending, watched))
     }
 
@@ -253,7 +253,7 @@ fn outcome_of(ending: &Ending, json_error: JsonError) -> StepOutcome {
     match ending.exit {
         Exit::Signal(_) => StepOutcome::CutOff,
         Exit::SUCCESS if !json_error.found() => StepOutcome::Succeeded,
-        Exit::Code(1..) if ending.interrupted => StepOutcome::CutOff,
+        Exit::Code(1..) if ending.interruption.is_some() => StepOutcome::CutOff,
         Exit::Code(_) => StepOutcome::Failed,
     }
 }

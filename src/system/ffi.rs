@@ -7,7 +7,7 @@ use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
@@ -17,9 +17,8 @@ use super::waker;
 
 /// A bit for each signal that was caught and not yet taken.
 pub static CAUGHT: AtomicU64 = AtomicU64::new(0);
-/// The process that sent the latest SIGINT or SIGQUIT, or [`UNKNOWN_SENDER`].
-pub static INTERRUPT_SENDER: AtomicI32 = AtomicI32::new(UNKNOWN_SENDER);
-pub const UNKNOWN_SENDER: i32 = -1;
+/// A bit for each signal that was ever caught.
+pub static EVER_CAUGHT: AtomicU64 = AtomicU64::new(0);
 /// Runs before the process dies of a signal that has [`Action::clean_up_and_die`]. It must not
 /// allocate or wait for a lock.
 pub static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
@@ -47,16 +46,11 @@ impl Action {
     /// Notes the signal in [`CAUGHT`] and wakes the main thread.
     pub fn catch() -> Self {
         extern "C" fn handler(signal: i32, info: &libc::siginfo_t, _: *mut libc::c_void) {
-            // Only Linux reliably tells a signal sent by `kill` from one sent by the terminal.
-            if cfg!(target_os = "linux") && matches!(signal, libc::SIGINT | libc::SIGQUIT) {
-                // SAFETY: a code of 0 or less means that a process sent it, and `si_pid` is set.
-                let sender = (info.si_code <= 0).then(|| unsafe { info.si_pid() });
-                INTERRUPT_SENDER.store(sender.unwrap_or(UNKNOWN_SENDER), SeqCst);
-            }
             // A terminal also sends SIGIO when it has room for output again.
             if cfg!(target_os = "linux") && signal == libc::SIGIO && info.si_code == POLL_OUT {
                 return;
             }
+            EVER_CAUGHT.fetch_or(1 << signal, SeqCst);
             CAUGHT.fetch_or(1 << signal, SeqCst);
             waker::wake();
         }
@@ -136,6 +130,12 @@ pub fn while_blocking<T>(signal: i32, work: impl FnOnce() -> T) -> T {
 pub fn session_of(pid: i32) -> Option<i32> {
     // SAFETY: takes no pointers.
     Some(unsafe { libc::getsid(pid) }).filter(|&session| session >= 0)
+}
+
+/// Returns the process group of a process, in the same way.
+pub fn group_of(pid: i32) -> Option<i32> {
+    // SAFETY: takes no pointers.
+    Some(unsafe { libc::getpgid(pid) }).filter(|&group| group >= 0)
 }
 
 /// Makes the command start in a session of its own, in which `/dev/tty` cannot be opened.

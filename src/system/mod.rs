@@ -4,6 +4,7 @@
 pub(crate) mod ffi;
 pub mod file_names;
 pub mod files;
+pub mod following;
 pub mod locks;
 pub mod mailbox;
 pub mod notes;

@@ -27,6 +27,14 @@ pub fn parent_id() -> i32 {
     std::os::unix::process::parent_id() as i32
 }
 
+pub fn own_group() -> i32 {
+    ffi::group_of(0).unwrap_or_default()
+}
+
+pub fn is_in_own_group(pid: i32) -> bool {
+    ffi::group_of(pid) == Some(own_group())
+}
+
 pub fn is_alive(pid: i32) -> bool {
     // Linux still finds a process that has ended but was not waited for. macOS does not.
     let is_zombie = |fields: Vec<String>| fields.first().is_some_and(|state| state == "Z");

@@ -1,7 +1,5 @@
 //! Catching signals for a while, and then dying or stopping as if they had not been caught.
 
-use std::fs;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 pub use libc::{
@@ -12,7 +10,7 @@ use rustix::process::{self, Resource, Rlimit, Signal};
 
 use super::ffi::{self, Action, CAUGHT};
 pub use super::ffi::{owns_terminal, while_blocking};
-use super::{files, processes, waker};
+use super::waker;
 use crate::error::{Error, Result};
 
 /// The signals with which people and programs ask a process to end.
@@ -71,8 +69,7 @@ impl SignalGuard {
     /// and SIGIO are the exceptions, because an exit status or a key would go unnoticed.
     fn install(signals: impl IntoIterator<Item = i32>, action: &Action) -> Self {
         LIVE_GUARDS.fetch_add(1, SeqCst);
-        let is_wanted =
-            |&signal: &i32| matches!(signal, SIGCHLD | SIGIO) || !Action::current(signal).ignores();
+        let is_wanted = |&signal: &i32| matches!(signal, SIGCHLD | SIGIO) || !is_ignored(signal);
         let wanted = signals.into_iter().filter(is_wanted);
         Self { replaced: wanted.map(|signal| (signal, action.install(signal))).collect() }
     }
@@ -117,28 +114,27 @@ pub fn check() -> Result<()> {
 
 /// Does what Ctrl-C does, for a terminal that sends it as an escape sequence.
 pub fn interrupt_job() {
-    if let Some(path) = interrupter_file() {
-        let _ = fs::write(path, processes::own_id().to_string());
-    }
     let _ = process::kill_current_process_group(Signal::INT);
 }
 
-/// Says whether the latest SIGINT or SIGQUIT is known to come from `kill`, and so may have reached
-/// this process alone. A Ctrl-C that a prompt sent with [`interrupt_job`] does not count.
-pub fn was_interrupted_by_kill() -> bool {
-    let sender = ffi::INTERRUPT_SENDER.load(SeqCst);
-    let prompt = interrupter_file().and_then(|path| fs::read_to_string(path).ok());
-    sender != ffi::UNKNOWN_SENDER && prompt != Some(sender.to_string())
+/// Returns the signal if it asks a process to end. Programs such as `dd` give USR1 and USR2 other
+/// meanings.
+pub fn as_interruption(signal: i32) -> Option<i32> {
+    (FATAL.contains(&signal) && !matches!(signal, SIGUSR1 | SIGUSR2)).then_some(signal)
 }
 
-/// Returns the file that names the last prompt to have called [`interrupt_job`].
-fn interrupter_file() -> Option<PathBuf> {
-    Some(files::runtime_dir()?.join("ctrl-c"))
+pub fn was_ever_interrupted() -> bool {
+    let mut interruptions = FATAL.into_iter().filter_map(as_interruption);
+    interruptions.any(|signal| ffi::EVER_CAUGHT.load(SeqCst) & 1 << signal != 0)
+}
+
+pub fn is_ignored(signal: i32) -> bool {
+    Action::current(signal).ignores()
 }
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, instead of killing the process.
 pub fn survive_file_size_limit() {
-    if !Action::current(libc::SIGXFSZ).ignores() {
+    if !is_ignored(libc::SIGXFSZ) {
         Action::catch().install(libc::SIGXFSZ);
     }
 }
@@ -162,14 +158,18 @@ fn with_default_stop(send: impl FnOnce()) {
 }
 
 pub fn can_stop() -> bool {
-    !Action::current(SIGTSTP).ignores()
+    !is_ignored(SIGTSTP)
 }
 
 /// Ends the process by this signal. It returns only if the signal cannot kill, which is so for a
 /// container's first process.
 pub fn die_of(signal: i32) {
-    // Our core dump would be of no use, and could overwrite that of the command that crashed.
-    let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    forbid_core_dump();
     Action::system_default().install(signal);
     ffi::raise(signal);
+}
+
+/// Our core dump would be of no use, and could overwrite that of the command that crashed.
+pub fn forbid_core_dump() {
+    let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
 }

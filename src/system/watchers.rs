@@ -11,6 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::files::path_from_bytes;
+use super::following::Role;
 use super::streams::{self, FileId, Stream};
 use crate::environment;
 use crate::question::{Bytes, Digest};
@@ -18,7 +19,7 @@ use crate::question::{Bytes, Digest};
 /// How long a watcher may take to reply. It is slow only if its own output is not being read.
 pub const PATIENCE: Duration = Duration::from_secs(5);
 /// A prompt must appear even then, so it waits less.
-const PROMPT_PATIENCE: Duration = Duration::from_millis(500);
+pub const PROMPT_PATIENCE: Duration = Duration::from_millis(500);
 
 /// Says where a watcher listens, and what it watches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,6 +61,8 @@ pub enum Request {
     /// Flushes, and leaves the keys to the caller until it releases the terminal or hangs up.
     HoldTerminal,
     ReleaseTerminal,
+    /// Asks for notices, until the caller hangs up.
+    Follow(Role),
     /// The body is a secret answer.
     AddSecret,
     /// Asks for all secrets.

@@ -48,6 +48,7 @@ mod screen;
 mod secrets;
 mod select;
 mod sharing;
+mod signals;
 mod snapshots;
 mod stale_steps;
 mod steps;

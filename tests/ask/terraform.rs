@@ -51,3 +51,24 @@ fn a_script_without_a_key_never_applies_a_new_plan_with_an_old_yes() {
     assert!(String::from_utf8_lossy(&done.stdout).contains("3 to destroy"));
     assert_eq!((done.code, resources(&sh)), (3, 5));
 }
+
+#[test]
+fn a_cancelled_apply_loses_no_state() {
+    let Some(sh) = project() else { return };
+    // An abort, which a second signal causes, does not wait for a provisioner that is in flight.
+    let slow = "touch started-${count.index}; sleep 1";
+    sh.write("main.tf", MAIN.replace("test ! -e broken", slow));
+    let direct = "ask step apply -- terraform apply -auto-approve -no-color";
+    let scripted = format!("bash -c '{direct}; echo on'");
+    for round in 0..8 {
+        let (job, target) = ([direct, &scripted][round % 2], ["-", ""][round / 4]);
+        let script = format!(
+            "rm -f started-* *.tfstate; set -m; ask run --fresh {job} >out 2>&1 &
+            until [ $(ls | grep -c started) = 4 ]; do sleep 0.01; done; kill -- {target}$!; wait"
+        );
+        sh.done(&script);
+        let printed = sh.read("out");
+        assert!(printed.contains("Gracefully") && !printed.contains("Two interrupts"), "{printed}");
+        assert_eq!(resources(&sh), 4, "{printed}");
+    }
+}

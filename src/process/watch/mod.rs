@@ -7,6 +7,7 @@
 
 mod channel;
 pub mod filters;
+mod followers;
 mod keys;
 mod mirror;
 pub mod relay;
@@ -24,16 +25,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use self::channel::Channel;
+use self::followers::Followers;
 use self::keys::KeyWatch;
 use self::mirror::Mirror;
 use self::server::Server;
 use self::transcript::Transcript;
 use super::command_line::is_shell;
-use super::supervisor::Companion;
+use super::supervisor::{Companion, Ending};
 use crate::environment;
-use crate::error::{Context, Result};
+use crate::error::{Context, Exit, Result};
 use crate::question::Digest;
-use crate::system::signals;
+use crate::system::following::{Notice, Role};
+use crate::system::signals::{self, SIGTERM};
 use crate::system::streams::Stream;
 use crate::system::task::Task;
 use crate::system::wakeups::Wakeups;
@@ -78,6 +81,7 @@ struct Shared<C> {
     channels: Vec<Channel<C>>,
     transcript: Mutex<Transcript>,
     terminal: Mutex<TerminalState>,
+    followers: Mutex<Followers>,
 }
 
 struct TerminalState {
@@ -130,8 +134,12 @@ impl<C: Consumer> Watch<C> {
             holds: 0,
         };
         let streams = channels.iter().map(|channel| channel.watched).collect();
-        let shared =
-            Arc::new(Shared { channels, transcript: transcript.into(), terminal: terminal.into() });
+        let shared = Arc::new(Shared {
+            channels,
+            transcript: transcript.into(),
+            terminal: terminal.into(),
+            followers: Mutex::default(),
+        });
 
         let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;
         let (ended, mut pumps) = (Arc::new(ended), Vec::new());
@@ -160,10 +168,11 @@ impl<C: Consumer> Watch<C> {
     }
 
     /// Passes on the rest of the output of a command that has ended.
-    pub fn finish(self, was_interrupted: bool) -> Result<Watched<C>> {
+    pub fn finish(self) -> Result<Watched<C>> {
         let Self { shared, server, mut pumps, end_signal, .. } = self;
         drop(end_signal);
-        let mut deadline = was_interrupted.then(|| Instant::now() + LAST_OUTPUT_WAIT);
+        let signal = lock(&shared.followers).signal();
+        let mut deadline = signal.map(|_| Instant::now() + LAST_OUTPUT_WAIT);
         loop {
             pumps.retain(|pump| pump.poll().is_none());
             if pumps.is_empty() || deadline.is_some_and(|it| it < Instant::now()) {
@@ -175,7 +184,11 @@ impl<C: Consumer> Watch<C> {
             wakeups.at(deadline);
             wakeups.wait()?;
         }
+        if let (Some(server), Some(signal)) = (&server, signal) {
+            server.leave_epitaph(signal);
+        }
         drop(server);
+        lock(&shared.followers).tell(Role::Question, &Notice::Finished);
         *lock(&shared.terminal) = TerminalState { mirror: None, keys: None, holds: 0 };
         let take = |stream| shared.channel(stream)?.take_consumer(pumps.is_empty());
         let (stdout, stderr) = (take(Stream::Stdout), take(Stream::Stderr));
@@ -237,6 +250,28 @@ impl<C: Consumer> Companion for &Watch<C> {
             wakeups.after(TERMINAL_INTERVAL);
         }
         wakeups.after(terminal.mirror.as_ref().and_then(Mirror::next_poll));
+        drop(terminal);
+        wakeups.at(lock(&self.shared.followers).end_of_grace());
+    }
+
+    /// A shell that traps the signal would go on waiting for its prompt.
+    fn interrupt(&mut self, signal: i32) {
+        lock(&self.shared.followers).tell(Role::Question, &Notice::Signal(signal));
+    }
+
+    fn end(&mut self, ending: &Ending) {
+        let killer = if let Exit::Signal(signal) = ending.exit { Some(signal) } else { None };
+        let mut followers = lock(&self.shared.followers);
+        match ending.interruption.or(killer.and_then(signals::as_interruption)) {
+            Some(signal) => followers.end(signal, true),
+            // Nobody has asked for the work of the steps to stop.
+            None if killer.is_some() => followers.end(SIGTERM, false),
+            None => {}
+        }
+    }
+
+    fn is_lingering(&self) -> bool {
+        lock(&self.shared.followers).are_ending()
     }
 
     fn stop(&mut self) {

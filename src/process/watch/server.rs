@@ -5,14 +5,19 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 use std::{fs, thread};
 
+use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};
 use crate::error::Result;
 use crate::question::Bytes;
+use crate::system::following::Epitaph;
 use crate::system::streams::Stream;
 use crate::system::watchers::{Connection, Reading, Request};
-use crate::system::{files, task, unique_id};
+use crate::system::{files, processes, task, unique_id};
+
+const EPITAPH_LIFE: Duration = Duration::from_secs(86_400);
 
 /// Listens on a socket in this user's private folder, until it is dropped.
 pub struct Server {
@@ -31,7 +36,8 @@ impl Server {
         task::spawn(move || {
             let callers = listener.incoming().take_while(|_| !has_ended.load(SeqCst));
             for socket in callers.flatten() {
-                let mut caller = Caller { shared: shared.clone(), holds_terminal: false };
+                let mut caller =
+                    Caller { shared: shared.clone(), holds_terminal: false, follower: None };
                 // Each has a thread, since a request may have to wait for a stalled reader.
                 let _ = thread::Builder::new().spawn(move || caller.serve(Connection(socket)));
             }
@@ -41,6 +47,22 @@ impl Server {
 
     pub fn address(&self) -> Bytes {
         self.path.clone().into_os_string().into()
+    }
+
+    /// Leaves word of the signal for questions that start after this process has gone.
+    pub fn leave_epitaph(&self, signal: i32) {
+        let is_old = |path: &&PathBuf| {
+            let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+            path.extension().is_some_and(|it| it == Epitaph::EXTENSION)
+                && age().is_some_and(|age| age > EPITAPH_LIFE)
+        };
+        let others = self.path.parent().and_then(|folder| files::list(folder).ok());
+        for old in others.iter().flatten().filter(is_old) {
+            let _ = fs::remove_file(old);
+        }
+        let epitaph = Epitaph { process_group: processes::own_group(), signal };
+        let json = serde_json::to_vec(&epitaph).unwrap_or_default();
+        let _ = files::replace_content(&Epitaph::path(&self.path), &json);
     }
 }
 
@@ -56,6 +78,7 @@ impl Drop for Server {
 struct Caller<C> {
     shared: Arc<Shared<C>>,
     holds_terminal: bool,
+    follower: Option<FollowerId>,
 }
 
 impl<C: Consumer> Caller<C> {
@@ -90,6 +113,10 @@ impl<C: Consumer> Caller<C> {
                 let (all, recent) = lock(&shared.transcript).read(is_question);
                 return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);
             }
+            Request::Follow(role) => {
+                self.follower = Some(lock(&shared.followers).add(role, caller)?);
+                return Ok(());
+            }
             Request::Secrets => return caller.send(&lock(&shared.transcript).secrets.to_text()),
             Request::AddSecret => lock(&shared.transcript).secrets.add([body]),
             Request::Expect => lock(&shared.transcript).expect(body),
@@ -123,5 +150,8 @@ impl<C> Caller<C> {
 impl<C> Drop for Caller<C> {
     fn drop(&mut self) {
         self.set_hold(false);
+        if let Some(id) = self.follower {
+            lock(&self.shared.followers).remove(id);
+        }
     }
 }

@@ -12,6 +12,7 @@ use super::toasts::Toasts;
 use crate::error::Result;
 use crate::process::helpers::{Editor, Validation};
 use crate::style::{Line, Size, Theme};
+use crate::system::following::{Following, Role};
 use crate::system::signals::{self, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
@@ -44,6 +45,7 @@ pub struct Prompt {
     // These are dropped in this order, so signals are caught until the terminal is restored.
     helper: Option<Helper>,
     lease: TerminalLease,
+    _following: Following,
     _signals: SignalGuard,
 }
 
@@ -66,6 +68,7 @@ impl Prompt {
         tty.deadline = wait_limits.deadline;
         Ok(Self {
             _signals: SignalGuard::start(&[SIGWINCH, SIGTSTP, SIGCONT])?,
+            _following: Following::start(Role::Question)?,
             theme,
             wait_limits,
             toasts: Toasts::default(),
