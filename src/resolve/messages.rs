@@ -7,7 +7,7 @@ use crate::error::{Error, Failure};
 use crate::journal::record::Answer;
 use crate::question::{Kind, Question, Reply, Source};
 use crate::resume::Invalidation;
-use crate::resume::answers::Cause;
+use crate::resume::answers::{Cause, Context};
 use crate::style::Theme;
 use crate::system::notes;
 use crate::terminal::Absence;
@@ -203,6 +203,13 @@ fn remote_command(entry: &Entry) -> Option<String> {
     Some(format!("ask answer {} {}", entry.ticket.as_ref()?.ticket, example(entry.question)))
 }
 
+/// Says whether a later attempt could take a yes that is given now.
+fn is_yes_replayable(entry: &Entry) -> bool {
+    let Some(asked) = &entry.asked else { return false };
+    let is_comparable = |it: &Context| it.printed.is_some() && !it.has_keys;
+    asked.has_key || !entry.question.can_approve() || asked.context.iter().all(is_comparable)
+}
+
 pub fn waiting_note(entry: &Entry) -> String {
     let why = entry
         .reason
@@ -254,8 +261,12 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
     for entry in &open {
         let indent = if open.len() > 1 { "  " } else { "" };
         error.hints.extend((open.len() > 1).then(|| quoted(&entry.question.text)));
-        let remote =
-            remote_command(entry).map(|it| format!("or from any terminal, and then resume: {it}"));
+        let remote = remote_command(entry).map(|command| match is_yes_replayable(entry) {
+            true => format!("or from any terminal, and then resume: {command}"),
+            false => "a yes from elsewhere needs --key or --key-file here, since what came before \
+                the question cannot be compared on a resume"
+                .to_owned(),
+        });
         let hints =
             entry.reason.iter().map(asked_again).chain([ways_to_answer(entry.question, caller)]);
         error.hints.extend(hints.chain(remote).map(|hint| format!("{indent}{hint}")));

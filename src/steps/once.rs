@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::Step;
 use crate::error::{Error, Failure, Result};
-use crate::journal::record::{KeptStdout, OutputSize, Record, StepEnd, StepOutcome};
+use crate::journal::record::{Answer, KeptStdout, OutputSize, Record, StepEnd, StepOutcome};
 use crate::journal::{Attempt, LockedAttempt, StepChoice, StepClaim, output};
 use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, Select};
 use crate::resolve::{self, Caller};
@@ -85,11 +85,13 @@ fn reason_for(plan: Plan, locked: &LockedAttempt) -> Result<String> {
         Plan::OutOfDate(Outdated::Overwritten) => "another command has run under its name since",
         Plan::OutOfDate(Outdated::Replaced(slot)) => {
             let saved = slot.map(|slot| locked.saved(slot)).transpose()?.flatten();
-            let subject = saved.and_then(|saved| saved.record.subject());
-            return Ok(format!(
-                "{} has changed",
-                subject.as_deref().unwrap_or("an answer before it")
-            ));
+            let record = saved.map(|saved| saved.record);
+            let is_yes = record.as_ref().and_then(Record::answer).is_some_and(Answer::is_approval);
+            return Ok(match record.and_then(|record| record.subject()) {
+                Some(subject) if is_yes => format!("{subject} was given anew"),
+                Some(subject) => format!("{subject} has changed"),
+                None => "an answer before it has changed".to_owned(),
+            });
         }
     }
     .to_owned())
