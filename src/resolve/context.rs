@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::ResolveOptions;
 use crate::journal::Token;
-use crate::process::watch::filters;
-use crate::question::Digester;
+use crate::process::watch::{filters, logs};
+use crate::question::{Digest, Digester, Question};
 use crate::resume::answers::Context;
 use crate::system::watchers::{PATIENCE, Reading, Request};
 
@@ -13,13 +13,15 @@ use crate::system::watchers::{PATIENCE, Reading, Request};
 const SHORTEST_WAIT: Duration = Duration::from_millis(500);
 
 /// Call this once for each call that asks, since it also marks where the recent text ends.
-pub fn read(options: &ResolveOptions) -> Context {
+pub fn read(options: &ResolveOptions, questions: &[Question]) -> Context {
     let Some(attempt) = &options.attempt else { return Context::default() };
     let token = &attempt.token;
     let patience =
         options.wait_limits.time_left().unwrap_or(PATIENCE).clamp(SHORTEST_WAIT, PATIENCE);
     let context = Context { script: Some(token.script.clone()), ..Context::default() };
-    let Some(readings) = readings(token, patience) else { return context };
+    let call =
+        Digester::new("call").add_all(questions.iter().map(|it| it.key(token.scope))).finish();
+    let Some(readings) = readings(token, call, patience) else { return context };
     // With the scope in them, the digests of one text differ from run to run.
     let combine = |part: fn(&Reading) -> _| {
         Some(Digester::new("printed").add(token.scope).add_all(readings.iter().map(part)).finish())
@@ -33,16 +35,18 @@ pub fn read(options: &ResolveOptions) -> Context {
 }
 
 /// Asks each watcher, from the inside out. It returns `None` if any text may have been missed.
-fn readings(token: &Token, patience: Duration) -> Option<Vec<Reading>> {
+fn readings(token: &Token, call: Digest, patience: Duration) -> Option<Vec<Reading>> {
     let watchers: Vec<_> = token.watchers.as_ref()?.iter().map(|it| it.watcher.clone()).collect();
-    let (mut readings, mut is_question, mut is_complete) = (Vec::new(), true, true);
+    let (mut readings, mut question) = (Vec::new(), Some(call));
+    let mut is_complete = logs::count(watchers.first()?, token.pid).is_ok();
     for enclosing in token.watchers.as_ref()? {
         is_complete = is_complete && filters::wait_for_text(token.pid, &watchers, patience);
-        let reply =
-            enclosing.watcher.request(&Request::Read { is_question }, &[], patience).ok()?;
+        let reply = enclosing.watcher.request(&Request::Read { question }, &[], patience).ok()?;
         readings.push(serde_json::from_slice(&reply).ok()?);
         // A resumed script skips a `--once` step, so its questions must leave no trace outside.
-        is_question &= !enclosing.is_once;
+        if enclosing.is_once {
+            question = None;
+        }
     }
     is_complete.then_some(readings)
 }

@@ -115,7 +115,7 @@ impl Resolver<'_> {
             self.check_can_wait("--wait")?;
         }
         if self.questions.iter().any(is_fact) {
-            self.context = context::read(self.options);
+            self.context = context::read(self.options, self.questions);
         }
         self.advance()?;
         if self.open().next().is_none() {

@@ -20,7 +20,7 @@ enum Route {
     /// A watcher reads the stream. It is handed the bytes through its socket instead.
     Watcher(Connection, Stream),
     /// The stream is a pipe to another program, such as `tee`, which may pass the lines on to a
-    /// watcher. They are announced first, so that it knows them when they arrive.
+    /// watcher, or a log that it may read. They are announced first, so that it knows them.
     Announced {
         unfinished_line: Vec<u8>,
     },
@@ -34,7 +34,7 @@ impl Uncounted {
         let mut writer = Self::through_watcher(stream, timeout);
         if matches!(writer.route, Route::Direct)
             && !watchers::around().is_empty()
-            && matches!(stream.kind(), StreamKind::Pipe(_))
+            && matches!(stream.kind(), StreamKind::Pipe(_) | StreamKind::File)
         {
             writer.route = Route::Announced { unfinished_line: Vec::new() };
         }

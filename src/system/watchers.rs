@@ -47,6 +47,8 @@ pub enum Request {
     Expect,
     /// Counts the body as printed, without passing it on.
     Count,
+    /// Counts what is new in the file whose path is the body.
+    CountLog,
     /// Counts the output of a step, wherever that went.
     CountStep {
         name: Digest,
@@ -54,7 +56,7 @@ pub enum Request {
     },
     /// Asks for a [`Reading`]. A question starts a new stretch of recent text.
     Read {
-        is_question: bool,
+        question: Option<Digest>,
     },
     /// Passes on all that has been printed.
     Flush,
@@ -73,7 +75,7 @@ pub enum Request {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Reading {
     pub all: Digest,
-    /// The text since the previous question.
+    /// The previous question, and the text since.
     pub recent: Digest,
     /// Another program has read keys from the terminal.
     pub has_keys: bool,

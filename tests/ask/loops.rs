@@ -96,3 +96,11 @@ fn with_keys_the_work_of_one_branch_does_not_count_against_another() {
     approve_all(&sh, 2);
     sh.gives(RESUME, 9, "a\nb\n");
 }
+
+#[test]
+fn an_answer_stays_with_the_item_that_the_question_before_it_names() {
+    let body = r#"ask input "Name of $f?" -d x >&2; ask select Do? keep delete || exit"#;
+    let sh = answered(body, &["delete", "keep", "keep"]);
+    sh.gives(RESUME, 9, "delete\nkeep\nkeep\n");
+    sh.gives(&format!("echo b >list; {RESUME}"), 3, "");
+}

@@ -259,3 +259,20 @@ fn the_offer_does_not_promise_a_yes_that_will_be_asked_again() {
     let mut terminal = sh.prompt("TARGET=prod ask run bash s.sh", "Town? Oslo");
     assert!(!terminal.see("esc cancel").text().contains("Q?"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_that_the_script_sends_all_its_output_to_counts() {
+    let shown = "cat plan; ask input Ticket? -d 7; ask step --once s -- date";
+    assert_eq!(resumes(&format!("exec >log 2>&1; {shown}; {GO}")), [9, 3]);
+    assert_eq!(resumes(&format!("main() {{ {shown}; {GO}; }}; main >log 2>errors")), [9, 3]);
+    assert_eq!(resumes(&format!("exec >>log 2>&1; {shown}; {GO}")), [3, 3]);
+    assert_eq!(resumes(&format!("{{ date +%N; {GO}; }} >>result")), [9, 9]);
+}
+
+#[test]
+fn no_ticket_is_offered_for_a_yes_that_could_not_be_replayed() {
+    let sh = with_script(GO);
+    let stderr = sh.fails("ask run --no-capture bash s.sh", 3, &["needs --key"]);
+    assert!(!stderr.contains("ask answer"), "{stderr}");
+}

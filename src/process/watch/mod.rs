@@ -9,6 +9,7 @@ mod channel;
 pub mod filters;
 mod followers;
 mod keys;
+pub mod logs;
 mod mirror;
 pub mod relay;
 mod server;
@@ -27,6 +28,7 @@ use std::time::{Duration, Instant};
 use self::channel::Channel;
 use self::followers::Followers;
 use self::keys::KeyWatch;
+use self::logs::Logs;
 use self::mirror::Mirror;
 use self::server::Server;
 use self::transcript::Transcript;
@@ -82,6 +84,7 @@ struct Shared<C> {
     transcript: Mutex<Transcript>,
     terminal: Mutex<TerminalState>,
     followers: Mutex<Followers>,
+    logs: Mutex<Logs>,
 }
 
 struct TerminalState {
@@ -139,6 +142,7 @@ impl<C: Consumer> Watch<C> {
             transcript: transcript.into(),
             terminal: terminal.into(),
             followers: Mutex::default(),
+            logs: Mutex::default(),
         });
 
         let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;

@@ -104,13 +104,13 @@ impl<C: Consumer> Caller<C> {
                     }
                 });
             }
-            Request::Read { is_question } => {
+            Request::Read { question } => {
                 shared.drain();
                 let mut terminal = lock(&shared.terminal);
                 terminal.poll();
                 let has_keys = terminal.keys.as_ref().is_some_and(|keys| keys.were_read);
                 drop(terminal);
-                let (all, recent) = lock(&shared.transcript).read(is_question);
+                let (all, recent) = lock(&shared.transcript).read(question);
                 return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);
             }
             Request::Follow(role) => {
@@ -123,6 +123,11 @@ impl<C: Consumer> Caller<C> {
             Request::Count => {
                 shared.drain();
                 lock(&shared.transcript).add(Stream::Stdout, body);
+            }
+            Request::CountLog => {
+                shared.drain();
+                let count = |text: &[u8]| lock(&shared.transcript).add(Stream::Stdout, text);
+                lock(&shared.logs).read_new(files::path_from_bytes(body), count)?;
             }
             Request::CountStep { name, output } => lock(&shared.transcript).add_step(name, output),
             Request::Flush => shared.drain(),

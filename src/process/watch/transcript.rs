@@ -132,7 +132,7 @@ impl Transcript {
     }
 
     /// Returns the digests of all text and of the recent text, which a question starts anew.
-    pub fn read(&mut self, is_question: bool) -> (Digest, Digest) {
+    pub fn read(&mut self, question: Option<Digest>) -> (Digest, Digest) {
         for stream in [Stream::Stdout, Stream::Stderr] {
             let unfinished = std::mem::take(&mut self.state(stream).unfinished_line);
             self.count(stream, Some(&unfinished));
@@ -140,14 +140,16 @@ impl Transcript {
         }
         let is_long = self.recent.streams.iter().any(|text| text.count() > MOST_RECENT_BYTES);
         let recent = if is_long { &self.all } else { &self.recent }.digest();
-        if is_question {
+        if let Some(question) = question {
+            // In a loop, it may be the only thing that names the item.
             self.recent = Tally::default();
+            self.recent.add_step(Digest::default(), question);
         }
         (self.all.digest(), recent)
     }
 
     pub fn digest_unless_empty(&mut self) -> Option<Digest> {
-        let (all, _) = self.read(false);
+        let (all, _) = self.read(None);
         (all != Tally::default().digest()).then_some(all)
     }
 }
@@ -180,7 +182,7 @@ mod tests {
         for write in text.as_bytes().chunks(write_size) {
             transcript.add(Stream::Stdout, write);
         }
-        transcript.read(false).0
+        transcript.read(None).0
     }
 
     fn plain(text: &str) -> Digest {
@@ -216,9 +218,12 @@ mod tests {
     fn a_question_starts_the_recent_text_anew_and_leaves_no_trace_in_all() {
         let mut transcript = Transcript::default();
         transcript.add(Stream::Stdout, b"a");
-        transcript.read(true);
+        transcript.read(Some(Digest([1; 16])));
         transcript.add(Stream::Stdout, b"b");
-        assert_eq!(transcript.read(true), (plain("ab"), plain("b")));
+        let mut other = Transcript::default();
+        other.read(Some(Digest([1; 16])));
+        other.add(Stream::Stdout, b"b");
+        assert_eq!(transcript.read(None), (plain("ab"), other.read(None).1));
     }
 
     #[test]
@@ -228,7 +233,7 @@ mod tests {
             for (name, output) in steps {
                 transcript.add_step(Digest([name; 16]), Digest([output; 16]));
             }
-            transcript.read(false).0
+            transcript.read(None).0
         };
         assert_eq!(of([(1, 1), (2, 2)]), of([(2, 2), (1, 1)]));
         assert_ne!(of([(1, 1), (1, 2)]), of([(1, 2), (1, 1)]));

@@ -1,0 +1,44 @@
+//! Finds and reads the file to which a script has sent all of its output, as with
+//! `exec >log 2>&1`. That text never reaches a watcher, and it is all that the script shows.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom};
+use std::path::Path;
+
+use crate::system::processes;
+use crate::system::streams::{self, FileId};
+use crate::system::watchers::{PATIENCE, Request, Watcher};
+
+/// Has the innermost watcher count the logs of the shells between it and this process.
+pub fn count(watcher: &Watcher, run: i32) -> io::Result<()> {
+    let is_inside = |&pid: &i32| pid != run && processes::name_of(pid) != "ask";
+    for pid in processes::ancestors_of(processes::own_id()).take_while(is_inside) {
+        let [stdout, stderr] = [1, 2].map(|descriptor| format!("/proc/{pid}/fd/{descriptor}"));
+        let is_watched = |file| watcher.streams.iter().any(|stream| stream.file == file);
+        // With stderr still in view, the file is more likely the script's result.
+        if fs::metadata(&stdout).is_ok_and(|file| file.is_file())
+            && !streams::identity_at(&stderr).is_some_and(is_watched)
+        {
+            watcher.request(&Request::CountLog, stdout.as_bytes(), PATIENCE)?;
+        }
+    }
+    Ok(())
+}
+
+/// Remembers how much of each log has been read.
+#[derive(Default)]
+pub(super) struct Logs(HashMap<FileId, u64>);
+
+impl Logs {
+    pub fn read_new(&mut self, path: &Path, mut take: impl FnMut(&[u8])) -> io::Result<()> {
+        let mut file = File::open(path)?;
+        let read = self.0.entry(streams::identity(&file).ok_or(io::ErrorKind::Other)?).or_default();
+        file.seek(SeekFrom::Start(*read))?;
+        streams::for_each_block(file, |block| {
+            take(block);
+            *read += block.len() as u64;
+            Ok(())
+        })
+    }
+}
