@@ -232,8 +232,25 @@ pub fn timeout() -> Result<Option<Duration>> {
 
 /// Returns the variable that says that this is a CI job, if there is one.
 pub fn ci_variable() -> Option<&'static str> {
+    first_that_is_on(&["CI", "TF_BUILD", "TEAMCITY_VERSION"])
+}
+
+/// Returns the variable that says that a coding agent has started this command, if there is one.
+/// `CLAUDECODE` is not among them, since an editor's own terminals have that too.
+pub fn agent_variable() -> Option<&'static str> {
+    first_that_is_on(&[
+        "AI_AGENT",
+        "CODEX_CI",
+        "COPILOT_AGENT",
+        "CURSOR_AGENT",
+        "GEMINI_CLI",
+        "CLAUDE_CODE_CHILD_SESSION",
+    ])
+}
+
+fn first_that_is_on(names: &[&'static str]) -> Option<&'static str> {
     let is_on = |value: &OsStr| !["0", "false"].iter().any(|off| value.eq_ignore_ascii_case(off));
-    ["CI", "TF_BUILD", "TEAMCITY_VERSION"].into_iter().find(|name| get(name).is_some_and(is_on))
+    names.iter().copied().find(|name| get(name).is_some_and(is_on))
 }
 
 pub fn state_dir() -> Option<&'static Path> {

@@ -61,10 +61,7 @@ impl Invocation {
     /// Opens the terminal for a command that is of no use without a person. `instead` says what
     /// works without one.
     pub fn find_person(&self, instead: &str) -> Result<Tty> {
-        self.headless()?.find_person().map_err(|absence| {
-            Error::new(Failure::Unanswered, format!("nobody is at a terminal: {absence}"))
-                .hint(instead)
-        })
+        require_person(self.headless()?, instead)
     }
 
     /// Like [`Self::find_person`], for a command that needs the whole screen.
@@ -77,6 +74,10 @@ impl Invocation {
         }
         Ok(tty)
     }
+}
+
+pub fn require_person(headless: Headless, instead: &str) -> Result<Tty> {
+    headless.find_person().map_err(|absence| absence.error().hint(instead))
 }
 
 /// Says whether prompting is allowed. `flag` is `--headless`.

@@ -4,6 +4,8 @@ use super::{asking, invocation};
 use crate::cli::messages::NoteArgs;
 use crate::cli::questions::Common;
 use crate::error::{Exit, Failure, Result};
+use crate::journal::Durability;
+use crate::journal::record::Event;
 use crate::question::{Digester, Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
 use crate::style::Line;
@@ -15,21 +17,39 @@ pub fn run(NoteArgs { text, title, level, pause, timeout }: NoteArgs) -> Result<
     let title = title.unwrap_or_default();
     notes::bypass_spinner();
     print(&title, &text, level)?;
-    if pause {
-        let mut question = Question::pause("Press Enter to continue", Pause::UntilEnter);
-        question.local.declared_key = Some(Digester::new("note").add(&title).add(&text).finish());
-        // If stderr is redirected, the person has not seen the message yet.
-        let unseen = if notes::goes_to_terminal() {
-            String::new()
-        } else {
-            [title, text].join("\n").trim().to_owned()
-        };
-        wait_for_person(
-            question.with_detail(unseen),
-            asking::options(&Common { timeout, ..Common::default() })?,
-        )?;
+    if !pause {
+        return Ok(Exit::SUCCESS);
     }
-    Ok(Exit::SUCCESS)
+    let mut options = asking::options(&Common { timeout, ..Common::default() })?;
+    let (has_person, waits) = (options.headless.find_person().is_ok(), options.wait != Wait::Never);
+    let kind = if waits { Pause::UntilAcknowledged } else { Pause::UntilEnter };
+    let mut question = Question::pause("Press Enter to continue", kind);
+    question.local.declared_key = Some(Digester::new("note").add(&title).add(&text).finish());
+    let message = [title, text].join("\n").trim().to_owned();
+    log_pause(&message, has_person || waits, &options);
+    // If stderr is redirected, the person has not seen the message yet.
+    if waits || !notes::goes_to_terminal() {
+        question = question.with_detail(message);
+    }
+    if !waits {
+        return wait_for_person(question, options).map(|_| Exit::SUCCESS);
+    }
+    options.supplied = Default::default();
+    match asking::ask(&mut options, &[question], Caller::Pause).single() {
+        Ok(answer) if answer.reply.is_no() => Ok(Exit::NO),
+        Err(error) if error.failure != Failure::Timeout || !has_person => Err(error),
+        _ => Ok(Exit::SUCCESS),
+    }
+}
+
+/// Keeps the text in the log, since it may be an instruction that nobody has followed.
+fn log_pause(message: &str, is_waited_for: bool, options: &ResolveOptions) {
+    let Some(attempt) = &options.attempt else { return };
+    let how = if is_waited_for { "pause" } else { "pause, passed with nobody there" };
+    let note = Event::Note { text: format!("{how}: {message}") };
+    if let Err(error) = attempt.record(note, Durability::Buffered) {
+        notes::warn(format!("the pause is not kept: {}", error.cause));
+    }
 }
 
 /// Has a message count as text that the script has printed, however it is shown.

@@ -29,6 +29,8 @@ pub struct Decoder {
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
     after_return: bool,
+    /// The terminal has replied to a query for its attributes.
+    pub has_attributes_reply: bool,
 }
 
 impl Decoder {
@@ -70,6 +72,7 @@ impl Decoder {
             return None;
         }
         let sequence = mem::take(&mut self.pending);
+        self.has_attributes_reply |= sequence.starts_with(b"\x1b[?") && byte == b'c';
         if sequence.ends_with(PASTE_START) {
             self.paste = Some(Vec::new());
             return None;

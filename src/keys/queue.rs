@@ -156,6 +156,21 @@ impl KeyQueue {
         self.last_byte_time
     }
 
+    pub fn has_keys(&self) -> bool {
+        !self.keys.is_empty()
+    }
+
+    pub fn has_attributes_reply(&self) -> bool {
+        self.decoder.has_attributes_reply
+    }
+
+    /// Says whether the waiting keys end a question, and none of them types anything.
+    pub fn submits_without_text(&self) -> bool {
+        let types = |key: &Key| key.clone().into_text().is_some_and(|it| !it.trim().is_empty());
+        matches!(self.keys.back(), Some(Key::Enter | Key::Ctrl('d')))
+            && !self.keys.iter().any(types)
+    }
+
     pub fn is_pasting(&self) -> bool {
         self.decoder.is_pasting()
     }

@@ -166,6 +166,7 @@ impl Announcement {
             }
         };
         let buttons: Vec<_> = match &question.kind {
+            _ if question.is_pause() => vec![button("Continue", format!("{} yes", self.code))],
             Kind::Confirm(confirm) if confirm.phrase.is_none() => [true, false]
                 .map(|yes| {
                     button(confirm.label(yes), format!("{} {}", self.code, units::yes_or_no(yes)))

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ureq::http::Response;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 use super::Topic;
-use super::protocol::Publication;
+use super::protocol::{Publication, Received};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::system::ffi;
@@ -26,6 +26,21 @@ pub struct Client {
     pub topic: Topic,
     agent: Agent,
     token: Option<&'static str>,
+}
+
+/// The server's word that it has taken a message. It also relates its clock to ours.
+#[derive(Clone, Copy)]
+pub struct Receipt {
+    server_time: u64,
+    arrival: Instant,
+}
+
+impl Receipt {
+    /// Returns the latest time that the server can have put on a message sent before a moment.
+    pub fn server_time_at(self, moment: Instant) -> u64 {
+        let seconds = moment.saturating_duration_since(self.arrival).as_secs_f64().ceil();
+        self.server_time.saturating_add(seconds as u64)
+    }
 }
 
 /// A request that has failed.
@@ -77,13 +92,13 @@ impl Client {
         Ok(Self { topic, agent: config.build().new_agent(), token })
     }
 
-    pub fn publish(&self, publication: &Publication) -> Result<(), RequestError> {
+    pub fn publish(&self, publication: &Publication) -> Result<Receipt, RequestError> {
         let request = self.authorised(self.agent.post(format!("{}/", self.topic.server)));
         let request = request.config().timeout_global(Some(REQUEST_TIMEOUT)).build();
         let mut body = self.body_of(request.send(publication.to_json()), &publication.topic)?;
-        // Reading the response lets the connection be used again.
-        let _ = body.with_config().limit(64 << 10).read_to_vec();
-        Ok(())
+        let response = body.with_config().limit(64 << 10).read_to_vec().unwrap_or_default();
+        let server_time = Received::parse(&response).map_or(0, |message| message.time);
+        Ok(Receipt { server_time, arrival: Instant::now() })
     }
 
     pub fn publish_with_retries(
@@ -96,7 +111,7 @@ impl Client {
             let Err(error) = self.publish(publication) else { return Ok(()) };
             std::thread::sleep(backoff.next_wait(error.retry).ok_or(error)?);
         }
-        self.publish(publication)
+        self.publish(publication).map(drop)
     }
 
     /// Opens the stream of these topics' messages, with one JSON object on each line.

@@ -10,7 +10,7 @@ mod subscription;
 mod topic;
 
 pub use announcement::Announcement;
-pub use client::{Client, Retry};
+pub use client::{Client, Receipt, Retry};
 pub use publisher::Publisher;
-pub use subscription::{Backlog, News, Subscription};
+pub use subscription::{Backlog, News, Subscription, fetch};
 pub use topic::Topic;

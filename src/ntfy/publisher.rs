@@ -1,13 +1,13 @@
 //! Publishes messages in order on a thread, and tries again while the server cannot be reached.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::Client;
-use super::client::Backoff;
+use super::client::{Backoff, Receipt};
 use super::protocol::{Code, Publication};
 use crate::error::Result;
 use crate::system::{task, waker};
@@ -19,25 +19,33 @@ enum Job {
 }
 
 #[derive(Default)]
-struct Flags {
+struct Status {
     is_closing: AtomicBool,
     is_failing: AtomicBool,
+    /// The questions that have been published.
+    receipts: Mutex<HashMap<Code, Receipt>>,
+}
+
+impl Status {
+    fn receipt(&self, code: Code) -> Option<Receipt> {
+        self.receipts.lock().ok()?.get(&code).copied()
+    }
 }
 
 pub struct Publisher {
     jobs: Sender<Job>,
     /// This ends when the thread does.
     warnings: Receiver<String>,
-    flags: Arc<Flags>,
+    status: Arc<Status>,
 }
 
 impl Publisher {
     pub fn start(client: Client) -> Result<Self> {
         let ((jobs, queue), (warn, warnings)) = (mpsc::channel(), mpsc::channel());
-        let flags = Arc::<Flags>::default();
-        let worker = Worker { client, warn, flags: flags.clone() };
+        let status = Arc::<Status>::default();
+        let worker = Worker { client, warn, status: status.clone() };
         task::spawn(move || worker.run(queue))?;
-        Ok(Self { jobs, warnings, flags })
+        Ok(Self { jobs, warnings, status })
     }
 
     pub fn ask(&self, code: Code, publications: Vec<Publication>) {
@@ -48,6 +56,11 @@ impl Publisher {
         let _ = self.jobs.send(Job::FollowUp(code, publication));
     }
 
+    /// Returns `None` unless the server is known to have taken the question.
+    pub fn receipt(&self, code: Code) -> Option<Receipt> {
+        self.status.receipt(code)
+    }
+
     /// Returns what has gone wrong. The waker is woken when there is something.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.warnings.try_iter()
@@ -56,10 +69,14 @@ impl Publisher {
     /// Gives the last messages this long to go out, unless the server is known to be away. It
     /// returns what has gone wrong.
     pub fn finish(self, longest: Duration) -> Option<String> {
-        self.flags.is_closing.store(true, SeqCst);
+        self.status.is_closing.store(true, SeqCst);
         drop(self.jobs);
         self.warnings
-            .recv_timeout(if self.flags.is_failing.load(SeqCst) { Duration::ZERO } else { longest })
+            .recv_timeout(if self.status.is_failing.load(SeqCst) {
+                Duration::ZERO
+            } else {
+                longest
+            })
             .ok()
     }
 }
@@ -67,41 +84,39 @@ impl Publisher {
 struct Worker {
     client: Client,
     warn: Sender<String>,
-    flags: Arc<Flags>,
+    status: Arc<Status>,
 }
 
 impl Worker {
     fn run(self, queue: Receiver<Job>) {
-        let mut published = HashSet::new();
         for job in queue {
             match job {
-                Job::Question(code, publications)
-                    if !self.flags.is_closing.load(SeqCst)
+                Job::Question(code, publications) if !self.status.is_closing.load(SeqCst) => {
                     // Only the last of these asks. The buttons work even if the others are refused.
-                    && publications.iter().fold(false, |_, publication| self.publish(publication)) =>
-                {
-                    published.insert(code);
+                    let receipt = publications.iter().fold(None, |_, it| self.publish(it));
+                    if let (Some(receipt), Ok(mut all)) = (receipt, self.status.receipts.lock()) {
+                        all.insert(code, receipt);
+                    }
                 }
-                Job::FollowUp(code, publication) if published.contains(&code) => {
-                    _ = self.publish(&publication)
+                Job::FollowUp(code, publication) if self.status.receipt(code).is_some() => {
+                    self.publish(&publication);
                 }
                 _ => {}
             }
         }
     }
 
-    /// Says whether the server has taken the message.
-    fn publish(&self, publication: &Publication) -> bool {
+    fn publish(&self, publication: &Publication) -> Option<Receipt> {
         let mut backoff = Backoff::default();
         loop {
             let result = self.client.publish(publication);
-            self.flags.is_failing.store(result.is_err(), SeqCst);
-            let Err(error) = result else { return true };
+            self.status.is_failing.store(result.is_err(), SeqCst);
+            let Err(error) = result else { return result.ok() };
             let _ = self.warn.send(error.message);
             waker::wake();
-            match backoff.next_wait(error.retry).filter(|_| !self.flags.is_closing.load(SeqCst)) {
+            match backoff.next_wait(error.retry).filter(|_| !self.status.is_closing.load(SeqCst)) {
                 Some(wait) => std::thread::sleep(wait),
-                None => return false,
+                None => return None,
             }
         }
     }

@@ -13,6 +13,7 @@ use crate::system::{task, waker};
 
 /// No message of ours is near this size, even with every character escaped.
 const LONGEST_LINE: u64 = 64 << 10;
+const MOST_FETCHED: u64 = 16 << 20;
 /// While this many wait to be handled, no more are read.
 const QUEUE_LENGTH: usize = 64;
 /// A new connection asks for this much more than it can have missed, since times are in seconds.
@@ -52,6 +53,17 @@ impl Subscription {
     pub fn news(&self) -> impl Iterator<Item = News> {
         self.0.try_iter().take(QUEUE_LENGTH + 1)
     }
+}
+
+/// Returns the messages that a topic has had since a moment, or `None` if they cannot all be read.
+pub fn fetch(client: &Client, topic: &str, since: Instant) -> Option<Vec<Received>> {
+    let query = format!("poll=1&since={}s", (since.elapsed() + OVERLAP).as_secs());
+    let mut lines = Vec::new();
+    client.subscribe(topic, &query).ok()?.take(MOST_FETCHED).read_to_end(&mut lines).ok()?;
+    let lines = (lines.len() < MOST_FETCHED as usize).then_some(lines)?;
+    let parsed =
+        lines.split(|&byte| byte == b'\n').filter(|it| !it.is_empty()).map(Received::parse);
+    parsed.collect()
 }
 
 struct Reader {

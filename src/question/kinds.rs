@@ -29,7 +29,7 @@ pub struct Confirm {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_label: Option<String>,
     /// This is no real question, and the only answer is to go on.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pause: Option<Pause>,
     /// A third answer, which only the resume offer has.
     #[serde(skip)]
@@ -48,10 +48,13 @@ impl Confirm {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Pause {
     UntilEnter,
     UntilAnyKey,
+    /// It ends with Enter here, or with a yes from elsewhere.
+    UntilAcknowledged,
 }
 
 /// A letter that answers a confirm with neither yes nor no. The answer is the label as text.

@@ -131,7 +131,8 @@ impl Question {
 
     /// Says whether it may be answered anywhere but at this terminal.
     pub fn can_be_remote(&self) -> bool {
-        !self.is_secret() && !self.is_pause()
+        let pause = self.confirm().and_then(|confirm| confirm.pause);
+        !self.is_secret() && pause.is_none_or(|pause| pause == Pause::UntilAcknowledged)
     }
 
     /// Sets the detail. An empty one is none.

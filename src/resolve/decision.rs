@@ -30,6 +30,8 @@ pub struct Sources {
     /// `ASK_YES` is set, and the question is a confirm without a phrase that it may answer.
     pub assumes_yes: bool,
     pub audience: Audience,
+    /// Only a coding agent's variable says that nobody is there.
+    pub is_under_agent: bool,
     /// `--no-cache` is given now.
     pub no_cache: bool,
     pub max_age: Option<Duration>,
@@ -121,7 +123,9 @@ fn reason_to_ask_again(saved: &SavedAnswer, sources: &Sources) -> Option<Reason>
     let is_too_old = sources.max_age.is_some_and(|limit| saved.age.is_none_or(|age| age > limit));
 
     // A default only stood in for an answer, so it gives way to anybody who can give one.
-    if answer.is_some_and(|it| it.source.is_default()) && (has_audience || sources.assumes_yes) {
+    if let Some(default) = answer.filter(|it| it.source.is_default())
+        && (has_audience || sources.assumes_yes || sources.is_under_agent && default.reply.is_yes())
+    {
         return Some(Reason::WasDefault);
     }
     let obstacle = match saved.invalidation {
@@ -172,6 +176,7 @@ mod tests {
             saved,
             assumes_yes: false,
             audience,
+            is_under_agent: false,
             no_cache: false,
             max_age: None,
         }

@@ -47,8 +47,29 @@ pub enum StdinLine {
 pub enum DefaultState {
     NotValidated,
     Valid(Reply),
+    Barred(Bar),
+}
+
+/// Why a default is not taken.
+#[derive(Clone, Copy)]
+pub enum Bar {
     /// When time ran out, the person had typed something else.
     Contradicted,
+    /// It is a yes, and only a coding agent's variable says that nobody is there.
+    Agent,
+    /// It is a yes, and the question or a reply to it may have been lost.
+    Unheard,
+    /// The link to the person may only have stalled.
+    Silent,
+}
+
+/// What is known of a question that was put to people elsewhere, when its time has run out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    NotSent,
+    /// It was delivered, and nobody has replied.
+    Ignored,
+    Doubtful,
 }
 
 pub struct Entry<'q> {
@@ -70,6 +91,7 @@ pub struct Entry<'q> {
     /// What the person has submitted, until the questions before it have been settled.
     pub(super) typed: Option<Reply>,
     pub(super) default: DefaultState,
+    pub(super) delivery: Delivery,
 }
 
 impl<'q> Entry<'q> {
@@ -86,6 +108,7 @@ impl<'q> Entry<'q> {
             stdin_line: StdinLine::Unread,
             typed: None,
             default: DefaultState::NotValidated,
+            delivery: Delivery::NotSent,
         }
     }
 

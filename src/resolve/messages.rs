@@ -1,7 +1,7 @@
 //! What is said when an answer was not typed here, when it is asked again, and when there is none.
 
 use super::decision::{Audience, Decision, Reason, SavedState, Sources};
-use super::entry::DefaultState;
+use super::entry::{Bar, DefaultState};
 use super::{Caller, Entry, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::Answer;
@@ -237,26 +237,20 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
     };
     let timeout =
         |why: &str| Error::new(Failure::Timeout, format!("time ran out on {subject}{why}"));
-    let is_default_barred =
-        open.iter().all(|entry| entry.question.default.is_some() && !entry.has_usable_default());
-    let barred = "a default does not replace the answer that a person gave";
-    let mut error = match absence {
-        Some(absence) if is_default_barred => Error::new(
+    let mut error = match (absence, open.iter().find_map(|entry| why_no_default(entry))) {
+        (Some(absence), Some(why)) => Error::new(
             Failure::Unanswered,
-            format!("nobody to answer {subject}: {absence}, and {barred}"),
+            format!("nobody to answer {subject}: {absence}, and {why}"),
         ),
-        None if is_default_barred => timeout(&format!(", and {barred}")),
-        Some(absence) => Error::new(
+        (Some(absence), None) => Error::new(
             Failure::Unanswered,
             format!("nobody to answer {subject}: {absence} and there is no default"),
         ),
-        None if open.iter().any(|entry| matches!(entry.default, DefaultState::Contradicted)) => {
-            timeout(", and the default is not taken because something else was typed")
-        }
-        None if open.iter().all(|entry| entry.question.default.is_some()) => {
+        (None, Some(why)) => timeout(&format!(", and {why}")),
+        (None, None) if open.iter().all(|entry| entry.question.default.is_some()) => {
             timeout(" before its default had arrived on stdin")
         }
-        None => timeout(", and there is no default"),
+        (None, None) => timeout(", and there is no default"),
     };
     for entry in &open {
         let indent = if open.len() > 1 { "  " } else { "" };
@@ -283,6 +277,24 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
     error
 }
 
+fn why_no_default(entry: &Entry) -> Option<&'static str> {
+    entry.question.default.as_ref()?;
+    match entry.default {
+        _ if !entry.has_usable_default() => {
+            Some("a default does not replace the answer that a person gave")
+        }
+        DefaultState::Barred(bar) => Some(match bar {
+            Bar::Contradicted => "the default is not taken because something else was typed",
+            Bar::Agent => "a default of yes is not taken for a coding agent",
+            Bar::Unheard => {
+                "the default of yes is not taken, since the question or a reply may have been lost"
+            }
+            Bar::Silent => "the default is not taken, since the link may only have stalled",
+        }),
+        DefaultState::NotValidated | DefaultState::Valid(_) => None,
+    }
+}
+
 fn ways_to_answer(question: &Question, caller: Caller) -> String {
     let example = example(question);
     let default = match caller {
@@ -290,7 +302,7 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
         Caller::Command => Some(format!("--default {example}")),
         Caller::Form => Some(r#"a "default""#.to_owned()),
-        Caller::Step | Caller::Adapter => None,
+        Caller::Step | Caller::Pause | Caller::Adapter => None,
     };
     let supplied = match (question.variable(), caller) {
         (Some(variable), Caller::Step) => format!("{variable}=again or skip"),
@@ -299,6 +311,7 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
             "ask run --answers FILE, under its text; or take what it preselects with ask run --adopt --defaults".to_owned()
         }
         (None, Caller::Adapter) => "ask run --answers FILE, under its text".to_owned(),
+        (None, Caller::Pause) => "ask inbox".to_owned(),
         (None, Caller::Form) => "--answers FILE".to_owned(),
         (None, _) => format!("--id NAME and ASK_ANSWER_NAME={example}, or --answers FILE"),
     };

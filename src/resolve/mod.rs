@@ -32,6 +32,7 @@ pub enum Caller {
     Command,
     Form,
     Step,
+    Pause,
     /// A script that was written for another tool.
     Adapter,
 }

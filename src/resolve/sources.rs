@@ -1,7 +1,7 @@
 //! Gathers what the sources hold for a question, and carries out the decision.
 
-use super::decision::{Decision, Reason, SavedState, Sources, decide};
-use super::entry::{DefaultState, StdinLine};
+use super::decision::{Audience, Decision, Reason, SavedState, Sources, decide};
+use super::entry::{Bar, DefaultState, Delivery, StdinLine};
 use super::messages::Note;
 use super::supplied::SuppliedAnswer;
 use super::{Caller, Resolved, Resolver, State, messages, saved, validate};
@@ -13,6 +13,7 @@ use crate::question::answers_file::SuppliedValue;
 use crate::question::{EnteredAt, Question, RawAnswer, Reply, Source, Value};
 use crate::resume::answers::StandIn;
 use crate::system::{notes, user};
+use crate::terminal::Absence;
 use crate::text::quoted;
 
 /// Whether looking at the sources counts the question as asked.
@@ -69,6 +70,7 @@ impl Resolver<'_> {
                 && self.entries[index].stand_in != StandIn::None
                 && question.confirm().is_some_and(|it| it.phrase.is_none()),
             audience: self.audience(index),
+            is_under_agent: matches!(self.absence, Some(Absence::Agent(_))),
             no_cache: question.local.no_cache,
             max_age: self.options.max_age,
         }
@@ -247,11 +249,28 @@ impl Resolver<'_> {
             }
         }
         let DefaultState::Valid(default) = &self.entries[index].default else { return Ok(()) };
+        if let Some(bar) = self.bar_to(index, default) {
+            self.entries[index].default = DefaultState::Barred(bar);
+            return Ok(());
+        }
         let (source, origin) = match self.absence.filter(|_| !self.has_timed_out) {
             Some(absence) => (Source::Default, format!("the default: {absence}")),
             None => (Source::Timeout, "the default: time ran out".to_owned()),
         };
         self.save(index, Resolved::new(default.clone(), source), &origin)
+    }
+
+    fn bar_to(&self, index: usize, default: &Reply) -> Option<Bar> {
+        match (self.absence, self.entries[index].delivery) {
+            (Some(Absence::Silent), _) => Some(Bar::Silent),
+            _ if !default.is_yes() => None,
+            (Some(Absence::Agent(_)), _) => Some(Bar::Agent),
+            (_, Delivery::Doubtful) => Some(Bar::Unheard),
+            (_, Delivery::NotSent) if self.audience(index) == Audience::Remote => {
+                Some(Bar::Unheard)
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn use_typed(&mut self, index: usize, reply: Reply) -> Result<()> {

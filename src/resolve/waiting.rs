@@ -2,9 +2,9 @@
 
 use super::Resolved;
 use super::Wait;
-use super::entry::DefaultState;
-use super::front_end::NtfyFrontEnd;
+use super::entry::{Bar, DefaultState, Delivery};
 use super::front_end::{self, FrontEnd, FrontEndEvent, TerminalFrontEnd, Tickets};
+use super::front_end::{NtfyFrontEnd, Outcome};
 use super::{Caller, Resolver, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::ntfy::protocol::SentAnswer;
@@ -13,7 +13,7 @@ use crate::question::Source;
 use crate::system::following::{Following, Role};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
-use crate::terminal::Tty;
+use crate::terminal::{Absence, Tty};
 
 struct FrontEnds<'a> {
     tickets: Tickets<'a>,
@@ -61,7 +61,14 @@ impl<'a> Resolver<'a> {
             tickets: Tickets::new(options, tty.is_some())?,
             terminal: tty.map(terminal).transpose()?,
         };
-        let result = self.event_loop(&mut front_ends);
+        let result = match self.event_loop(&mut front_ends) {
+            // Only a terminal that stays silent ends a wait in this way.
+            Err(error) if error.failure == Failure::Unanswered => {
+                self.absence = Some(Absence::Silent);
+                self.leave_open()
+            }
+            result => result,
+        };
 
         // For one question, the line that the prompt leaves says all that a note would.
         let is_on_screen = front_ends.terminal.as_ref().is_some_and(TerminalFrontEnd::is_on_screen);
@@ -120,12 +127,34 @@ impl<'a> Resolver<'a> {
                     }
                 }
                 FrontEndEvent::TimedOut { confirmed, contradicted } => {
-                    contradicted
-                        .into_iter()
-                        .for_each(|it| self.entries[it].default = DefaultState::Contradicted);
+                    for index in contradicted {
+                        self.entries[index].default = DefaultState::Barred(Bar::Contradicted);
+                    }
+                    self.take_last_look(front_ends)?;
                     return self.time_out(confirmed);
                 }
                 FrontEndEvent::TimedOutInQueue => return self.time_out_in_queue(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the replies that were sent in time and are still unread, and finds out which of the
+    /// other questions have certainly been delivered and ignored.
+    fn take_last_look(&mut self, front_ends: &mut FrontEnds) -> Result<()> {
+        let Some(ntfy) = &mut front_ends.ntfy else {
+            let has_tickets = front_ends.tickets.were_delivered();
+            for entry in self.entries.iter_mut().filter(|it| has_tickets && it.ticket.is_some()) {
+                entry.delivery = Delivery::Ignored;
+            }
+            return Ok(());
+        };
+        for Outcome { index, delivery, replies } in ntfy.last_look()? {
+            self.entries[index].delivery = delivery;
+            for sent in replies {
+                if self.entries[index].is_open() {
+                    let _ = self.use_sent(index, &sent)?;
+                }
             }
         }
         Ok(())

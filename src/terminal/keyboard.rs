@@ -5,13 +5,19 @@ use std::time::{Duration, Instant};
 use super::Tty;
 use crate::error::Result;
 use crate::keys::{Key, KeyQueue, LineHandling};
+use crate::system::streams;
 
 /// The end of a paste is read byte by byte, so as to leave what was typed after it.
 const PASTE_MARGIN: usize = 256;
+const ATTRIBUTES_QUERY: &str = "\x1b[c";
+/// A prompt that ends this soon after its query waits for the reply, which the shell must not get.
+const REPLY_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Keyboard {
     pub queue: KeyQueue,
+    /// When the query was sent whose reply is still to come.
+    queried: Option<Instant>,
 }
 
 impl Keyboard {
@@ -23,8 +29,23 @@ impl Keyboard {
 
     /// Leaves the keys that were not read to whatever reads the terminal next.
     pub(super) fn finish(&mut self, tty: &Tty) {
+        while let Some(queried) = self.queried
+            && (queried.elapsed() < REPLY_WAIT || tty.unread_bytes() > 0)
+        {
+            streams::is_readable_within(tty, REPLY_WAIT.saturating_sub(queried.elapsed()));
+            if self.read(tty, LineHandling::Separate).is_err() {
+                break;
+            }
+        }
+        self.queried = None;
         tty.tidy_typed_ahead(self.queue.is_after_return());
         self.queue = KeyQueue::default();
+    }
+
+    /// Asks the terminal for its attributes. The reply is read like a key, and means nothing.
+    pub(super) fn query(&mut self, tty: &Tty) -> Result<()> {
+        self.queried = Some(Instant::now());
+        tty.write(ATTRIBUTES_QUERY)
     }
 
     /// Reads what has been typed. If lines are handled separately, it stops after a key that may
@@ -46,6 +67,9 @@ impl Keyboard {
             }
             unread -= size;
         }
+        if self.queue.has_attributes_reply() {
+            self.queried = None;
+        }
         self.queue.end_read(tty.unread_bytes() > 0, Instant::now());
         Ok(())
     }
@@ -63,6 +87,13 @@ impl Keyboard {
         }
         self.queue.forget_all();
         Ok(())
+    }
+
+    /// Discards what was typed ahead if it starts with an Enter that has no text before it. The
+    /// lines after that go too, since each would now answer the wrong question.
+    pub fn drop_bare_enter(&mut self, tty: &Tty) -> Result<()> {
+        self.read(tty, LineHandling::Separate)?;
+        if self.queue.submits_without_text() { self.drop_typed_ahead(tty) } else { Ok(()) }
     }
 
     pub fn next_key(&mut self, lines: LineHandling) -> Option<Key> {

@@ -1,9 +1,10 @@
 //! A prompt's use of the terminal: waiting for it, holding it, and giving it back.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::roll_call::{Duty, RollCall};
 use super::toast::Toast;
-use super::{Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock};
+use super::{Absence, Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::style::Line;
@@ -41,6 +42,7 @@ pub struct TerminalLease {
     screen: Option<Screen>,
     lock: Option<TtyLock>,
     status: Status,
+    roll_call: RollCall,
     was_ever_held: bool,
     has_explained_background: bool,
     parent: i32,
@@ -50,7 +52,9 @@ pub struct TerminalLease {
 
 impl TerminalLease {
     pub fn new(tty: Tty, canvas: Canvas) -> Self {
+        let may_hang = tty.may_be_unattended && tty.deadline.is_none() && canvas != Canvas::Plain;
         Self {
+            roll_call: if may_hang { RollCall::Pending } else { RollCall::Unneeded },
             tty,
             canvas,
             keyboard: Keyboard::default(),
@@ -97,7 +101,20 @@ impl TerminalLease {
             Painter::new(self.canvas, self.tty.known_size(), environment::terminal_rewraps());
         self.screen = Some(Screen { painter, raw, _hold });
         (self.status, self.was_ever_held) = (Status::Held, true);
+        self.roll_call.restart(Instant::now());
         Ok(true)
+    }
+
+    /// Fails if the terminal has been silent for too long. Call this after reading its keys.
+    pub fn check_attendance(&mut self) -> Result<()> {
+        if self.keyboard.queue.last_byte_time().is_some() {
+            self.roll_call = RollCall::Unneeded;
+        }
+        match self.roll_call.duty(Instant::now()) {
+            Some(Duty::SendQuery) => self.keyboard.query(&self.tty),
+            Some(Duty::GiveUp) => Err(Absence::Silent.error()),
+            None => Ok(()),
+        }
     }
 
     fn wait_in_background(&mut self) -> Result<()> {
@@ -122,7 +139,12 @@ impl TerminalLease {
             Status::Released => wakeups.after(Duration::ZERO),
             Status::InBackground => wakeups.after(BACKGROUND_INTERVAL),
             Status::Queued => wakeups.after(QUEUE_INTERVAL),
-            Status::Held => self.mailbox().into_iter().for_each(|it| wakeups.when_readable(it)),
+            Status::Held => {
+                wakeups.at(self.roll_call.next_moment());
+                if let Some(mailbox) = self.mailbox() {
+                    wakeups.when_readable(mailbox);
+                }
+            }
         }
     }
 

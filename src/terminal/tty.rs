@@ -22,6 +22,8 @@ pub struct Tty {
     file: File,
     /// After this moment, a write to a stalled terminal fails.
     pub deadline: Option<Instant>,
+    /// A person is only assumed to be at it, so a prompt must not wait without a sign of life.
+    pub may_be_unattended: bool,
 }
 
 impl Tty {
@@ -29,13 +31,13 @@ impl Tty {
         let mut options = File::options();
         let file =
             options.read(true).write(true).custom_flags(libc::O_NONBLOCK).open("/dev/tty")?;
-        Ok(Self { file, deadline: None })
+        Ok(Self { file, deadline: None, may_be_unattended: false })
     }
 
     /// Returns a second handle for restoring the terminal, which never waits for a stalled one.
     pub(super) fn clone_for_restoring(&self) -> Result<Self> {
         let file = self.file.try_clone().or_failed("use the terminal")?;
-        Ok(Self { file, deadline: Some(Instant::now()) })
+        Ok(Self { file, deadline: Some(Instant::now()), may_be_unattended: false })
     }
 
     pub fn id(&self) -> TerminalId {

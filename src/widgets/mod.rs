@@ -65,12 +65,21 @@ pub struct View<'a> {
 /// How a widget wants its keys to be read at the moment.
 #[derive(Clone, Copy, Default)]
 pub struct InputRules {
-    /// Keys that were typed before the widget appeared are meant for it.
-    pub takes_typed_ahead: bool,
+    pub typed_ahead: TypedAhead,
     pub lines: LineHandling,
     /// After this long without a key, the widget is sent [`Message::Paused`].
     pub pause: Option<Duration>,
     pub secret: Option<SecretProgress>,
+}
+
+/// What becomes of the keys that were typed before a widget appeared.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum TypedAhead {
+    #[default]
+    Dropped,
+    Taken,
+    /// Enter alone would give an answer that nobody has seen.
+    TakenIfText,
 }
 
 /// How far the person has come with a secret.

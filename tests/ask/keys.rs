@@ -93,7 +93,7 @@ fn cr_lf_is_one_enter_and_two_enters_are_two() {
     let calls = "ask input Q?; ask input Next? -d default";
     let mut terminal = sh.prompt(calls, "Q?");
     sh.ends(terminal.send("a\r\n").see("Next?").send("b\r\n"), 0, "a\nb\n");
-    sh.ends(sh.prompt(calls, "Q?").send("a\r\r"), 0, "a\ndefault\n");
+    sh.ends(sh.prompt("ask input Q?; ask input Next?", "Q?").send("a\r\r"), 0, "a\n\n");
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod limits;
 mod look;
 mod loops;
 mod no_wrong_yes;
+mod nobody_there;
 mod ntfy;
 mod oracle;
 mod parsers;

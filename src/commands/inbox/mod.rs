@@ -14,7 +14,7 @@ use crate::question::{Question, Reply};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
-use crate::terminal::Tty;
+use crate::terminal::{Headless, Tty};
 
 const INSTEAD: &str =
     "ask pending lists the open questions, and ask answer TICKET VALUE answers one";
@@ -66,7 +66,12 @@ struct Inbox {
 pub fn run(InboxArgs { url, once, by }: InboxArgs) -> Result<Exit> {
     let invocation = Invocation::read()?;
     let topic = url.as_deref().map(crate::ntfy::Topic::parse).transpose()?;
-    let tty = invocation.find_person(INSTEAD)?;
+    // A person may well open the inbox in a pane that has inherited an agent's variables.
+    let headless = match invocation.headless()? {
+        Headless::Detect => Headless::DetectDespiteAgent,
+        chosen => chosen,
+    };
+    let tty = invocation::require_person(headless, INSTEAD)?;
     let source: Box<dyn QuestionSource> = match topic {
         Some(topic) => Box::new(ntfy::TopicSource::start(topic, once)?),
         None => Box::new(local::FolderSource::new(invocation.store()?)),

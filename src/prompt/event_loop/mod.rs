@@ -18,7 +18,7 @@ use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::terminal::{Canvas, Painter, TerminalLease, Tty};
-use crate::widgets::{Message, View, Widget};
+use crate::widgets::{Message, TypedAhead, View, Widget};
 
 /// Keys typed during a short validation stay unread, for whichever prompt comes next. During a
 /// longer one they are read, so that Esc works.
@@ -120,14 +120,21 @@ impl Prompt {
             return Ok(None);
         }
         // A helper's result may end the question, and the unread keys are then for the next one.
-        let may_read =
+        let mut may_read =
             self.reading_resumes().is_none() && result.is_none() && self.discard.is_none();
         let lease = &mut self.lease;
-        if lease.try_take()? && !widget.input_rules().takes_typed_ahead {
-            lease.keyboard.drop_typed_ahead(&lease.tty)?;
+        if lease.try_take()? {
+            match widget.input_rules().typed_ahead {
+                TypedAhead::Dropped => lease.keyboard.drop_typed_ahead(&lease.tty)?,
+                TypedAhead::TakenIfText => lease.keyboard.drop_bare_enter(&lease.tty)?,
+                TypedAhead::Taken => {}
+            }
+            // The line that has just been read may end the question.
+            may_read &= !lease.keyboard.queue.has_keys();
         }
         if lease.is_held() && may_read {
             lease.keyboard.read(&lease.tty, widget.input_rules().lines)?;
+            lease.check_attendance()?;
         }
         let event = self.feed(widget, result)?;
         if event.is_none() {

@@ -5,7 +5,7 @@ mod ntfy;
 mod terminal;
 mod tickets;
 
-pub use ntfy::NtfyFrontEnd;
+pub use ntfy::{NtfyFrontEnd, Outcome};
 pub use terminal::{TerminalFrontEnd, ask_person};
 pub use tickets::{Tickets, find_remote_answer};
 

@@ -6,10 +6,14 @@ use std::time::{Duration, Instant};
 use super::{FrontEnd, FrontEndEvent};
 use crate::environment;
 use crate::error::{Error, Failure, Result};
-use crate::ntfy::protocol::{Description, SentAnswer};
-use crate::ntfy::{Announcement, Backlog, Client, News, Publisher, Subscription, Topic};
+use crate::ntfy::protocol::{Description, Received, SentAnswer};
+use crate::ntfy::{
+    Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, fetch,
+};
 use crate::question::{Digest, Kind, Source};
+use crate::resolve::entry::Delivery;
 use crate::resolve::{Entry, ResolveOptions};
+use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{self, notes, user};
 
@@ -17,6 +21,8 @@ use crate::system::{self, notes, user};
 const IDLE_TIME: Duration = Duration::from_secs(60);
 /// How long the script is held up, at most, for the message that says how a question was settled.
 const LAST_MESSAGE_WAIT: Duration = Duration::from_secs(1);
+/// How long the script is held up, at most, for the last look at the replies.
+const LAST_LOOK_WAIT: Duration = Duration::from_secs(3);
 /// Wrong replies must not use up the rate limit, so only this many get an explanation.
 const MOST_REJECTIONS: usize = 10;
 
@@ -26,7 +32,17 @@ struct Published {
     rejections: usize,
 }
 
+/// What has become of a published question whose time has run out.
+pub struct Outcome {
+    pub index: usize,
+    pub delivery: Delivery,
+    /// The replies that were sent in time.
+    pub replies: Vec<SentAnswer>,
+}
+
 struct Connection {
+    client: Client,
+    started: Instant,
     publisher: Publisher,
     replies: Subscription,
 }
@@ -98,6 +114,41 @@ impl<'a> NtfyFrontEnd<'a> {
         }
     }
 
+    /// Asks the server for the replies once more, since the stream may have stalled unnoticed.
+    pub fn last_look(&self) -> Result<Vec<Outcome>> {
+        let Some(connection) = self.connection.as_ref().filter(|_| self.due.is_some()) else {
+            return Ok(Vec::new());
+        };
+        let received = |it: &Published| connection.publisher.receipt(it.announcement.code);
+        let delivered: Vec<_> =
+            self.published.iter().filter_map(|it| Some((it, received(it)?))).collect();
+        if delivered.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (client, topic, since) =
+            (connection.client.clone(), self.topic.reply_name(), connection.started);
+        let limits = WaitLimits::starting_now(Some(LAST_LOOK_WAIT), None);
+        let messages = match limits.run("the replies", move || fetch(&client, &topic, since)) {
+            Err(error) if error.failure == Failure::Timeout => None,
+            messages => messages?,
+        };
+        let deadline = self.options.wait_limits.deadline.unwrap_or_else(Instant::now);
+        let outcome = |(published, receipt): (&Published, Receipt)| {
+            let parse = |it: &Received| Some((it.time, SentAnswer::parse(&it.message)?));
+            let mut replies: Vec<_> = messages.iter().flatten().filter_map(parse).collect();
+            replies.retain(|(_, sent)| sent.code == published.announcement.code);
+            // Whoever has sent a late or invalid reply may well have meant no.
+            let is_ignored = messages.is_some() && replies.is_empty();
+            replies.retain(|(time, _)| *time <= receipt.server_time_at(deadline));
+            Outcome {
+                index: published.index,
+                delivery: if is_ignored { Delivery::Ignored } else { Delivery::Doubtful },
+                replies: replies.into_iter().map(|(_, sent)| sent).collect(),
+            }
+        };
+        Ok(delivered.into_iter().map(outcome).collect())
+    }
+
     fn publish_new(&mut self, entries: &[Entry]) -> Result<()> {
         for (index, entry) in entries.iter().enumerate() {
             let is_wanted = entry.is_open()
@@ -141,7 +192,8 @@ impl<'a> NtfyFrontEnd<'a> {
                     self.topic.reply_name(),
                     Backlog::Unwanted,
                 )?;
-                Connection { publisher: Publisher::start(client)?, replies }
+                let publisher = Publisher::start(client.clone())?;
+                Connection { client, started: Instant::now(), publisher, replies }
             }
         };
         Ok(self.connection.insert(connection))

@@ -29,6 +29,7 @@ pub struct Tickets<'a> {
     is_withdrawn: bool,
     next_check: Instant,
     notifiers: Vec<Notifier>,
+    has_notifier_failed: bool,
 }
 
 impl<'a> Tickets<'a> {
@@ -43,7 +44,13 @@ impl<'a> Tickets<'a> {
             is_withdrawn: false,
             next_check,
             notifiers: Vec::new(),
+            has_notifier_failed: false,
         })
+    }
+
+    /// Says whether people could know of the tickets.
+    pub fn were_delivered(&self) -> bool {
+        !(self.has_notifier_failed || report_failures(self.options, &self.notifiers, NOTIFIER_WAIT))
     }
 
     /// Closes the tickets, and opens no more.
@@ -126,7 +133,7 @@ impl FrontEnd for Tickets<'_> {
     }
 
     fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
-        report_failures(self.options, &self.notifiers, Duration::ZERO);
+        self.has_notifier_failed |= report_failures(self.options, &self.notifiers, Duration::ZERO);
         let Some(asker) = &self.asker else { return Ok(None) };
         let has_mail = asker.mailbox.as_ref().is_some_and(|mailbox| !mailbox.collect().is_empty());
         if !has_mail && Instant::now() < self.next_check {
@@ -210,14 +217,16 @@ fn notify(options: &ResolveOptions, ticket: &Open) -> Result<Option<Notifier>> {
     Ok(Some(Notifier::start(command, &entry)))
 }
 
-/// Warns of the notifiers that have failed by the end of the wait, and notes that in the log.
-fn report_failures(options: &ResolveOptions, notifiers: &[Notifier], wait: Duration) {
+/// Warns of the notifiers that have failed by the end of the wait, notes that in the log, and says
+/// whether there were any.
+fn report_failures(options: &ResolveOptions, notifiers: &[Notifier], wait: Duration) -> bool {
     let until = Instant::now() + wait;
-    for text in notifiers.iter().filter_map(|notifier| notifier.failure(until)) {
-        notes::warn(&text);
-        let _ = options
-            .attempt
-            .as_ref()
-            .map(|attempt| attempt.record(Event::Note { text }, Durability::Buffered));
+    let failures: Vec<_> = notifiers.iter().filter_map(|it| it.failure(until)).collect();
+    for text in &failures {
+        notes::warn(text);
+        if let Some(attempt) = &options.attempt {
+            let _ = attempt.record(Event::Note { text: text.clone() }, Durability::Buffered);
+        }
     }
+    !failures.is_empty()
 }

@@ -8,7 +8,7 @@ use crate::style::{Line, Size, Theme};
 use crate::text;
 use crate::widgets::TrailingKeys;
 use crate::widgets::text_field::{Edit, FieldOptions, TextField};
-use crate::widgets::{Edited, InputRules, Message, SecretProgress, SecretRest};
+use crate::widgets::{Edited, InputRules, Message, SecretProgress, SecretRest, TypedAhead};
 
 const MOST_ROWS: usize = 12;
 
@@ -199,9 +199,15 @@ impl Control for InputControl<'_> {
         };
         let has_begun = !self.field.is_empty() || self.first.is_some();
         InputRules {
-            // In an adopted script, an input may well be a `[Y/n]`.
-            takes_typed_ahead: matches!(self.input.mode, InputMode::Line | InputMode::Multiline)
-                && !self.question.can_approve(),
+            typed_ahead: match self.input.mode {
+                // In an adopted script, an input may well be a `[Y/n]`.
+                _ if self.question.can_approve() => TypedAhead::Dropped,
+                InputMode::Line | InputMode::Multiline if self.draft().is_some() => {
+                    TypedAhead::TakenIfText
+                }
+                InputMode::Line | InputMode::Multiline => TypedAhead::Taken,
+                _ => TypedAhead::Dropped,
+            },
             lines: match self.is_one_line_secret() {
                 true => LineHandling::RejectSeveral,
                 false => LineHandling::Separate,

@@ -12,7 +12,7 @@ use super::control::Placement;
 use super::page::PlainPart;
 use super::text_field::TextField;
 use super::viewer::Viewer;
-use super::{Effect, InputRules, Job, Message, Response, TrailingKeys, View, Widget};
+use super::{Effect, InputRules, Job, Message, Response, TrailingKeys, TypedAhead, View, Widget};
 use crate::keys::{Key, LineHandling};
 use crate::question::{Question, Reply};
 use crate::style::Frame;
@@ -294,9 +294,9 @@ impl Widget for Panel<'_> {
             Focus::Review => InputRules::default(),
         };
         // In a form, an Enter that was typed ahead would go on to answer the next page.
-        InputRules {
-            takes_typed_ahead: rules.takes_typed_ahead && !self.placement.in_form,
-            ..rules
+        match self.placement.in_form {
+            true => InputRules { typed_ahead: TypedAhead::Dropped, ..rules },
+            false => rules,
         }
     }
 
