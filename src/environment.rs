@@ -13,6 +13,7 @@ use crate::text::{quoted, units};
 /// Holds the token of the attempt that a process is part of.
 pub const RUN: &str = "ASK_RUN";
 pub const ANSWERS: &str = "ASK_ANSWERS";
+pub const ANSWER_PREFIX: &str = "ASK_ANSWER_";
 pub const NOTIFY: &str = "ASK_NOTIFY";
 /// Is set for the commands that a prompt starts. An `ask` inside one of those would queue behind
 /// the prompt that waits for it, so it is headless.
@@ -144,6 +145,10 @@ pub fn secrets() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     })
 }
 
+pub fn value(name: &str) -> Option<&'static [u8]> {
+    get(name).map(OsStr::as_encoded_bytes)
+}
+
 /// Returns the value of a variable that a script names, if a yes depends on it.
 pub fn setting(name: &str) -> Option<&'static [u8]> {
     let value = VARIABLES.iter().find(|(key, _)| key == name)?.1.as_encoded_bytes();
@@ -161,6 +166,12 @@ fn is_secret(name: &str, value: &[u8]) -> bool {
 /// text, which is why that supplies nothing.
 pub fn supplied_answer(variable: &str) -> Option<&'static [u8]> {
     get(variable).map(OsStr::as_encoded_bytes)
+}
+
+/// Returns the names of the `ASK_ANSWER_` variables that supply something.
+pub fn answer_variables() -> impl Iterator<Item = &'static str> {
+    let names = VARIABLES.iter().filter(|(_, value)| !value.is_empty()).map(|(name, _)| name);
+    names.filter_map(|name| name.to_str()).filter(|name| name.starts_with(ANSWER_PREFIX))
 }
 
 pub fn answers_file() -> Option<&'static Path> {

@@ -18,8 +18,8 @@ use crate::steps;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::watchers::{self, Request};
-use crate::system::{files, notes};
+use crate::system::watchers::{PATIENCE, Request};
+use crate::system::{files, notes, secrets};
 use crate::text::decode;
 
 /// Reads the options of a question, and starts its clock.
@@ -63,8 +63,12 @@ fn answers_file(
     match (named, token.and_then(|token| token.answers.as_ref())) {
         (Some(path), _) => read(path).map(Some),
         (None, Some(Answers::File(path))) => read(files::path_from_bytes(path)).map(Some),
-        (None, Some(Answers::Content(content))) => {
-            AnswersFile::parse("--answers", content).map(Some)
+        (None, Some(Answers::Piped { watcher, id })) => {
+            let content = watcher.request(&Request::Fetch(id.clone()), &[], PATIENCE);
+            let content = content
+                .or_failed("get the piped answers from ask run")
+                .map_err(|error| error.hint("save the answers in a file, and name that"))?;
+            AnswersFile::parse("--answers", &content).map(Some)
         }
         (None, None) => Ok(None),
     }
@@ -85,7 +89,7 @@ pub fn ask(options: &mut ResolveOptions, questions: &[Question], caller: Caller)
     for (question, answer) in questions.iter().zip(resolution.answers.iter().flatten()) {
         if question.is_secret() {
             for secret in answer.iter().flat_map(|answer| answer.reply.value.texts()) {
-                watchers::tell_all(&Request::AddSecret, secret);
+                secrets::share(secret);
             }
         }
     }

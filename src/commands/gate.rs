@@ -11,6 +11,7 @@ use crate::process::file_text::FileText;
 use crate::process::input::Spool;
 use crate::question::{Confirm, Digest, Digester, Gate, Kind, KindName};
 use crate::system::following::{Following, Role};
+use crate::system::secrets;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::LongText;
 use crate::text::{self, units};
@@ -58,7 +59,9 @@ fn both_ends(lines: &LongText, count: u64) -> Vec<String> {
     let show_from = |start: &mut u64| {
         let line = lines.line_at(*start);
         *start += line.len() as u64;
-        let shown = text::visible(text::without_colour(without_line_end(&line)));
+        // A secret that is cut, or has a character escaped, could no longer be found.
+        let plain = text::without_colour(without_line_end(&line));
+        let shown = text::visible(secrets::known().mask_bytes(&plain));
         (!line.is_empty()).then(|| format!("| {}", text::cut(&shown, PREVIEW_COLUMNS)))
     };
     let mut next = 0;

@@ -5,7 +5,6 @@ use crate::cli::messages::NoteArgs;
 use crate::cli::questions::Common;
 use crate::error::{Exit, Failure, Result};
 use crate::journal::Durability;
-use crate::journal::record::Event;
 use crate::question::{Digester, Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
 use crate::style::Line;
@@ -46,8 +45,7 @@ pub fn run(NoteArgs { text, title, level, pause, timeout }: NoteArgs) -> Result<
 fn log_pause(message: &str, is_waited_for: bool, options: &ResolveOptions) {
     let Some(attempt) = &options.attempt else { return };
     let how = if is_waited_for { "pause" } else { "pause, passed with nobody there" };
-    let note = Event::Note { text: format!("{how}: {message}") };
-    if let Err(error) = attempt.record(note, Durability::Buffered) {
+    if let Err(error) = attempt.record_note(&format!("{how}: {message}"), Durability::Buffered) {
         notes::warn(format!("the pause is not kept: {}", error.cause));
     }
 }

@@ -7,9 +7,10 @@ use serde_json::Value as Json;
 
 use crate::cli::{self, questions::Common};
 use crate::error::{Error, Result};
-use crate::question::{KindName, MASK, Question, Reply, Source, Value};
+use crate::question::{KindName, Question, Reply, Source, Value};
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
+use crate::text::secrets::MASK;
 
 #[derive(Default, Serialize)]
 pub struct JsonReport {

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::adopt::Links;
 use super::invocation::{self, Invocation};
 use super::resume::{self, Start};
-use super::run_answers::RunAnswers;
+use super::run_answers::{self, RunAnswers};
 use super::script::ScriptCall;
 use crate::cli::runs::{Outdated, RunArgs};
 use crate::environment::{self, Switch};
@@ -17,10 +17,10 @@ use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
 use crate::resume::answers::ScriptDigests;
-use crate::system::notes;
 use crate::system::streams;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
+use crate::system::{notes, watchers};
 use crate::terminal::Headless;
 use crate::text::shell_word;
 
@@ -104,9 +104,6 @@ impl Launch<'_> {
         if let Some(links) = &self.links {
             links.hand_down(&mut command);
         }
-        if let Some(answers) = &self.answers {
-            answers.hand_down(token, &mut command);
-        }
         token.takes_initial |= self.args.defaults;
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
@@ -128,19 +125,23 @@ impl Launch<'_> {
             token.watchers = None;
         }
         let mut command = self.command(&mut token);
+        if let Some(answers) = &self.answers {
+            answers.hand_down(&mut token, &mut command, watchers::around().first())?;
+        }
         command.env(environment::RUN, token.encode());
         if self.answers.is_none() && self.links.is_none() {
             return Err(self.line.exec(&mut command));
         }
         let mut supervisor = Supervisor::new()?;
         let ending = supervisor.wait(&mut self.line.spawn(&mut command)?, &mut [])?;
-        self.note_unused_answers(outer);
+        self.note_unused_answers(outer, &[]);
         Ok(ending.exit)
     }
 
-    fn note_unused_answers(&self, attempt: &Attempt) {
+    fn note_unused_answers(&self, attempt: &Attempt, variables: &[&str]) {
+        let keys = self.answers.as_ref().map_or(&[][..], RunAnswers::keys);
         // A journal that cannot be read is reported when the attempt ends.
-        let _ = self.answers.as_ref().map(|answers| answers.note_unused(attempt));
+        let _ = run_answers::note_unused(attempt, keys, variables);
     }
 
     fn supervise(
@@ -160,6 +161,9 @@ impl Launch<'_> {
             WatchOptions { notices_keys: !self.args.no_capture, ..WatchOptions::default() };
         let watch = Watch::start(&mut command, streams, options)?;
         token.add_watcher(watch.watcher(), false);
+        if let Some(answers) = &self.answers {
+            answers.hand_down(&mut token, &mut command, watch.watcher())?;
+        }
         command.env(environment::RUN, token.encode());
         let mut control = RunControl::open(watch.watcher());
         let child = self.line.spawn(&mut command);
@@ -169,7 +173,7 @@ impl Launch<'_> {
         let stopped = control.finish();
         let watched = watch.finish()?;
         let exit = stopped.unwrap_or(ending?.exit);
-        self.note_unused_answers(attempt);
+        self.note_unused_answers(attempt, &Vec::from_iter(environment::answer_variables()));
         // The script cannot know that its last output was lost, as on a full disk.
         match watched.stdout.map(|passed| passed.result) {
             Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {

@@ -1,27 +1,33 @@
-//! The answers file of `ask run`.
+//! The answers that are supplied to `ask run` as a whole.
 
-use std::collections::HashSet;
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::cli::runs::RunArgs;
 use crate::environment;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::journal::{Answers, Attempt, Counter, Token};
-use crate::limits::{KIB, Limit};
 use crate::process::input;
-use crate::question::Bytes;
-use crate::question::answers_file::AnswersFile;
+use crate::question::{self, answers_file::AnswersFile};
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{files, notes};
-use crate::text::quoted;
+use crate::system::watchers::{PATIENCE, Request, Watcher};
+use crate::system::{notes, unique_id};
+use crate::text::{quoted, same_but_for_case};
 
-/// Answers from a pipe travel in `ASK_RUN`, and Linux allows a variable 128 KiB.
-const PIPED_ANSWERS: Limit = Limit { max: 48 * KIB, name: "48 KiB" };
+/// A note lists at most this many names.
+const MOST_NAMES: usize = 10;
 
 pub struct RunAnswers {
-    answers: Answers,
+    origin: Origin,
     keys: Vec<String>,
-    is_from_variable: bool,
+}
+
+enum Origin {
+    /// The file that `--answers` names.
+    Flag(PathBuf),
+    /// The file that `ASK_ANSWERS` names.
+    Variable(PathBuf),
+    Pipe(Vec<u8>),
 }
 
 impl RunAnswers {
@@ -37,52 +43,88 @@ impl RunAnswers {
         let keys =
             AnswersFile::parse(&name, &bytes)?.entries.into_iter().map(|entry| entry.key).collect();
         // The path is resolved, since the script may `cd`, and `/dev/stdin` differs in each process.
-        let answers = match path.canonicalize().ok().filter(|path| path.is_file()) {
-            Some(path) => Answers::File(path.into_os_string().into()),
-            None => {
-                let checked =
-                    PIPED_ANSWERS.check(bytes.len(), &format!("{name}, which is a pipe,"));
-                checked.map_err(|error| error.hint("save the answers in a file, and name that"))?;
-                Answers::Content(Bytes(bytes))
-            }
+        let origin = match path.canonicalize().ok().filter(|path| path.is_file()) {
+            Some(path) if args.answers.is_some() => Origin::Flag(path),
+            Some(path) => Origin::Variable(path),
+            None => Origin::Pipe(bytes),
         };
-        Ok(Some(Self { answers, keys, is_from_variable: args.answers.is_none() }))
+        Ok(Some(Self { origin, keys }))
     }
 
-    pub fn hand_down(&self, token: &mut Token, command: &mut Command) {
-        match &self.answers {
-            Answers::File(path) if self.is_from_variable => {
-                command.env(environment::ANSWERS, files::path_from_bytes(path));
+    /// Piped answers may hold secrets, so they are given to the watcher, and not put in a variable.
+    pub fn hand_down(
+        &self,
+        token: &mut Token,
+        command: &mut Command,
+        watcher: Option<&Watcher>,
+    ) -> Result<()> {
+        token.answers = Some(match &self.origin {
+            Origin::Variable(path) => {
+                command.env(environment::ANSWERS, path);
+                return Ok(());
             }
-            answers => {
-                token.answers = Some(answers.clone());
-                command.env_remove(environment::ANSWERS);
+            Origin::Flag(path) => Answers::File(path.clone().into_os_string().into()),
+            Origin::Pipe(content) => {
+                let id = unique_id()?;
+                let keeps = |it: &&Watcher| {
+                    it.request(&Request::Keep(id.clone()), content, PATIENCE).is_ok()
+                };
+                let watcher = watcher.filter(keeps).cloned().ok_or_else(|| {
+                    Error::failed("no socket could be opened to hand the piped answers on")
+                        .hint("save the answers in a file, and name that")
+                })?;
+                Answers::Piped { watcher, id }
             }
-        }
-    }
-
-    /// Names the entries that no question has used. A mistyped id would otherwise go unnoticed, and
-    /// its question would take the default.
-    pub fn note_unused(&self, attempt: &Attempt) -> Result<()> {
-        let Some(mut locked) = attempt.lock(WaitLimits::default())? else { return Ok(()) };
-        let history = locked.journal.history()?;
-        let mut inside_skipped_steps = HashSet::new();
-        for asked in history.records().filter_map(|record| record.asked()) {
-            for &step in &asked.within {
-                if locked.has_skipped(step)? {
-                    inside_skipped_steps.extend([asked.name(), &asked.question]);
-                }
-            }
-        }
-        let is_unused = |key: &&String| {
-            locked.state.count(Counter::Matched(key)).is_ok_and(|times| times == 0)
-                && !inside_skipped_steps.contains(key.as_str())
-        };
-        let unused: Vec<_> = self.keys.iter().filter(is_unused).map(quoted).collect();
-        drop(locked);
-        if !unused.is_empty() {
-            notes::note(format!("no question used these answers: {}", unused.join(", ")));
-        }
+        });
+        command.env_remove(environment::ANSWERS);
         Ok(())
+    }
+
+    pub fn keys(&self) -> &[String] {
+        &self.keys
+    }
+}
+
+/// Names the keys of an answers file and the variables that no question has used. A mistyped id would
+/// otherwise go unnoticed, and its question would take the default.
+pub fn note_unused(attempt: &Attempt, keys: &[String], variables: &[&str]) -> Result<()> {
+    let (mut keys, mut variables) = (keys.to_vec(), variables.to_vec());
+    if keys.is_empty() && variables.is_empty() {
+        return Ok(());
+    }
+    let Some(mut locked) = attempt.lock(WaitLimits::default())? else { return Ok(()) };
+    let is_unused = |name: &str| locked.state.count(Counter::Matched(name)).is_ok_and(|it| it == 0);
+    keys.retain(|key| is_unused(key));
+    variables.retain(|variable| is_unused(variable));
+    if keys.is_empty() && variables.is_empty() {
+        return Ok(());
+    }
+    // The questions inside a skipped step would have used theirs.
+    for asked in locked.journal.history()?.records().filter_map(|record| record.asked()) {
+        for &step in &asked.within {
+            if locked.has_skipped(step)? {
+                keys.retain(|key| {
+                    !same_but_for_case(key, asked.name())
+                        && !same_but_for_case(key, &asked.question)
+                });
+                let own = asked.id.as_deref().map(question::variable_for);
+                variables.retain(|variable| own.as_deref() != Some(variable));
+            }
+        }
+    }
+    drop(locked);
+    variables.sort_unstable();
+    note_names("answers", keys.iter().map(quoted).collect());
+    note_names("variables", variables.into_iter().map(str::to_owned).collect());
+    Ok(())
+}
+
+fn note_names(what: &str, mut names: Vec<String>) {
+    if names.len() > MOST_NAMES {
+        let more = names.split_off(MOST_NAMES).len();
+        names.push(format!("and {more} more"));
+    }
+    if !names.is_empty() {
+        notes::note(format!("no question used these {what}: {}", names.join(", ")));
     }
 }

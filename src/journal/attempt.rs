@@ -6,7 +6,7 @@ use super::record::{Event, Record, StepEnd, StepStart};
 use super::{Durability, LockedAttempt, Run, Token};
 use crate::error::{Error, Result};
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{notes, processes};
+use crate::system::{notes, processes, secrets};
 
 /// The start of the name of an attempt's folder.
 pub(super) const FOLDER_PREFIX: &str = "attempt-";
@@ -67,6 +67,11 @@ impl Attempt {
     /// Appends a record to the journal, even if the attempt has ended.
     pub fn record(&self, event: Event, durability: Durability) -> Result<()> {
         self.run.lock_existing()?.append(&Record::now(event), durability)
+    }
+
+    /// Adds a line to the log.
+    pub fn record_note(&self, text: &str, durability: Durability) -> Result<()> {
+        self.record(Event::Note { text: secrets::mask(text) }, durability)
     }
 
     pub fn record_step_start(&self, step: &StepStart) -> Result<()> {

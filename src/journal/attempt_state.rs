@@ -23,7 +23,7 @@ pub enum Counter<'a> {
     StepUses(&'a str),
     /// The most steps with keys and this name that an attempt in format 2 has had.
     PositionalUses(&'a str),
-    /// How many questions have matched this entry of an answers file.
+    /// How many questions have matched this entry of an answers file, or this variable.
     Matched(&'a str),
     /// How many steps in a row have failed, inside the try with this id or outside any.
     Failures(Option<&'a str>),

@@ -352,12 +352,15 @@ pub struct OutputSize {
     pub lines: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct KeptStdout {
     /// Stdout went to a pipe or a file, so something depends on it.
     pub captured: bool,
     /// The digest of stdout, if all of it was kept.
     pub kept: Option<Digest>,
+    /// What the placeholders in it stand for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blanks: Vec<super::output::Blank>,
 }
 
 impl Record {

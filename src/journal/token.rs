@@ -71,8 +71,11 @@ pub enum StepChoice {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Answers {
     File(Bytes),
-    /// The content of a pipe, which only one question could read.
-    Content(Bytes),
+    /// The content of a pipe, which only one question could read, is held by a watcher.
+    Piped {
+        watcher: Watcher,
+        id: String,
+    },
 }
 
 impl Token {

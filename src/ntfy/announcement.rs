@@ -77,8 +77,7 @@ impl Announcement {
     }
 
     fn masked(&self, text: &str) -> String {
-        self.token
-            .map_or_else(|| text.to_owned(), |token| text.replace(token, crate::question::MASK))
+        self.token.map_or_else(|| text.to_owned(), |token| text.replace(token, text::secrets::MASK))
     }
 
     /// Removes colour, and makes control characters visible.

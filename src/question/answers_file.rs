@@ -1,8 +1,9 @@
 //! The file of `--answers`: a JSON object from a question's id, or its text, to a value.
 
+use super::RawAnswer;
 use super::json::{Document, Node};
-use super::{Question, RawAnswer};
 use crate::error::{Error, Result};
+use crate::text::{quoted, same_but_for_case};
 
 const SHAPE: &str = r#"an object of answers, such as {"env": "staging"}"#;
 
@@ -32,6 +33,13 @@ enum Values {
     },
 }
 
+impl Values {
+    fn offset(&self) -> usize {
+        let (Self::Always(Located { offset, .. }) | Self::Each { offset, .. }) = self;
+        *offset
+    }
+}
+
 struct Located {
     /// This is `None` for null, which supplies nothing.
     value: Option<SuppliedValue>,
@@ -46,10 +54,34 @@ impl AnswersFile {
         Ok(Self { entries: entries.collect::<Result<_>>()?, document })
     }
 
-    /// Returns the entry under the question's id, or else the one under its text.
-    pub fn entry_for(&self, question: &Question) -> Option<&FileEntry> {
-        let under = |key: &str| self.entries.iter().find(|entry| entry.key == key);
-        question.id.as_deref().and_then(under).or_else(|| under(&question.text))
+    /// Returns the entry under the first of a question's names that has one. Failing that, the
+    /// letter case may differ, unless `is_taken` says that the key is another question's name.
+    pub fn entry_for(
+        &self,
+        names: &[String],
+        is_taken: impl Fn(&str) -> bool,
+    ) -> Result<Option<&FileEntry>> {
+        let exact = |name: &String| self.entries.iter().find(|entry| entry.key == *name);
+        if let Some(entry) = names.iter().find_map(exact) {
+            return Ok(Some(entry));
+        }
+        for name in names {
+            let fits =
+                |entry: &&FileEntry| same_but_for_case(&entry.key, name) && !is_taken(&entry.key);
+            match self.entries.iter().filter(fits).collect::<Vec<_>>()[..] {
+                [] => {}
+                [only] => return Ok(Some(only)),
+                [one, other, ..] => {
+                    let (one_key, other_key) = (quoted(&one.key), quoted(&other.key));
+                    let cause =
+                        format!("both {one_key} and {other_key} could answer {}", quoted(name));
+                    return Err(Error::invalid(cause)
+                        .at(self.document.location(other.values.offset()))
+                        .hint("write the key in the question's letter case"));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Returns the value for the `turn`-th question that matches the entry, counted from 1, and its

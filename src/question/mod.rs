@@ -38,9 +38,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::text::long_text::LongText;
-
-/// Stands in for a secret wherever an answer is shown.
-pub const MASK: &str = "********";
+use crate::text::secrets::MASK;
 
 /// The result of validating an answer. The error is the reason for rejecting it.
 pub type Verdict<T = ()> = Result<T, String>;
@@ -100,6 +98,16 @@ pub struct Condition {
     /// The index of an earlier question in the form.
     pub question: usize,
     pub any_of: Vec<Bytes>,
+    /// The form has values for that question which differ only in letter case.
+    pub heeds_case: bool,
+}
+
+impl Condition {
+    fn holds_for(&self, value: &Value) -> bool {
+        let is_wanted =
+            |text: &Bytes| self.any_of.iter().any(|wanted| text.is_case_variant_of(wanted));
+        value.is_any_of(&self.any_of) || !self.heeds_case && value.texts().iter().any(is_wanted)
+    }
 }
 
 /// How far a question of a form has come, as the conditions of later questions see it.
@@ -108,6 +116,12 @@ pub enum Progress<'a> {
     Answered(&'a Value),
     Skipped,
     Undecided,
+}
+
+/// Returns the name of the `ASK_ANSWER_` variable for an id.
+pub fn variable_for(id: &str) -> String {
+    let letter = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
+    "ASK_ANSWER_".chars().chain(id.chars().map(letter)).collect()
 }
 
 impl Question {
@@ -235,8 +249,7 @@ impl Question {
 
     /// Returns the name of its `ASK_ANSWER_` variable, if it has an id.
     pub fn variable(&self) -> Option<String> {
-        let letter = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
-        Some("ASK_ANSWER_".chars().chain(self.id.as_ref()?.chars().map(letter)).collect())
+        self.id.as_deref().map(variable_for)
     }
 
     /// Returns the digest under which its answers are saved. `scope` stands for the run, and the
@@ -266,7 +279,7 @@ impl Question {
         let mut applies = Some(true);
         for condition in &self.local.when {
             match progress(condition.question) {
-                Progress::Answered(value) if value.is_any_of(&condition.any_of) => {}
+                Progress::Answered(value) if condition.holds_for(value) => {}
                 Progress::Answered(_) | Progress::Skipped => return Some(false),
                 Progress::Undecided => applies = None,
             }

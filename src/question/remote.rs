@@ -1,16 +1,47 @@
 //! A question as it is asked elsewhere: by `ask answer`, from what the journal has stored of it.
 
+use std::sync::Arc;
+
 use super::{Bytes, Input, InputMode, Kind, Loading, Question, RawAnswer, Reply, Value, Verdict};
 use super::{Choices, Chunk};
 use super::{Confirm, EnteredAt};
 use crate::limits;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::shorten_middle;
+use crate::text::secrets::Secrets;
 
 impl Question {
     /// Returns the question as it is stored. A very long detail loses its middle.
-    pub fn for_storage(&self) -> Self {
-        self.shortened_to(limits::TEXT.max as usize)
+    pub fn for_storage(&self, secrets: &Secrets) -> Self {
+        self.masked(secrets).shortened_to(limits::TEXT.max as usize)
+    }
+
+    /// Returns the question as it may leave this process. What can become an answer must not be
+    /// altered, so the choices stay, and a default or a first text that holds a secret is left out.
+    pub fn masked(&self, secrets: &Secrets) -> Self {
+        let mut masked = self.clone();
+        let mut texts = vec![&mut masked.text];
+        texts.extend(masked.id.iter_mut().chain(&mut masked.header));
+        texts.extend(
+            masked.detail.iter_mut().filter(|it| secrets.are_in(it.as_bytes())).map(Arc::make_mut),
+        );
+        match &mut masked.kind {
+            Kind::Confirm(confirm) => {
+                texts.extend(confirm.gate.iter_mut().flat_map(|it| &mut it.preview))
+            }
+            Kind::Select(select) => texts.extend(&mut select.preview_texts),
+            Kind::Input(input) => {
+                input.initial.take_if(|initial| secrets.are_in(initial.as_bytes()));
+                texts.extend(&mut input.placeholder);
+            }
+        }
+        for text in texts {
+            *text = secrets.mask(text);
+        }
+        if self.confirm().is_none() && self.default_values().iter().any(|it| secrets.are_in(it)) {
+            masked.default = None;
+        }
+        masked
     }
 
     /// Returns the question with a detail of at most this many bytes.

@@ -16,6 +16,12 @@ use crate::text::{self, units};
 pub struct Bytes(pub Vec<u8>);
 
 impl Bytes {
+    /// Says whether the two differ, and only in letter case.
+    pub fn is_case_variant_of(&self, other: &[u8]) -> bool {
+        let texts = str::from_utf8(self).ok().zip(str::from_utf8(other).ok());
+        texts.is_some_and(|(one, other)| one != other && crate::text::same_but_for_case(one, other))
+    }
+
     pub fn lossy(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(self)
     }

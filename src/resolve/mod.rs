@@ -91,11 +91,13 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
 
 /// Says whether a variable or the answers file would answer this question.
 pub fn is_supplied(options: &ResolveOptions, question: &Question) -> Result<bool> {
-    let turn = match options.supplied.file_key(question).zip(options.lock()?) {
-        Some((key, locked)) => Some(locked.state.count(Counter::Matched(key))? + 1),
+    let locked = options.lock()?;
+    let entry = options.supplied.file_entry(question, &[], locked.as_ref())?;
+    let turn = match entry.zip(locked) {
+        Some((entry, locked)) => Some(locked.state.count(Counter::Matched(&entry.key))? + 1),
         None => None,
     };
-    Ok(options.supplied.find(question, turn, None)?.is_some())
+    Ok(options.supplied.find(question, entry, turn, None)?.is_some())
 }
 
 /// Notes that a question or a form of this name has failed before it could even be asked. The

@@ -5,11 +5,12 @@ use super::entry::{Bar, DefaultState, Delivery, StdinLine};
 use super::messages::Note;
 use super::supplied::SuppliedAnswer;
 use super::{Caller, Resolved, Resolver, State, messages, saved, validate};
+use crate::environment;
 use crate::error::{Error, Failure, Result};
 use crate::journal::Counter;
 use crate::journal::record::{Answer, Asked};
 use crate::process::input;
-use crate::question::answers_file::SuppliedValue;
+use crate::question::answers_file::{FileEntry, SuppliedValue};
 use crate::question::{EnteredAt, Question, RawAnswer, Reply, Source, Value};
 use crate::resume::answers::StandIn;
 use crate::system::{notes, user};
@@ -28,7 +29,9 @@ impl Resolver<'_> {
         self.read_stdin_line(index)?;
         let (options, question) = (self.options, &self.questions[index]);
         let (mut saved, mut file_turn) = (SavedState::Nothing, None);
-        if let Some(mut locked) = options.lock()? {
+        let locked = options.lock()?;
+        let file_entry = options.supplied.file_entry(question, self.questions, locked.as_ref())?;
+        if let Some(mut locked) = locked {
             let found = match counting {
                 Counting::Peek => locked.peek(question, &self.context)?,
                 Counting::Claim => locked.claim(question, &self.context)?,
@@ -37,11 +40,16 @@ impl Resolver<'_> {
             self.entries[index].stand_in = found.verdict.stand_in;
             saved = saved::look_up(&locked, question, found)?;
             // The entry is counted even if a variable wins, so that its `each` stays in step.
-            if let Some(key) = options.supplied.file_key(question) {
+            if let Some(FileEntry { key, .. }) = file_entry {
                 file_turn = Some(match counting {
                     Counting::Peek => locked.state.count(Counter::Matched(key))? + 1,
                     Counting::Claim => locked.state.increment(Counter::Matched(key))?,
                 });
+            }
+            if let (Some(variable), Counting::Claim) = (question.variable(), counting)
+                && environment::supplied_answer(&variable).is_some()
+            {
+                locked.state.increment(Counter::Matched(&variable))?;
             }
             let entry = &mut self.entries[index];
             if self.caller == Caller::Form && entry.draft.is_none() {
@@ -56,7 +64,7 @@ impl Resolver<'_> {
             StdinLine::Unread => None,
         };
         Ok(Sources {
-            supplied: options.supplied.find(question, file_turn, line)?,
+            supplied: options.supplied.find(question, file_entry, file_turn, line)?,
             ..self.sources_with(index, saved)
         })
     }

@@ -2,8 +2,10 @@
 
 use crate::environment;
 use crate::error::Result;
-use crate::question::answers_file::{AnswersFile, SuppliedValue};
+use crate::journal::{Counter, LockedAttempt};
+use crate::question::answers_file::{AnswersFile, FileEntry, SuppliedValue};
 use crate::question::{Bytes, Question, RawAnswer};
+use crate::system::secrets;
 
 #[derive(Default)]
 pub struct Supplied {
@@ -20,9 +22,21 @@ pub struct SuppliedAnswer {
 }
 
 impl Supplied {
-    /// Returns the key of the entry in the answers file that matches the question.
-    pub(super) fn file_key(&self, question: &Question) -> Option<&str> {
-        Some(&self.file.as_ref()?.entry_for(question)?.key)
+    /// Returns the entry of the answers file that matches a question of this call.
+    pub(super) fn file_entry(
+        &self,
+        question: &Question,
+        call: &[Question],
+        locked: Option<&LockedAttempt>,
+    ) -> Result<Option<&FileEntry>> {
+        let Some(file) = &self.file else { return Ok(None) };
+        let names = || question.id.iter().chain([&question.text]);
+        // An export has the names as they were stored.
+        let names: Vec<_> = names().cloned().chain(names().map(|it| secrets::mask(it))).collect();
+        let was_asked = |key: &str| {
+            locked.is_some_and(|it| it.state.count(Counter::Turn(key)).is_ok_and(|turns| turns > 0))
+        };
+        file.entry_for(&names, |key| call.iter().any(|other| other.name() == key) || was_asked(key))
     }
 
     /// Returns the first supplied answer there is. `turn` counts the questions that have matched the
@@ -30,6 +44,7 @@ impl Supplied {
     pub(super) fn find(
         &self,
         question: &Question,
+        entry: Option<&FileEntry>,
         turn: Option<u64>,
         line: Option<&Bytes>,
     ) -> Result<Option<SuppliedAnswer>> {
@@ -41,7 +56,7 @@ impl Supplied {
             return Ok(answer(RawAnswer::Lines(value.into()), variable));
         }
         if let Some(file) = &self.file
-            && let Some(entry) = file.entry_for(question)
+            && let Some(entry) = entry
             && let Some((value, origin)) = file.value(entry, turn)?
         {
             return Ok(Some(SuppliedAnswer { value, origin }));

@@ -3,7 +3,6 @@
 use super::Step;
 use super::one_try::TryResult;
 use crate::error::{Error, Failure, Result};
-use crate::journal::record::Event;
 use crate::journal::{Attempt, Counter, Durability};
 use crate::question::{Confirm, Kind, Question};
 use crate::resolve::front_end::ask_person;
@@ -57,9 +56,7 @@ impl<'a> FailureCount<'a> {
         let text = format!(
             "stopped after {summary}. Repeating it has not helped, so read its last error and fix the cause before you try again"
         );
-        let note = |attempt: &Attempt| {
-            attempt.record(Event::Note { text: text.clone() }, Durability::Synced)
-        };
+        let note = |attempt: &Attempt| attempt.record_note(&text, Durability::Synced);
         if let Some(Err(error)) = self.step.attempt.map(note) {
             notes::warn(error.cause);
         }

@@ -10,6 +10,7 @@ mod secret_guard;
 mod sink;
 mod spinner;
 mod stdin;
+mod withholding;
 
 pub use secret_guard::report_secret;
 
@@ -31,7 +32,7 @@ use crate::system::following::{Following, Role};
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{self, Request};
-use crate::system::{notes, unique_id};
+use crate::system::{notes, secrets, unique_id};
 use crate::terminal::StatusLine;
 use crate::text::quoted;
 use crate::text::units;
@@ -180,7 +181,7 @@ impl<'a> Step<'a> {
     fn new_try(&self, claim: Option<StepClaim>) -> Result<StepStart> {
         Ok(StepStart {
             id: unique_id()?,
-            name: self.name.to_owned(),
+            name: secrets::mask(self.name),
             slot: claim.filter(|_| self.once).map(|claim| claim.slot),
             within: self.attempt.map(|attempt| attempt.token.within()).unwrap_or_default(),
             identity: claim.map(|claim| claim.identity),
@@ -214,10 +215,11 @@ impl<'a> Step<'a> {
             exit: result.exit.code(),
             outcome: result.outcome,
             millis: started.elapsed().as_millis() as u64,
-            output: result.kept.map(|kept| kept.size),
+            output: result.kept.as_ref().map(|kept| kept.size),
             stdout: KeptStdout {
                 captured: watchers::is_captured(Stream::Stdout),
-                kept: result.kept.and_then(|kept| kept.stdout),
+                kept: result.kept.as_ref().and_then(|kept| kept.stdout),
+                blanks: result.kept.iter().flat_map(|kept| kept.blanks.clone()).collect(),
             },
             keeps: None,
         };

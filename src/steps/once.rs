@@ -1,7 +1,5 @@
 //! `--once`: skips a step that has done its work in an earlier attempt.
 
-use std::io::Read;
-
 use super::Step;
 use crate::error::{Error, Failure, Result};
 use crate::journal::record::{Answer, KeptStdout, OutputSize, Record, StepEnd, StepOutcome};
@@ -27,7 +25,7 @@ struct SavedTry<'a> {
     attempt: &'a Attempt,
     claim: StepClaim,
     record: Record,
-    stdout: Option<Box<dyn Read>>,
+    stdout: Option<output::SavedStdout>,
 }
 
 pub fn skip_if_done(step: &Step, claim: StepClaim) -> Result<OnceVerdict> {
@@ -48,8 +46,7 @@ pub fn skip_if_done(step: &Step, claim: StepClaim) -> Result<OnceVerdict> {
     drop(locked);
     let end = saved.record.step_end();
     let has_failed = end.is_some_and(|end| end.outcome == StepOutcome::Failed);
-    let stdout =
-        end.and_then(|end| output::kept_stdout(&attempt.run, end.execution(), end.stdout.kept?));
+    let stdout = end.and_then(|end| output::saved_stdout(&attempt.run, end));
     let lacks_stdout = stdout.is_none() && end.is_some_and(needs_stdout);
     let saved = SavedTry { step, attempt, claim, record: saved.record, stdout };
     let explain = |action: &str| notes::debug(|| format!("step {name}: {action}, since {reason}"));
@@ -147,7 +144,10 @@ impl SavedTry<'_> {
                 ""
             }
         ));
-        let printed = self.stdout.map_or(Ok(()), |saved| Uncounted::repeatable().copy_from(saved));
+        let printed = self.stdout.map_or(Ok(()), |saved| {
+            let mut stdout = Uncounted::repeatable();
+            saved.print(|block| stdout.write(block))
+        });
         streams::end_on_broken_pipe(printed).map(|()| OnceVerdict::Skipped)
     }
 
@@ -196,7 +196,7 @@ impl SavedTry<'_> {
         let mut end = self.skipped()?;
         if let Some(earlier) = self.record.step_end() {
             (end.keeps, end.output, end.stdout) =
-                (Some(earlier.execution().to_owned()), earlier.output, earlier.stdout);
+                (Some(earlier.execution().to_owned()), earlier.output, earlier.stdout.clone());
         }
         self.attempt.record_step_end(end)?;
         self.print_saved_stdout()

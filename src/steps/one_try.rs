@@ -11,6 +11,7 @@ use super::secret_guard::SecretGuard;
 use super::sink::OutputSink;
 use super::spinner::{HiddenOutput, Spinner};
 use super::stdin::StepInput;
+use super::withholding::Withholding;
 use super::{Step, StepDisplay};
 use crate::environment;
 use crate::error::{Context, Error, Exit, Failure, Result};
@@ -20,10 +21,11 @@ use crate::journal::{Attempt, EnclosingStep};
 use crate::process::supervisor::{Ending, Supervisor};
 use crate::process::watch::{Consumer, Counting, PassOn, Streams, Watch, WatchOptions, Watched};
 use crate::question::Digest;
-use crate::system::notes;
 use crate::system::signals::SIGINT;
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
+use crate::system::watchers::Withhold;
+use crate::system::{notes, secrets};
 
 pub struct Try<'a> {
     pub step: &'a Step<'a>,
@@ -97,6 +99,10 @@ impl Consumer for TryOutput {
         }
         self.sink.write(bytes, counting)
     }
+
+    fn withhold(&mut self, change: Withhold) {
+        self.keeping.recording().withhold(change);
+    }
 }
 
 impl Try<'_> {
@@ -106,6 +112,8 @@ impl Try<'_> {
             recording: Arc::new(self.recording(&mut command).into()),
             hidden: self.step.has_spinner().then(|| Arc::new(HiddenOutput::new())),
         };
+        let withhold = || self.run.map(|(attempt, _)| Withholding::start(attempt.token.pid));
+        let _withholding = (!self.step.record).then(withhold);
         let (ending, watched) = self.watch(command, &keeping)?;
         let ending = ending.unwrap_or_else(|mut error| {
             if error.failure == Failure::NotFound {
@@ -130,6 +138,9 @@ impl Try<'_> {
         if passed.is_err() || stdout_sink.is_none() || !outcome.is_success() {
             recording.discard_stdout();
         }
+        // What is released now may hold the output of a `--no-record` step inside this one.
+        let has_held_output = self.step.retry.is_some() || self.step.has_spinner();
+        let _withholding = (recording.has_gap && has_held_output).then(withhold);
         let passed = passed.and_then(|()| stdout_sink.map_or(Ok(()), |sink| sink.finish(disposal)));
         if let Some(hidden) = &keeping.hidden {
             hidden.finish(disposal);
@@ -244,7 +255,10 @@ impl Try<'_> {
 
     fn recording(&self, command: &mut Command) -> Recording {
         let run = self.run.filter(|_| self.step.record);
-        let recorder = run.map(|(it, _)| Recorder::create(&it.run, self.id, self.step.once));
+        let recorder = run.map(|(attempt, _)| match secrets::informed_watchers() {
+            [] => Err(io::Error::other("ask run cannot be reached, to learn the secrets to mask")),
+            _ => Recorder::create(&attempt.run, self.id, self.step.once),
+        });
         Recording::new(self.needs_output().then(|| SecretGuard::start(command)), recorder)
     }
 }

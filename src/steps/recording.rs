@@ -1,22 +1,33 @@
 //! What is remembered of a try's output: the log in the run, and the tail for the failure panel.
+//! Secrets are masked in both.
 
 use std::io;
 
 use super::secret_guard::SecretGuard;
 use crate::error::{Error, Failure};
 use crate::journal::output::{KeptOutput, Recorder};
-use crate::system::notes;
 use crate::system::streams::Stream;
+use crate::system::watchers::Withhold;
+use crate::system::{notes, secrets};
 use crate::text::quoted;
+use crate::text::secrets::{Piece, SecretSearch};
 
 /// How much of the output's end the failure panel can choose its lines from.
 const OUTPUT_TAIL: usize = 4096;
+const GAP_NOTE: &str = "ask: output is left out here, because of a step with --no-record\n";
 
 /// Both of the command's streams write to this.
 #[derive(Default)]
 pub struct Recording {
     guard: Option<SecretGuard>,
     recorder: Option<Recorder>,
+    stdout_search: SecretSearch,
+    stderr_search: SecretSearch,
+    /// How many reasons there are not to keep what arrives now.
+    withholdings: usize,
+    /// Some output was not kept for such a reason.
+    pub has_gap: bool,
+    is_in_gap: bool,
     tail: Vec<u8>,
     /// Why the log is not kept. It is reported after the command, so as not to break its lines.
     error: Option<io::Error>,
@@ -45,12 +56,56 @@ impl Recording {
         if self.discard_if_secret() {
             return false;
         }
-        if let Some(Err(error)) = self.recorder.as_mut().map(|it| it.write(stream, bytes)) {
+        if self.withholdings == 0 {
+            self.is_in_gap = false;
+            self.mask_and_keep(stream, Some(bytes));
+            return true;
+        }
+        if stream == Stream::Stdout {
+            self.discard_stdout();
+        }
+        self.has_gap = true;
+        if !std::mem::replace(&mut self.is_in_gap, true) {
+            self.keep(GAP_NOTE.as_bytes(), &[]);
+        }
+        true
+    }
+
+    pub fn withhold(&mut self, change: Withhold) {
+        match change {
+            Withhold::Start => self.withholdings += 1,
+            Withhold::End => self.withholdings = self.withholdings.saturating_sub(1),
+        }
+    }
+
+    /// Without bytes, it keeps what the search for secrets still holds back.
+    fn mask_and_keep(&mut self, stream: Stream, bytes: Option<&[u8]>) {
+        let (secrets, is_stdout) = (secrets::known(), stream == Stream::Stdout);
+        if let (Some(bytes), true) = (bytes, secrets.is_empty()) {
+            return self.keep(bytes, if is_stdout { bytes } else { &[] });
+        }
+        let (mut for_log, mut for_copy) = (Vec::new(), Vec::new());
+        let search = if is_stdout { &mut self.stdout_search } else { &mut self.stderr_search };
+        let mut copier = self.recorder.as_mut().filter(|it| is_stdout && it.copies_stdout());
+        search.advance(&secrets, bytes, |piece| {
+            for_log.extend_from_slice(piece.masked());
+            match (&mut copier, piece) {
+                (None, _) => {}
+                (Some(_), Piece::Text(text)) => for_copy.extend_from_slice(text),
+                (Some(recorder), Piece::Secret(secret)) => {
+                    for_copy.extend(recorder.placeholder(secret));
+                }
+            }
+        });
+        self.keep(&for_log, &for_copy);
+    }
+
+    fn keep(&mut self, for_log: &[u8], for_copy: &[u8]) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(|it| it.write(for_log, for_copy)) {
             (self.recorder, self.error) = (None, Some(error));
         }
-        self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(OUTPUT_TAIL)..]);
+        self.tail.extend_from_slice(&for_log[for_log.len().saturating_sub(OUTPUT_TAIL)..]);
         self.tail.drain(..self.tail.len().saturating_sub(OUTPUT_TAIL));
-        true
     }
 
     /// Deletes the copy of stdout that `--once` would print again.
@@ -59,7 +114,11 @@ impl Recording {
     }
 
     /// Returns what the run has kept, and the tail. It warns if the output could not be kept.
-    pub fn finish(self, step_name: &str) -> (Option<KeptOutput>, Vec<u8>) {
+    pub fn finish(mut self, step_name: &str) -> (Option<KeptOutput>, Vec<u8>) {
+        if !self.discard_if_secret() {
+            self.mask_and_keep(Stream::Stdout, None);
+            self.mask_and_keep(Stream::Stderr, None);
+        }
         let name = quoted(step_name);
         if self.guard.is_some_and(|guard| !guard.is_working()) {
             notes::warn(format!(

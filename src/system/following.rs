@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::files::path_from_bytes;
 use super::signals::{self, SIGTERM};
 use super::watchers::{self, Connection, PROMPT_PATIENCE, Request, Watcher};
-use super::{processes, task};
+use super::{processes, secrets, task};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub enum Role {
     /// A prompt, a wait for a remote answer, or a gate.
     Question,
     Step,
+    /// A step with another watcher in between, which passes signals on itself.
+    InnerStep,
 }
 
 /// What a watcher tells its followers.
@@ -30,6 +32,8 @@ pub enum Notice {
     /// This is the reply to [`Request::Follow`] if all is well.
     Accepted,
     Signal(i32),
+    /// These have become known while a step runs, as in `ask input --secret | ask step …`.
+    Secrets(Vec<u8>),
     /// The command has ended by itself, and its children may live on.
     Finished,
 }
@@ -65,9 +69,8 @@ impl Following {
     /// Fails with the signal if one has ended the run already.
     pub fn start(role: Role) -> Result<Self> {
         let mut following = Self::default();
-        // A step around this one passes the signal on itself.
-        let count = if role == Role::Step { 1 } else { usize::MAX };
-        for watcher in watchers::around().iter().take(count) {
+        for (depth, watcher) in watchers::around().iter().enumerate() {
+            let role = if role == Role::Step && depth > 0 { Role::InnerStep } else { role };
             let signal = match follow(watcher, role) {
                 Some((Notice::Signal(signal), _)) => Some(signal),
                 Some((_, connection)) => {
@@ -94,12 +97,19 @@ impl Following {
                 let signal = match (receive(&mut connection), role) {
                     _ if has_left.load(SeqCst) => return,
                     (Some(Notice::Accepted), _) => continue,
+                    (Some(Notice::Secrets(text)), _) => {
+                        secrets::add(&text);
+                        continue;
+                    }
                     (Some(Notice::Signal(signal)), _) => signal,
                     // The watcher was killed.
                     (None, Role::Question) => SIGTERM,
                     (None | Some(Notice::Finished), _) => return,
                 };
-                return obey(signal, role, &connection);
+                obey(signal, role, &connection);
+                if role == Role::Question {
+                    return;
+                }
             }
         })
     }
@@ -126,7 +136,7 @@ fn obey(signal: i32, role: Role, connection: &Connection) {
         Role::Question => send(signal),
         Role::Step if signals::is_ignored(signal) => _ = connection.0.shutdown(Shutdown::Both),
         Role::Step if signals::was_ever_interrupted() => {}
-        Role::Step => send(signal),
+        Role::Step | Role::InnerStep => send(signal),
     }
 }
 

@@ -9,6 +9,7 @@ pub mod locks;
 pub mod mailbox;
 pub mod notes;
 pub mod processes;
+pub mod secrets;
 pub mod signals;
 pub mod streams;
 pub mod task;

@@ -65,10 +65,20 @@ pub enum Request {
     ReleaseTerminal,
     /// Asks for notices, until the caller hangs up.
     Follow(Role),
-    /// The body is a secret answer.
-    AddSecret,
-    /// Asks for all secrets.
-    Secrets,
+    /// The body has secrets, a line each. The reply has all that the watcher knows.
+    ExchangeSecrets,
+    /// Flushes, and then has a step stop or resume recording its output.
+    Withhold(Withhold),
+    /// Holds the body in memory, under an id.
+    Keep(String),
+    /// Asks for what is held under an id.
+    Fetch(String),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Withhold {
+    Start,
+    End,
 }
 
 /// What a watcher has seen.

@@ -14,3 +14,7 @@ pub mod units;
 pub use escape::without_colour;
 pub use layout::{common_prefix, cut, fitting_length, pad, width, wrap};
 pub use safe::{lossless, quoted, shell_word, visible, visible_lines};
+
+pub fn same_but_for_case(one: &str, other: &str) -> bool {
+    one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
+}

@@ -1,82 +1,122 @@
 //! Finds secrets in a stream of text.
 
+use std::sync::Arc;
+
 use aho_corasick::{AhoCorasick, MatchKind};
 
-/// The texts that must be masked. A secret that has several lines counts as one for each line,
-/// since programs indent such text and change its line ends.
+/// Stands in for a secret wherever text is shown, stored or sent.
+pub const MASK: &str = "********";
+
+/// Returns the lines of a secret. Each is searched for by itself, since programs indent such text
+/// and change its line ends. Among several, one such as `{` tells nothing, and is left out.
+pub fn lines_of(secret: &[u8]) -> Vec<&[u8]> {
+    let mut lines: Vec<_> =
+        secret.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
+    if lines.len() > 1 {
+        lines.retain(|line| line.iter().any(|it| it.is_ascii_alphanumeric() || !it.is_ascii()));
+    }
+    lines
+}
+
+/// The lines that must be masked. It is cheap to clone.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    lines: Vec<Vec<u8>>,
+    lines: Arc<Vec<Vec<u8>>>,
     finder: Option<AhoCorasick>,
 }
 
 /// A part of a text that has been searched.
-#[derive(Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Text(&'a [u8]),
-    Secret,
+    Secret(&'a [u8]),
+}
+
+impl<'a> Piece<'a> {
+    pub fn masked(&self) -> &'a [u8] {
+        if let Self::Text(text) = self { text } else { MASK.as_bytes() }
+    }
 }
 
 impl Secrets {
-    pub fn add<'a>(&mut self, secrets: impl IntoIterator<Item = &'a [u8]>) {
+    /// Says whether any of the lines was new.
+    pub fn add<'a>(&mut self, lines: impl IntoIterator<Item = &'a [u8]>) -> bool {
         let before = self.lines.len();
-        for line in secrets.into_iter().flat_map(|secret| secret.split(|&byte| byte == b'\n')) {
-            let line = line.trim_ascii();
+        for line in lines {
             if !line.is_empty() && !self.lines.iter().any(|known| known == line) {
-                self.lines.push(line.to_vec());
+                Arc::make_mut(&mut self.lines).push(line.to_vec());
             }
         }
         if self.lines.len() > before {
             let mut builder = AhoCorasick::builder();
-            self.finder = builder.match_kind(MatchKind::LeftmostLongest).build(&self.lines).ok();
+            self.finder = builder.match_kind(MatchKind::LeftmostLongest).build(&*self.lines).ok();
         }
+        self.lines.len() > before
     }
 
-    /// Returns all secrets as one text, which [`Self::add`] takes.
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Returns all lines as one text.
     pub fn to_text(&self) -> Vec<u8> {
         self.lines.join(&b'\n')
     }
+
+    pub fn are_in(&self, text: &[u8]) -> bool {
+        self.finder.as_ref().is_some_and(|finder| finder.is_match(text))
+    }
+
+    pub fn mask_bytes(&self, text: &[u8]) -> Vec<u8> {
+        let (mut search, mut masked) = (SecretSearch::default(), Vec::new());
+        for part in [Some(text), None] {
+            search.advance(self, part, |piece| masked.extend_from_slice(piece.masked()));
+        }
+        masked
+    }
+
+    pub fn mask(&self, text: &str) -> String {
+        String::from_utf8_lossy(&self.mask_bytes(text.as_bytes())).into_owned()
+    }
+
+    /// Returns from where on the end of a text could be the start of a secret.
+    fn start_of_doubt(&self, text: &[u8]) -> usize {
+        let longest = self.finder.as_ref().map_or(0, AhoCorasick::max_pattern_len);
+        let may_start = |&at: &usize| {
+            let end = &text[at..];
+            self.lines.iter().any(|line| line.len() > end.len() && line.starts_with(end))
+        };
+        (text.len().saturating_sub(longest)..text.len()).find(may_start).unwrap_or(text.len())
+    }
 }
 
-/// Searches one stream. A secret may be split between two writes, so the end of each is held back.
+/// Searches one stream. A secret may be split between two writes, so the end of one is held back
+/// if a secret starts like it.
 #[derive(Default)]
 pub struct SecretSearch {
     held: Vec<u8>,
 }
 
 impl SecretSearch {
-    pub fn push(&mut self, secrets: &Secrets, bytes: &[u8], take: impl FnMut(Piece)) {
-        let longest = secrets.finder.as_ref().map_or(1, AhoCorasick::max_pattern_len);
-        self.search(secrets, bytes, longest - 1, take);
-    }
-
-    /// Hands on what is held back.
-    pub fn flush(&mut self, secrets: &Secrets, take: impl FnMut(Piece)) {
-        self.search(secrets, &[], 0, take);
-    }
-
-    fn search(
+    /// Searches the next bytes. Without any, it hands on what is held back.
+    pub fn advance(
         &mut self,
         secrets: &Secrets,
-        bytes: &[u8],
-        most_held: usize,
+        bytes: Option<&[u8]>,
         mut take: impl FnMut(Piece),
     ) {
         let mut joined = std::mem::take(&mut self.held);
         let text = if joined.is_empty() {
-            bytes
+            bytes.unwrap_or_default()
         } else {
-            joined.extend_from_slice(bytes);
+            joined.extend_from_slice(bytes.unwrap_or_default());
             &joined
         };
-        // No secret goes past a line end, so all up to the last one is certain.
-        let last_line = memchr::memrchr(b'\n', text).map_or(0, |end| end + 1);
-        let certain = last_line.max(text.len().saturating_sub(most_held));
+        let certain = if bytes.is_some() { secrets.start_of_doubt(text) } else { text.len() };
         let mut done = 0;
         let found = secrets.finder.iter().flat_map(|finder| finder.find_iter(text));
         for secret in found.take_while(|secret| secret.start() < certain) {
             take(Piece::Text(&text[done..secret.start()]));
-            take(Piece::Secret);
+            take(Piece::Secret(&text[secret.range()]));
             done = secret.end();
         }
         take(Piece::Text(&text[done..certain.max(done)]));
@@ -91,15 +131,15 @@ mod tests {
     fn masked(secret: &str, text: &str, write_size: usize) -> String {
         let (mut secrets, mut search, mut out) =
             (Secrets::default(), SecretSearch::default(), Vec::new());
-        secrets.add([secret.as_bytes()]);
+        secrets.add(lines_of(secret.as_bytes()));
         let mut take = |piece: Piece| match piece {
             Piece::Text(text) => out.extend_from_slice(text),
-            Piece::Secret => out.push(b'*'),
+            Piece::Secret(_) => out.push(b'*'),
         };
         for write in text.as_bytes().chunks(write_size) {
-            search.push(&secrets, write, &mut take);
+            search.advance(&secrets, Some(write), &mut take);
         }
-        search.flush(&secrets, &mut take);
+        search.advance(&secrets, None, &mut take);
         String::from_utf8(out).unwrap()
     }
 
@@ -111,6 +151,12 @@ mod tests {
                 "a **\ntulip7 *"
             );
         }
+    }
+
+    #[test]
+    fn a_line_without_a_letter_is_a_secret_only_if_it_is_all_of_it() {
+        assert_eq!(masked("{\n key\n}", "{key}", 9), "{*}");
+        assert_eq!(masked("?!?!\n", "a ?!?!", 9), "a *");
     }
 
     #[test]

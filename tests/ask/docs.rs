@@ -164,7 +164,12 @@ fn the_wizard_and_the_commit_helper() {
     );
     let mut terminal = sh.prompt("$ROOT/examples/commit-message.sh", "What kind");
     sh.ends(
-        terminal.press(&[ENTER, ENTER, "Mend it\r"]).see("Why?").press(&[ENTER]),
+        terminal
+            .press(&[ENTER])
+            .see("which part")
+            .press(&[ENTER, "Mend it\r"])
+            .see("Why?")
+            .press(&[ENTER]),
         0,
         "fix: Mend it\n",
     );

@@ -28,6 +28,7 @@ mod layout;
 mod limits;
 mod look;
 mod loops;
+mod masking;
 mod no_wrong_yes;
 mod nobody_there;
 mod ntfy;

@@ -152,3 +152,51 @@ fn the_questions_inside_a_skipped_step_keep_their_place_and_their_entries() {
         "y\n",
     );
 }
+
+#[test]
+fn a_run_names_at_most_ten_variables_that_no_question_used() {
+    let sh = Sandbox::new().with("ASK_ANSWER_USED", "x").with("ASK_ANSWER_EMPTY", "");
+    let job = "ask run ask input --id used Q?";
+    let stderr = sh.gives(&format!("ASK_ANSWER_TYPO=tulip {job}"), 0, "x\n");
+    assert!(stderr.ends_with("no question used these variables: ASK_ANSWER_TYPO\n"), "{stderr}");
+    let stderr = sh.gives(&format!("export ASK_ANSWER_{{A..L}}=x; {job}"), 0, "x\n");
+    assert!(stderr.ends_with("ASK_ANSWER_J, and 2 more\n"), "{stderr}");
+}
+
+#[test]
+fn a_variable_for_a_question_inside_a_skipped_step_counts_as_used() {
+    let sh = Sandbox::new().with("ASK_ANSWER_A", "x");
+    let job = "ask run --resume sh -c 'ask step --once s -- ask input --id a Q?; exit 9'";
+    sh.done(job);
+    assert!(!sh.gives(job, 9, "x\n").contains("no question used"));
+}
+
+#[test]
+fn a_key_may_differ_in_letter_case_if_that_leaves_no_doubt() {
+    let sh = Sandbox::new().with("ASK_ANSWERS", "a.json");
+    sh.write("a.json", r#"{"ENV": "prod", "größe?": "9", "Tag": "1", "TAG": "2"}"#);
+    sh.gives("ask input --id env Q?; ask input Größe?; ask input --id TAG Q?", 0, "prod\n9\n2\n");
+    sh.fails("ask input --id tag Q?", 2, &["\"Tag\" and \"TAG\""]);
+    sh.gives(
+        "ask run sh -c 'ask input --id ENV Q?; ask input --id env Q? -d own'",
+        0,
+        "prod\nown\n",
+    );
+}
+
+#[test]
+fn a_value_in_when_may_differ_in_letter_case_if_that_leaves_no_doubt() {
+    let sh = Sandbox::new();
+    let form = |options: &str, wanted: &str| {
+        let first =
+            format!(r#"{{"id":"db","question":"D?","options":[{options}],"default":"Pg"}}"#);
+        let then =
+            format!(r#"{{"id":"port","question":"P?","default":"1","when":{{"db":"{wanted}"}}}}"#);
+        sh.write("f.json", format!("[{first},{then}]"));
+        let done = sh.done("ask form f.json");
+        (done.code, String::from_utf8_lossy(&done.stdout).contains("port"))
+    };
+    assert_eq!(form(r#""Pg","none""#, "pg"), (0, true));
+    assert_eq!(form(r#""Pg","pg""#, "pg"), (0, false));
+    assert_eq!(form(r#""Pg","PG""#, "pg"), (2, false));
+}

@@ -9,7 +9,7 @@ use crate::journal::{Durability, Saved};
 use crate::question::{Author, Digest, Digester, Question, Reply, Source};
 use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
 use crate::resume::{Fact, Invalidation};
-use crate::system::random_bytes;
+use crate::system::{random_bytes, secrets};
 
 /// A question as the attempt counts it, with what is saved for it and what the rules say to that.
 pub struct SavedQuestion {
@@ -27,11 +27,11 @@ impl LockedAttempt<'_> {
             slot: slot_of(key, occurrence),
             key: Some(key),
             kind: question.kind_name(),
-            id: question.id.clone(),
-            question: question.text.clone(),
+            id: question.id.as_deref().map(secrets::mask),
+            question: secrets::mask(&question.text),
             phrase: question.phrase().map(str::to_owned),
             occurrence,
-            turn: self.state.count(Counter::Turn(question.name()))? + 1,
+            turn: self.state.count(Counter::Turn(&secrets::mask(question.name())))? + 1,
             cache: !question.local.no_cache,
             author: question.local.author,
             defaults_to_yes: question.defaults_to_yes(),
@@ -102,7 +102,7 @@ impl LockedAttempt<'_> {
     /// Returns the latest answer that an earlier attempt has saved under the same id or text.
     pub fn similar_answer(&self, question: &Question) -> Result<Option<Answer>> {
         for name in question.id.iter().chain([&question.text]) {
-            if let Some(slot) = self.state.slot(Pointer::SavedUnder(name))? {
+            if let Some(slot) = self.state.slot(Pointer::SavedUnder(&secrets::mask(name)))? {
                 return Ok(self.saved(slot)?.and_then(|saved| saved.record.answer().cloned()));
             }
         }

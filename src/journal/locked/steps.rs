@@ -8,6 +8,7 @@ use crate::journal::{Durability, Saved};
 use crate::question::{Digest, Digester};
 use crate::resume::steps::{self, Plan, SavedStep, StepState};
 use crate::resume::{Comparison, Fact};
+use crate::system::secrets;
 
 /// A step's place in the attempt.
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ impl LockedAttempt<'_> {
         inputs: Option<Digest>,
     ) -> Result<StepClaim> {
         self.state.set_slot(Pointer::LatestNo, None)?;
-        let is_name_reused = self.state.increment(Counter::StepUses(name))? > 1;
+        let is_name_reused = self.state.increment(Counter::StepUses(&secrets::mask(name)))? > 1;
         let key =
             Digester::new("step").add(self.attempt.token.scope).add(name).add(command).finish();
         let slot = match inputs {
@@ -82,7 +83,7 @@ impl LockedAttempt<'_> {
 
     /// Returns the finished step that was the only one of this name in the last attempt.
     pub fn only_earlier_use(&mut self, name: &str) -> Result<Option<StepEnd>> {
-        match self.state.slot(Pointer::OnlyUse(name))? {
+        match self.state.slot(Pointer::OnlyUse(&secrets::mask(name)))? {
             Some(slot) if !self.has_skipped(slot)? => {
                 Ok(self.saved(slot)?.and_then(|saved| saved.finished_step().cloned()))
             }

@@ -4,10 +4,12 @@
 //! A log has a fixed head, and a tail that is written in a circle. So if the output is too long,
 //! its middle is what is lost.
 
+mod blanks;
 mod reader;
 mod recorder;
 pub mod total_size;
 
+pub use blanks::{Blank, SavedStdout};
 pub use reader::Output;
 pub use recorder::{KeptOutput, Recorder};
 
@@ -16,6 +18,7 @@ use std::io::{self, Read, Seek};
 use std::path::PathBuf;
 
 use super::Run;
+use super::record::StepEnd;
 use crate::limits::MIB;
 use crate::question::Digest;
 
@@ -35,7 +38,12 @@ pub fn late_output_marker(run: &Run, step: &str) -> PathBuf {
 }
 
 /// Opens a step's stdout, if it is still there and whole.
-pub fn kept_stdout(run: &Run, step: &str, digest: Digest) -> Option<Box<dyn Read>> {
+pub fn saved_stdout(run: &Run, end: &StepEnd) -> Option<SavedStdout> {
+    let source = open_stdout(run, end.execution(), end.stdout.kept?)?;
+    SavedStdout::new(source, end.execution(), &end.stdout.blanks)
+}
+
+fn open_stdout(run: &Run, step: &str, digest: Digest) -> Option<Box<dyn Read>> {
     if late_output_marker(run, step).exists() {
         return None;
     }

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::blanks::{Blank, placeholder};
 use super::{HEAD, TAIL, log_position, total_size};
 use crate::journal::record::OutputSize;
 use crate::journal::{Run, Store};
 use crate::question::Digest;
-use crate::system::streams::Stream;
 use crate::system::{files, signals};
 use crate::text::excerpt::LineCounter;
 
@@ -22,14 +22,18 @@ pub struct Recorder {
     /// For `--once`, a copy of stdout alone.
     stdout_copy: Option<File>,
     stdout_hasher: blake3::Hasher,
+    try_id: String,
+    /// The secrets that the copy has placeholders for.
+    blanks: Vec<(Vec<u8>, Blank)>,
 }
 
 /// Describes the output that a recorder has kept.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct KeptOutput {
     pub size: OutputSize,
     /// The digest of the copy of stdout, if that is whole.
     pub stdout: Option<Digest>,
+    pub blanks: Vec<Blank>,
 }
 
 impl Recorder {
@@ -46,21 +50,48 @@ impl Recorder {
             bytes: 0,
             lines: LineCounter::default(),
             stdout_hasher: blake3::Hasher::new(),
+            try_id: try_id.to_owned(),
+            blanks: Vec::new(),
         })
     }
 
-    /// Adds output. After an error the step's files are deleted, to leave room for the journal.
-    pub fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        self.try_write(stream, bytes).inspect_err(|_| self.delete_files())
+    /// Adds masked output to the log, and its counterpart to the copy of stdout. After an error the
+    /// step's files are deleted, to leave room for the journal.
+    pub fn write(&mut self, for_log: &[u8], for_copy: &[u8]) -> io::Result<()> {
+        let written = self.write_copy(for_copy).and_then(|()| self.write_log(for_log));
+        written.inspect_err(|_| self.delete_files())
     }
 
-    fn try_write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-        if let (Stream::Stdout, Some(file)) = (stream, &mut self.stdout_copy) {
+    pub fn copies_stdout(&self) -> bool {
+        self.stdout_copy.is_some()
+    }
+
+    /// Returns what stands for a secret in the copy of stdout. If nothing can, the copy is deleted.
+    pub fn placeholder(&mut self, secret: &[u8]) -> Vec<u8> {
+        let mut index = self.blanks.iter().position(|(known, _)| known == secret);
+        if index.is_none() && self.stdout_copy.is_some() {
+            match Blank::of(secret) {
+                Some(blank) => {
+                    index = Some(self.blanks.len());
+                    self.blanks.push((secret.to_vec(), blank));
+                }
+                None => self.discard_stdout(),
+            }
+        }
+        index.map(|index| placeholder(&self.try_id, index)).unwrap_or_default()
+    }
+
+    fn write_copy(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if let Some(file) = &mut self.stdout_copy {
             match self.stdout_hasher.update(bytes).count() > HEAD + TAIL {
                 true => self.discard_stdout(),
                 false => file.write_all(bytes)?,
             }
         }
+        Ok(())
+    }
+
+    fn write_log(&mut self, mut bytes: &[u8]) -> io::Result<()> {
         self.lines.add(bytes);
         while !bytes.is_empty() {
             let (position, room) = log_position(self.bytes);
@@ -101,6 +132,7 @@ impl Recorder {
         KeptOutput {
             size: OutputSize { bytes: self.bytes, lines: self.lines.total() },
             stdout: self.stdout_copy.map(|_| self.stdout_hasher.finalize().into()),
+            blanks: self.blanks.into_iter().map(|(_, blank)| blank).collect(),
         }
     }
 }

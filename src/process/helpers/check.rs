@@ -11,9 +11,10 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::shell;
 use crate::error::{Context, Result};
-use crate::question::{MASK, Rules, Verdict};
+use crate::question::{Rules, Verdict};
 use crate::system::signals::{SIGCHLD, SignalGuard};
 use crate::text;
+use crate::text::secrets::MASK;
 
 /// How much of a check's output may be given as the reason for a rejection.
 #[derive(Clone, Copy, PartialEq, Eq)]

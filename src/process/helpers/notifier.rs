@@ -25,6 +25,9 @@ impl Notifier {
             stdin.write_all(entry)?;
             stdin.rewind()?;
             let mut command = shell(script);
+            for variable in environment::answer_variables() {
+                command.env_remove(variable);
+            }
             command
                 .env_remove(environment::NOTIFY)
                 .stdin(stdin)

@@ -11,7 +11,7 @@ use super::mirror::PseudoTerminal;
 use super::{Passed, Shared, Streams, lock, relay};
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
-use crate::system::watchers::{self, WatchedStream};
+use crate::system::watchers::{self, WatchedStream, Withhold};
 use crate::system::{wait_readable, waker};
 
 const BUFFER: usize = 256 << 10;
@@ -32,6 +32,9 @@ pub enum Counting {
 /// learns of that as it would without us.
 pub trait Consumer: Send + 'static {
     fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()>;
+
+    /// Is told when output that must not be kept starts and ends. Such stretches may overlap.
+    fn withhold(&mut self, _: Withhold) {}
 }
 
 /// Writes to one of our own streams.
@@ -161,6 +164,12 @@ impl<C: Consumer> Channel<C> {
         reply(passed.consumer.write(bytes, Counting::Uncounted))
     }
 
+    pub fn withhold(&self, change: Withhold) {
+        if let Some(passed) = &mut lock(&self.state).passed {
+            passed.consumer.withhold(change);
+        }
+    }
+
     /// Returns the consumer. Unless `may_wait`, a consumer that is stuck in a write is left behind.
     pub fn take_consumer(&self, may_wait: bool) -> Option<Passed<C>> {
         let mut state = if may_wait { lock(&self.state) } else { self.state.try_lock().ok()? };
@@ -219,7 +228,7 @@ impl<C: Consumer> Channel<C> {
             lock(&shared.terminal).poll_keys();
         }
         let written = passed.consumer.write(bytes, Counting::Counted);
-        lock(&shared.transcript).add(self.watched.destination, bytes);
+        shared.transcript().add(self.watched.destination, bytes);
         if written.is_err() {
             (passed.result, state.source) = (written, None);
         }

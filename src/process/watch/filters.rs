@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::system::processes;
 use crate::system::streams::{self, FileId, Stream, StreamKind};
-use crate::system::watchers::Watcher;
+use crate::system::watchers::{self, Watcher};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(2);
 /// Most programs keep their output in a buffer unless it goes to a terminal. These do not, or they
@@ -170,4 +170,12 @@ fn has_unread_data(pid: i32, descriptor: i32) -> bool {
     let mut options = File::options();
     let pipe = options.read(true).custom_flags(libc::O_NONBLOCK).open(path_of(pid, descriptor));
     pipe.is_ok_and(|pipe| rustix::io::ioctl_fionread(pipe).is_ok_and(|unread| unread > 0))
+}
+
+/// Says whether one of our streams may be the stdin of another program inside the run.
+pub fn reads(run: i32, stream: Stream) -> bool {
+    let StreamKind::Pipe(pipe) = stream.kind() else { return false };
+    let is_reader = |&pid: &i32| pipe_of(pid, 0) == Some(pipe);
+    watchers::of(stream).is_none()
+        && processes::descendants(run).is_none_or(|inside| inside.iter().any(is_reader))
 }

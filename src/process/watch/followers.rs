@@ -78,6 +78,7 @@ impl Followers {
     pub fn are_ending(&self) -> bool {
         self.connections.values().any(|(role, _)| match role {
             Role::Question => self.end_of_grace().is_some(),
+            Role::InnerStep => false,
             Role::Step => self.end.as_ref().is_some_and(|end| end.ends_steps),
         })
     }

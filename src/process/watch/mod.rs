@@ -17,6 +17,7 @@ mod transcript;
 
 pub use channel::{Consumer, Counting, PassOn};
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
@@ -38,11 +39,12 @@ use crate::environment;
 use crate::error::{Context, Exit, Result};
 use crate::question::Digest;
 use crate::system::following::{Notice, Role};
+use crate::system::secrets;
 use crate::system::signals::{self, SIGTERM};
 use crate::system::streams::Stream;
 use crate::system::task::Task;
 use crate::system::wakeups::Wakeups;
-use crate::system::watchers::{self, Request, Watcher};
+use crate::system::watchers::{self, Watcher};
 
 /// Nothing announces that keys have been read, so the terminal is looked at this often.
 const TERMINAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -85,6 +87,8 @@ struct Shared<C> {
     terminal: Mutex<TerminalState>,
     followers: Mutex<Followers>,
     logs: Mutex<Logs>,
+    /// What `Request::Keep` has handed over.
+    kept: Mutex<HashMap<String, Vec<u8>>>,
 }
 
 struct TerminalState {
@@ -121,16 +125,7 @@ impl<C: Consumer> Watch<C> {
     ) -> Result<Self> {
         let channels = Channel::attach_all(command, streams).or_failed("capture the output")?;
         hand_terminal_to_shell(command);
-        let mut watchers = Vec::new();
-        let mut transcript = Transcript::default();
-        transcript.secrets.add(environment::secrets().map(|(_, value)| value));
-        for outer in watchers::around() {
-            // A watcher that does not reply has ended, and this process has outlived it.
-            if let Ok(secrets) = outer.request(&Request::Secrets, &[], watchers::PATIENCE) {
-                transcript.secrets.add([&secrets[..]]);
-                watchers.push(outer.clone());
-            }
-        }
+        let mut watchers: Vec<_> = secrets::informed_watchers().iter().copied().cloned().collect();
         let terminal = TerminalState {
             mirror: Mirror::start(channels.iter().filter_map(Channel::pseudo_terminal).collect()),
             keys: if options.notices_keys { KeyWatch::start()? } else { None },
@@ -139,7 +134,8 @@ impl<C: Consumer> Watch<C> {
         let streams = channels.iter().map(|channel| channel.watched).collect();
         let shared = Arc::new(Shared {
             channels,
-            transcript: transcript.into(),
+            transcript: Mutex::default(),
+            kept: Mutex::default(),
             terminal: terminal.into(),
             followers: Mutex::default(),
             logs: Mutex::default(),
@@ -196,7 +192,7 @@ impl<C: Consumer> Watch<C> {
         *lock(&shared.terminal) = TerminalState { mirror: None, keys: None, holds: 0 };
         let take = |stream| shared.channel(stream)?.take_consumer(pumps.is_empty());
         let (stdout, stderr) = (take(Stream::Stdout), take(Stream::Stderr));
-        let printed = lock(&shared.transcript).digest_unless_empty();
+        let printed = shared.transcript().digest_unless_empty();
         Ok(Watched { stdout, stderr, printed })
     }
 }
@@ -218,6 +214,12 @@ fn hand_terminal_to_shell(command: &mut Command) {
 }
 
 impl<C: Consumer> Shared<C> {
+    fn transcript(&self) -> MutexGuard<'_, Transcript> {
+        let mut transcript = lock(&self.transcript);
+        transcript.secrets = secrets::known();
+        transcript
+    }
+
     /// Passes on all that the command has written so far.
     fn drain(&self) {
         self.channels.iter().for_each(|channel| channel.drain(self));

@@ -12,10 +12,10 @@ use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};
 use crate::error::Result;
 use crate::question::Bytes;
-use crate::system::following::Epitaph;
+use crate::system::following::{Epitaph, Notice, Role};
 use crate::system::streams::Stream;
 use crate::system::watchers::{Connection, Reading, Request};
-use crate::system::{files, processes, task, unique_id};
+use crate::system::{files, processes, secrets, task, unique_id};
 
 const EPITAPH_LIFE: Duration = Duration::from_secs(86_400);
 
@@ -110,26 +110,42 @@ impl<C: Consumer> Caller<C> {
                 terminal.poll();
                 let has_keys = terminal.keys.as_ref().is_some_and(|keys| keys.were_read);
                 drop(terminal);
-                let (all, recent) = lock(&shared.transcript).read(question);
+                let (all, recent) = shared.transcript().read(question);
                 return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);
             }
             Request::Follow(role) => {
                 self.follower = Some(lock(&shared.followers).add(role, caller)?);
                 return Ok(());
             }
-            Request::Secrets => return caller.send(&lock(&shared.transcript).secrets.to_text()),
-            Request::AddSecret => lock(&shared.transcript).secrets.add([body]),
-            Request::Expect => lock(&shared.transcript).expect(body),
+            Request::ExchangeSecrets => {
+                if secrets::add(body) {
+                    let mut followers = lock(&shared.followers);
+                    for role in [Role::Step, Role::InnerStep] {
+                        followers.tell(role, &Notice::Secrets(body.to_vec()));
+                    }
+                }
+                return caller.send(&secrets::known().to_text());
+            }
+            Request::Withhold(change) => {
+                shared.drain();
+                shared.channels.iter().for_each(|channel| channel.withhold(change));
+            }
+            Request::Keep(id) => _ = lock(&shared.kept).insert(id, body.to_vec()),
+            Request::Fetch(id) => {
+                let kept = lock(&shared.kept).get(&id).cloned();
+                return caller.send(&kept.ok_or(io::ErrorKind::NotFound)?);
+            }
+            Request::Expect => shared.transcript().expect(body),
             Request::Count => {
                 shared.drain();
-                lock(&shared.transcript).add(Stream::Stdout, body);
+                shared.transcript().add(Stream::Stdout, body);
             }
             Request::CountLog => {
                 shared.drain();
-                let count = |text: &[u8]| lock(&shared.transcript).add(Stream::Stdout, text);
+                let count = |text: &[u8]| shared.transcript().add(Stream::Stdout, text);
                 lock(&shared.logs).read_new(files::path_from_bytes(body), count)?;
             }
-            Request::CountStep { name, output } => lock(&shared.transcript).add_step(name, output),
+            Request::CountStep { name, output } => shared.transcript().add_step(name, output),
             Request::Flush => shared.drain(),
             Request::HoldTerminal => {
                 self.set_hold(true);

@@ -120,10 +120,7 @@ impl Transcript {
             }
         };
         let search = &mut [&mut self.stdout, &mut self.stderr][index].search;
-        match text {
-            Some(text) => search.push(&self.secrets, text, take),
-            None => search.flush(&self.secrets, take),
-        }
+        search.advance(&self.secrets, text, take);
     }
 
     pub fn add_step(&mut self, name: Digest, output: Digest) {

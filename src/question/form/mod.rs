@@ -15,7 +15,7 @@ use crate::question::{
 use crate::question::{CustomAnswer, KindName, Pattern, Question, Rules, Select};
 use crate::question::{IntegerRange, PathInput};
 use crate::text::{quoted, units};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const SHAPE: &str = r#"an array of questions, or an object with "questions""#;
 
@@ -71,6 +71,7 @@ pub fn parse(name: &str, bytes: &[u8], ids: Ids) -> Result<Form> {
         }
         form.questions.push(question);
     }
+    form.heed_case_where_it_matters();
     Ok(form)
 }
 
@@ -236,13 +237,47 @@ impl Form {
             }
             let unmarked =
                 |value: &Bytes| Some(without_recommendation(str::from_utf8(value).ok()?)?.into());
-            let any_of = any_of.iter().filter_map(unmarked).chain(any_of.iter().cloned()).collect();
-            Ok(Condition { question, any_of })
+            let any_of: Vec<_> =
+                any_of.iter().filter_map(unmarked).chain(any_of.iter().cloned()).collect();
+            let choices = self.questions[question].select().map(|select| select.choices.snapshot());
+            let mut heeds_case = false;
+            for (list, value) in
+                choices.iter().flat_map(|list| any_of.iter().map(move |it| (list, it)))
+            {
+                let variants =
+                    list.iter().filter(|(_, it)| value.is_case_variant_of(it.value)).count();
+                let is_listed = list.iter().any(|(_, choice)| choice.value == &**value);
+                if variants > 1 && !is_listed {
+                    let cause =
+                        format!("{} fits several options, in other letter cases", quoted(&**value));
+                    return Err(wanted.error(cause).hint("write it exactly as one of them"));
+                }
+                heeds_case |= is_listed && variants > 0;
+            }
+            Ok(Condition { question, any_of, heeds_case })
         };
         when.entries(r#"an object, such as {"db": "Postgres"}"#)?
             .into_iter()
             .map(condition)
             .collect()
+    }
+
+    /// Finds the conditions that only letter case tells from another one on the same question.
+    fn heed_case_where_it_matters(&mut self) {
+        let folded = |question, value: &Bytes| (question, value.lossy().to_lowercase());
+        let mut spellings = HashMap::<_, HashSet<Vec<u8>>>::new();
+        for condition in self.questions.iter().flat_map(|question| &question.local.when) {
+            for value in &condition.any_of {
+                spellings
+                    .entry(folded(condition.question, value))
+                    .or_default()
+                    .insert(value.to_vec());
+            }
+        }
+        for condition in self.questions.iter_mut().flat_map(|question| &mut question.local.when) {
+            let has_rival = |value| spellings[&folded(condition.question, value)].len() > 1;
+            condition.heeds_case |= condition.any_of.iter().any(has_rival);
+        }
     }
 
     fn position_of(&self, name: &str) -> Option<usize> {

@@ -15,7 +15,7 @@ use crate::resolve::entry::Delivery;
 use crate::resolve::{Entry, ResolveOptions};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
-use crate::system::{self, notes, user};
+use crate::system::{self, notes, secrets, user};
 
 /// A question at a terminal is published once no key has been pressed for this long.
 const IDLE_TIME: Duration = Duration::from_secs(60);
@@ -109,7 +109,8 @@ impl<'a> NtfyFrontEnd<'a> {
             notes::note(format!("an answer through ntfy was rejected: {why}"));
             let announcement = &published.announcement;
             self.connection.iter().for_each(|it| {
-                it.publisher.follow_up(announcement.code, announcement.rejection(why))
+                it.publisher
+                    .follow_up(announcement.code, announcement.rejection(&secrets::mask(why)))
             });
         }
     }
@@ -158,7 +159,7 @@ impl<'a> NtfyFrontEnd<'a> {
                 continue;
             }
             let description = Description {
-                question: entry.question.clone(),
+                question: entry.question.masked(&secrets::known()),
                 call: self.call.clone(),
                 run: self
                     .options

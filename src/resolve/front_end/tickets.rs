@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Result};
 use crate::journal::Durability;
-use crate::journal::record::Event;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time};
 use crate::journal::{Asker, LockedAttempt, Pending};
 use crate::process::helpers::Notifier;
 use crate::resolve::decision::Reason;
 use crate::resolve::{Entry, ResolveOptions, messages};
 use crate::system::wakeups::Wakeups;
-use crate::system::{notes, streams, unique_id, user};
+use crate::system::{notes, secrets, streams, unique_id, user};
 
 /// How often to look for an answer whose sender could not reach the mailbox, as over NFS.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -203,9 +202,12 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
         ticket: unique_id()?,
         asker: asker.map(|asker| asker.name.clone()),
         asked,
-        spec: entry.question.for_storage(),
+        spec: entry.question.for_storage(&secrets::known()),
         asker_validates: entry.question.needs_asker_to_validate(),
-        origin: OpenOrigin { rejection: rejection.map(messages::asked_again), ..origin.clone() },
+        origin: OpenOrigin {
+            rejection: rejection.map(|it| secrets::mask(&messages::asked_again(it))),
+            ..origin.clone()
+        },
     }))
 }
 
@@ -225,7 +227,7 @@ fn report_failures(options: &ResolveOptions, notifiers: &[Notifier], wait: Durat
     for text in &failures {
         notes::warn(text);
         if let Some(attempt) = &options.attempt {
-            let _ = attempt.record(Event::Note { text: text.clone() }, Durability::Buffered);
+            let _ = attempt.record_note(text, Durability::Buffered);
         }
     }
     !failures.is_empty()

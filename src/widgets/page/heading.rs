@@ -1,8 +1,9 @@
 //! The rows that hold a question and what is typed in reply: `? Question (default) › text`.
 
 use super::title;
-use crate::question::{MASK, Question};
+use crate::question::Question;
 use crate::style::{Frame, Line, Size, Theme};
+use crate::text::secrets::MASK;
 use crate::widgets::control::{DefaultHint, InputLine};
 
 /// A field that would be narrower than this goes on a row of its own.
