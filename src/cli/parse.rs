@@ -5,9 +5,8 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 
-use super::advice;
 use super::help::{self, Length};
-use super::{Cli, Command};
+use super::{Cli, Command, advice};
 use crate::error::{Error, Result};
 use crate::question::KindName;
 use crate::text::{lossless, quoted, shell_word};

@@ -1,8 +1,7 @@
 //! `ask answer`.
 
 use super::invocation::{self, Invocation};
-use crate::cli::runs::AnswerArgs;
-use crate::cli::runs::InboxArgs;
+use crate::cli::runs::{AnswerArgs, InboxArgs};
 use crate::error::{Error, Exit, Result};
 use crate::journal::OpenQuestion;
 use crate::journal::record::Open;

@@ -5,22 +5,19 @@ use std::path::Path;
 use super::invocation::{self, Invocation};
 use crate::cli::questions::Common;
 use crate::environment::{self, Switch};
-use crate::error::Context;
-use crate::error::{Error, Result};
-use crate::journal::TemporaryRun;
-use crate::journal::{Answers, Token};
-use crate::limits;
+use crate::error::{Context, Error, Result};
+use crate::journal::{Answers, TemporaryRun, Token};
 use crate::process::{input, key_files};
 use crate::question::answers_file::AnswersFile;
 use crate::question::{Digest, Question};
 use crate::resolve::{self, Caller, Entry, Resolution, ResolveOptions, State, Supplied, Wait};
-use crate::steps;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{PATIENCE, Request};
 use crate::system::{files, notes, secrets};
 use crate::text::decode;
+use crate::{limits, steps};
 
 /// Reads the options of a question, and starts its clock.
 pub fn options(common: &Common) -> Result<ResolveOptions> {

@@ -5,16 +5,12 @@ use super::report::{ANSWERED, JsonReport, printable};
 use crate::cli::questions::FormArgs;
 use crate::error::{Error, Exit, Result};
 use crate::process::input;
-use crate::question::Kind;
 use crate::question::form::{self, Ids};
-use crate::question::{Input, Select};
-use crate::question::{KindName, Question, Value};
+use crate::question::{Input, Kind, KindName, Question, Select, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
+use crate::system::notes;
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
-use crate::system::{
-    notes,
-    streams::{self, Stream},
-};
 use crate::text::quoted;
 use std::sync::Arc;
 

@@ -6,13 +6,10 @@ use crate::cli::runs::WhichRun;
 use crate::environment::{self, Switch};
 use crate::error::{Error, Failure, Result};
 use crate::journal::{Attempt, RunSnapshot, Store, Token};
-use crate::style::Capabilities;
-use crate::style::Palette;
-use crate::style::Theme;
+use crate::style::{Capabilities, Palette, Theme};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
-use crate::terminal::StatusLine;
-use crate::terminal::{Headless, Tty};
+use crate::terminal::{Headless, StatusLine, Tty};
 
 pub struct Invocation {
     /// The token in `ASK_RUN`, whether or not its attempt has ended.

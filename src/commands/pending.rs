@@ -4,9 +4,8 @@ use super::invocation::Invocation;
 use super::listing;
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
-use crate::journal::OpenQuestion;
-use crate::journal::Pending;
 use crate::journal::record::Open;
+use crate::journal::{OpenQuestion, Pending};
 use crate::question::Value;
 
 pub fn run(args: &ListArgs) -> Result<Exit> {

@@ -4,7 +4,8 @@ use super::invocation::Invocation;
 use crate::cli::runs::PruneArgs;
 use crate::error::{Exit, Result};
 use crate::journal::output;
-use crate::system::{notes, wait_limits::WaitLimits};
+use crate::system::notes;
+use crate::system::wait_limits::WaitLimits;
 use crate::text::units;
 
 pub fn run(args: &PruneArgs) -> Result<Exit> {

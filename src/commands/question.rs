@@ -2,18 +2,17 @@
 
 use super::asking;
 use super::report::{JsonReport, printable};
-use crate::cli::questions::Bounds;
 use crate::cli::questions::{
-    Asking, AutoArgs, Common, ConfirmArgs, ConfirmFlags, InputArgs, InputFlags,
+    Asking, AutoArgs, Bounds, Common, ConfirmArgs, ConfirmFlags, InputArgs, InputFlags, RuleFlags,
+    SelectArgs, SelectFlags,
 };
-use crate::cli::questions::{RuleFlags, SelectArgs, SelectFlags};
 use crate::environment;
 use crate::error::{Error, Exit, Result};
-use crate::question::IntegerRange;
 use crate::question::list_parser::Delimiter;
-use crate::question::{Bytes, Confirm, Input, InputMode, Kind, KindName, RawAnswer};
-use crate::question::{LocalOptions, PathInput};
-use crate::question::{Pattern, Question, Reply, Rules, Value};
+use crate::question::{
+    Bytes, Confirm, Input, InputMode, IntegerRange, Kind, KindName, LocalOptions, PathInput,
+    Pattern, Question, RawAnswer, Reply, Rules, Value,
+};
 use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::uncounted::Uncounted;
 use crate::text::{quoted, units};

@@ -5,7 +5,8 @@ use std::ffi::OsString;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::cli::{self, questions::Common};
+use crate::cli::questions::Common;
+use crate::cli::{self};
 use crate::error::{Error, Result};
 use crate::question::{KindName, Question, Reply, Source, Value};
 use crate::system::streams::{self, Stream};

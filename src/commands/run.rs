@@ -17,10 +17,9 @@ use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
 use crate::resume::answers::ScriptDigests;
-use crate::system::streams;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{notes, watchers};
+use crate::system::{notes, streams, watchers};
 use crate::terminal::Headless;
 use crate::text::shell_word;
 

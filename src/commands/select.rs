@@ -2,8 +2,7 @@
 
 use super::asking;
 use super::question::{Format, ask};
-use crate::cli::questions::Bounds;
-use crate::cli::questions::{Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
+use crate::cli::questions::{Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
 use crate::error::{Error, Exit, Result};
 use crate::process::list_reader;
 use crate::question::list_format::ListFormat;

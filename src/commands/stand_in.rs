@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::Write;
 use std::process::Command;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use super::invocation::{self, Invocation};
@@ -13,10 +14,8 @@ use super::progress::{self, Reading};
 use super::{asking, note, view};
 use crate::adapters::{Host, Outcome, Spin, Tool};
 use crate::cli::questions::Common;
-use crate::environment;
 use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::journal::Token;
-use crate::limits;
 use crate::process::command_line::{CommandLine, find_on_path};
 use crate::process::{input, run_control};
 use crate::question::{Bytes, Question, Reply, Source, Value};
@@ -28,6 +27,7 @@ use crate::system::wait_limits::WaitLimits;
 use crate::system::{ffi, files, processes, signals, task};
 use crate::text::level::Level;
 use crate::text::quoted;
+use crate::{environment, limits};
 
 /// A script that asks one question this often under `--defaults` is going round in a loop.
 const MOST_DEFAULTS: u64 = 100;

@@ -3,8 +3,7 @@
 
 use std::ops::Range;
 
-use nucleo_matcher::pattern::AtomKind;
-use nucleo_matcher::pattern::{Atom, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::pattern::{Atom, AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str, chars};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;

@@ -12,7 +12,8 @@ use super::History;
 use super::record::{Header, Record, StepStart, VERSION};
 use crate::error::{Context, Error, Failure, Result};
 use crate::system::locks::{self, LockKind};
-use crate::system::{files, signals, streams, wait_limits::WaitLimits};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{files, signals, streams};
 use crate::text::decode::without_bom;
 
 /// No lock is held while waiting for a person, so one that is held this long belongs to a stopped

@@ -4,8 +4,10 @@
 use serde::Deserialize;
 
 use super::record::{Asked, Open, OpenOrigin};
-use crate::question::{Bytes, Choices, Confirm, CustomAnswer, Gate, Input, InputMode, Kind};
-use crate::question::{KindName, Pattern, PickCount, Question, RawAnswer, Rules, Select};
+use crate::question::{
+    Bytes, Choices, Confirm, CustomAnswer, Gate, Input, InputMode, Kind, KindName, Pattern,
+    PickCount, Question, RawAnswer, Rules, Select,
+};
 
 /// An open question of any format. Format 1 has `prompt`, and the others have `spec`.
 #[derive(Deserialize)]

@@ -12,8 +12,9 @@ use super::record::{Event, Open, Record, Time};
 use super::store::runs_in;
 use super::{Durability, History, Journal, Store};
 use crate::error::{Context, Error, Result};
+use crate::system::files;
 use crate::system::locks::{self, LockKind};
-use crate::system::{files, wait_limits::WaitLimits};
+use crate::system::wait_limits::WaitLimits;
 
 const JOURNAL: &str = "journal.jsonl";
 /// `ask run` and each step hold a shared lock on this file.

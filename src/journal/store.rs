@@ -3,12 +3,10 @@
 //! With a folder for each name, starting a run never looks at the runs of other names.
 
 use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
-use std::{
-    fs::{self, File},
-    io,
-};
 
 use super::file::doing;
 use super::{Run, RunSnapshot};

@@ -3,12 +3,10 @@
 use std::time::{Duration, Instant};
 
 use crate::error::{Context, Result};
-use crate::question::Chunk;
 use crate::question::list_parser::ListParser;
-use crate::question::{Choices, Loading};
-use crate::system::ffi;
+use crate::question::{Choices, Chunk, Loading};
 use crate::system::streams::{self, Stream};
-use crate::system::{task, waker};
+use crate::system::{ffi, task, waker};
 
 /// A chunk is shared once it is this big or this old. The wait lets a short list arrive whole, so
 /// that it is numbered from its first frame.

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply};
-use super::{Select, Value, Verdict};
+use super::{
+    Bytes, Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply, Select, Value,
+    Verdict,
+};
 use crate::limits;
 use crate::text::decode::without_line_end;
 use crate::text::{quoted, units};

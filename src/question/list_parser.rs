@@ -2,10 +2,8 @@
 
 use std::mem;
 
-use super::Chunk;
-use super::Heading;
 use super::list_format::{FieldPlace, ListFormat};
-use super::table;
+use super::{Chunk, Heading, table};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::text::decode::{Decoder, without_line_end};

@@ -4,8 +4,7 @@ use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
 use regex_automata::meta::Regex;
-use regex_syntax::hir::{Class, HirKind};
-use regex_syntax::hir::{Hir, Look};
+use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Bytes, Input, InputMode, Kind, Loading, Question, RawAnswer, Reply, Value, Verdict};
-use super::{Choices, Chunk};
-use super::{Confirm, EnteredAt};
+use super::{
+    Bytes, Choices, Chunk, Confirm, EnteredAt, Input, InputMode, Kind, Loading, Question,
+    RawAnswer, Reply, Value, Verdict,
+};
 use crate::limits;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::shorten_middle;

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PathRule;
-use super::{Pattern, Verdict};
+use super::{PathRule, Pattern, Verdict};
 use crate::limits;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -10,8 +10,7 @@ use crate::resume::Invalidation;
 use crate::resume::answers::{Cause, Context};
 use crate::style::Theme;
 use crate::system::notes;
-use crate::terminal::Absence;
-use crate::terminal::Tty;
+use crate::terminal::{Absence, Tty};
 use crate::text::{lossless, quoted, shell_word};
 use crate::widgets::title;
 

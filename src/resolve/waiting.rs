@@ -1,15 +1,13 @@
 //! Waits for somebody to answer the questions that no other source has answered.
 
-use super::Resolved;
-use super::Wait;
 use super::entry::{Bar, DefaultState, Delivery};
-use super::front_end::{self, FrontEnd, FrontEndEvent, TerminalFrontEnd, Tickets};
-use super::front_end::{NtfyFrontEnd, Outcome};
-use super::{Caller, Resolver, messages, validate};
+use super::front_end::{
+    self, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
+};
+use super::{Caller, Resolved, Resolver, Wait, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::ntfy::protocol::SentAnswer;
-use crate::question::Reply;
-use crate::question::Source;
+use crate::question::{Reply, Source};
 use crate::system::following::{Following, Role};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;

@@ -34,8 +34,7 @@ use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{self, Request};
 use crate::system::{notes, secrets, unique_id};
 use crate::terminal::StatusLine;
-use crate::text::quoted;
-use crate::text::units;
+use crate::text::{quoted, units};
 
 /// What a person sees of a step while it runs.
 pub enum StepDisplay {

@@ -7,11 +7,9 @@ use super::Step;
 use crate::error::{Context, Error, Result};
 use crate::process::input::Spool;
 use crate::question::Digest;
+use crate::system::notes;
+use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{
-    notes,
-    streams::{Stream, StreamKind},
-};
 use crate::text::quoted;
 
 pub enum StepInput {

@@ -3,7 +3,8 @@
 use dialoguer::theme::{SimpleTheme, Theme as _};
 
 use super::{Frame, Line, Palette, Size};
-use crate::text::{self, level::Level};
+use crate::text::level::Level;
+use crate::text::{self};
 
 /// What the terminal and its user can handle.
 #[derive(Clone, Copy, Debug)]

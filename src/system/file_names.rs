@@ -6,9 +6,8 @@ use std::path::Path;
 use super::files;
 use crate::environment;
 use crate::error::{Context, Result};
-use crate::question::expand_home;
 use crate::question::path_rule::THIS_FOLDER;
-use crate::question::{Choices, Chunk, Loading, PathKind, PathRule, Verdict};
+use crate::question::{Choices, Chunk, Loading, PathKind, PathRule, Verdict, expand_home};
 use crate::text::quoted;
 
 /// Returns the names that start with the last part of a typed path. A folder's name ends in `/`.

@@ -4,11 +4,10 @@
 //! that is open for writing, and a shared lock needs one that is open for reading.
 
 use std::fs::{File, TryLockError};
-use std::io;
 use std::path::Path;
 use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use super::files::if_present;
 

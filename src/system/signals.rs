@@ -1,6 +1,7 @@
 //! Catching signals for a while, and then dying or stopping as if they had not been caught.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 
 pub use libc::{
     SIGCHLD, SIGCONT, SIGINT, SIGIO, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTOU, SIGUSR1, SIGUSR2,

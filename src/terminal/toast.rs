@@ -1,7 +1,8 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
 use crate::style::Line;
-use crate::system::{mailbox::LONGEST_MESSAGE, notes};
+use crate::system::mailbox::LONGEST_MESSAGE;
+use crate::system::notes;
 use crate::text::level::Level;
 
 const LEVELS: [Level; 3] = [Level::Info, Level::Warn, Level::Error];

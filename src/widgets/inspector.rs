@@ -1,13 +1,12 @@
 //! The head and tail of an output, to scroll through and copy.
 
-use super::Closed;
-use super::Job;
 use super::viewer::Viewer;
-use super::{Effect, Message, Response, View, Widget};
+use super::{Closed, Effect, Job, Message, Response, View, Widget};
 use crate::keys::Key;
 use crate::style::{Frame, Line, Theme};
+use crate::text::excerpt::Excerpt;
 use crate::text::long_text::LongText;
-use crate::text::{self, excerpt::Excerpt, units};
+use crate::text::{self, units};
 
 const LONGEST_COPY: usize = 64 << 10;
 const SIDEWAYS: usize = 20;

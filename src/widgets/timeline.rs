@@ -4,7 +4,8 @@ use super::inspector::{self, scrolled};
 use super::{Effect, Message, Response, View, Widget};
 use crate::keys::Key;
 use crate::style::{Frame, Line};
-use crate::text::{self, excerpt::Excerpt};
+use crate::text::excerpt::Excerpt;
+use crate::text::{self};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum TimelineEvent {

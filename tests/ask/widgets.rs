@@ -1,7 +1,6 @@
 //! Random keys and resizes for every widget, without a terminal.
 
-use ask::style::Line;
-use ask::style::{Capabilities, Size, Theme};
+use ask::style::{Capabilities, Line, Size, Theme};
 use ask::text::long_text::LongText;
 use ask::widgets::viewer::Viewer;
 use std::sync::Arc;

@@ -2,17 +2,19 @@
 
 use ask::journal::{History, Token};
 use ask::keys::{Decoder, Key};
+use ask::ntfy::Topic;
+use ask::ntfy::board::Board;
 use ask::ntfy::protocol::{Part, Received, SentAnswer, Tag};
-use ask::ntfy::{Topic, board::Board};
 use ask::question::answers_file::AnswersFile;
 use ask::question::form::{self, Ids};
 use ask::question::list_format::ListFormat;
 use ask::question::list_parser::{Delimiter, ListParser};
 use ask::question::{Confirm, Digest, Kind, Question};
-use ask::style::Line;
-use ask::style::{Capabilities, Size, Theme};
-use ask::text::{self, excerpt::Excerpt};
-use ask::widgets::{View, Widget, panel::Panel};
+use ask::style::{Capabilities, Line, Size, Theme};
+use ask::text::excerpt::Excerpt;
+use ask::text::{self};
+use ask::widgets::panel::Panel;
+use ask::widgets::{View, Widget};
 
 fn assert_safe(shown: &str) {
     let is_obeyed =

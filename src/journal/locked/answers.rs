@@ -3,8 +3,9 @@
 use super::LockedAttempt;
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
-use crate::journal::record::{Answer, Asked, Event, Record, Slot};
-use crate::journal::record::{draft_slot, slot_of, unchecked_slot};
+use crate::journal::record::{
+    Answer, Asked, Event, Record, Slot, draft_slot, slot_of, unchecked_slot,
+};
 use crate::journal::{Durability, Saved};
 use crate::question::{Author, Digest, Digester, Question, Reply, Source};
 use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};

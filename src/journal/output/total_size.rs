@@ -1,13 +1,13 @@
 //! Keeps the output of all runs together within its limit.
 
-use std::fs;
-use std::io;
+use std::{fs, io};
 
 use crate::error::Result;
 use crate::journal::{Run, RunState, Store};
 use crate::limits::GIB;
+use crate::system::files;
 use crate::system::locks::{self, LockKind};
-use crate::system::{files, wait_limits::WaitLimits};
+use crate::system::wait_limits::WaitLimits;
 
 const KEPT_IN_ALL: u64 = GIB;
 /// Holds a running total, so that a step need not visit every run to know it.

@@ -9,16 +9,13 @@ use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
 
 use super::shell;
-use crate::environment;
 use crate::error::{Context, Result};
-use crate::limits;
 use crate::question::Verdict;
-use crate::system::{
-    processes,
-    signals::{SIGCHLD, SIGTERM, SignalGuard},
-};
+use crate::system::processes;
+use crate::system::signals::{SIGCHLD, SIGTERM, SignalGuard};
 use crate::text::decode;
 use crate::widgets::Edited;
+use crate::{environment, limits};
 
 /// The person's editor, open on a private file. The waker is woken when it ends, and dropping this
 /// ends it.

@@ -1,12 +1,12 @@
 //! Replies to the `ask` processes inside a watched command. `system::watchers` has their side.
 
-use std::io;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
-use std::{fs, thread};
+use std::{fs, io, thread};
 
 use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};

@@ -8,8 +8,7 @@ use crate::keys::Key;
 use crate::process::helpers::{Editor, Validation};
 use crate::system::task::Task;
 use crate::system::{file_names, signals};
-use crate::terminal::Canvas;
-use crate::terminal::clipboard;
+use crate::terminal::{Canvas, clipboard};
 use crate::widgets::{Effect, Message, TrailingKeys, Widget};
 
 impl Prompt {

@@ -6,14 +6,12 @@ use self::fields::Fields;
 
 use crate::error::Result;
 use crate::limits;
-use crate::question::LocalOptions;
 use crate::question::accept::without_recommendation;
 use crate::question::json::{Document, Node};
 use crate::question::{
-    Bytes, Choices, Chunk, Condition, Confirm, Input, InputMode, Kind, PickCount, RawAnswer,
+    Bytes, Choices, Chunk, Condition, Confirm, CustomAnswer, Input, InputMode, IntegerRange, Kind,
+    KindName, LocalOptions, PathInput, Pattern, PickCount, Question, RawAnswer, Rules, Select,
 };
-use crate::question::{CustomAnswer, KindName, Pattern, Question, Rules, Select};
-use crate::question::{IntegerRange, PathInput};
 use crate::text::{quoted, units};
 use std::collections::{HashMap, HashSet};
 

@@ -4,9 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Result};
-use crate::journal::Durability;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time};
-use crate::journal::{Asker, LockedAttempt, Pending};
+use crate::journal::{Asker, Durability, LockedAttempt, Pending};
 use crate::process::helpers::Notifier;
 use crate::resolve::decision::Reason;
 use crate::resolve::{Entry, ResolveOptions, messages};

@@ -2,13 +2,13 @@
 
 use super::{Action, Body, Control, DefaultHint, InputLine, Placement, hints};
 use crate::keys::{Key, LineHandling};
-use crate::question::Verdict;
-use crate::question::{EnteredAt, Input, InputMode, Question, RawAnswer, Reply};
+use crate::question::{EnteredAt, Input, InputMode, Question, RawAnswer, Reply, Verdict};
 use crate::style::{Line, Size, Theme};
 use crate::text;
-use crate::widgets::TrailingKeys;
 use crate::widgets::text_field::{Edit, FieldOptions, TextField};
-use crate::widgets::{Edited, InputRules, Message, SecretProgress, SecretRest, TypedAhead};
+use crate::widgets::{
+    Edited, InputRules, Message, SecretProgress, SecretRest, TrailingKeys, TypedAhead,
+};
 
 const MOST_ROWS: usize = 12;
 

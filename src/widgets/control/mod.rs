@@ -11,9 +11,7 @@ mod select;
 use super::text_field::{Edit, TextField};
 use super::{InputRules, Job, Message, TrailingKeys};
 use crate::keys::Key;
-use crate::question::Confirm;
-use crate::question::Select;
-use crate::question::{Bytes, Kind, Question, Reply, Verdict};
+use crate::question::{Bytes, Confirm, Kind, Question, Reply, Select, Verdict};
 use crate::style::{Line, Size, Theme};
 use crate::text::long_text::LongText;
 

@@ -7,12 +7,13 @@ mod review;
 
 pub use self::pages::Need;
 use self::pages::{Entered, Pages};
-use super::Closed;
 use super::control::Placement;
 use super::page::PlainPart;
 use super::text_field::TextField;
 use super::viewer::Viewer;
-use super::{Effect, InputRules, Job, Message, Response, TrailingKeys, TypedAhead, View, Widget};
+use super::{
+    Closed, Effect, InputRules, Job, Message, Response, TrailingKeys, TypedAhead, View, Widget,
+};
 use crate::keys::{Key, LineHandling};
 use crate::question::{Question, Reply};
 use crate::style::Frame;

@@ -11,13 +11,12 @@ use self::ticks::Ticks;
 use super::choice_order::ChoiceOrder;
 use super::{Action, Body, Control, InputLine, Placement, hints};
 use crate::keys::Key;
-use crate::limits;
 use crate::question::{CustomAnswer, Question, Reply, Select, Verdict};
 use crate::style::{Size, Theme};
-use crate::text;
 use crate::text::long_text::LongText;
 use crate::widgets::text_field::TextField;
 use crate::widgets::{Job, Message, TrailingKeys};
+use crate::{limits, text};
 
 /// Why the cursor is where it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
