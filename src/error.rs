@@ -1,6 +1,8 @@
 //! The one error type, and the table of exit codes.
 
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::io;
 
 use crate::text;
@@ -103,11 +105,8 @@ impl Error {
 
     /// Describes an I/O error. If it only wraps one of our own errors, that one is returned.
     pub fn io(failure: Failure, doing: impl Display, error: io::Error) -> Self {
-        error.downcast::<Self>().unwrap_or_else(|error| {
-            let reason = error.to_string();
-            let reason = reason.split(" (os error").next().unwrap_or_default();
-            Self::new(failure, format!("cannot {doing}: {reason}"))
-        })
+        let describe = |error| Self::new(failure, format!("cannot {doing}: {}", reason_of(&error)));
+        error.downcast::<Self>().unwrap_or_else(describe)
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
@@ -122,6 +121,12 @@ impl Error {
         }
         self
     }
+}
+
+/// Returns the system's words for an error, without the number that Rust adds.
+pub fn reason_of(error: &io::Error) -> String {
+    let number = error.raw_os_error().map(|code| format!(" (os error {code})")).unwrap_or_default();
+    error.to_string().trim_end_matches(&number).to_owned()
 }
 
 /// Formats the cause, and then each hint on an indented line. The result is safe to show.

@@ -4,7 +4,13 @@
 //! Each module imports only from those listed after it. `docs/architecture.md` is the map, and has
 //! a glossary.
 
+pub mod dispatch;
+
+pub mod stand_in;
+
 pub mod commands;
+
+pub mod invocation;
 
 pub mod adapters;
 
@@ -14,13 +20,15 @@ pub mod steps;
 
 pub mod resolve;
 
-pub mod ntfy;
+pub mod remote;
 
 pub mod prompt;
 
 pub mod journal;
 
 pub mod terminal;
+
+pub mod helpers;
 
 pub mod process;
 
@@ -38,7 +46,11 @@ pub mod style;
 
 pub mod filter;
 
+pub mod formats;
+
 pub mod question;
+
+pub mod digest;
 
 pub mod limits;
 

@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use ask::error::{Exit, Failure};
 use ask::system::{notes, signals};
-use ask::{commands, terminal};
+use ask::{dispatch, terminal};
 
 fn main() -> ExitCode {
     terminal::restore_on_panic();
     let arguments: Vec<_> = std::env::args_os().collect();
-    let exit = commands::execute(&arguments).unwrap_or_else(|error| {
+    let exit = dispatch::execute(&arguments).unwrap_or_else(|error| {
         match error.failure {
             // The person has caused these, and needs no message.
             Failure::Cancelled | Failure::Signal(_) => {}

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use super::{Host, Outcome, question_text};
+use crate::digest::Digester;
 use crate::error::Result;
 use crate::question::{
-    Bytes, Choices, Chunk, Confirm, Digester, Input, InputMode, Kind, Pause, PickCount, Question,
-    Reply, Rules, Select, Value,
+    Choices, Chunk, Confirm, Input, InputMode, Kind, Pause, PickCount, Question, Reply, Rules,
+    Select, Value,
 };
+use crate::text::Bytes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoxKind {

@@ -17,8 +17,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::error::{Exit, Result};
-use crate::question::{Bytes, Question, Reply};
+use crate::question::{Question, Reply};
 use crate::text;
+use crate::text::Bytes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {

@@ -5,7 +5,9 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 
-use super::help::{self, Length};
+use super::help::{
+    Length, {self},
+};
 use super::{Cli, Command, advice};
 use crate::error::{Error, Result};
 use crate::question::KindName;
@@ -54,7 +56,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
             Err(Error { hints: advice::for_command(arguments), ..Error::invalid(cause) })
         }
         ErrorKind::UnknownArgument if !advice::for_flags(arguments).is_empty() => {
-            Err(Error { hints: advice::for_flags(arguments), ..from_clap(&message, arguments) })
+            Err(Error { hints: advice::for_flags(arguments), ..from_clap(&error, arguments) })
         }
         ErrorKind::InvalidSubcommand
             if error.get(ContextKind::SuggestedSubcommand).is_none() || is_sentence(arguments) =>
@@ -65,7 +67,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
                 .hint(format!("say which kind of question it is: ask confirm {0}, ask input {0} or ask select", shell_word(&word)))
                 .hint("ask --help lists the commands"))
         }
-        _ => Err(from_clap(&message, arguments)),
+        _ => Err(from_clap(&error, arguments)),
     }
 }
 
@@ -105,20 +107,20 @@ fn is_only_help(arguments: &[OsString]) -> bool {
     }
 }
 
-fn from_clap(message: &str, arguments: &[OsString]) -> Error {
-    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
-    let mut error = Error::invalid(lines.next().unwrap_or_default().trim_start_matches("error: "));
-    error.hints = lines.map(str::to_owned).collect();
+fn from_clap(error: &clap::Error, arguments: &[OsString]) -> Error {
     // A stray argument next to --secret may be half of an unquoted secret.
     if arguments.iter().any(|word| word.as_encoded_bytes().starts_with(b"--secret"))
-        && error.cause.starts_with("unexpected")
+        && matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::TooManyValues)
     {
-        error = Error::invalid(
+        return Error::invalid(
             "there is an unexpected argument, which is not shown because of --secret",
         )
         .hint("check the flags against --help, and quote values that hold spaces");
     }
-    error
+    let message = error.to_string();
+    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    let cause = lines.next().unwrap_or_default().trim_start_matches("error: ");
+    Error { hints: lines.map(str::to_owned).collect(), ..Error::invalid(cause) }
 }
 
 /// For a call that could not be parsed, says whether it asked for `--json`.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueHint, value_parser};
 
 use super::{duration, filled, text};
-use crate::question::list_format::Field;
+use crate::formats::list_format::Field;
 
 pub(super) const EVERY_KIND: &str = "For every kind of question";
 

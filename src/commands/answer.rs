@@ -1,14 +1,16 @@
 //! `ask answer`.
 
-use super::invocation::{self, Invocation};
 use crate::cli::runs::{AnswerArgs, InboxArgs};
 use crate::error::{Error, Exit, Result};
+use crate::invocation::{
+    Invocation, {self},
+};
 use crate::journal::OpenQuestion;
 use crate::journal::record::Open;
-use crate::question::{Bytes, Reply};
+use crate::question::Reply;
 use crate::resolve::front_end::ask_person;
 use crate::system::notes;
-use crate::text::quoted;
+use crate::text::{Bytes, quoted};
 
 pub fn run(AnswerArgs { ticket, values, feedback, by }: AnswerArgs) -> Result<Exit> {
     let Some(ticket) = ticket else {

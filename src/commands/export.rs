@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::invocation::Invocation;
 use crate::cli::runs::ExportArgs;
 use crate::error::{Context, Exit, Result};
+use crate::invocation::Invocation;
 use crate::journal::record::{Asked, Event, Record, Slot};
 use crate::journal::{History, earlier};
 use crate::question::{Author, KindName};
@@ -27,7 +27,7 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
     let snapshot = Invocation::read()?.find_run(&args.which)?;
     let file =
         serde_json::to_string_pretty(&answers_file(snapshot.history()?)).or_failed("write JSON")?;
-    super::print(file + "\n")
+    crate::invocation::listing::print_text(file + "\n")
 }
 
 fn answers_file(history: &History) -> Map<String, Json> {

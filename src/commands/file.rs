@@ -1,10 +1,11 @@
 //! `ask file`.
 
-use super::question::{Format, ask, initial_text};
 use crate::cli::questions::FileArgs;
 use crate::error::{Context, Error, Exit, Result};
-use crate::question::{Bytes, Input, Kind, KindName, PathKind, PathRule, Rules};
-use crate::text::quoted;
+use crate::invocation::flags::initial_text;
+use crate::invocation::single::{Format, ask};
+use crate::question::{Input, Kind, KindName, PathKind, PathRule, Rules};
+use crate::text::{Bytes, quoted};
 
 pub fn run(FileArgs { asking, start, folder, hidden, glob, common }: FileArgs) -> Result<Exit> {
     let initial = initial_text(&asking);

@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
-use super::asking::claim_stdin;
-use super::question::{Format, ask, confirm_of};
 use crate::cli::questions::GateArgs;
+use crate::digest::{Digest, Digester};
 use crate::error::{Exit, Result};
+use crate::invocation::asking::claim_stdin;
+use crate::invocation::flags::confirm_of;
+use crate::invocation::single::{Format, ask};
 use crate::process::command_line::CommandLine;
 use crate::process::file_text::FileText;
 use crate::process::input::Spool;
-use crate::question::{Confirm, Digest, Digester, Gate, Kind, KindName};
+use crate::question::{Confirm, Gate, Kind, KindName};
 use crate::system::following::{Following, Role};
 use crate::system::secrets;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::LongText;
-use crate::text::{self, units};
+use crate::text::{
+    units, {self},
+};
 
 /// Somebody who answers from elsewhere sees this many lines of each end of the data.
 const PREVIEW_LINES: usize = 10;

@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::invocation::Invocation;
-use super::listing;
-use super::report::JsonReport;
 use crate::cli::runs::LogArgs;
 use crate::error::{Exit, Failure, Result};
+use crate::invocation::report::JsonReport;
+use crate::invocation::{Invocation, listing};
 use crate::journal::LogEntry;
 use crate::journal::record::{Asked, Event, Record, StepOutcome, Time};
 use crate::text::level::Level;

@@ -1,97 +1,26 @@
-//! There is a file for each subcommand. It turns arguments into calls of the lower modules, and
+//! There is a file or a folder for each subcommand. It turns arguments into calls of the lower modules, and
 //! their results into output and an exit code.
 
-mod adopt;
-mod answer;
-mod asking;
-mod export;
-mod file;
-mod forget;
-mod form;
-mod gate;
-mod inbox;
-mod inspect;
-mod invocation;
-mod listing;
-mod log;
-mod note;
-mod pending;
-mod progress;
-mod prune;
-mod question;
-mod report;
-mod resume;
-mod resume_offer;
-mod run;
-mod run_answers;
-mod runs;
-mod script;
-mod select;
-mod stand_in;
-mod step;
-mod timeline;
-mod toast;
-mod view;
-
-use std::ffi::OsString;
-
-use crate::adapters::{Tool, read};
-use crate::cli::{self, Call, Command, completion, man};
-use crate::error::{Exit, Result};
-use crate::process::signal_scope;
-use crate::process::watch::relay;
-use crate::system::streams;
-
-/// Runs the command that the arguments name. They start with the program's name.
-pub fn execute(arguments: &[OsString]) -> Result<Exit> {
-    if let Some(tool) = arguments.first().and_then(|program| Tool::started_as(program)) {
-        return stand_in::run(tool, &arguments[1..]);
-    }
-    let command = match arguments {
-        [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
-        [_, word, mark @ ..] if word == relay::CALLBACK => {
-            return Ok(relay::run(mark.first().map(AsRef::as_ref)));
-        }
-        [_, word] if word == signal_scope::CALLBACK => return Ok(signal_scope::run_probe()),
-        [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
-        _ => {
-            match cli::parse(arguments).inspect_err(|error| report::wrong_call(arguments, error))? {
-                Call::Text(text) => return print(text),
-                Call::Command(command) => *command,
-            }
-        }
-    };
-    match command {
-        Command::Confirm(args) => question::confirm(args),
-        Command::Select(args) => select::run(args),
-        Command::File(args) => file::run(args),
-        Command::View { file } => view::run(file.as_deref()),
-        Command::Input(args) => question::input(args),
-        Command::Auto(args) => question::auto(args),
-        Command::Gate(args) => gate::run(args),
-        Command::Form(args) => form::run(&args),
-        Command::Toast(args) => toast::run(args),
-        Command::Run(args) => run::run(&args),
-        Command::Step(args) => step::step(&args),
-        Command::Spin(args) => step::spin(&args),
-        Command::Note(args) => note::run(args),
-        Command::Progress(args) => progress::run(args),
-        Command::Init { shell } => print(cli::init::script(shell)),
-        Command::Runs(args) => runs::run(&args),
-        Command::Log(args) => log::run(&args),
-        Command::Timeline(which) => timeline::run(&which),
-        Command::Inspect(args) => inspect::run(&args),
-        Command::Export(args) => export::run(&args),
-        Command::Forget(args) => forget::run(&args),
-        Command::Prune(args) => prune::run(&args),
-        Command::Pending(args) => pending::run(&args),
-        Command::Answer(args) => answer::run(args),
-        Command::Inbox(args) => inbox::run(args),
-        Command::Completions { shell } => print(completion::script(shell)),
-        Command::Man { command } => print(man::page(command.as_deref())?),
-    }
-}
-
-fn print(output: impl AsRef<[u8]>) -> Result<Exit> {
-    streams::print_listing(output).map(|()| Exit::SUCCESS)
-}
+pub mod answer;
+pub mod auto;
+pub mod confirm;
+pub mod export;
+pub mod file;
+pub mod forget;
+pub mod form;
+pub mod gate;
+pub mod inbox;
+pub mod input;
+pub mod inspect;
+pub mod log;
+pub mod note;
+pub mod pending;
+pub mod progress;
+pub mod prune;
+pub mod run;
+pub mod runs;
+pub mod select;
+pub mod step;
+pub mod timeline;
+pub mod toast;
+pub mod view;

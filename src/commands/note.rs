@@ -1,11 +1,13 @@
 //! `ask note`.
 
-use super::{asking, invocation};
 use crate::cli::messages::NoteArgs;
 use crate::cli::questions::Common;
+use crate::digest::Digester;
 use crate::error::{Exit, Failure, Result};
+use crate::invocation;
+use crate::invocation::asking;
 use crate::journal::Durability;
-use crate::question::{Digester, Pause, Question};
+use crate::question::{Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
 use crate::style::Line;
 use crate::system::{notes, watchers};
@@ -86,7 +88,7 @@ pub fn wait_for_person(pause: Question, mut options: ResolveOptions) -> Result<b
         return Ok(false);
     }
     (options.wait, options.supplied) = (Wait::Never, Default::default());
-    match asking::ask(&mut options, &[pause], Caller::Command).single() {
+    match asking::ask(&mut options, &[pause], Caller::Pause).single() {
         Err(error) if error.failure != Failure::Timeout => Err(error),
         answer => Ok(answer.is_err()),
     }

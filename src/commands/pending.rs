@@ -1,9 +1,8 @@
 //! `ask pending`.
 
-use super::invocation::Invocation;
-use super::listing;
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
+use crate::invocation::{Invocation, listing};
 use crate::journal::record::Open;
 use crate::journal::{OpenQuestion, Pending};
 use crate::question::Value;

@@ -4,12 +4,18 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::invocation::{self, Invocation};
 use crate::cli::messages::ProgressArgs;
 use crate::error::{Context, Error, Exit, Result};
+use crate::invocation::{
+    Invocation, {self},
+};
 use crate::system::notes;
-use crate::system::signals::{self, SignalGuard};
-use crate::system::streams::{self, Stream};
+use crate::system::signals::{
+    SignalGuard, {self},
+};
+use crate::system::streams::{
+    Stream, {self},
+};
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;

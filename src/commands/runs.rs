@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::invocation::Invocation;
-use super::listing;
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
+use crate::invocation::{Invocation, listing};
 use crate::journal::RunState;
 use crate::journal::record::Time;
 use crate::system::notes;

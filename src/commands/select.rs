@@ -1,18 +1,18 @@
 //! `ask select`.
 
-use super::asking;
-use super::question::{Format, ask};
 use crate::cli::questions::{Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
 use crate::error::{Error, Exit, Result};
-use crate::process::list_reader;
-use crate::question::list_format::ListFormat;
-use crate::question::list_parser::{self, Delimiter, ListParser};
-use crate::question::{
-    Bytes, Choices, CustomAnswer, Kind, KindName, ListDisplay, PickCount, Select,
+use crate::formats::list_format::ListFormat;
+use crate::formats::list_parser::{
+    Delimiter, ListParser, {self},
 };
+use crate::helpers::list_reader;
+use crate::invocation::asking;
+use crate::invocation::single::{Format, ask};
+use crate::question::{Choices, CustomAnswer, Kind, KindName, ListDisplay, PickCount, Select};
 use crate::system::notes;
 use crate::system::streams::Stream;
-use crate::text::quoted;
+use crate::text::{Bytes, quoted};
 
 pub fn run(SelectArgs { asking, flags, bounds, rules, common }: SelectArgs) -> Result<Exit> {
     let delimiter = if flags.list.null { Delimiter::Nul } else { Delimiter::Newline };
@@ -63,7 +63,7 @@ fn looks_like_choice(question: &str, choices: usize) -> bool {
 }
 
 fn pick_count(is_multi: bool, bounds: Bounds) -> Result<Option<PickCount>> {
-    let range = super::question::range(bounds, is_multi, "--multi")?;
+    let range = crate::invocation::flags::range(bounds, is_multi, "--multi")?;
     let count = |bound: i64| {
         usize::try_from(bound).map_err(|_| {
             Error::invalid("--min and --max cannot be negative").hint("they count choices")

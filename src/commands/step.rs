@@ -1,10 +1,11 @@
 //! `ask step` and `ask spin`.
 
-use super::asking;
-use super::invocation::{self, Invocation};
 use crate::cli::questions::Common;
 use crate::cli::runs::StepArgs;
 use crate::error::{Exit, Result};
+use crate::invocation::{
+    Invocation, asking, {self},
+};
 use crate::journal::Attempt;
 use crate::process::command_line::CommandLine;
 use crate::process::key_files;

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::invocation::Invocation;
 use crate::cli::messages::ToastArgs;
 use crate::error::{Exit, Result};
+use crate::invocation::Invocation;
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
 use crate::style::Line;

@@ -1,6 +1,8 @@
 //! Beginning and ending an attempt, which is the job of `ask run`.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::path::PathBuf;
 
 use super::attempt::{FOLDER_PREFIX, STATE_FILE};
@@ -12,8 +14,8 @@ use super::store::{runs_in, with_state_dir_hint};
 use super::{
     Attempt, Durability, History, Journal, LockedAttempt, Run, Store, Token, earlier, index,
 };
+use crate::digest::Digest;
 use crate::error::{Context, Error, Exit, Result};
-use crate::question::Digest;
 use crate::resume::Invalidation;
 use crate::resume::answers::ScriptDigests;
 use crate::system::wait_limits::WaitLimits;

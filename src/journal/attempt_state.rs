@@ -8,9 +8,12 @@ use std::path::Path;
 use super::record::{Event, Slot};
 use super::table::Table;
 use super::{History, earlier};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::question::{Author, Digest};
-use crate::resume::{self, Memory};
+use crate::question::Author;
+use crate::resume::{
+    Memory, {self},
+};
 
 /// A number, which starts at 0.
 #[derive(Clone, Copy, Hash)]

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::History;
 use super::record::{Answer, Asked, Event, Record, Slot, StepStart};
-use crate::question::{Author, Digest};
+use crate::digest::Digest;
+use crate::question::Author;
 use crate::resume::{EarlierAttempt, Fact, Invalidation, Moment, SavedItem, Try, lapses};
 
 pub fn attempts(history: &History) -> Vec<EarlierAttempt> {

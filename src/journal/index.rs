@@ -7,14 +7,16 @@ use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::value::{self, U32Deserializer};
+use serde::de::value::{
+    U32Deserializer, {self},
+};
 
 use super::file::Parsed;
 use super::record::{Record, Slot};
 use super::table::Table;
 use super::{History, Journal, Saved};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::question::Digest;
 use crate::resume::Invalidation;
 
 /// The key whose value is how many bytes of the journal the index covers.

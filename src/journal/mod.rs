@@ -6,7 +6,6 @@ mod attempt_guard;
 mod attempt_state;
 pub mod earlier;
 mod file;
-mod format1;
 mod history;
 mod index;
 mod locked;

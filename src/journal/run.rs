@@ -1,6 +1,8 @@
 //! One run's folder, and what state the run is in.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -13,7 +15,9 @@ use super::store::runs_in;
 use super::{Durability, History, Journal, Store};
 use crate::error::{Context, Error, Result};
 use crate::system::files;
-use crate::system::locks::{self, LockKind};
+use crate::system::locks::{
+    LockKind, {self},
+};
 use crate::system::wait_limits::WaitLimits;
 
 const JOURNAL: &str = "journal.jsonl";

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::store::{SCRIPTS, runs_in};
 use super::{Run, RunSnapshot, RunState, Store};
-use crate::question::Digest;
+use crate::digest::Digest;
 use crate::system::files;
 
 impl Run {

@@ -3,16 +3,20 @@
 //! With a folder for each name, starting a run never looks at the runs of other names.
 
 use std::cmp::Reverse;
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use super::file::doing;
 use super::{Run, RunSnapshot};
+use crate::digest::Digester;
 use crate::error::{Context, Error, Result};
-use crate::question::Digester;
-use crate::system::locks::{self, LockKind};
+use crate::system::locks::{
+    LockKind, {self},
+};
 use crate::system::{files, user};
 use crate::text::quoted;
 

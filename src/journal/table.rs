@@ -3,13 +3,17 @@
 //!
 //! It lasts for one attempt and is never synced. Callers hold the journal's lock.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use super::file::doing;
+use crate::digest::Digest;
 use crate::error::{Context, Result};
-use crate::question::Digest;
 use crate::system::{files, signals};
 
 /// A key and its value. A free cell is all zeroes.
@@ -123,7 +127,7 @@ fn lay_out(entries: &[(Digest, u128)], buckets: u64) -> Option<Vec<Cell>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::question::Digester;
+    use crate::digest::Digester;
 
     #[test]
     fn it_keeps_every_value_while_it_grows() {

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Slot;
 use super::{NewAttempt, Run};
+use crate::digest::{Digest, Digester};
 use crate::error::{Error, Result};
-use crate::question::{Bytes, Digest, Digester};
 use crate::resume::answers::ScriptDigests;
 use crate::system::files::path_from_bytes;
 use crate::system::streams::FileId;
 use crate::system::watchers::Watcher;
+use crate::text::Bytes;
 
 const PREFIX: &str = "ask2.";
 

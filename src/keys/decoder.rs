@@ -21,6 +21,8 @@ const ESC_WAIT: Duration = Duration::from_millis(100);
 /// Alt-] and Alt-Shift-P look like the start of a terminal's reply, which comes in one piece.
 const REPLY_WAIT: Duration = Duration::from_millis(20);
 const SEQUENCE_WAIT: Duration = Duration::from_secs(1);
+/// The rest of a reply that was asked for must not become part of the answer, however slow the link.
+const AWAITED_REPLY_WAIT: Duration = Duration::from_secs(60);
 const LONGEST_SEQUENCE: usize = 1 << 16;
 
 #[derive(Default)]
@@ -29,8 +31,8 @@ pub struct Decoder {
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
     after_return: bool,
-    /// The terminal has replied to a query for its attributes.
-    pub has_attributes_reply: bool,
+    /// The terminal has been asked for its attributes, and has not replied yet.
+    pub awaits_reply: bool,
 }
 
 impl Decoder {
@@ -72,7 +74,7 @@ impl Decoder {
             return None;
         }
         let sequence = mem::take(&mut self.pending);
-        self.has_attributes_reply |= sequence.starts_with(b"\x1b[?") && byte == b'c';
+        self.awaits_reply &= !(sequence.starts_with(b"\x1b[?") && byte == b'c');
         if sequence.ends_with(PASTE_START) {
             self.paste = Some(Vec::new());
             return None;
@@ -110,6 +112,8 @@ impl Decoder {
             _ if self.is_pasting() => None,
             [ESC, b']' | b'P' | b'_'] => Some(REPLY_WAIT),
             [] => None,
+            [ESC] if self.awaits_reply => Some(SEQUENCE_WAIT),
+            [ESC, b'[', ..] if self.awaits_reply => Some(AWAITED_REPLY_WAIT),
             [ESC] | [ESC, ESC] => Some(ESC_WAIT),
             _ => Some(SEQUENCE_WAIT),
         }

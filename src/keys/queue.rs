@@ -160,8 +160,12 @@ impl KeyQueue {
         !self.keys.is_empty()
     }
 
-    pub fn has_attributes_reply(&self) -> bool {
-        self.decoder.has_attributes_reply
+    pub fn await_reply(&mut self) {
+        self.decoder.awaits_reply = true;
+    }
+
+    pub fn awaits_reply(&self) -> bool {
+        self.decoder.awaits_reply
     }
 
     /// Says whether the waiting keys end a question, and none of them types anything.
@@ -218,6 +222,18 @@ mod tests {
             queue.end_read(false, now);
         }
         keys
+    }
+
+    #[test]
+    fn an_awaited_reply_that_a_slow_link_has_split_is_no_key() {
+        let (start, mut queue) = (Instant::now(), KeyQueue::default());
+        queue.await_reply();
+        for (millis, bytes) in [(0, "\x1b"), (500, "[?62"), (9_000, ";22ca")] {
+            queue.end_read(false, start + Duration::from_millis(millis));
+            queue.push(bytes.as_bytes(), start + Duration::from_millis(millis));
+        }
+        queue.end_read(false, start);
+        assert!(queue.keys == [Key::Char('a')] && !queue.awaits_reply());
     }
 
     #[test]

@@ -2,16 +2,19 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-use super::helpers::SHELL;
 use crate::environment;
 use crate::error::{Error, Failure, Result};
 use crate::text::quoted;
+
+pub const SHELL: &str = "/bin/sh";
 
 #[derive(Clone, Copy)]
 pub struct CommandLine<'a> {

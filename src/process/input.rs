@@ -5,13 +5,14 @@ use std::io::{Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::path::Path;
 
+use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::limits;
 use crate::limits::Limit;
-use crate::question::{Bytes, Digest};
 use crate::system::signals;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
+use crate::text::Bytes;
 use crate::text::decode::{without_bom, without_line_end};
 use crate::text::excerpt::LineCounter;
 

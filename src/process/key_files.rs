@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, {self},
+};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::digest::{Digest, Digester};
 use crate::error::{Context, Result};
-use crate::question::{Digest, Digester};
 use crate::system::wait_limits::WaitLimits;
 
 /// Returns `None` if neither flag is given. A path itself is not part of the digest.

@@ -2,10 +2,8 @@
 
 pub mod command_line;
 pub mod file_text;
-pub mod helpers;
 pub mod input;
 pub mod key_files;
-pub mod list_reader;
 pub mod run_control;
 pub mod shell_function;
 pub mod signal_scope;

@@ -2,8 +2,8 @@
 
 use super::filter_worker::FilterWorker;
 use crate::error::Result;
-use crate::process::helpers::Preview;
-use crate::system::{file_names, task, waker};
+use crate::helpers::{Preview, file_names};
+use crate::system::{task, waker};
 use crate::widgets::Job;
 
 #[derive(Default)]

@@ -1,17 +1,16 @@
 //! The validation that every answer passes, whatever its source. A pattern and a check can take
-//! long, so they are applied afterwards, by `process::helpers::Validation`.
+//! long, so they are applied afterwards, by `helpers::Validation`.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Bytes, Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply, Select, Value,
-    Verdict,
+    Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply, Select, Value, Verdict,
 };
 use crate::limits;
 use crate::text::decode::without_line_end;
-use crate::text::{quoted, units};
+use crate::text::{Bytes, quoted, units};
 
 /// An answer as it was given, before it is known to be valid.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -328,7 +327,7 @@ fn not_a_choice(value: &[u8], list: &List) -> String {
 }
 
 /// If a label ends in "(Recommended)", returns it without that.
-pub(super) fn without_recommendation(label: &str) -> Option<&str> {
+pub fn without_recommendation(label: &str) -> Option<&str> {
     const RECOMMENDED: &str = "(recommended)";
     let label = label.trim_end();
     let (start, end) = label.split_at_checked(label.len().checked_sub(RECOMMENDED.len())?)?;

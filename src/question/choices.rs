@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Bytes;
 use crate::error::Error;
+use crate::text::Bytes;
 
 /// A longer list is not stored with an open question, and only its asker can validate an answer.
 const MOST_STORED: usize = 1_000;

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Choices, Digest, Rules};
+use super::{Choices, Rules};
+use crate::digest::Digest;
+use crate::text::Bytes;
 use crate::text::long_text::LongText;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

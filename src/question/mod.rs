@@ -5,25 +5,17 @@
 //! that another terminal can ask it.
 
 mod accept;
-pub mod answers_file;
 mod choices;
-mod digest;
-pub mod form;
-mod json;
 mod kinds;
-pub mod list_format;
-pub mod list_parser;
 pub mod path_rule;
 mod pattern;
 pub mod preview;
 mod remote;
 mod rules;
-mod table;
 mod value;
 
-pub use accept::{EnteredAt, RawAnswer, expand_home};
+pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
-pub use digest::{Digest, Digester};
 pub use kinds::{
     Confirm, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName, ListDisplay,
     PathInput, Pause, PickCount, Select,
@@ -31,12 +23,14 @@ pub use kinds::{
 pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
 pub use rules::{IntegerRange, Rules};
-pub use value::{Bytes, Reply, Source, Value};
+pub use value::{Reply, Source, Value};
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::digest::{Digest, Digester};
+use crate::text::Bytes;
 use crate::text::long_text::LongText;
 use crate::text::secrets::MASK;
 

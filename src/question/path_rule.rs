@@ -1,8 +1,8 @@
-//! What the answer to `ask file` must be. This only looks at names; `system::file_names` looks at
+//! What the answer to `ask file` must be. This only looks at names; `helpers::file_names` looks at
 //! the disk.
 
-use super::{Bytes, Verdict};
-use crate::text::quoted;
+use super::Verdict;
+use crate::text::{Bytes, quoted};
 
 /// The value of the row that picks the folder which is being shown.
 pub const THIS_FOLDER: &[u8] = b".";

@@ -3,7 +3,7 @@
 //! A choice's text never becomes part of the script. Each placeholder turns into a reference to a
 //! variable that holds the text, so the shell cannot take any of it for code.
 
-use super::Bytes;
+use crate::text::Bytes;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct PreviewCommand {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Bytes, Choices, Chunk, Confirm, EnteredAt, Input, InputMode, Kind, Loading, Question,
-    RawAnswer, Reply, Value, Verdict,
+    Choices, Chunk, Confirm, EnteredAt, Input, InputMode, Kind, Loading, Question, RawAnswer,
+    Reply, Value, Verdict,
 };
 use crate::limits;
+use crate::text::Bytes;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::shorten_middle;
 use crate::text::secrets::Secrets;

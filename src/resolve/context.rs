@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::ResolveOptions;
+use crate::digest::{Digest, Digester};
 use crate::journal::Token;
 use crate::process::watch::{filters, logs};
-use crate::question::{Digest, Digester, Question};
+use crate::question::Question;
 use crate::resume::answers::Context;
 use crate::system::watchers::{PATIENCE, Reading, Request};
 

@@ -146,8 +146,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::formats::answers_file::SuppliedValue;
     use crate::question::Source;
-    use crate::question::answers_file::SuppliedValue;
 
     const HOUR: Duration = Duration::from_secs(3600);
 

@@ -2,8 +2,9 @@
 
 use super::decision::Reason;
 use crate::journal::record::{Asked, Open};
-use crate::question::{Bytes, Progress, Question, Reply, Source, Value};
+use crate::question::{Progress, Question, Reply, Source, Value};
 use crate::resume::answers::StandIn;
+use crate::text::Bytes;
 
 /// An answer that the script gets.
 #[derive(Clone, Debug)]

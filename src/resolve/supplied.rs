@@ -2,10 +2,11 @@
 
 use crate::environment;
 use crate::error::Result;
+use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedValue};
 use crate::journal::{Counter, LockedAttempt};
-use crate::question::answers_file::{AnswersFile, FileEntry, SuppliedValue};
-use crate::question::{Bytes, Question, RawAnswer};
+use crate::question::{Question, RawAnswer};
 use crate::system::secrets;
+use crate::text::Bytes;
 
 #[derive(Default)]
 pub struct Supplied {

@@ -1,7 +1,7 @@
 //! The parts of validation that take time: a list that is still arriving, `--pattern` and `--check`.
 
 use crate::error::{Error, Failure, Result};
-use crate::process::helpers::Validation;
+use crate::helpers::Validation;
 use crate::question::{CustomAnswer, List, Loading, Question, Reply, Verdict};
 use crate::system::wait_limits::WaitLimits;
 

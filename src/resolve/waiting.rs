@@ -2,12 +2,12 @@
 
 use super::entry::{Bar, DefaultState, Delivery};
 use super::front_end::{
-    self, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
+    FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets, {self},
 };
 use super::{Caller, Resolved, Resolver, Wait, messages, validate};
 use crate::error::{Error, Failure, Result};
-use crate::ntfy::protocol::SentAnswer;
 use crate::question::{Reply, Source};
+use crate::remote::ntfy::protocol::SentAnswer;
 use crate::system::following::{Following, Role};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
@@ -63,6 +63,9 @@ impl<'a> Resolver<'a> {
             // Only a terminal that stays silent ends a wait in this way.
             Err(error) if error.failure == Failure::Unanswered => {
                 self.absence = Some(Absence::Silent);
+                for entry in &mut self.entries {
+                    entry.default = DefaultState::Barred(Bar::Silent);
+                }
                 self.leave_open()
             }
             result => result,

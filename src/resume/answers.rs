@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot};
-use crate::question::Digest;
+use crate::digest::Digest;
 
 /// What came before a question, besides answers and steps. Journals store this.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{EarlierAttempt, Fact, FactKind, Memory, Moment, Slot};
-use crate::question::Digest;
+use crate::digest::Digest;
 
 const NEVER: Moment = Moment::MAX;
 

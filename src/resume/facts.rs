@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::question::Digest;
+use crate::digest::Digest;
 
 /// The place where one answer or one `--once` step is saved: the digest of a key and an occurrence.
 pub type Slot = Digest;

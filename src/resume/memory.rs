@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::Moment;
-use crate::question::Digest;
+use crate::digest::Digest;
 
 pub trait Memory {
     fn read(&self, key: Digest) -> Option<u128>;

@@ -24,7 +24,7 @@ pub use memory::Memory;
 
 use std::collections::HashMap;
 
-use crate::question::Digest;
+use crate::digest::Digest;
 
 /// Returns all that a new attempt needs to know about the earlier ones, as its first [`Memory`].
 pub fn prepare(attempts: &[EarlierAttempt]) -> HashMap<Digest, u128> {

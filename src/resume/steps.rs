@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot, Try};
-use crate::question::Digest;
+use crate::digest::Digest;
 
 /// What is saved in a step's slot.
 #[derive(Clone, Copy)]

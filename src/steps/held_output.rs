@@ -1,7 +1,9 @@
 //! Output that is held back until it is known where it should go.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 
 use crate::limits;
 use crate::process::input::temporary_file;

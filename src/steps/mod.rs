@@ -21,17 +21,19 @@ use self::failure_loop::FailureCount;
 use self::once::OnceVerdict;
 use self::one_try::{Try, TryResult};
 use self::stdin::StepInput;
+use crate::digest::{Digest, Digester};
 use crate::error::{Exit, Result};
 use crate::journal::record::{KeptStdout, StepEnd, StepStart};
 use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim};
 use crate::process::command_line::CommandLine;
 use crate::process::shell_function::ShellFunction;
-use crate::question::{Digest, Digester};
 use crate::resolve::ResolveOptions;
 use crate::system::following::{Following, Role};
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::watchers::{self, Request};
+use crate::system::watchers::{
+    Request, {self},
+};
 use crate::system::{notes, secrets, unique_id};
 use crate::terminal::StatusLine;
 use crate::text::{quoted, units};

@@ -4,7 +4,9 @@
 use std::process::Command;
 
 use crate::environment;
-use crate::system::mailbox::{self, Mailbox};
+use crate::system::mailbox::{
+    Mailbox, {self},
+};
 use crate::system::processes;
 
 pub struct SecretGuard {

@@ -4,9 +4,9 @@
 use std::process::Stdio;
 
 use super::Step;
+use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::process::input::Spool;
-use crate::question::Digest;
 use crate::system::notes;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;

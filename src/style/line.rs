@@ -7,7 +7,9 @@ use anstyle::Style;
 
 use super::sgr;
 use crate::text;
-use crate::text::escape::{self, Piece};
+use crate::text::escape::{
+    Piece, {self},
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Line {

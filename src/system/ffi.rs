@@ -12,7 +12,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
-use rustix::event::{self, FdSetElement, FdSetIter, Timespec};
+use rustix::event::{
+    FdSetElement, FdSetIter, Timespec, {self},
+};
 
 use super::waker;
 

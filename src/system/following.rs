@@ -13,8 +13,12 @@ use std::sync::atomic::Ordering::SeqCst;
 use serde::{Deserialize, Serialize};
 
 use super::files::path_from_bytes;
-use super::signals::{self, SIGTERM};
-use super::watchers::{self, Connection, PROMPT_PATIENCE, Request, Watcher};
+use super::signals::{
+    SIGTERM, {self},
+};
+use super::watchers::{
+    Connection, PROMPT_PATIENCE, Request, Watcher, {self},
+};
 use super::{processes, secrets, task};
 use crate::error::{Error, Result};
 

@@ -2,7 +2,6 @@
 
 #[allow(unsafe_code)]
 pub(crate) mod ffi;
-pub mod file_names;
 pub mod files;
 pub mod following;
 pub mod locks;

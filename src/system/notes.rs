@@ -7,11 +7,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::streams::{self, Stream};
+use super::streams::{
+    Stream, {self},
+};
 use super::terminal_id::TerminalId;
 use super::uncounted::Uncounted;
 use super::{ffi, mailbox, watchers};
-use crate::environment::{self, Switch};
+use crate::environment::{
+    Switch, {self},
+};
 use crate::error::Error;
 use crate::style::Line;
 use crate::text;

@@ -3,7 +3,9 @@
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use super::watchers::{self, PATIENCE, Request, Watcher};
+use super::watchers::{
+    PATIENCE, Request, Watcher, {self},
+};
 use crate::environment;
 use crate::text::secrets::{Secrets, lines_of};
 

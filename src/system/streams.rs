@@ -1,15 +1,21 @@
 //! The script's standard streams, read and written without a buffer.
 
-use std::io::{self, IsTerminal};
+use std::io::{
+    IsTerminal, {self},
+};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use rustix::fs::{self, FileType, SeekFrom};
+use rustix::fs::{
+    FileType, SeekFrom, {self},
+};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::ffi::{self, STDOUT_WAS_CLOSED};
+use super::ffi::{
+    STDOUT_WAS_CLOSED, {self},
+};
 use crate::error::{Context, Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! The two things that end every wait: the timeout, and the end of the `--while` process.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 

@@ -3,7 +3,9 @@
 //! A *watcher* is an `ask run` or a step that stands between a command and its streams. It passes
 //! the output on, and keeps a digest of it. `process::watch` is that side.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::os::unix::net::UnixStream;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -12,9 +14,12 @@ use serde::{Deserialize, Serialize};
 
 use super::files::path_from_bytes;
 use super::following::Role;
-use super::streams::{self, FileId, Stream};
+use super::streams::{
+    FileId, Stream, {self},
+};
+use crate::digest::Digest;
 use crate::environment;
-use crate::question::{Bytes, Digest};
+use crate::text::Bytes;
 
 /// How long a watcher may take to reply. It is slow only if its own output is not being read.
 pub const PATIENCE: Duration = Duration::from_secs(5);

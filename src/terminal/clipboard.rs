@@ -2,7 +2,9 @@
 
 use base64::prelude::*;
 
-use crate::environment::{self, Multiplexer};
+use crate::environment::{
+    Multiplexer, {self},
+};
 
 /// GNU screen prints whatever is beyond its limit for one control string.
 const SCREEN_PIECE: usize = 76;

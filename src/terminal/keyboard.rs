@@ -45,6 +45,7 @@ impl Keyboard {
     /// Asks the terminal for its attributes. The reply is read like a key, and means nothing.
     pub(super) fn query(&mut self, tty: &Tty) -> Result<()> {
         self.queried = Some(Instant::now());
+        self.queue.await_reply();
         tty.write(ATTRIBUTES_QUERY)
     }
 
@@ -67,7 +68,7 @@ impl Keyboard {
             }
             unread -= size;
         }
-        if self.queue.has_attributes_reply() {
+        if !self.queue.awaits_reply() {
             self.queried = None;
         }
         self.queue.end_read(tty.unread_bytes() > 0, Instant::now());

@@ -2,11 +2,15 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+use rustix::termios::{
+    InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, {self},
+};
 
 use super::{Canvas, Key, Tty, TtyLock};
 use crate::error::{Context, Failure, Result};
-use crate::system::signals::{self, SIGTTOU, SignalGuard};
+use crate::system::signals::{
+    SIGTTOU, SignalGuard, {self},
+};
 use crate::system::streams;
 use crate::text;
 

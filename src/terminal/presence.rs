@@ -1,6 +1,8 @@
 //! Whether there is anybody to ask.
 
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 
 use super::Tty;
 use crate::environment;

@@ -7,7 +7,9 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use rustix::termios::{self, LocalModes};
+use rustix::termios::{
+    LocalModes, {self},
+};
 
 use super::Tty;
 use super::lock::{Right, try_lock};

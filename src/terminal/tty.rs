@@ -7,7 +7,9 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
-use rustix::termios::{self, QueueSelector};
+use rustix::termios::{
+    QueueSelector, {self},
+};
 
 use super::Size;
 use crate::error::{Context, Error, Failure, Result};

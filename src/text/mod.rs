@@ -1,5 +1,6 @@
 //! Text on its way in (encodings, booleans, durations) and on its way out (made safe and measured).
 
+mod bytes;
 pub mod decode;
 pub mod escape;
 pub mod excerpt;
@@ -11,6 +12,7 @@ pub mod search;
 pub mod secrets;
 pub mod units;
 
+pub use bytes::Bytes;
 pub use escape::without_colour;
 pub use layout::{common_prefix, cut, fitting_length, pad, width, wrap};
 pub use safe::{lossless, quoted, shell_word, visible, visible_lines};

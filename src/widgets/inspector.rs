@@ -6,7 +6,9 @@ use crate::keys::Key;
 use crate::style::{Frame, Line, Theme};
 use crate::text::excerpt::Excerpt;
 use crate::text::long_text::LongText;
-use crate::text::{self, units};
+use crate::text::{
+    units, {self},
+};
 
 const LONGEST_COPY: usize = 64 << 10;
 const SIDEWAYS: usize = 20;

@@ -21,8 +21,9 @@ use std::time::Duration;
 use crate::filter::FilterJob;
 use crate::keys::{Key, LineHandling};
 use crate::question::preview::PreviewCommand;
-use crate::question::{Bytes, Choices, PathRule, Rules, Verdict};
+use crate::question::{Choices, PathRule, Rules, Verdict};
 use crate::style::{Frame, Size, Theme};
+use crate::text::Bytes;
 use crate::text::long_text::GrowingText;
 
 pub trait Widget {

@@ -5,7 +5,9 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::keys::Key;
-use crate::limits::{self, Limit};
+use crate::limits::{
+    Limit, {self},
+};
 use crate::style::{Line, Theme};
 use crate::text;
 

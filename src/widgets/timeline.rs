@@ -1,6 +1,8 @@
 //! A run's history: a list above, and a preview of the current entry below.
 
-use super::inspector::{self, scrolled};
+use super::inspector::{
+    scrolled, {self},
+};
 use super::{Effect, Message, Response, View, Widget};
 use crate::keys::Key;
 use crate::style::{Frame, Line};

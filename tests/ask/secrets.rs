@@ -1,67 +1,120 @@
-//! No part of a secret reaches the screen, the next prompt, a log or the state folder.
+//! A secret is masked in all that is stored or sent, and in nothing else.
 
 use crate::support::*;
 
-#[test]
-fn several_lines_pasted_into_one_go_nowhere() {
-    let key = format!("top\r{}end\r", "keybody\r".repeat(1000));
-    for plain in ["0", "1"] {
-        for pasted in [paste(&key), key.clone()] {
-            let sh = Sandbox::new().with("ASK_PLAIN", plain);
-            let mut terminal =
-                sh.prompt("ask run sh -c 'ask input --secret Q?; ask input Name?'", "Q?");
-            terminal.send(&pasted).see("--multiline").press(&["short", ENTER]);
-            sh.ends(terminal.see("Name?").press(&["kim", ENTER]), 0, "short\nkim\n");
-            assert!(!terminal.wrote("keybody") && !sh.stored().contains("keybody"));
-        }
-    }
-}
+const SECRET: &str = "tulip77tulip";
+const RESUME: &str = "ask run --name n --resume bash s.sh";
 
-#[test]
-fn two_equal_lines_answer_twice() {
+fn with_script(script: &str) -> Sandbox {
     let sh = Sandbox::new();
-    for pasted in [paste("pw\rpw\r"), "pw\rpw\r".to_owned()] {
-        sh.ends(sh.prompt("ask input --secret --twice Q?", "Q?").send(&pasted), 0, "pw\n");
-    }
-    sh.prompt("ask input --secret --twice Q?", "Q?").send("pw\rother\r").see("--multiline");
+    sh.write("s.sh", script);
+    sh
 }
 
 #[test]
-fn the_rest_of_a_secret_is_discarded_when_time_runs_out() {
-    let sh = Sandbox::new();
-    let mut terminal = sh.types_in_time("ask input --secret Q? -t $T; ask input Name?", &["hunt"]);
-    terminal.see("ran out");
-    // A pause that would end the discarding of an ordinary word.
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    terminal.press(&["er2", ENTER]).see("Name?").press(&["kim", ENTER]);
-    sh.ends(&mut terminal, 0, "kim\n");
-    assert!(!terminal.wrote("er2"));
-}
-
-#[test]
-fn a_step_learns_of_a_secret_from_another_user_or_without_any_folder() {
-    if !is_possible(&format!("{AS_STRANGER} true && unshare --mount true")) {
-        return;
-    }
-    let sh = Sandbox::new().shared();
-    let login = "env -i ASK_ANSWER_KEY=hunter2 $(command -v ask) input --secret --id key Key?";
-    sh.write("login", format!("$1 {login}; exit 1"));
-    let step = "ask step --retry --max-failures 1 s -- sh login";
-    let no_folders = "for folder in /tmp/.ask-0 /dev/shm; do mkdir -p $folder; mount -o ro -t tmpfs none $folder; done; unset HOME";
-    for call in [
-        format!("ask run {step} '{AS_STRANGER}'"),
-        format!("unshare --mount sh -c '{no_folders}; ask run {step}'"),
+fn nothing_that_is_stored_or_sent_holds_a_secret() {
+    let uses = r#"
+        ask step "up $t" -- sh -c 'printf %.5s "$0"; sleep 0.1; echo "${0#?????}"; echo "$0" >&2' "$t"
+        ask toast "got $t"; ask note "type $t" --pause; export ASK_WAIT=1 ASK_TIMEOUT=1
+        ask input --id "for $t" "Host for $t?" --initial "$t" --detail "use $t" &
+        printf '%235s%s\n' '' "$t" | ask gate Send? -- cat; wait"#;
+    for (source, variable) in [
+        ("t=$(ask input --id t T? --secret)", "ASK_ANSWER_T"),
+        ("t=$DEPLOY_TOKEN; unset DEPLOY_TOKEN", "DEPLOY_TOKEN"),
+        ("export t=$PLAIN OWN_API_KEY=$PLAIN", "PLAIN"),
     ] {
-        assert!(!sh.fails(&call, 125, &["1 failure"]).contains("hunter2"), "{call}");
-        assert!(!sh.stored().contains("hunter2"), "{call}");
+        let sh = with_script(&format!("{source}; {uses}")).with(variable, SECRET);
+        let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+        let notify = "{ cat; env | grep ^ASK_ANSWER_; } >>notified";
+        let job = sh.with("ASK_NTFY", &ntfy.url()).with("ASK_NOTIFY", notify);
+        job.gives(RESUME, 0, &format!("{SECRET}\n"));
+        sh.gives("ask inspect --full", 0, "********\n********\n");
+        let sent = format!("{:?}{}", ntfy.messages(""), sh.read("notified"));
+        assert!(sent.contains("Host for ********?") && sh.read("notified").contains("Send?"));
+        assert!(!(sent + &sh.stored()).contains("tulip"), "{source}");
     }
 }
 
 #[test]
-fn output_is_hidden_if_the_guard_cannot_be_set_up() {
-    if can_trace() {
-        let step = "ask step --retry --max-failures 1 s -- sh -c 'echo hunter2; false'";
-        let call = format!("strace -o trace -e inject=bind:error=EROFS {step}");
-        assert!(!Sandbox::new().fails(&call, 125, &["not kept or shown"]).contains("hunter2"));
+fn a_variable_is_masked_outside_a_run_too_and_a_short_one_is_not() {
+    let sh = Sandbox::new().with("A_SECRET", SECRET).with("USE_TOKEN", "enabled");
+    let notifying = sh.with("ASK_NOTIFY", "cat >out");
+    notifying.done("ask confirm \"$A_SECRET $USE_TOKEN?\" --wait -t 0.5");
+    assert!(sh.read("out").contains("******** enabled?"));
+}
+
+#[test]
+fn a_step_learns_of_a_secret_that_is_answered_while_it_runs() {
+    let late = "{ until [ -e up ]; do sleep 0.01; done; ask input --id t T? --secret; }";
+    let sh = with_script(&format!("{late} | ask step a -- ask step b -- sh -c 'touch up; cat'"));
+    sh.with("ASK_ANSWER_T", SECRET).gives(RESUME, 0, &format!("{SECRET}\n"));
+    assert!(sh.stored().contains("********") && !sh.stored().contains("tulip"));
+}
+
+#[test]
+fn each_line_of_a_secret_is_masked() {
+    let sh = with_script(r#"ask step s -- sh -c 'echo "$SSH_PRIVATE_KEY" | sed "s/^/  /"'"#);
+    sh.with("SSH_PRIVATE_KEY", "{\ntulip one\r\ntulip two\n}").done(RESUME);
+    sh.gives("ask inspect --full", 0, "  {\n  ********\r\n  ********\n  }\n");
+}
+
+#[test]
+fn questions_are_told_apart_before_masking_and_answers_are_not_altered() {
+    let sh = with_script(r#"ask select "Use $A_TOKEN?" "$A_TOKEN" || exit; exit 9"#);
+    let job = sh.with("A_TOKEN", SECRET);
+    job.done(RESUME);
+    sh.gives(&format!("ask answer {} {SECRET}", sh.pending(1)[0]["ticket"]), 0, "");
+    job.gives(RESUME, 9, &format!("{SECRET}\n"));
+    job.gives("ask export >a.json; ask run --answers a.json bash s.sh", 9, &format!("{SECRET}\n"));
+    sh.with("A_TOKEN", "another secret").gives(RESUME, 3, "");
+}
+
+#[test]
+fn a_skipped_step_prints_the_current_value_of_a_variable() {
+    let sh = with_script(
+        r#"ask step --once s -- sh -c 'echo ran >>count; echo "db://$A_TOKEN@h"'; exit $((9 - $?))"#,
+    );
+    sh.with("A_TOKEN", SECRET).gives(RESUME, 9, &format!("db://{SECRET}@h\n"));
+    sh.with("A_TOKEN", "new").gives(RESUME, 9, "db://new@h\n");
+    sh.fails(RESUME, 9 - 3, &["stdout was not kept"]);
+    assert!(sh.read("count") == "ran\n" && !sh.stored().contains("tulip"));
+}
+
+#[test]
+fn a_skipped_step_cannot_print_a_secret_answer() {
+    let script = r#"export t=$(ask input --id token T? --secret)
+        ask step --once s -- sh -c 'echo $t' || exit; exit 9"#;
+    let sh = with_script(script).with("ASK_ANSWER_TOKEN", SECRET);
+    sh.gives(RESUME, 9, &format!("{SECRET}\n"));
+    sh.fails(RESUME, 3, &["stdout was not kept"]);
+}
+
+#[test]
+fn the_steps_around_a_no_record_step_keep_the_rest_and_not_its_output() {
+    let inner = "ask step --no-record inner -- cat key";
+    for (middle, keeps_rest) in [
+        (inner.to_owned(), true),
+        (format!("x=$({inner})"), true),
+        (format!("ask step --retry middle -- {inner}"), true),
+        (format!("{inner} | sed s/^/-/"), false),
+    ] {
+        let sh =
+            with_script(&format!("ask step outer -- sh -c 'echo before; {middle}; echo after'"));
+        sh.write("key", format!("{SECRET}\n"));
+        sh.done(RESUME);
+        let kept = String::from_utf8(sh.done("ask inspect --step outer --full").stdout).unwrap();
+        assert!(kept.starts_with("before\n") && !sh.stored().contains("tulip"), "{middle}");
+        assert!(!cfg!(target_os = "linux") || kept.ends_with("after\n") == keeps_rest, "{middle}");
+    }
+}
+
+#[test]
+fn piped_answers_are_in_no_variable_however_long_they_are() {
+    let sh = with_script("env >env; ask input --id t T? --secret");
+    sh.write("a.json", format!(r#"{{"t": "{SECRET}", "long": "{}"}}"#, "x".repeat(200_000)));
+    for outer in ["", "ask run"] {
+        let job = format!("{outer} ask run --answers <(cat a.json) bash s.sh");
+        sh.gives(&job, 0, &format!("{SECRET}\n"));
+        assert!(sh.read("env").len() < 10_000 && !sh.read("env").contains("tulip"));
     }
 }

@@ -1,15 +1,18 @@
 //! What must hold of each parser for any input. The tests and the fuzz targets share these.
 
+use ask::digest::Digest;
+use ask::formats::answers_file::AnswersFile;
+use ask::formats::form::{
+    Ids, {self},
+};
+use ask::formats::list_format::ListFormat;
+use ask::formats::list_parser::{Delimiter, ListParser};
 use ask::journal::{History, Token};
 use ask::keys::{Decoder, Key};
-use ask::ntfy::Topic;
-use ask::ntfy::board::Board;
-use ask::ntfy::protocol::{Part, Received, SentAnswer, Tag};
-use ask::question::answers_file::AnswersFile;
-use ask::question::form::{self, Ids};
-use ask::question::list_format::ListFormat;
-use ask::question::list_parser::{Delimiter, ListParser};
-use ask::question::{Confirm, Digest, Kind, Question};
+use ask::question::{Confirm, Kind, Question};
+use ask::remote::ntfy::Topic;
+use ask::remote::ntfy::board::Board;
+use ask::remote::ntfy::protocol::{Part, Received, SentAnswer, Tag};
 use ask::style::{Capabilities, Line, Size, Theme};
 use ask::text::excerpt::Excerpt;
 use ask::text::{self};

@@ -8,8 +8,8 @@ use super::output::OutputFormat;
 use super::{HELP, VERSION};
 use crate::adapters::boxes::{BoxKind, BoxOptions, DialogBox, Item, box_text};
 use crate::adapters::question_text;
-use crate::question::Bytes;
 use crate::terminal::Tty;
+use crate::text::Bytes;
 
 /// Options that only change the look, by the number of values that they take.
 const IGNORED: [&str; 3] = [

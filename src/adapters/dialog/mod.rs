@@ -9,11 +9,10 @@ use super::{Host, reject};
 use crate::environment;
 use crate::error::{Error, Exit, Failure, Result};
 use crate::process::input;
-use crate::question::Bytes;
 use crate::system::files::path_from_bytes;
 use crate::system::streams;
 use crate::system::wait_limits::WaitLimits;
-use crate::text::decode;
+use crate::text::{Bytes, decode};
 
 const VERSION: &str = "Version: 1.3-20230209\n";
 const HELP: &str = "This is ask, standing in for dialog. It has the boxes --msgbox, --yesno, --infobox, --inputbox,

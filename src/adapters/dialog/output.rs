@@ -1,7 +1,7 @@
 //! How dialog quotes and separates what was chosen.
 
 use crate::adapters::boxes::BoxKind;
-use crate::question::Bytes;
+use crate::text::Bytes;
 
 /// A tag with one of these, or with white space or the quote itself, is put in quotes.
 const SPECIAL: &[u8] = b"\\#$&()*;<>?[]^`{|}~";

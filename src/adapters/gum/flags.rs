@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use crate::environment;
 use crate::error::{Error, Result};
-use crate::question::Bytes;
-use crate::text::{units, without_colour};
+use crate::text::{Bytes, units, without_colour};
 
 struct Command {
     name: &'static str,

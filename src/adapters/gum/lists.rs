@@ -6,10 +6,11 @@ use crate::adapters::{Host, reject};
 use crate::error::{Exit, Result};
 use crate::process::input;
 use crate::question::{
-    Bytes, Choices, Chunk, CustomAnswer, Heading, Kind, ListDisplay, PickCount, Question, Select,
+    Choices, Chunk, CustomAnswer, Heading, Kind, ListDisplay, PickCount, Question, Select,
 };
 use crate::system::files::path_from_bytes;
 use crate::system::wait_limits::WaitLimits;
+use crate::text::Bytes;
 use crate::text::decode::{without_bom, without_line_end};
 
 fn split<'a>(text: &'a [u8], delimiter: &[u8]) -> Vec<&'a [u8]> {

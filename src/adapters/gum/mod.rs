@@ -8,11 +8,11 @@ use self::flags::Flags;
 use super::{Host, Outcome, Spin, question_text, reject};
 use crate::error::{Error, Exit, Result};
 use crate::question::{
-    Bytes, Confirm, Input, InputMode, Kind, PathKind, PathRule, Question, RawAnswer, Reply, Rules,
+    Confirm, Input, InputMode, Kind, PathKind, PathRule, Question, RawAnswer, Reply, Rules,
 };
 use crate::system::files::path_from_bytes;
 use crate::system::streams;
-use crate::text::{decode, units};
+use crate::text::{Bytes, decode, units};
 
 const USAGE_ERROR: u8 = 80;
 const TIMED_OUT: Exit = Exit::Code(124);

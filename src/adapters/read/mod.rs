@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::{Host, Outcome, question_text};
 use crate::error::{Error, Exit, Result};
 use crate::process::input;
-use crate::question::{Bytes, Input, InputMode, Kind, Pause, Question};
+use crate::question::{Input, InputMode, Kind, Pause, Question};
 use crate::system::files::path_from_bytes;
 use crate::system::wait_limits::WaitLimits;
+use crate::text::Bytes;
 
 /// The first argument with which the function starts `ask`.
 pub const CALLBACK: &str = "__read";

@@ -1,14 +1,15 @@
 //! whiptail, as of newt 0.52.
 
+use std::fs::File;
+
 use super::boxes::{BoxKind, BoxOptions, Button, DialogBox, Item, box_text};
 use super::{Host, question_text, reject};
-use crate::error::{Exit, Result};
+use crate::error::{Exit, Result, reason_of};
 use crate::process::input;
-use crate::question::Bytes;
 use crate::system::files::path_from_bytes;
 use crate::system::streams;
 use crate::system::wait_limits::WaitLimits;
-use crate::text::decode;
+use crate::text::{Bytes, decode};
 
 const ERROR: u8 = 255;
 /// The status for an option that whiptail does not have, or that lacks its value.
@@ -49,18 +50,16 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     }
     let Some(mut shown) = call.to_box() else { return reject(USAGE, ERROR) };
     if shown.kind == BoxKind::Text {
-        match input::read_file(path_from_bytes(&call.operands[0]), WaitLimits::default()) {
+        let name = call.operands[0].lossy();
+        let content = File::open(path_from_bytes(&call.operands[0]))
+            .map_err(|error| format!("{name}: {}", reason_of(&error)))
+            .and_then(|file| {
+                input::read_document(file, &name, WaitLimits::default())
+                    .map_err(|error| error.cause)
+            });
+        match content {
             Ok(content) => shown.text = decode::to_shown_text(&content),
-            Err(error) => {
-                return reject(
-                    &format!(
-                        "{}: {}",
-                        call.operands[0].lossy(),
-                        error.cause.rsplit(": ").next().unwrap_or_default()
-                    ),
-                    ERROR,
-                );
-            }
+            Err(message) => return reject(&message, ERROR),
         }
     }
     Ok(match shown.show(host)? {

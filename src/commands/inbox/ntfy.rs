@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::{QuestionSource, Waiting};
 use crate::error::{Error, Result};
-use crate::ntfy::board::{Board, Posted};
-use crate::ntfy::protocol::{Code, Publication, SentAnswer};
-use crate::ntfy::{Backlog, Client, News, Retry, Subscription, Topic};
 use crate::question::Reply;
+use crate::remote::http::Retry;
+use crate::remote::ntfy::board::{Board, Posted};
+use crate::remote::ntfy::protocol::{Code, Publication, SentAnswer};
+use crate::remote::ntfy::{Backlog, Client, News, Subscription, Topic};
 use crate::system::{notes, user};
 
 /// How often an answer is sent before the person is told that it did not arrive.

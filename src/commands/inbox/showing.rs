@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Inbox, Waiting};
-use crate::commands::invocation;
 use crate::error::Result;
+use crate::invocation;
 use crate::prompt::Prompt;
 use crate::question::{Question, Reply};
 use crate::style::Theme;

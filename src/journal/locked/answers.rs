@@ -1,14 +1,17 @@
 //! Counting questions, and saving and replaying their answers.
 
 use super::LockedAttempt;
+use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{
     Answer, Asked, Event, Record, Slot, draft_slot, slot_of, unchecked_slot,
 };
 use crate::journal::{Durability, Saved};
-use crate::question::{Author, Digest, Digester, Question, Reply, Source};
-use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
+use crate::question::{Author, Question, Reply, Source};
+use crate::resume::answers::{
+    Asking, Context, SavedAnswer, Verdict, {self},
+};
 use crate::resume::{Fact, Invalidation};
 use crate::system::{random_bytes, secrets};
 

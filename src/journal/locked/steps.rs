@@ -1,12 +1,14 @@
 //! Counting steps, and saving and skipping them.
 
 use super::LockedAttempt;
+use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{Event, Record, Slot, StepEnd, StepIdentity, StepOutcome, slot_of};
 use crate::journal::{Durability, Saved};
-use crate::question::{Digest, Digester};
-use crate::resume::steps::{self, Plan, SavedStep, StepState};
+use crate::resume::steps::{
+    Plan, SavedStep, StepState, {self},
+};
 use crate::resume::{Comparison, Fact};
 use crate::system::secrets;
 

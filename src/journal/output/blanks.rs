@@ -3,25 +3,14 @@
 //! Where the output has a line of a secret variable, the file has a placeholder, and the step's
 //! record says which variable it was. A skipped step fills in the current value.
 
-use std::io::{self, Read};
-
-use serde::{Deserialize, Serialize};
+use std::io::{
+    Read, {self},
+};
 
 use crate::environment;
+use crate::journal::record::{Blank, BlankOrigin};
 use crate::system::streams;
 use crate::text::secrets::{Piece, SecretSearch, Secrets, lines_of};
-
-/// What one placeholder stands for. It has several origins if they all held the same text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Blank(Vec<Origin>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Origin {
-    variable: String,
-    /// The index of the line, and how many lines the variable had.
-    line: usize,
-    lines: usize,
-}
 
 impl Blank {
     /// Returns `None` if no variable holds this line, so that it could not be filled in again.
@@ -30,7 +19,7 @@ impl Blank {
         for (name, value) in environment::secrets() {
             let lines = lines_of(value);
             for line in (0..lines.len()).filter(|&line| lines[line] == secret_line) {
-                origins.push(Origin { variable: name.to_owned(), line, lines: lines.len() });
+                origins.push(BlankOrigin { variable: name.to_owned(), line, lines: lines.len() });
             }
         }
         origins.retain(|origin| !origin.variable.starts_with(environment::ANSWER_PREFIX));

@@ -9,18 +9,20 @@ mod reader;
 mod recorder;
 pub mod total_size;
 
-pub use blanks::{Blank, SavedStdout};
+pub use blanks::SavedStdout;
 pub use reader::Output;
 pub use recorder::{KeptOutput, Recorder};
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{
+    Read, Seek, {self},
+};
 use std::path::PathBuf;
 
 use super::Run;
 use super::record::StepEnd;
+use crate::digest::Digest;
 use crate::limits::MIB;
-use crate::question::Digest;
 
 const HEAD: u64 = 128 * MIB;
 const TAIL: u64 = 128 * MIB;

@@ -1,14 +1,18 @@
 //! Keeps a step's output as it passes.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 
-use super::blanks::{Blank, placeholder};
+use super::blanks::placeholder;
 use super::{HEAD, TAIL, log_position, total_size};
-use crate::journal::record::OutputSize;
+use crate::digest::Digest;
+use crate::journal::record::{Blank, OutputSize};
 use crate::journal::{Run, Store};
-use crate::question::Digest;
 use crate::system::{files, signals};
 use crate::text::excerpt::LineCounter;
 

@@ -2,18 +2,26 @@
 //! `exec >log 2>&1`. That text never reaches a watcher, and it is all that the script shows.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Seek, SeekFrom, {self},
+};
 use std::path::Path;
 
 use crate::system::processes;
-use crate::system::streams::{self, FileId};
+use crate::system::streams::{
+    FileId, {self},
+};
 use crate::system::watchers::{PATIENCE, Request, Watcher};
 
 /// Has the innermost watcher count the logs of the shells between it and this process.
 pub fn count(watcher: &Watcher, run: i32) -> io::Result<()> {
-    let is_inside = |&pid: &i32| pid != run && processes::name_of(pid) != "ask";
-    for pid in processes::ancestors_of(processes::own_id()).take_while(is_inside) {
+    let ancestors: Vec<_> = processes::ancestors_of(processes::own_id()).collect();
+    // The ancestors of an orphan are no part of the script.
+    let inside = &ancestors[..ancestors.iter().position(|&pid| pid == run).unwrap_or(0)];
+    for &pid in inside.iter().take_while(|&&pid| processes::name_of(pid) != "ask") {
         let [stdout, stderr] = [1, 2].map(|descriptor| format!("/proc/{pid}/fd/{descriptor}"));
         let is_watched = |file| watcher.streams.iter().any(|stream| stream.file == file);
         // With stderr still in view, the file is more likely the script's result.

@@ -35,16 +35,20 @@ use self::server::Server;
 use self::transcript::Transcript;
 use super::command_line::is_shell;
 use super::supervisor::{Companion, Ending};
+use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Context, Exit, Result};
-use crate::question::Digest;
 use crate::system::following::{Notice, Role};
 use crate::system::secrets;
-use crate::system::signals::{self, SIGTERM};
+use crate::system::signals::{
+    SIGTERM, {self},
+};
 use crate::system::streams::Stream;
 use crate::system::task::Task;
 use crate::system::wakeups::Wakeups;
-use crate::system::watchers::{self, Watcher};
+use crate::system::watchers::{
+    Watcher, {self},
+};
 
 /// Nothing announces that keys have been read, so the terminal is looked at this often.
 const TERMINAL_INTERVAL: Duration = Duration::from_millis(50);

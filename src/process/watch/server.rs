@@ -11,11 +11,11 @@ use std::{fs, io, thread};
 use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};
 use crate::error::Result;
-use crate::question::Bytes;
 use crate::system::following::{Epitaph, Notice, Role};
 use crate::system::streams::Stream;
 use crate::system::watchers::{Connection, Reading, Request};
 use crate::system::{files, processes, secrets, task, unique_id};
+use crate::text::Bytes;
 
 const EPITAPH_LIFE: Duration = Duration::from_secs(86_400);
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::question::{Digest, Digester};
+use crate::digest::{Digest, Digester};
 use crate::system::streams::Stream;
 use crate::system::uncounted::LONGEST_LINE;
 use crate::text::secrets::{Piece, SecretSearch, Secrets};
@@ -22,6 +22,8 @@ pub struct Transcript {
     expected: HashMap<u64, u32>,
     stdout: StreamState,
     stderr: StreamState,
+    /// A buffer for text that has been searched for secrets.
+    masked: Vec<u8>,
     all: Tally,
     /// What has been printed since the previous question.
     recent: Tally,
@@ -112,15 +114,26 @@ impl Transcript {
     fn count(&mut self, stream: Stream, text: Option<&[u8]>) {
         let index = usize::from(stream == Stream::Stderr);
         let (all, recent) = (&mut self.all.streams[index], &mut self.recent.streams[index]);
-        let take = |piece: Piece| {
-            let text = if let Piece::Text(text) = piece { text } else { b"\0secret\0" };
+        let mut digest = |text: &[u8]| {
             all.update(text);
             if recent.count() <= MOST_RECENT_BYTES {
                 recent.update(text);
             }
         };
+        if self.secrets.is_empty() {
+            return digest(text.unwrap_or_default());
+        }
+        // Many small pieces take far longer to digest than one large one.
+        self.masked.clear();
         let search = &mut [&mut self.stdout, &mut self.stderr][index].search;
-        search.advance(&self.secrets, text, take);
+        search.advance(&self.secrets, text, |piece| {
+            self.masked.extend_from_slice(if let Piece::Text(text) = piece {
+                text
+            } else {
+                b"\0secret\0"
+            });
+        });
+        digest(&self.masked);
     }
 
     pub fn add_step(&mut self, name: Digest, output: Digest) {

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use super::{Discard, Helper, Prompt};
 use crate::error::Result;
+use crate::helpers::{Editor, Validation, file_names};
 use crate::keys::Key;
-use crate::process::helpers::{Editor, Validation};
+use crate::system::signals;
 use crate::system::task::Task;
-use crate::system::{file_names, signals};
 use crate::terminal::{Canvas, clipboard};
 use crate::widgets::{Effect, Message, TrailingKeys, Widget};
 

@@ -10,10 +10,12 @@ use self::discard::Discard;
 use super::jobs::Jobs;
 use super::toasts::Toasts;
 use crate::error::Result;
-use crate::process::helpers::{Editor, Validation};
+use crate::helpers::{Editor, Validation};
 use crate::style::{Line, Size, Theme};
 use crate::system::following::{Following, Role};
-use crate::system::signals::{self, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
+use crate::system::signals::{
+    SIGCONT, SIGTSTP, SIGWINCH, SignalGuard, {self},
+};
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;

@@ -4,18 +4,21 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
+use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Error, Failure, Result};
-use crate::ntfy::protocol::{Description, Received, SentAnswer};
-use crate::ntfy::{
+use crate::question::{Kind, Source};
+use crate::remote::ntfy::protocol::{Description, Received, SentAnswer};
+use crate::remote::ntfy::{
     Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, fetch,
 };
-use crate::question::{Digest, Kind, Source};
 use crate::resolve::entry::Delivery;
 use crate::resolve::{Entry, ResolveOptions};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
-use crate::system::{self, notes, secrets, user};
+use crate::system::{
+    notes, secrets, user, {self},
+};
 
 /// A question at a terminal is published once no key has been pressed for this long.
 const IDLE_TIME: Duration = Duration::from_secs(60);

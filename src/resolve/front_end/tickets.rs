@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Result};
+use crate::helpers::Notifier;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time};
 use crate::journal::{Asker, Durability, LockedAttempt, Pending};
-use crate::process::helpers::Notifier;
 use crate::resolve::decision::Reason;
 use crate::resolve::{Entry, ResolveOptions, messages};
 use crate::system::wakeups::Wakeups;
@@ -27,7 +27,6 @@ pub struct Tickets<'a> {
     is_withdrawn: bool,
     next_check: Instant,
     notifiers: Vec<Notifier>,
-    has_notifier_failed: bool,
 }
 
 impl<'a> Tickets<'a> {
@@ -42,13 +41,13 @@ impl<'a> Tickets<'a> {
             is_withdrawn: false,
             next_check,
             notifiers: Vec::new(),
-            has_notifier_failed: false,
         })
     }
 
     /// Says whether people could know of the tickets.
-    pub fn were_delivered(&self) -> bool {
-        !(self.has_notifier_failed || report_failures(self.options, &self.notifiers, NOTIFIER_WAIT))
+    pub fn were_delivered(&mut self) -> bool {
+        report_failures(self.options, &mut self.notifiers, NOTIFIER_WAIT);
+        self.notifiers.iter().all(|notifier| notifier.has_succeeded)
     }
 
     /// Closes the tickets, and opens no more.
@@ -80,7 +79,7 @@ impl<'a> Tickets<'a> {
             }
         }
         drop(locked);
-        report_failures(options, &notifiers, NOTIFIER_WAIT);
+        report_failures(options, &mut notifiers, NOTIFIER_WAIT);
         Ok(true)
     }
 
@@ -131,7 +130,7 @@ impl FrontEnd for Tickets<'_> {
     }
 
     fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
-        self.has_notifier_failed |= report_failures(self.options, &self.notifiers, Duration::ZERO);
+        report_failures(self.options, &mut self.notifiers, Duration::ZERO);
         let Some(asker) = &self.asker else { return Ok(None) };
         let has_mail = asker.mailbox.as_ref().is_some_and(|mailbox| !mailbox.collect().is_empty());
         if !has_mail && Instant::now() < self.next_check {
@@ -158,7 +157,7 @@ impl FrontEnd for Tickets<'_> {
 
     fn close(&mut self, _: &[Entry], _: Option<&Error>) -> Result<()> {
         self.withdraw();
-        report_failures(self.options, &self.notifiers, Duration::ZERO);
+        report_failures(self.options, &mut self.notifiers, Duration::ZERO);
         Ok(())
     }
 }
@@ -218,16 +217,13 @@ fn notify(options: &ResolveOptions, ticket: &Open) -> Result<Option<Notifier>> {
     Ok(Some(Notifier::start(command, &entry)))
 }
 
-/// Warns of the notifiers that have failed by the end of the wait, notes that in the log, and says
-/// whether there were any.
-fn report_failures(options: &ResolveOptions, notifiers: &[Notifier], wait: Duration) -> bool {
+/// Warns of the notifiers that have failed by the end of the wait, and notes that in the log.
+fn report_failures(options: &ResolveOptions, notifiers: &mut [Notifier], wait: Duration) {
     let until = Instant::now() + wait;
-    let failures: Vec<_> = notifiers.iter().filter_map(|it| it.failure(until)).collect();
-    for text in &failures {
-        notes::warn(text);
+    for text in notifiers.iter_mut().filter_map(|notifier| notifier.failure(until)) {
+        notes::warn(&text);
         if let Some(attempt) = &options.attempt {
-            let _ = attempt.record_note(text, Durability::Buffered);
+            let _ = attempt.record_note(&text, Durability::Buffered);
         }
     }
-    !failures.is_empty()
 }

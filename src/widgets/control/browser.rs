@@ -2,12 +2,15 @@
 
 use super::{Action, Body, Control, InputLine, Placement, hints, select_control};
 use crate::keys::Key;
-use crate::question::path_rule::{self, THIS_FOLDER};
+use crate::question::path_rule::{
+    THIS_FOLDER, {self},
+};
 use crate::question::{
-    Bytes, Choices, Kind, ListDisplay, Loading, PathKind, PathRule, Question, Reply, Select, Value,
+    Choices, Kind, ListDisplay, Loading, PathKind, PathRule, Question, Reply, Select, Value,
     Verdict,
 };
 use crate::style::{Size, Theme};
+use crate::text::Bytes;
 use crate::widgets::{Job, TrailingKeys};
 
 /// A folder whose entries are being read.

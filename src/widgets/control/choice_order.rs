@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::filter::{Filter, FilterJob, Matches};
-use crate::question::{Bytes, Choice, List, Question, Select};
+use crate::question::{Choice, List, Question, Select};
+use crate::text::Bytes;
 
 pub const RECOMMENDED: &str = "(Recommended)";
 

@@ -11,8 +11,9 @@ mod select;
 use super::text_field::{Edit, TextField};
 use super::{InputRules, Job, Message, TrailingKeys};
 use crate::keys::Key;
-use crate::question::{Bytes, Confirm, Kind, Question, Reply, Select, Verdict};
+use crate::question::{Confirm, Kind, Question, Reply, Select, Verdict};
 use crate::style::{Line, Size, Theme};
+use crate::text::Bytes;
 use crate::text::long_text::LongText;
 
 pub trait Control {

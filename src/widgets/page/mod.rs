@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use self::detail::Detail;
 
-use super::control::{self, Action, Control, Placement};
+use super::control::{
+    Action, Control, Placement, {self},
+};
 use crate::keys::Key;
 use crate::question::Question;
 use crate::style::{Frame, Line, Size, Theme};

@@ -3,7 +3,8 @@
 use super::pages::Entered;
 use super::{Awaited, Focus, Panel, PanelEvent};
 use crate::keys::Key;
-use crate::question::{Bytes, Reply, Rules, Value, Verdict};
+use crate::question::{Reply, Rules, Value, Verdict};
+use crate::text::Bytes;
 use crate::widgets::control::Action;
 use crate::widgets::page::{PlainPart, Rejection};
 use crate::widgets::{Effect, Message, Response, TrailingKeys};

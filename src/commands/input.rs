@@ -1,0 +1,32 @@
+//! `ask input`.
+
+use crate::cli::questions::{InputArgs, InputFlags};
+use crate::error::{Exit, Result};
+use crate::invocation::flags::{initial_text, path_input, range};
+use crate::invocation::single::{Format, ask};
+use crate::question::{Input, InputMode, Kind, KindName, Rules};
+
+pub fn run(InputArgs { asking, flags, bounds, rules, common }: InputArgs) -> Result<Exit> {
+    let mode = match flags {
+        InputFlags { twice: true, .. } => InputMode::SecretTwice,
+        InputFlags { secret: true, multiline: true, .. } => InputMode::SecretMultiline,
+        InputFlags { secret: true, .. } => InputMode::Secret,
+        InputFlags { multiline: true, .. } => InputMode::Multiline,
+        InputFlags { editor: true, .. } => InputMode::Editor,
+        _ => InputMode::Line,
+    };
+    let (placeholder, initial) = (flags.placeholder, initial_text(&asking));
+    let path = flags.path.then(path_input);
+    ask(KindName::Input, asking, &common, Format::default(), |_| {
+        let rules =
+            Rules { integer: range(bounds, flags.integer, "--integer")?, ..rules.try_into()? };
+        Ok(Kind::Input(Input {
+            mode,
+            placeholder,
+            initial: initial?,
+            path,
+            rules,
+            ..Input::default()
+        }))
+    })
+}

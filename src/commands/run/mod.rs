@@ -1,0 +1,196 @@
+//! `ask run`.
+
+mod adopt;
+mod answers;
+mod resume;
+mod resume_offer;
+mod script;
+
+use std::io::ErrorKind;
+use std::process::Command;
+
+use self::adopt::Links;
+use self::answers::RunAnswers;
+use self::resume::Start;
+use self::script::ScriptCall;
+use crate::cli::runs::{Outdated, RunArgs};
+use crate::environment::{
+    Switch, {self},
+};
+use crate::error::{Error, Exit, Failure, Result};
+use crate::invocation::{
+    Invocation, {self},
+};
+use crate::journal::{Attempt, AttemptEnd, NewAttempt, StepChoice, Token};
+use crate::process::command_line::CommandLine;
+use crate::process::run_control::RunControl;
+use crate::process::supervisor::Supervisor;
+use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
+use crate::resume::answers::ScriptDigests;
+use crate::system::streams::{Stream, StreamKind};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{notes, streams, watchers};
+use crate::terminal::Headless;
+use crate::text::shell_word;
+
+struct Launch<'a> {
+    args: &'a RunArgs,
+    line: CommandLine<'a>,
+    answers: Option<RunAnswers>,
+    links: Option<Links>,
+}
+
+pub fn run(args: &RunArgs) -> Result<Exit> {
+    notes::set_quiet(args.quiet);
+    let invocation = Invocation::read()?;
+    let line = CommandLine::new(&args.command)?;
+    let call = ScriptCall::of(line);
+    let script = call.record();
+    let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
+    let outer = invocation.attempt(WaitLimits::default())?;
+    let joined = outer.as_ref().filter(|_| !args.fresh && args.from.is_none());
+    let launch = Launch {
+        args,
+        line,
+        answers: RunAnswers::read(args, joined.is_some())?,
+        links: args.adopt.then(Links::create).transpose()?,
+    };
+    let digests = call.digests(outer.as_ref().map(|outer| &outer.token.script));
+    if let Some(outer) = joined {
+        return launch.join(outer, &name, digests);
+    }
+
+    let headless = invocation::headless(args.headless, outer.as_ref())?;
+    let new = NewAttempt {
+        run_name: &name,
+        script,
+        digests: &digests,
+        watches_output: !args.no_capture,
+        script_key: call.script_key().filter(|_| args.name.is_none()),
+    };
+    let guard = resume::begin(&invocation.store()?, &new, Start::chosen(args)?, headless)?;
+    let mut token = guard.attempt.token.clone();
+    token.stdin = if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
+    token.stdin_identity = streams::identity(Stream::Stdin);
+    if let Some(outer) = outer {
+        // If the outer run has nobody to ask, neither has this one. What that has printed counts too.
+        token.headless = outer.token.headless;
+        token.watchers = token.watchers.and(outer.token.watchers);
+    }
+    let run_id = guard.attempt.run.id().to_owned();
+
+    // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
+    let mut supervisor = Supervisor::new()?;
+    let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
+    match guard.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
+        Ok(AttemptEnd::Complete) => {}
+        Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
+        // The command's status matters more, and the run merely stays unfinished.
+        Err(error) => notes::report(&error),
+    }
+    exit
+}
+
+fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
+    let name =
+        args.name.as_ref().map(|name| format!(" --name {}", shell_word(name))).unwrap_or_default();
+    match args {
+        RunArgs { from: Some(_), .. } => {
+            format!("unfinished; ask run --from {run_id} resumes it again")
+        }
+        RunArgs { fresh: false, .. } if headless.find_person().is_ok() => {
+            "unfinished; start it again to resume".to_owned()
+        }
+        _ => format!(
+            "unfinished; to resume, start it again with ASK_RESUME=1 or ask run --resume{name}"
+        ),
+    }
+}
+
+impl Launch<'_> {
+    fn command(&self, token: &mut Token) -> Command {
+        let mut command = self.line.command();
+        if let Some(links) = &self.links {
+            links.hand_down(&mut command);
+        }
+        token.takes_initial |= self.args.defaults;
+        token.yes |= self.args.yes;
+        token.headless |= self.args.headless;
+        token.outdated = match self.args.outdated {
+            Some(Outdated::Again) => Some(StepChoice::Again),
+            Some(Outdated::Skip) => Some(StepChoice::Skip),
+            None => token.outdated,
+        };
+        command.env_remove(Switch::Resume.name()).env_remove(Switch::Replay.name());
+        command
+    }
+
+    /// Runs the command as part of the run that this process is already in, which watches its output.
+    fn join(&self, outer: &Attempt, name: &str, script: ScriptDigests) -> Result<Exit> {
+        let mut token = outer.token.clone();
+        token.script = script;
+        token.join(name);
+        if self.args.no_capture {
+            token.watchers = None;
+        }
+        let mut command = self.command(&mut token);
+        if let Some(answers) = &self.answers {
+            answers.hand_down(&mut token, &mut command, watchers::around().first())?;
+        }
+        command.env(environment::RUN, token.encode());
+        if self.answers.is_none() && self.links.is_none() {
+            return Err(self.line.exec(&mut command));
+        }
+        let mut supervisor = Supervisor::new()?;
+        let ending = supervisor.wait(&mut self.line.spawn(&mut command)?, &mut [])?;
+        self.note_unused_answers(outer, &[]);
+        Ok(ending.exit)
+    }
+
+    fn note_unused_answers(&self, attempt: &Attempt, variables: &[&str]) {
+        let keys = self.answers.as_ref().map_or(&[][..], RunAnswers::keys);
+        // A journal that cannot be read is reported when the attempt ends.
+        let _ = answers::note_unused(attempt, keys, variables);
+    }
+
+    fn supervise(
+        &self,
+        supervisor: &mut Supervisor,
+        attempt: &Attempt,
+        mut token: Token,
+    ) -> Result<Exit> {
+        let mut command = self.command(&mut token);
+        let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(PassOn);
+        let streams = match streams::are_outputs_one_file() {
+            _ if self.args.no_capture => Streams::Separate { stdout: None, stderr: None },
+            true => Streams::Merged(stdout),
+            false => Streams::Separate { stdout: Some(stdout), stderr: Some(stderr) },
+        };
+        let options =
+            WatchOptions { notices_keys: !self.args.no_capture, ..WatchOptions::default() };
+        let watch = Watch::start(&mut command, streams, options)?;
+        token.add_watcher(watch.watcher(), false);
+        if let Some(answers) = &self.answers {
+            answers.hand_down(&mut token, &mut command, watch.watcher())?;
+        }
+        command.env(environment::RUN, token.encode());
+        let mut control = RunControl::open(watch.watcher());
+        let child = self.line.spawn(&mut command);
+        drop(command);
+        let ending =
+            child.and_then(|mut it| supervisor.wait(&mut it, &mut [&mut control, &mut &watch]));
+        let stopped = control.finish();
+        let watched = watch.finish()?;
+        let exit = stopped.unwrap_or(ending?.exit);
+        self.note_unused_answers(attempt, &Vec::from_iter(environment::answer_variables()));
+        // The script cannot know that its last output was lost, as on a full disk.
+        match watched.stdout.map(|passed| passed.result) {
+            Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
+                let error = Error::io(Failure::Failed, "pass on the script's stdout", error);
+                notes::report(&error);
+                Ok(if exit == Exit::SUCCESS { error.failure.exit() } else { exit })
+            }
+            _ => Ok(exit),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Works out which script `ask run` was given, and the name of a run that has no `--name`.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::ffi::OsString;
+use std::fs::{
+    File, {self},
+};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::digest::{Digest, Digester};
+use crate::environment;
+use crate::journal::record::Script;
+use crate::process::command_line::{CommandLine, is_shell};
+use crate::resume::answers::ScriptDigests;
+
+/// Programs other than shells that take a script as an argument.
+const INTERPRETERS: [&str; 6] = ["python", "perl", "ruby", "node", "php", "fish"];
+
+pub struct ScriptCall<'a> {
+    /// The script or, if the command does not run one, the program.
+    path: PathBuf,
+    arguments: &'a [OsString],
+    folder: PathBuf,
+}
+
+/// Where the text of a script is.
+enum Text {
+    File(PathBuf),
+    /// It is the argument at this index, after `-c`.
+    Argument(usize),
+    /// A shell reads it from its stdin.
+    Stdin,
+    /// The command is a program that has none.
+    None,
+}
+
+impl<'a> ScriptCall<'a> {
+    pub fn of(line: CommandLine<'a>) -> Self {
+        let program =
+            || line.path().and_then(|path| existing_file(&path)).unwrap_or(line.program.into());
+        let (path, arguments) = script_of(line).unwrap_or_else(|| (program(), line.arguments));
+        Self { path, arguments, folder: env::current_dir().unwrap_or_default() }
+    }
+
+    /// Returns a name such as `deploy.sh-3fa9c1d2e4b50877`. Arguments may be secrets, so only their
+    /// digest is in it.
+    pub fn default_name(&self) -> String {
+        let first = self.arguments.first().and_then(|first| as_file(first.as_ref()));
+        let digest = Digester::new("default name")
+            .add(bytes(&self.folder))
+            .add(bytes(self.lasting_path()))
+            .add_optional(first.as_deref().map(bytes))
+            .add_words(&self.arguments[usize::from(first.is_some())..])
+            .finish();
+        format!("{}-{}", self.file_name(), &digest.to_string()[..16])
+    }
+
+    /// just writes a recipe to a new folder each time, such as `just-LjQH5h`, so that is left out.
+    fn lasting_path(&self) -> &Path {
+        let folder = self.path.parent().and_then(Path::file_name).unwrap_or_default();
+        let random = folder.as_encoded_bytes().strip_prefix(b"just-").unwrap_or_default();
+        let is_temporary = random.len() == 6
+            && random.iter().all(u8::is_ascii_alphanumeric)
+            && !self.folder.starts_with(self.path.parent().unwrap_or(&self.path));
+        self.path.file_name().filter(|_| is_temporary).map_or(&self.path, Path::new)
+    }
+
+    /// Returns what a yes depends on. `outer` stands for the scripts of the runs around this one.
+    pub fn digests(&self, outer: Option<&ScriptDigests>) -> ScriptDigests {
+        let place = self.find_text();
+        let text = match &place {
+            Text::File(path) => fs::read(path).ok(),
+            Text::Argument(index) => Some(self.arguments[*index].as_encoded_bytes().to_vec()),
+            Text::Stdin => None,
+            Text::None => Some(Vec::new()),
+        };
+        let mut arguments = self.arguments.to_vec();
+        if let Text::Argument(index) = place {
+            arguments.remove(index);
+        }
+        // A question or a step is known by all of its arguments that matter.
+        if self.file_name() == "ask" {
+            arguments.clear();
+        }
+        let mut own = ScriptDigests {
+            arguments: Digester::new("arguments")
+                .add(self.file_name())
+                .add_words(&arguments)
+                .finish(),
+            text: text.as_ref().map(|text| Digester::new("text").add(text).finish()),
+            variables: Default::default(),
+        };
+        for name in named_variables(&text.unwrap_or_default()) {
+            if let Some(value) = environment::setting(name) {
+                let digest = Digester::new("variable").add_all(own.text).add(value).finish();
+                own.variables.insert(name.to_owned(), digest);
+            }
+        }
+        match outer {
+            // `ask run ./script` joins itself through the script's shebang.
+            Some(outer) if (outer.arguments, outer.text) == (own.arguments, own.text) => {
+                outer.clone()
+            }
+            Some(outer) => inside(outer, own),
+            None => own,
+        }
+    }
+
+    fn find_text(&self) -> Text {
+        if !start_of(&self.path).is_empty() {
+            return Text::File(self.path.clone());
+        }
+        // The interpreter may follow another command, as in `sudo bash -o pipefail deploy.sh`.
+        let mut follows_interpreter = is_interpreter(&self.path);
+        for (index, word) in self.arguments.iter().enumerate() {
+            let start =
+                existing_file(word.as_ref()).map(|file| start_of(&file)).unwrap_or_default();
+            let is_inline = matches!(word.as_encoded_bytes(), [b'-', letters @ ..] if letters.contains(&b'c') && !letters.contains(&b'-'));
+            if follows_interpreter && is_inline && index + 1 < self.arguments.len() {
+                return Text::Argument(index + 1);
+            } else if start.starts_with("#!") || follows_interpreter && !start.is_empty() {
+                return Text::File(word.into());
+            }
+            follows_interpreter |= is_interpreter(word.as_ref());
+        }
+        if is_shell(&self.path) { Text::Stdin } else { Text::None }
+    }
+
+    fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Returns what the journal records of the call.
+    pub fn record(&self) -> Script {
+        Script {
+            folder: bytes(&self.folder).into(),
+            path: bytes(&self.path).into(),
+            arguments: Digester::new("arguments")
+                .add(self.file_name())
+                .add_words(self.arguments)
+                .finish(),
+            default_name: self.default_name(),
+        }
+    }
+
+    /// Returns a digest of the script alone, without the folder and the arguments. A command such as
+    /// `python3 job.py` counts as the script `job.py`, and `bash -c` as no script at all.
+    pub fn script_key(&self) -> Option<Digest> {
+        let script = match start_of(&self.path).is_empty() {
+            true => existing_file(self.arguments.first()?.as_ref())?,
+            false => self.folder.join(self.lasting_path()),
+        };
+        Some(Digester::new("script").add(bytes(&script)).finish())
+    }
+}
+
+fn is_interpreter(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let without_version = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    is_shell(program) || INTERPRETERS.contains(&without_version)
+}
+
+/// Returns the names that follow `$` or `${` in a text.
+fn named_variables(text: &[u8]) -> BTreeSet<&str> {
+    let name_at = |dollar: usize| {
+        let rest = &text[dollar + 1..];
+        let rest = rest.strip_prefix(b"{").unwrap_or(rest);
+        let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+        str::from_utf8(&rest[..rest.iter().take_while(is_letter).count()]).ok()
+    };
+    memchr::memchr_iter(b'$', text).filter_map(name_at).collect()
+}
+
+/// Combines the digests of a script with those of the scripts around it.
+fn inside(outer: &ScriptDigests, own: ScriptDigests) -> ScriptDigests {
+    let both = |outer: Digest, own: Digest| Digester::new("inside").add(outer).add(own).finish();
+    let mut variables = outer.variables.clone();
+    for (name, value) in own.variables {
+        let combined = variables.entry(name).or_default();
+        *combined = both(*combined, value);
+    }
+    ScriptDigests {
+        arguments: both(outer.arguments, own.arguments),
+        text: outer.text.zip(own.text).map(|(outer, own)| both(outer, own)),
+        variables,
+    }
+}
+
+fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
+/// Finds the script that an interpreter is given, and the script's own arguments. `./deploy.sh`
+/// must get the same name as the `bash -eu deploy.sh` that its shebang turns it into.
+fn script_of<'a>(line: CommandLine<'a>) -> Option<(PathBuf, &'a [OsString])> {
+    let is_shell = is_shell(line.program.as_ref());
+    let mut interpreter = line.program.to_string_lossy().into_owned();
+    for (index, argument) in line.arguments.iter().enumerate().take(8) {
+        if let Some(script) = existing_file(argument.as_ref()) {
+            let shebang =
+                start_of(&script).lines().next().unwrap_or_default().trim_end().to_owned();
+            let is_its_shebang =
+                shebang.starts_with("#!") && shebang.ends_with(&format!(" {interpreter}"));
+            let is_option = |word: &OsString| {
+                word.as_encoded_bytes().starts_with(b"-")
+                    && !word.as_encoded_bytes().contains(&b'c')
+            };
+            return (is_shell && line.arguments[..index].iter().all(is_option) || is_its_shebang)
+                .then(|| (script, &line.arguments[index + 1..]));
+        }
+        interpreter = format!("{interpreter} {}", argument.to_string_lossy());
+    }
+    None
+}
+
+/// Returns the first lines of a text file, and nothing for a binary one.
+fn start_of(path: &Path) -> String {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    if start.contains(&0) { String::new() } else { String::from_utf8_lossy(&start).into_owned() }
+}
+
+/// Resolves a path even if the file is not there. The script may create or remove it, and must
+/// still resume.
+fn as_file(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name().filter(|name| bytes(path).ends_with(name.as_encoded_bytes()));
+    existing_file(path)
+        .or_else(|| Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(name?)))
+}
+
+fn existing_file(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().filter(|path| path.is_file())
+}

@@ -1,0 +1,67 @@
+//! Finds out what the arguments ask for, and runs that.
+
+use crate::commands::{
+    answer, auto, confirm, export, file, forget, form, gate, inbox, input, inspect, log, note,
+    pending, progress, prune, run, runs, select, step, timeline, toast, view,
+};
+use crate::invocation::{listing, report};
+use crate::stand_in;
+use std::ffi::OsString;
+
+use crate::adapters::{Tool, read};
+use crate::cli::{
+    Call, Command, completion, man, {self},
+};
+use crate::error::{Exit, Result};
+use crate::process::signal_scope;
+use crate::process::watch::relay;
+
+/// Runs the command that the arguments name. They start with the program's name.
+pub fn execute(arguments: &[OsString]) -> Result<Exit> {
+    if let Some(tool) = arguments.first().and_then(|program| Tool::started_as(program)) {
+        return stand_in::run(tool, &arguments[1..]);
+    }
+    let command = match arguments {
+        [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
+        [_, word, mark @ ..] if word == relay::CALLBACK => {
+            return Ok(relay::run(mark.first().map(AsRef::as_ref)));
+        }
+        [_, word] if word == signal_scope::CALLBACK => return Ok(signal_scope::run_probe()),
+        [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
+        _ => {
+            match cli::parse(arguments).inspect_err(|error| report::wrong_call(arguments, error))? {
+                Call::Text(text) => return listing::print_text(text),
+                Call::Command(command) => *command,
+            }
+        }
+    };
+    match command {
+        Command::Confirm(args) => confirm::run(args),
+        Command::Select(args) => select::run(args),
+        Command::File(args) => file::run(args),
+        Command::View { file } => view::run(file.as_deref()),
+        Command::Input(args) => input::run(args),
+        Command::Auto(args) => auto::run(args),
+        Command::Gate(args) => gate::run(args),
+        Command::Form(args) => form::run(&args),
+        Command::Toast(args) => toast::run(args),
+        Command::Run(args) => run::run(&args),
+        Command::Step(args) => step::step(&args),
+        Command::Spin(args) => step::spin(&args),
+        Command::Note(args) => note::run(args),
+        Command::Progress(args) => progress::run(args),
+        Command::Init { shell } => listing::print_text(cli::init::script(shell)),
+        Command::Runs(args) => runs::run(&args),
+        Command::Log(args) => log::run(&args),
+        Command::Timeline(which) => timeline::run(&which),
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Forget(args) => forget::run(&args),
+        Command::Prune(args) => prune::run(&args),
+        Command::Pending(args) => pending::run(&args),
+        Command::Answer(args) => answer::run(args),
+        Command::Inbox(args) => inbox::run(args),
+        Command::Completions { shell } => listing::print_text(completion::script(shell)),
+        Command::Man { command } => listing::print_text(man::page(command.as_deref())?),
+    }
+}

@@ -1,0 +1,8 @@
+//! Reads what people hand to `ask`: forms, answers files, lists and tables. This does no I/O.
+
+pub mod answers_file;
+pub mod form;
+mod json;
+pub mod list_format;
+pub mod list_parser;
+mod table;

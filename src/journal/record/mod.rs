@@ -1,0 +1,527 @@
+//! The lines of a journal. Every later release must be able to read what these types write.
+
+mod format1;
+
+use std::fmt::{
+    Display, {self},
+};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::digest::{Digest, Digester};
+use crate::question::{Author, KindName, Question, Reply, Source};
+pub use crate::resume::Slot;
+use crate::resume::answers::Context;
+use crate::resume::{Fact, FactKind, Invalidation};
+use crate::text::level::Level;
+use crate::text::{Bytes, quoted};
+
+pub const VERSION: u64 = 3;
+
+pub fn slot_of(key: Digest, occurrence: u64) -> Slot {
+    Digester::new("slot").add(key).add(occurrence.to_le_bytes()).finish()
+}
+
+/// Returns the slot in which a remote answer for `slot` waits until its asker has validated it.
+pub fn unchecked_slot(slot: Slot) -> Slot {
+    Digester::new("offer").add(slot).finish()
+}
+
+/// Returns the slot that holds what was entered for `slot` in a form that was not submitted.
+pub fn draft_slot(slot: Slot) -> Slot {
+    Digester::new("draft").add(slot).finish()
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub version: u64,
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    #[serde(flatten)]
+    pub event: Event,
+    pub time: Time,
+    /// The slots that this event invalidates. They are on the same line as the event, so that a
+    /// crash cannot separate the two.
+    #[serde(rename = "drops", default, skip_serializing_if = "Vec::is_empty")]
+    pub invalidates: Vec<Slot>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Event {
+    Attempt {
+        /// Format 1 does not have this.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        script: Option<Box<Script>>,
+    },
+    End {
+        exit: u8,
+        finished: bool,
+        /// If the person answered no and the script stopped there, the slot of that no.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        final_no: Option<Slot>,
+    },
+    Answer(Box<Answer>),
+    /// A remote answer that only its asker can validate.
+    #[serde(rename = "offer")]
+    UncheckedAnswer(Box<Answer>),
+    /// An Esc that the script has treated as a Back key.
+    Cancel {
+        asked: Box<Asked>,
+    },
+    /// An answer that was entered in a form which has not been submitted.
+    Draft {
+        asked: Box<Asked>,
+        reply: Reply,
+    },
+    /// The script has received what was already saved in a slot.
+    Replay {
+        slot: Slot,
+        /// For a question, its [`Asked::turn`] in this attempt.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turn: Option<u64>,
+    },
+    Open(Box<Open>),
+    /// A question has ended without an answer, and is not left open.
+    Unanswered {
+        slot: Slot,
+        /// If the attempt has asked the question before, its key.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        repeated: Option<Digest>,
+    },
+    /// A form has left out the question of this name because of its `when`.
+    LeftOut {
+        name: String,
+    },
+    /// A newer run of the name has been deleted. The questions that it had closed stay closed.
+    Superseded,
+    #[serde(rename = "drop")]
+    Invalidate {
+        reason: Invalidation,
+        /// Of the slots that `ask forget` invalidates, those that only depend on a forgotten one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        dependents: Vec<Slot>,
+    },
+    StepStart(Box<StepStart>),
+    #[serde(rename = "step")]
+    StepEnd(Box<StepEnd>),
+    Toast {
+        level: Level,
+        text: String,
+    },
+    Note {
+        text: String,
+    },
+    Highlight {
+        /// The number of the highlighted record, counted from 0 after the header.
+        entry: usize,
+        on: bool,
+    },
+}
+
+/// What an attempt has run, and where.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Script {
+    pub folder: Bytes,
+    pub path: Bytes,
+    /// The digest of the script's file name and its arguments, which may be secrets.
+    pub arguments: Digest,
+    /// The name that the run would have had without `--name`.
+    pub default_name: String,
+}
+
+/// One occurrence of a question.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Asked {
+    pub slot: Slot,
+    /// Format 1 does not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Digest>,
+    pub kind: KindName,
+    pub id: Option<String>,
+    pub question: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phrase: Option<String>,
+    /// How many times the attempt has asked a question with this key, including this time.
+    pub occurrence: u64,
+    /// The same count for all questions of this name. It is the position in an answers file's `each`.
+    pub turn: u64,
+    /// This is false under `--no-cache`.
+    pub cache: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub author: Author,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defaults_to_yes: bool,
+    /// It comes from an adopted script, in which every answer counts as an approval.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_always_approval: bool,
+    /// The slots of the steps around the question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Slot>,
+    /// It has `--key` or `--key-file`. Formats 1 and 2 do not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_key: bool,
+    /// Formats 1 and 2 do not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Context>,
+    /// Tells a yes without a key from one in the same slot that was given after other text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<Digest>,
+}
+
+impl Asked {
+    pub fn name(&self) -> &str {
+        self.id.as_deref().unwrap_or(&self.question)
+    }
+
+    pub fn fact_kind(&self) -> FactKind {
+        match self.kind {
+            KindName::Confirm | KindName::Gate => FactKind::Confirm { has_key: self.has_key },
+            _ => FactKind::Answer,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub asked: Asked,
+    pub reply: Reply,
+    pub source: Source,
+    pub user: String,
+    /// The name that `ask answer --by` was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// The ticket that `ask answer` has answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
+    /// It has been taken from an [`Event::UncheckedAnswer`].
+    #[serde(skip)]
+    pub is_unchecked: bool,
+}
+
+impl Answer {
+    /// Says whether this answer only holds as long as all that came before it is unchanged.
+    pub fn is_approval(&self) -> bool {
+        (self.reply.is_yes() || self.asked.is_always_approval)
+            && self.asked.author == Author::Script
+    }
+
+    /// Returns what the script receives with it. `ask`'s own questions give it nothing.
+    pub fn fact(&self) -> Option<Fact> {
+        let value = Digester::new("value")
+            .add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]))
+            .add_all(self.reply.value.texts())
+            .add_all(self.asked.shown.filter(|_| self.reply.is_yes()))
+            .finish();
+        let (slot, kind) = (self.asked.slot, self.asked.fact_kind());
+        (self.asked.author == Author::Script).then_some(Fact { slot, value, kind })
+    }
+
+    /// Returns who has answered, for a message.
+    pub fn answerer(&self) -> &str {
+        self.by.as_deref().unwrap_or(&self.user)
+    }
+}
+
+/// A question that can be answered from elsewhere.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "format1::AnyOpen")]
+pub struct Open {
+    pub ticket: String,
+    /// The file, within the run's folder, that the asker keeps locked while it waits. There is none
+    /// once the asker has ended and left the question open.
+    pub asker: Option<String>,
+    pub asked: Asked,
+    pub spec: Question,
+    /// The question has a `--check`, or choices that are not stored.
+    pub asker_validates: bool,
+    #[serde(flatten)]
+    pub origin: OpenOrigin,
+}
+
+/// The call that has opened a question. Format 1 has none of this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OpenOrigin {
+    /// An id that all questions of one form share.
+    pub call: Option<String>,
+    pub host: Option<String>,
+    /// When the asker stops waiting.
+    pub expires: Option<Time>,
+    /// If the question is open again because a remote answer was rejected, the reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<String>,
+}
+
+/// One try of a step.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepStart {
+    /// The id of the try, which also names its output files.
+    pub id: String,
+    pub name: String,
+    /// Only a `--once` step has a slot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<Slot>,
+    /// The slots of the steps around this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Slot>,
+    /// Format 1 does not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<StepIdentity>,
+    /// `--retry` has started this try, after another had failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_retry: bool,
+}
+
+impl StepStart {
+    pub fn name_digest(&self) -> Digest {
+        Digester::new("step name").add(&self.name).finish()
+    }
+
+    pub fn fact_kind(&self) -> FactKind {
+        FactKind::Execution { name: self.name_digest() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepIdentity {
+    /// The digest of the command, its arguments and its `--stdin` data.
+    pub command: Digest,
+    /// Only format 2 has this: the digest of the name, and of how often the attempt has used that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name_use: Option<Digest>,
+    /// The step has `--key` or `--key-file`.
+    #[serde(rename = "declares_inputs", default, skip_serializing_if = "is_default")]
+    pub has_key: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepEnd {
+    pub step: StepStart,
+    pub exit: u8,
+    pub outcome: StepOutcome,
+    pub millis: u64,
+    /// This is `None` if the output was not kept.
+    pub output: Option<OutputSize>,
+    pub stdout: KeptStdout,
+    /// If someone chose to keep an earlier success, the id of that try.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keeps: Option<String>,
+}
+
+impl StepEnd {
+    /// Returns the id of the try that did the work.
+    pub fn execution(&self) -> &str {
+        self.keeps.as_deref().unwrap_or(&self.step.id)
+    }
+
+    /// Returns what the script receives with a `--once` step that has succeeded. Skipping the step
+    /// gives the same fact, and running it again gives another.
+    pub fn fact(&self) -> Option<Fact> {
+        let (slot, kind) = (self.step.slot?, self.step.fact_kind());
+        let value = Digester::new("execution").add(self.execution()).finish();
+        self.outcome.is_success().then_some(Fact { slot, value, kind })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepOutcome {
+    Succeeded,
+    /// Someone chose to count the step as done.
+    Skipped,
+    Failed,
+    /// A signal ended the command, so it may have done its work.
+    CutOff,
+}
+
+impl StepOutcome {
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Skipped)
+    }
+}
+
+/// How much a step has written. Not all of that may be kept.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct OutputSize {
+    pub bytes: u64,
+    pub lines: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct KeptStdout {
+    /// Stdout went to a pipe or a file, so something depends on it.
+    pub captured: bool,
+    /// The digest of stdout, if all of it was kept.
+    pub kept: Option<Digest>,
+    /// What the placeholders in it stand for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blanks: Vec<Blank>,
+}
+
+/// What one placeholder stands for. It has several origins if they all held the same text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Blank(pub(super) Vec<BlankOrigin>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct BlankOrigin {
+    pub variable: String,
+    /// The index of the line, and how many lines the variable had.
+    pub line: usize,
+    pub lines: usize,
+}
+
+impl Record {
+    pub fn now(event: Event) -> Self {
+        Self::invalidating(event, Vec::new())
+    }
+
+    pub fn invalidating(event: Event, mut invalidates: Vec<Slot>) -> Self {
+        invalidates.sort_unstable();
+        invalidates.dedup();
+        Self { event, time: Time::now(), invalidates }
+    }
+
+    /// Returns a record that does nothing but invalidate slots.
+    pub fn invalidation(reason: Invalidation, slots: Vec<Slot>) -> Self {
+        Self::invalidating(Event::Invalidate { reason, dependents: Vec::new() }, slots)
+    }
+
+    /// Returns the slot whose new content this record is.
+    pub fn slot(&self) -> Option<Slot> {
+        match &self.event {
+            Event::Answer(answer) => Some(answer.asked.slot),
+            Event::UncheckedAnswer(answer) => Some(unchecked_slot(answer.asked.slot)),
+            Event::Cancel { asked } => Some(asked.slot),
+            Event::Draft { asked, .. } => Some(draft_slot(asked.slot)),
+            _ => self.step()?.slot,
+        }
+    }
+
+    /// Returns why this record invalidates one of its slots.
+    pub fn invalidation_of(&self, slot: Slot) -> Invalidation {
+        match &self.event {
+            Event::Invalidate { dependents, .. } if dependents.binary_search(&slot).is_ok() => {
+                Invalidation::EarlierAnswerForgotten
+            }
+            Event::Invalidate { reason, .. } => *reason,
+            // Formats 1 and 2 have invalidated on the line of the change itself.
+            Event::StepEnd(_) => Invalidation::StepRan,
+            Event::Attempt { .. } => Invalidation::ArgumentsChanged,
+            _ => Invalidation::AnswerChanged,
+        }
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        if let Event::Answer(answer) = &self.event { Some(answer) } else { None }
+    }
+
+    /// Returns an answer, whether or not its asker has validated it.
+    pub fn given_answer(&self) -> Option<&Answer> {
+        match &self.event {
+            Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    /// Returns what the script receives with this record.
+    pub fn fact(&self) -> Option<Fact> {
+        match &self.event {
+            Event::Cancel { asked } => Some(Fact::nothing(asked.slot)),
+            Event::StepEnd(end) => end.fact(),
+            _ => self.given_answer()?.fact(),
+        }
+    }
+
+    /// Names the answer or the step, for a message.
+    pub fn subject(&self) -> Option<String> {
+        match self.asked() {
+            Some(asked) => Some(format!("the answer to {}", quoted(&asked.question))),
+            None => Some(format!("step {}", quoted(&self.step()?.name))),
+        }
+    }
+
+    /// Returns the question that this record is about.
+    pub fn asked(&self) -> Option<&Asked> {
+        match &self.event {
+            Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(&answer.asked),
+            Event::Cancel { asked } | Event::Draft { asked, .. } => Some(asked),
+            Event::Open(open) => Some(&open.asked),
+            _ => None,
+        }
+    }
+
+    /// Returns the try that starts or ends with this record.
+    pub fn step(&self) -> Option<&StepStart> {
+        match &self.event {
+            Event::StepStart(step) => Some(step),
+            Event::StepEnd(end) => Some(&end.step),
+            _ => None,
+        }
+    }
+
+    pub fn step_end(&self) -> Option<&StepEnd> {
+        if let Event::StepEnd(end) = &self.event { Some(end) } else { None }
+    }
+
+    /// Returns the slots of the steps around this record's question or step.
+    pub fn within(&self) -> &[Slot] {
+        let within =
+            self.asked().map(|asked| &asked.within).or(self.step().map(|step| &step.within));
+        within.map_or(&[], Vec::as_slice)
+    }
+}
+
+/// A moment, which is written as RFC 3339 in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(pub SystemTime);
+
+impl Time {
+    pub fn now() -> Self {
+        Self(SystemTime::now().max(SystemTime::UNIX_EPOCH))
+    }
+
+    /// Returns the moment after this delay, unless RFC 3339 cannot express it.
+    pub fn after(delay: Duration) -> Option<Self> {
+        const THOUSAND_YEARS: Duration = Duration::from_secs(1000 * 365 * 86_400);
+        (delay < THOUSAND_YEARS).then(|| Self(Self::now().0 + delay))
+    }
+
+    /// Returns how long ago this was, or `None` if it is in the future.
+    pub fn elapsed(self) -> Option<Duration> {
+        self.0.elapsed().ok()
+    }
+
+    pub fn age(self) -> Duration {
+        self.elapsed().unwrap_or_default()
+    }
+}
+
+/// Formats the time to the second, for people.
+impl Display for Time {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        humantime::format_rfc3339_seconds(self.0).fmt(out)
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&humantime::format_rfc3339_micros(self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = <&str>::deserialize(deserializer)?;
+        humantime::parse_rfc3339(text).map(Self).map_err(de::Error::custom)
+    }
+}

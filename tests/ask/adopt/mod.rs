@@ -1,0 +1,4 @@
+//! Tests of `docs/adopt.md`.
+
+mod adapters;
+mod scripts;

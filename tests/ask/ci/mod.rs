@@ -1,0 +1,5 @@
+//! Tests of `docs/ci.md`.
+
+mod nobody_there;
+mod recipes;
+mod supplied;

@@ -1,0 +1,85 @@
+//! The CI recipes of the manual, each run as its service runs it.
+
+use crate::project::docs::{blocks, page};
+use crate::support::*;
+
+/// The build fails while `build-fails` exists in `$SHARED`, and the deployment while `deploy-fails`
+/// does, or if the build's output is missing.
+fn checkout() -> Sandbox {
+    let sh = Sandbox::new();
+    sh.write(
+        "deploy.sh",
+        blocks(&page("docs/ci.md"), "sh")
+            .into_iter()
+            .find(|(_, block)| block.contains("TARGET"))
+            .unwrap()
+            .1,
+    );
+    sh.write("make", "[ -e $SHARED/build-fails ] && exit 3; echo build $TARGET >>$SHARED/calls; echo $TARGET $$ >${2#OUT=}/app");
+    sh.write("deploy", "[ -e $SHARED/deploy-fails ] && exit 1; grep -q $1 $2/app && echo deploy $1 >>$SHARED/calls");
+    let path = sh.done(r#"chmod +x make deploy; printf %s "$PWD:$PATH""#).stdout;
+    sh.with("PATH", &String::from_utf8(path).unwrap())
+}
+
+/// Returns the recipes under a heading, each with the folder that its jobs report to.
+fn pipelines(heading: &str) -> Vec<(Pipeline, Sandbox)> {
+    let page = page("docs/ci.md");
+    let section =
+        page.split(&format!("\n## {heading}\n")).nth(1).unwrap().split("\n## ").next().unwrap();
+    let start = |(_, recipe): (&str, &str)| {
+        let (mut pipeline, shared) = (Pipeline::new(recipe, checkout), Sandbox::new());
+        pipeline.variables.push(("SHARED".into(), shared.path("").to_str().unwrap().into()));
+        if recipe.contains("\njobs:") && installed("actionlint") {
+            shared.write("recipe.yml", recipe);
+            shared.gives("actionlint recipe.yml", 0, "");
+        }
+        (pipeline, shared)
+    };
+    let pipelines: Vec<_> = blocks(section, "yaml").into_iter().map(start).collect();
+    assert_eq!(pipelines.len(), 2);
+    pipelines
+}
+
+const BUILDS: &str = "build eu\nbuild us\n";
+const ALL: &str = "build eu\nbuild us\ndeploy eu\ndeploy us\n";
+
+#[test]
+fn a_retry_resumes_its_own_leg() {
+    for (pipeline, shared) in pipelines("Resume when a job is retried") {
+        shared.write("deploy-fails", "");
+        assert_eq!(pipeline.run("deploy", 1), [false, false]);
+        shared.gives("rm deploy-fails; sort calls", 0, BUILDS);
+        assert_eq!(pipeline.run("deploy", 2), [true, true]);
+        shared.gives("sort calls", 0, ALL);
+    }
+}
+
+#[test]
+fn an_approval_deploys_what_was_built_and_hides_no_failure() {
+    for (pipeline, shared) in pipelines("Approve in a second job") {
+        shared.write("build-fails", "");
+        assert_eq!(pipeline.run("prepare", 1), [false, false]);
+        shared.done("rm build-fails");
+        assert_eq!(pipeline.run("prepare", 2), [true, true]);
+        shared.gives("sort calls", 0, BUILDS);
+        assert_eq!(pipeline.run("approve", 2), [true, true]);
+        shared.gives("sort calls", 0, ALL);
+    }
+}
+
+#[test]
+fn each_leg_waits_for_its_own_button() {
+    for (mut pipeline, shared) in pipelines("Wait for a phone") {
+        let Some(ntfy) = Ntfy::start(&shared, "") else { return };
+        pipeline
+            .variables
+            .extend([("ASK_NTFY".into(), ntfy.url()), ("ASK_NTFY_TOKEN".into(), String::new())]);
+        std::thread::scope(|scope| {
+            let job = scope.spawn(|| pipeline.run("deploy", 1));
+            ntfy.reply(&ntfy.button("Deploy to eu?", "Yes"));
+            ntfy.reply(&ntfy.button("Deploy to us?", "No"));
+            assert_eq!(job.join().unwrap(), [true, false]);
+        });
+        shared.gives("sort calls", 0, "build eu\nbuild us\ndeploy eu\n");
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of `docs/journal.md`.
+
+mod crashes;
+mod faults;
+mod formats;

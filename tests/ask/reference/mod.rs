@@ -1,0 +1,7 @@
+//! Tests of `docs/reference.md`.
+
+mod calls;
+mod debug;
+mod limits;
+mod signals;
+mod systems;

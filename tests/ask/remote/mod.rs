@@ -1,0 +1,5 @@
+//! Tests of `docs/remote.md`.
+
+mod inbox;
+mod ntfy;
+mod tickets;
