@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::{Add, AddAssign, Range};
 
-use anstyle::Style;
+use anstyle::{Effects, Style};
 
 use super::sgr;
 use crate::text;
@@ -40,8 +40,14 @@ impl Line {
         let (mut line, mut column) = (Self::default(), 0);
         let has_tabs = bytes.contains(&b'\t');
         for piece in escape::pieces(bytes) {
+            let mut effects = Effects::new();
             let text = match piece {
                 Piece::Text(text) => text,
+                Piece::Overstruck { letter, is_bold, is_underlined } => {
+                    effects =
+                        effects.set(Effects::BOLD, is_bold).set(Effects::UNDERLINE, is_underlined);
+                    letter
+                }
                 Piece::Colour(parameters) => {
                     *style = sgr::apply(*style, parameters);
                     continue;
@@ -51,7 +57,7 @@ impl Line {
                 let padding = if index == 0 { 0 } else { TAB_STOP - column % TAB_STOP };
                 let shown = " ".repeat(padding) + &text::visible(cell);
                 column += if has_tabs { text::width(&shown) } else { 0 };
-                line.push(&shown, sgr::legible(*style));
+                line.push(&shown, sgr::legible(*style) | effects);
             }
         }
         line

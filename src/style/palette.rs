@@ -1,9 +1,8 @@
 //! The style of each role that a piece of a prompt can have, and reading `ASK_THEME`.
 
-use anstyle::{Color, RgbColor, Style};
-use dialoguer::theme::ColorfulTheme;
+use anstyle::{Ansi256Color, Color, Effects, RgbColor, Style};
+use console::Attribute;
 
-use super::Line;
 use super::sgr::numbered_colour;
 use crate::text::quoted;
 
@@ -31,15 +30,14 @@ impl Default for Palette {
     /// Follows dialoguer's colourful theme. Its cyan, green and yellow can hardly be read on white,
     /// so they are replaced by colours with a contrast of about 4.5:1 on both white and black.
     fn default() -> Self {
-        let theme = ColorfulTheme::default();
         Self {
-            question: style_of(theme.prompt_style.apply_to("x")),
+            question: Style::new().bold(),
             accent: numbered(98).bold(),
             answer: numbered(28),
             // dialoguer's grey is the background colour of some terminal palettes.
             hint: Style::new().dimmed(),
             warning: numbered(130),
-            error: style_of(theme.error_style.apply_to("x")),
+            error: numbered(1),
             matched: Style::new().bold().underline(),
         }
     }
@@ -55,7 +53,7 @@ impl Palette {
                     let style = palette.role(role.trim())?;
                     *style = style
                         .fg_color(parse_colour(colour.trim())?)
-                        .effects(style.get_effects() - anstyle::Effects::DIMMED);
+                        .effects(style.get_effects() - Effects::DIMMED);
                 }
                 None => palette = Self::named(part)?,
             }
@@ -125,11 +123,19 @@ fn parse_colour(text: &str) -> Result<Option<Color>, String> {
     }
 }
 
-/// Reads a style back from the codes that it prints, since it has no accessors.
-fn style_of(sample: console::StyledObject<impl std::fmt::Display>) -> Style {
-    let printed = sample.force_styling(true).to_string();
-    let line = Line::from_output(printed.as_bytes());
-    line.spans().next().map_or(Style::new(), |(_, style)| style)
+/// Converts a role's style for dialoguer's theme.
+pub(super) fn for_dialoguer(style: Style) -> console::Style {
+    let plain = console::Style::new().force_styling(true);
+    let coloured = match style.get_fg_color() {
+        Some(Color::Ansi(colour)) => plain.color256(Ansi256Color::from_ansi(colour).0),
+        Some(Color::Ansi256(colour)) => plain.color256(colour.0),
+        Some(Color::Rgb(RgbColor(red, green, blue))) => plain.true_color(red, green, blue),
+        None => plain,
+    };
+    let attributes = [(Effects::BOLD, Attribute::Bold), (Effects::DIMMED, Attribute::Dim)];
+    let present =
+        attributes.into_iter().filter(|(effect, _)| style.get_effects().contains(*effect));
+    present.fold(coloured, |style, (_, attribute)| style.attr(attribute))
 }
 
 #[cfg(test)]

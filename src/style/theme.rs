@@ -1,7 +1,9 @@
 //! The whole look: a palette, a set of marks, and the small pieces that are built from them.
 
-use dialoguer::theme::{SimpleTheme, Theme as _};
+use anstyle::Style;
+use dialoguer::theme::{ColorfulTheme, SimpleTheme, Theme as _};
 
+use super::palette::for_dialoguer;
 use super::{Frame, Line, Palette, Size};
 use crate::text::level::Level;
 use crate::text::{self};
@@ -269,7 +271,8 @@ impl Theme {
         match self.is_plain {
             true => self.plain_input(question.text(), None) + answer,
             false => {
-                self.result(self.answer(self.marks.success), question, self.answer(answer), columns)
+                let style = self.palette.answer;
+                self.result((self.marks.success, style), question, (answer, style), columns)
             }
         }
     }
@@ -278,14 +281,34 @@ impl Theme {
     pub fn unanswered(&self, question: Line, why: &str, columns: usize) -> Line {
         match self.is_plain {
             true => question + " (" + why + ")",
-            false => self.result(self.error(self.marks.failure), question, self.hint(why), columns),
+            false => {
+                let mark = (self.marks.failure, self.palette.error);
+                self.result(mark, question, (why, self.palette.hint), columns)
+            }
         }
     }
 
     /// The question is shortened so as to leave the result up to half of the line.
-    fn result(&self, mark: Line, question: Line, result: Line, columns: usize) -> Line {
+    fn result(
+        &self,
+        (mark, mark_style): (&str, Style),
+        question: Line,
+        (result, result_style): (&str, Style),
+        columns: usize,
+    ) -> Line {
+        let result = Line::plain(result);
         let room = columns.saturating_sub(5 + result.width().min(columns / 2));
-        let question = self.cut(question, room).with_base(self.palette.question);
-        self.cut(mark + " " + question + " " + self.hint(self.marks.dot) + " " + result, columns)
+        // The question may have colours of its own, so it comes with its styles.
+        let question = self.cut(question, room).with_base(self.palette.question).render();
+        let theme = ColorfulTheme {
+            success_prefix: for_dialoguer(mark_style).apply_to(mark.to_owned()),
+            success_suffix: for_dialoguer(self.palette.hint).apply_to(self.marks.dot.to_owned()),
+            prompt_style: console::Style::new(),
+            values_style: for_dialoguer(result_style),
+            ..ColorfulTheme::default()
+        };
+        let mut line = String::new();
+        let _ = theme.format_input_prompt_selection(&mut line, &question, result.text());
+        self.cut(Line::from_output(line.as_bytes()), columns)
     }
 }
