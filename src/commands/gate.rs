@@ -12,8 +12,9 @@ use crate::process::command_line::CommandLine;
 use crate::process::file_text::FileText;
 use crate::process::input::Spool;
 use crate::question::{Confirm, Gate, Kind, KindName};
-use crate::system::following::{Following, Role};
+use crate::system::following::Following;
 use crate::system::secrets;
+use crate::system::watchers::Role;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::LongText;
 use crate::text::{

@@ -8,9 +8,10 @@ use super::{Caller, Resolved, Resolver, Wait, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{Reply, Source};
 use crate::remote::ntfy::protocol::SentAnswer;
-use crate::system::following::{Following, Role};
+use crate::system::following::Following;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
+use crate::system::watchers::Role;
 use crate::terminal::{Absence, Tty};
 
 struct FrontEnds<'a> {

@@ -28,11 +28,11 @@ use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim};
 use crate::process::command_line::CommandLine;
 use crate::process::shell_function::ShellFunction;
 use crate::resolve::ResolveOptions;
-use crate::system::following::{Following, Role};
+use crate::system::following::Following;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{
-    Request, {self},
+    Request, Role, {self},
 };
 use crate::system::{notes, secrets, unique_id};
 use crate::terminal::StatusLine;

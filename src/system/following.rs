@@ -17,19 +17,10 @@ use super::signals::{
     SIGTERM, {self},
 };
 use super::watchers::{
-    Connection, PROMPT_PATIENCE, Request, Watcher, {self},
+    Connection, PROMPT_PATIENCE, Request, Role, Watcher, {self},
 };
-use super::{processes, secrets, task};
+use super::{processes, task};
 use crate::error::{Error, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    /// A prompt, a wait for a remote answer, or a gate.
-    Question,
-    Step,
-    /// A step with another watcher in between, which passes signals on itself.
-    InnerStep,
-}
 
 /// What a watcher tells its followers.
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,8 +28,6 @@ pub enum Notice {
     /// This is the reply to [`Request::Follow`] if all is well.
     Accepted,
     Signal(i32),
-    /// These have become known while a step runs, as in `ask input --secret | ask step …`.
-    Secrets(Vec<u8>),
     /// The command has ended by itself, and its children may live on.
     Finished,
 }
@@ -74,8 +63,9 @@ impl Following {
     /// Fails with the signal if one has ended the run already.
     pub fn start(role: Role) -> Result<Self> {
         let mut following = Self::default();
-        for (depth, watcher) in watchers::around().iter().enumerate() {
-            let role = if role == Role::Step && depth > 0 { Role::InnerStep } else { role };
+        // A step around this one passes the signal on itself.
+        let count = if role == Role::Step { 1 } else { usize::MAX };
+        for watcher in watchers::around().iter().take(count) {
             let signal = match follow(watcher, role) {
                 Some((Notice::Signal(signal), _)) => Some(signal),
                 Some((_, connection)) => {
@@ -98,23 +88,12 @@ impl Following {
         self.connections.extend(connection.0.try_clone().map(Connection));
         let has_left = self.has_left.clone();
         task::spawn(move || {
-            loop {
-                let signal = match (receive(&mut connection), role) {
-                    _ if has_left.load(SeqCst) => return,
-                    (Some(Notice::Accepted), _) => continue,
-                    (Some(Notice::Secrets(text)), _) => {
-                        secrets::add(&text);
-                        continue;
-                    }
-                    (Some(Notice::Signal(signal)), _) => signal,
-                    // The watcher was killed.
-                    (None, Role::Question) => SIGTERM,
-                    (None | Some(Notice::Finished), _) => return,
-                };
-                obey(signal, role, &connection);
-                if role == Role::Question {
-                    return;
-                }
+            match (receive(&mut connection), role) {
+                _ if has_left.load(SeqCst) => {}
+                (Some(Notice::Signal(signal)), _) => obey(signal, role, &connection),
+                // The watcher was killed.
+                (None, Role::Question) => obey(SIGTERM, role, &connection),
+                _ => {}
             }
         })
     }
@@ -141,7 +120,7 @@ fn obey(signal: i32, role: Role, connection: &Connection) {
         Role::Question => send(signal),
         Role::Step if signals::is_ignored(signal) => _ = connection.0.shutdown(Shutdown::Both),
         Role::Step if signals::was_ever_interrupted() => {}
-        Role::Step | Role::InnerStep => send(signal),
+        Role::Step => send(signal),
     }
 }
 

@@ -13,7 +13,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::files::path_from_bytes;
-use super::following::Role;
 use super::streams::{
     FileId, Stream, {self},
 };
@@ -72,12 +71,22 @@ pub enum Request {
     Follow(Role),
     /// The body has secrets, a line each. The reply has all that the watcher knows.
     ExchangeSecrets,
+    /// Has new secrets passed on to this watcher too, as `ask input --secret | ask step …` needs.
+    /// The reply has those known so far.
+    ForwardSecrets(Watcher),
     /// Flushes, and then has a step stop or resume recording its output.
     Withhold(Withhold),
     /// Holds the body in memory, under an id.
     Keep(String),
     /// Asks for what is held under an id.
     Fetch(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// A prompt, a wait for a remote answer, or a gate.
+    Question,
+    Step,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::io;
 use std::time::{Duration, Instant};
 
-use crate::system::following::{Notice, Role};
+use crate::system::following::Notice;
 use crate::system::waker;
-use crate::system::watchers::Connection;
+use crate::system::watchers::{Connection, Role};
 
 /// A prompt gets this long to restore the terminal.
 const PROMPT_GRACE: Duration = Duration::from_secs(2);
@@ -78,7 +78,6 @@ impl Followers {
     pub fn are_ending(&self) -> bool {
         self.connections.values().any(|(role, _)| match role {
             Role::Question => self.end_of_grace().is_some(),
-            Role::InnerStep => false,
             Role::Step => self.end.as_ref().is_some_and(|end| end.ends_steps),
         })
     }

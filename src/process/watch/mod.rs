@@ -38,7 +38,7 @@ use super::supervisor::{Companion, Ending};
 use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Context, Exit, Result};
-use crate::system::following::{Notice, Role};
+use crate::system::following::Notice;
 use crate::system::secrets;
 use crate::system::signals::{
     SIGTERM, {self},
@@ -47,7 +47,7 @@ use crate::system::streams::Stream;
 use crate::system::task::Task;
 use crate::system::wakeups::Wakeups;
 use crate::system::watchers::{
-    Watcher, {self},
+    Role, Watcher, {self},
 };
 
 /// Nothing announces that keys have been read, so the terminal is looked at this often.
@@ -91,6 +91,8 @@ struct Shared<C> {
     terminal: Mutex<TerminalState>,
     followers: Mutex<Followers>,
     logs: Mutex<Logs>,
+    /// The watchers inside this one that want to learn of new secrets.
+    inner: Mutex<Vec<Watcher>>,
     /// What `Request::Keep` has handed over.
     kept: Mutex<HashMap<String, Vec<u8>>>,
 }
@@ -143,6 +145,7 @@ impl<C: Consumer> Watch<C> {
             terminal: terminal.into(),
             followers: Mutex::default(),
             logs: Mutex::default(),
+            inner: Mutex::default(),
         });
 
         let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;
@@ -154,7 +157,9 @@ impl<C: Consumer> Watch<C> {
         }
         let server = Server::start(shared.clone())?;
         if let Some(server) = &server {
-            watchers.insert(0, Watcher { socket: server.address(), streams });
+            let own = Watcher { socket: server.address(), streams };
+            secrets::subscribe(&own);
+            watchers.insert(0, own);
         }
         let list = serde_json::to_string(&watchers).or_failed("write JSON")?;
         command.env(environment::WATCHERS, list);

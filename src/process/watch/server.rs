@@ -11,9 +11,9 @@ use std::{fs, io, thread};
 use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};
 use crate::error::Result;
-use crate::system::following::{Epitaph, Notice, Role};
+use crate::system::following::Epitaph;
 use crate::system::streams::Stream;
-use crate::system::watchers::{Connection, Reading, Request};
+use crate::system::watchers::{Connection, PATIENCE, Reading, Request};
 use crate::system::{files, processes, secrets, task, unique_id};
 use crate::text::Bytes;
 
@@ -119,11 +119,18 @@ impl<C: Consumer> Caller<C> {
             }
             Request::ExchangeSecrets => {
                 if secrets::add(body) {
-                    let mut followers = lock(&shared.followers);
-                    for role in [Role::Step, Role::InnerStep] {
-                        followers.tell(role, &Notice::Secrets(body.to_vec()));
+                    // The caller may print a secret as soon as it has the reply.
+                    let inner = lock(&shared.inner).clone();
+                    for watcher in inner {
+                        let _ = watcher.request(&Request::ExchangeSecrets, body, PATIENCE);
                     }
                 }
+                return caller.send(&secrets::known().to_text());
+            }
+            Request::ForwardSecrets(watcher) => {
+                let mut inner = lock(&shared.inner);
+                inner.retain(|other| files::path_from_bytes(&other.socket).exists());
+                inner.push(watcher);
                 return caller.send(&secrets::known().to_text());
             }
             Request::Withhold(change) => {

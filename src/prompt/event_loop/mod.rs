@@ -12,13 +12,14 @@ use super::toasts::Toasts;
 use crate::error::Result;
 use crate::helpers::{Editor, Validation};
 use crate::style::{Line, Size, Theme};
-use crate::system::following::{Following, Role};
+use crate::system::following::Following;
 use crate::system::signals::{
     SIGCONT, SIGTSTP, SIGWINCH, SignalGuard, {self},
 };
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
+use crate::system::watchers::Role;
 use crate::terminal::{Canvas, Painter, TerminalLease, Tty};
 use crate::widgets::{Message, TypedAhead, View, Widget};
 
