@@ -227,7 +227,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__auto)
-            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --yes-label --no-label --multi --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --yes-label --no-label --multi --recommended --other --index --preview --query --if-one --height --separator --table --delimiter --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -274,6 +274,10 @@ _ask() {
                     return 0
                     ;;
                 --separator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1575,7 +1579,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__select)
-            opts="-d -m -z -t -q -h --default --initial --min --max --multi --recommended --other --index --preview --query --if-one --height --separator --table --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --min --max --multi --recommended --other --index --preview --query --if-one --height --separator --table --delimiter --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1618,6 +1622,10 @@ _ask() {
                     return 0
                     ;;
                 --separator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --delimiter)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

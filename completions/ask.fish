@@ -86,7 +86,8 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l preview -d 'Show what
 complete -c ask -n "__fish_ask_using_subcommand select" -l query -d 'Start the filter with TEXT' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l height -d 'Show N rows of choices [default: half of the terminal]' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l separator -d 'Read each choice as: value S label S description' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -l field -d 'The value is the F-th word or column, or the column named F' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l delimiter -d 'What separates the table\'s cells, if that cannot be detected' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l field -d 'The value is the column named F, or else the F-th word or column' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
@@ -158,7 +159,8 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l preview -d 'Show what C
 complete -c ask -n "__fish_ask_using_subcommand auto" -l query -d 'Start the filter with TEXT' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l height -d 'Show N rows of choices [default: half of the terminal]' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l separator -d 'Read each choice as: value S label S description' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l field -d 'The value is the F-th word or column, or the column named F' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l delimiter -d 'What separates the table\'s cells, if that cannot be detected' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l field -d 'The value is the column named F, or else the F-th word or column' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l placeholder -d 'A hint, which is never the answer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueHint, value_parser};
 
 use super::{duration, filled, text};
-use crate::formats::list_format::Field;
+use crate::formats::list::Field;
 
 pub(super) const EVERY_KIND: &str = "For every kind of question";
 
@@ -141,7 +141,10 @@ pub struct ListFlags {
     /// Read stdin as CSV or TSV with a header row
     #[arg(long, conflicts_with_all = ["separator", "null", "choices"])]
     pub table: bool,
-    /// The value is the F-th word or column, or the column named F
+    /// What separates the table's cells, if that cannot be detected
+    #[arg(long, value_name = "C", requires = "table", value_parser = parse_delimiter)]
+    pub delimiter: Option<u8>,
+    /// The value is the column named F, or else the F-th word or column
     #[arg(long, value_name = "F", conflicts_with = "separator", value_parser = Field::parse)]
     pub field: Option<Field>,
     /// The first N lines are a heading
@@ -153,6 +156,14 @@ pub struct ListFlags {
     /// Separate choices and answers by NUL
     #[arg(short = 'z', long)]
     pub null: bool,
+}
+
+fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        br"\t" | b"tab" => Ok(b'\t'),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("expected one ASCII character, such as ; or \\t"),
+    }
 }
 
 #[derive(Args, Clone, Copy, Default, PartialEq)]

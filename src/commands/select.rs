@@ -2,9 +2,8 @@
 
 use crate::cli::questions::{Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
 use crate::error::{Error, Exit, Result};
-use crate::formats::list_format::ListFormat;
-use crate::formats::list_parser::{
-    Delimiter, ListParser, {self},
+use crate::formats::list::{
+    Delimiter, ListFormat, ListParser, {self},
 };
 use crate::helpers::list_reader;
 use crate::invocation::asking;
@@ -86,7 +85,8 @@ fn list_format(flags: &ListFlags, delimiter: Delimiter) -> Result<ListFormat> {
         separator: flags.separator.clone().map(Bytes::from),
         field: flags.field.clone(),
         strips_colour: flags.ansi,
-        header_lines: flags.header_lines.unwrap_or(0),
+        header_lines: flags.header_lines,
+        cell_delimiter: flags.delimiter,
         is_table: flags.table,
     })
 }
@@ -98,8 +98,9 @@ fn choices(flags: &SelectFlags, format: ListFormat, common: &Common) -> Result<C
         return list_reader::start(parser);
     }
     flags.choices.iter().try_for_each(|choice| parser.add_argument(choice.as_encoded_bytes()))?;
+    parser.end_sample()?;
     if parser.chunk().is_empty() || flags.choices.iter().all(|choice| choice.is_empty()) {
-        return Err(list_parser::no_choices());
+        return Err(list::no_choices());
     }
     let choices = Choices::complete(parser.take_chunk());
     choices.set_heading(parser.heading());

@@ -46,7 +46,7 @@ impl Scorer {
     }
 
     fn score_fully(&mut self, label: &[u8]) -> Option<u16> {
-        let is_plain = label.is_ascii() && memchr::memchr(b'\x1b', label).is_none();
+        let is_plain = label.is_ascii() && !text::escape::may_be_styled(label);
         let label = if is_plain {
             Utf32Str::Ascii(label)
         } else {

@@ -1,8 +1,8 @@
 //! Reads what people hand to `ask`: forms, answers files, lists and tables. This does no I/O.
 
 pub mod answers_file;
+pub mod csv;
 pub mod form;
 mod json;
-pub mod list_format;
-pub mod list_parser;
-mod table;
+pub mod lines;
+pub mod list;

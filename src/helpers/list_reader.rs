@@ -1,14 +1,16 @@
 //! Reads the choices of a `select` from stdin, on a thread, and shares them as they arrive.
 
+use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 use crate::error::{Context, Result};
-use crate::formats::list_parser::ListParser;
+use crate::formats::list::ListParser;
 use crate::question::{Choices, Chunk, Loading};
 use crate::system::streams::{
     Stream, {self},
 };
 use crate::system::{ffi, task, waker};
+use crate::text::decode;
 
 /// A chunk is shared once it is this big or this old. The wait lets a short list arrive whole, so
 /// that it is numbered from its first frame.
@@ -18,6 +20,8 @@ const CHUNK_AGE: Duration = Duration::from_millis(5);
 /// frames, and page faults, which are most of the cost of reading a long list.
 const LARGE_CHUNK_SIZE: usize = 8 << 20;
 const LARGE_CHUNK_AGE: Duration = Duration::from_millis(30);
+/// How long the first rows under a heading are held back for more, which show where the columns are.
+const SAMPLE_WAIT: Duration = Duration::from_millis(100);
 const READ_SIZE: usize = 128 << 10;
 
 /// Starts reading. The waker is woken whenever the list has grown or ended.
@@ -39,11 +43,21 @@ pub fn start(mut parser: ListParser) -> Result<Choices> {
 fn read_all(parser: &mut ListParser, choices: &Choices) -> Result<()> {
     streams::enlarge_pipe(Stream::Stdin);
     let mut buffer = vec![0; READ_SIZE];
+    let size = Stdin.read(&mut buffer[..1]).or_invalid("read the choices from stdin")?;
+    let first = buffer[..size].to_vec();
+    // The decoder waits for three bytes, which would hold up a first line as short as `x`.
+    let mut decoded: Box<dyn Read> = match first.is_ascii() {
+        true => Box::new(first.chain(Stdin)),
+        false => Box::new(decode::reader(first.chain(Stdin))),
+    };
     let (mut most_bytes, mut most_age, mut share_by) = (CHUNK_SIZE, CHUNK_AGE, None);
     loop {
-        match streams::read(Stream::Stdin, &mut buffer).or_invalid("read the choices from stdin")? {
+        match decoded.read(&mut buffer).or_invalid("read the choices from stdin")? {
             0 => return parser.finish(),
             size => parser.push(&buffer[..size])?,
+        }
+        if parser.is_sampling() && !streams::is_readable_within(Stream::Stdin, SAMPLE_WAIT) {
+            parser.end_sample()?;
         }
         if parser.chunk().is_empty() {
             continue;
@@ -64,5 +78,14 @@ fn read_all(parser: &mut ListParser, choices: &Choices) -> Result<()> {
         choices.set_heading(parser.heading());
         choices.extend(parser.replace_chunk(Chunk::in_buffer(next)), Loading::InProgress);
         waker::wake();
+    }
+}
+
+/// Stdin without a buffer, which waits for data even if its writer has made it non-blocking.
+struct Stdin;
+
+impl Read for Stdin {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        streams::read(Stream::Stdin, buffer)
     }
 }

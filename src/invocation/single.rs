@@ -4,7 +4,7 @@ use super::asking;
 use super::report::{JsonReport, printable};
 use crate::cli::questions::{Asking, Common};
 use crate::error::{Exit, Result};
-use crate::formats::list_parser::Delimiter;
+use crate::formats::list::Delimiter;
 use crate::question::{Kind, KindName, LocalOptions, Question, RawAnswer, Reply, Value};
 use crate::resolve::{
     Caller, ResolveOptions, {self},

@@ -11,7 +11,7 @@ use super::input::temporary_file;
 use crate::error::{Context, Result};
 use crate::limits;
 use crate::system::{files, task, waker};
-use crate::text::decode::Decoder;
+use crate::text::decode;
 use crate::text::long_text::{LongText, TextSource};
 
 pub struct FileText {
@@ -49,17 +49,12 @@ impl FileText {
     }
 
     fn append_all(&self, source: &mut File) -> Result<()> {
-        let (mut buffer, mut decoder, mut decoded) =
-            (vec![0; 256 << 10], Decoder::default(), Vec::new());
-        while let size @ 1.. = source.read(&mut buffer).or_invalid("read it")? {
+        let (mut buffer, mut decoded) = (vec![0; 256 << 10], decode::reader(source));
+        while let size @ 1.. = decoded.read(&mut buffer).or_invalid("read it")? {
             limits::DATA.check(self.size() as usize + size, "the text")?;
-            if decoder.push(&buffer[..size], &mut decoded).is_err() {
-                return Err(crate::error::Error::invalid("it is broken UTF-16"));
-            }
-            self.append(&std::mem::take(&mut decoded))?;
+            self.append(&buffer[..size])?;
         }
-        let _ = decoder.finish(&mut decoded);
-        self.append(&decoded)
+        Ok(())
     }
 
     fn append(&self, bytes: &[u8]) -> Result<()> {

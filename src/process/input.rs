@@ -5,6 +5,8 @@ use std::io::{Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+
 use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::limits;
@@ -13,7 +15,7 @@ use crate::system::signals;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::text::Bytes;
-use crate::text::decode::{without_bom, without_line_end};
+use crate::text::decode::{utf16_without_mark, without_bom, without_line_end};
 use crate::text::excerpt::LineCounter;
 
 /// Reads a form or an answers file.
@@ -51,10 +53,23 @@ pub fn next_line(wait_limits: WaitLimits) -> Result<Option<Bytes>> {
         return Ok(None);
     }
     let mut reader = wait_limits.reader(Stream::Stdin, "a line on stdin");
-    let (mut line, mut byte) = (Vec::new(), [0]);
-    while reader.read(&mut byte).or_invalid("read stdin")? == 1 && byte != *b"\n" {
-        line.push(byte[0]);
-        limits::TEXT.check(without_line_end(without_bom(&line)).len(), "the line on stdin")?;
+    let mut line = Vec::new();
+    let mut read_until = |line: &mut Vec<u8>, is_end: &dyn Fn(&[u8]) -> bool| {
+        let mut byte = [0];
+        while !is_end(line) && reader.read(&mut byte).or_invalid("read stdin")? == 1 {
+            line.push(byte[0]);
+            limits::TEXT.check(without_line_end(without_bom(line)).len(), "the line on stdin")?;
+        }
+        Result::Ok(())
+    };
+    read_until(&mut line, &|line| line.ends_with(b"\n"))?;
+    // Only the first line of a file in UTF-16 has the BOM, and each call reads one line.
+    let marked = Encoding::for_bom(&line).map(|(encoding, _)| encoding).filter(|&it| it != UTF_8);
+    if let Some(encoding) = marked.or(utf16_without_mark(line.strip_suffix(b"\n").unwrap_or(&line)))
+    {
+        let line_end: &[u8] = if encoding == UTF_16LE { b"\n\0" } else { b"\0\n" };
+        read_until(&mut line, &|line| line.len().is_multiple_of(2) && line.ends_with(line_end))?;
+        line = encoding.decode(&line).0.into_owned().into_bytes();
     }
     Ok(Some(without_line_end(without_bom(&line))).filter(|line| !line.is_empty()).map(Into::into))
 }

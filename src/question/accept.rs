@@ -4,13 +4,14 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{
     Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply, Select, Value, Verdict,
 };
 use crate::limits;
 use crate::text::decode::without_line_end;
-use crate::text::{Bytes, quoted, units};
+use crate::text::{Bytes, quoted, same_when_composed, units};
 
 /// An answer as it was given, before it is known to be valid.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,7 +113,8 @@ impl Question {
 
 impl Confirm {
     fn accept(&self, text: &[u8]) -> Verdict<Reply> {
-        let is_phrase = |phrase: &String| phrase.as_bytes() == without_line_end(text);
+        let is_phrase =
+            |phrase: &String| same_when_composed(phrase.as_bytes(), without_line_end(text));
         let yes = match (&self.phrase, units::parse_bool(text)) {
             (Some(phrase), Some(false)) if is_phrase(phrase) => {
                 return Err(format!(
@@ -174,7 +176,8 @@ impl Select {
             // label may be quoted with its "(Recommended)".
             let unmarked = str::from_utf8(value).ok().and_then(without_recommendation);
             let trimmed = unmarked.map_or(without_line_end(value), str::as_bytes);
-            match position.or_else(|| (trimmed != *value).then(|| find(&list, &[trimmed])[0])?) {
+            let alike = || list.iter().find(|(_, it)| same_when_composed(it.value, trimmed));
+            match position.or_else(|| Some(alike()?.0)) {
                 Some(position) => positions.push(position),
                 None if custom.is_none() && self.takes_custom_answer(entered_at) => {
                     custom = Some(*value)
@@ -279,7 +282,9 @@ fn find(list: &List, wanted: &[&[u8]]) -> Vec<Option<usize>> {
 
 /// Finds the one choice that equals a value apart from letter case and surrounding spaces.
 fn find_ignoring_case(list: &List, value: &[u8]) -> Verdict<usize> {
-    let fold = |text: &[u8]| str::from_utf8(text).ok().map(|text| text.trim().to_lowercase());
+    let fold = |text: &[u8]| {
+        str::from_utf8(text).ok().map(|text| text.trim().nfc().collect::<String>().to_lowercase())
+    };
     let folded = fold(value);
     let is_alike = |choice: &[u8]| match choice.is_ascii() {
         true => {
@@ -323,7 +328,13 @@ fn not_a_choice(value: &[u8], list: &List) -> String {
     if list.len() > MOST_NAMED {
         names.push(format!("and {} more", list.len() - MOST_NAMED));
     }
-    format!("{} is not among the choices ({})", quoted(value), names.join(", "))
+    let is_not_utf8 = || list.iter().any(|(_, it)| str::from_utf8(it.value).is_err());
+    let remark = if !value.is_ascii() && is_not_utf8() {
+        "; the list is not UTF-8, so save it as that"
+    } else {
+        ""
+    };
+    format!("{} is not among the choices ({}){remark}", quoted(value), names.join(", "))
 }
 
 /// If a label ends in "(Recommended)", returns it without that.

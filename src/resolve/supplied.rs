@@ -4,7 +4,7 @@ use crate::environment;
 use crate::error::Result;
 use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedValue};
 use crate::journal::{Counter, LockedAttempt};
-use crate::question::{Question, RawAnswer};
+use crate::question::{CustomAnswer, Question, RawAnswer};
 use crate::system::secrets;
 use crate::text::Bytes;
 
@@ -53,7 +53,13 @@ impl Supplied {
             |raw, origin| Some(SuppliedAnswer { value: SuppliedValue::Answer(raw), origin });
         if let Some(variable) = question.variable()
             && let Some(value) = environment::supplied_answer(&variable)
+            && value != b"\r"
         {
+            // It may have been read from a file with Windows line ends. A choice may really end so.
+            let value = match question.select() {
+                Some(select) if select.custom_answer != CustomAnswer::Anyone => value,
+                _ => value.strip_suffix(b"\r").unwrap_or(value),
+            };
             return Ok(answer(RawAnswer::Lines(value.into()), variable));
         }
         if let Some(file) = &self.file

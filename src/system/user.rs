@@ -28,11 +28,13 @@ pub fn home() -> Option<PathBuf> {
 
 /// Returns the folder in which programs keep this user's state.
 pub fn state_folder() -> Option<PathBuf> {
-    if cfg!(target_os = "macos") {
-        return Some(home()?.join("Library/Application Support"));
+    // Without `HOME`, `directories` would ask the C library.
+    if environment::home().is_none() && cfg!(target_os = "linux") {
+        let named = environment::xdg_state_home().map(PathBuf::from);
+        return named.or_else(|| Some(home()?.join(".local/state")));
     }
-    let named = environment::xdg_state_home().map(PathBuf::from);
-    named.or_else(|| Some(home()?.join(".local/state")))
+    let folders = directories::BaseDirs::new()?;
+    Some(folders.state_dir().unwrap_or(folders.data_dir()).to_owned())
 }
 
 fn uid() -> String {

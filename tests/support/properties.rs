@@ -5,8 +5,7 @@ use ask::formats::answers_file::AnswersFile;
 use ask::formats::form::{
     Ids, {self},
 };
-use ask::formats::list_format::ListFormat;
-use ask::formats::list_parser::{Delimiter, ListParser};
+use ask::formats::list::{Delimiter, ListFormat, ListParser};
 use ask::journal::{History, Token};
 use ask::keys::{Decoder, Key};
 use ask::question::{Confirm, Kind, Question};

@@ -1,9 +1,13 @@
 //! `gum choose`, `gum filter` and `gum table`.
 
+use std::borrow::Cow;
+
 use super::flags::Flags;
 use super::{ask_and_print, only_text, text_of};
 use crate::adapters::{Host, reject};
 use crate::error::{Exit, Result};
+use crate::formats::csv;
+use crate::formats::lines::LineSplitter;
 use crate::process::input;
 use crate::question::{
     Choices, Chunk, CustomAnswer, Heading, Kind, ListDisplay, PickCount, Question, Select,
@@ -11,28 +15,27 @@ use crate::question::{
 use crate::system::files::path_from_bytes;
 use crate::system::wait_limits::WaitLimits;
 use crate::text::Bytes;
-use crate::text::decode::{without_bom, without_line_end};
-
-fn split<'a>(text: &'a [u8], delimiter: &[u8]) -> Vec<&'a [u8]> {
-    let ends = memchr::memmem::find_iter(text, delimiter).chain([text.len()]);
-    ends.scan(0, |start, end| {
-        Some(&text[std::mem::replace(start, end + delimiter.len()).min(end)..end])
-    })
-    .collect()
-}
+use crate::text::decode::{self, without_line_end};
 
 fn options(flags: &Flags, host: &mut dyn Host) -> Result<Vec<Bytes>> {
     if !flags.operands.is_empty() {
         return Ok(flags.operands.clone());
     }
-    let piped = flags.without_unwanted_colour(&host.read_stdin()?);
-    let text = without_bom(&piped).trim_ascii();
+    let piped = flags.without_unwanted_colour(&decode::to_bytes(&host.read_stdin()?));
+    let text = piped.trim_ascii();
     if text.is_empty() {
         return Ok(if flags.command == "filter" { files_below() } else { Vec::new() });
     }
     let delimiter =
         flags.value("input-delimiter").filter(|it| !it.is_empty()).unwrap_or("\n".into());
-    Ok(split(text, &delimiter).into_iter().map(|line| without_line_end(line).into()).collect())
+    let (mut splitter, mut options) = (LineSplitter::new(&delimiter), Vec::new());
+    let mut add = |line: &[u8]| {
+        options.push(without_line_end(line).into());
+        Ok(())
+    };
+    splitter.push(text, &mut add)?;
+    splitter.finish(&mut add)?;
+    Ok(options)
 }
 
 /// Lists what `gum filter` offers when it is given nothing.
@@ -132,13 +135,9 @@ pub fn table(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
     let [separator] = flags.value("separator").unwrap_or(",".into())[..] else {
         return reject("the separator must be a single character", 1);
     };
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(without_bom(&text));
-    let cells = |record: csv::ByteRecord| record.iter().map(<[u8]>::to_vec).collect::<Vec<_>>();
-    let mut rows: Vec<_> = reader.into_byte_records().flatten().map(cells).collect();
+    let text = decode::to_bytes(&text);
+    let cells = |row: csv::Row| row.cells.into_iter().map(Cow::into_owned).collect::<Vec<_>>();
+    let mut rows: Vec<_> = csv::rows(&text, separator).map(cells).collect();
     let columns = flags.list("columns");
     rows.splice(
         0..0,
@@ -161,7 +160,7 @@ pub fn table(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
         let returned =
             flags.number("return-column").and_then(|number| row.get(number.checked_sub(1)?));
         chunk.push_labelled(
-            &csv_line(returned.map_or(&row[..], std::slice::from_ref), separator),
+            &csv::write_row(returned.map_or(&row[..], std::slice::from_ref), separator),
             &label(row),
             b"",
         );
@@ -170,12 +169,4 @@ pub fn table(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
     choices.set_heading(&Heading { lines: vec![Bytes(label(header))], is_table: true });
     let select = Select { choices, initial, ..Select::default() };
     ask_and_print(Question::new("Choose a row:", Kind::Select(select)), flags, host, only_text)
-}
-
-fn csv_line(cells: &[Vec<u8>], separator: u8) -> Vec<u8> {
-    let mut writer =
-        csv::WriterBuilder::new().buffer_capacity(256).delimiter(separator).from_writer(Vec::new());
-    // Writing to memory cannot fail.
-    let _ = writer.write_record(cells);
-    without_line_end(&writer.into_inner().unwrap_or_default()).to_vec()
 }

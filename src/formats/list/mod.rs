@@ -1,95 +1,107 @@
-//! Splits a stream of bytes into choices, wherever its pieces happen to end.
+//! Turns a stream of bytes into choices.
+
+mod columns;
+mod fields;
+mod format;
+mod table;
+
+pub use fields::fields_of;
+pub use format::{Delimiter, Field, ListFormat};
 
 use std::mem;
 
-use super::list_format::{FieldPlace, ListFormat};
-use super::table;
+use self::fields::FieldFinder;
+use super::lines::LineSplitter;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::question::{Chunk, Heading};
-use crate::text::decode::{Decoder, without_line_end};
+use crate::text::decode::{utf16_without_mark, without_line_end};
+use crate::text::without_colour;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Delimiter {
-    #[default]
-    Newline,
-    Nul,
-}
+/// The columns under a heading are worked out from at most this many rows and bytes.
+const SAMPLE_ROWS: usize = 1_000;
+const SAMPLE_BYTES: usize = 1 << 20;
+/// Of a longer heading, only the end is kept.
+const MOST_HEADING_LINES: usize = 100;
 
-impl Delimiter {
-    pub fn byte(self) -> u8 {
-        match self {
-            Self::Newline => b'\n',
-            Self::Nul => 0,
-        }
-    }
+pub struct ListParser {
+    splitter: LineSplitter,
+    list: List,
 }
 
 #[derive(Default)]
-pub struct ListParser {
+struct List {
     format: ListFormat,
     heading: Heading,
-    /// This is known once the heading is.
-    field: Option<FieldPlace>,
+    /// How many lines of the heading are still to come.
+    heading_left: usize,
+    /// This is known once the heading and the sample are.
+    finder: Option<FieldFinder>,
+    /// The first rows, each with its number.
+    sample: Vec<(usize, Vec<u8>)>,
     /// The text of a table, which is parsed at its end, and the number of lines above it.
     table: Option<(Vec<u8>, usize)>,
-    decoder: Decoder,
-    /// Decoded bytes whose line has not ended yet.
-    partial: Vec<u8>,
     chunk: Chunk,
     lines: usize,
     choices: usize,
     bytes: usize,
+    has_arguments: bool,
 }
 
 impl ListParser {
     pub fn new(format: ListFormat) -> Self {
-        Self {
-            heading: Heading { lines: Vec::new(), is_table: format.is_table },
-            format,
-            ..Self::default()
-        }
+        let splitter = LineSplitter::new(&[format.delimiter.byte()]);
+        let heading = Heading { lines: Vec::new(), is_table: format.is_table };
+        let heading_left = format.header_lines.unwrap_or(0);
+        Self { splitter, list: List { format, heading, heading_left, ..List::default() } }
     }
 
     pub fn heading(&self) -> &Heading {
-        &self.heading
+        &self.list.heading
     }
 
     pub fn push(&mut self, input: &[u8]) -> Result<()> {
-        let mut text = mem::take(&mut self.partial);
-        let searched = text.len();
-        let decoded = self.decoder.push(input, &mut text);
-        let mut start = 0;
-        for end in memchr::memchr_iter(self.format.delimiter.byte(), &text[searched..]) {
-            self.add_line(&text[start..searched + end])?;
-            start = searched + end + 1;
+        self.splitter.push(input, |line| self.list.add_line(line))?;
+        self.list.check_length(self.splitter.pending())
+    }
+
+    /// Adds a choice that was given as an argument.
+    pub fn add_argument(&mut self, argument: &[u8]) -> Result<()> {
+        let list = &mut self.list;
+        list.has_arguments = true;
+        match list.heading_left {
+            0 => list.add_choice(argument),
+            _ => {
+                list.add_heading_line(argument);
+                Ok(())
+            }
         }
-        text.drain(..start);
-        self.partial = text;
-        decoded.map_err(|_| self.broken_utf16())?;
-        self.check_length(without_line_end(&self.partial))
+    }
+
+    /// Says whether rows are held back, until more of them show where the columns are.
+    pub fn is_sampling(&self) -> bool {
+        !self.list.sample.is_empty()
+    }
+
+    pub fn end_sample(&mut self) -> Result<()> {
+        self.list.end_sample()
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        let mut last = mem::take(&mut self.partial);
-        self.decoder.finish(&mut last).map_err(|_| self.broken_utf16())?;
-        if !last.is_empty() {
-            self.add_line(&last)?;
+        let list = &mut self.list;
+        self.splitter.finish(|line| list.add_line(line))?;
+        list.end_sample()?;
+        if let Some((text, lines_before)) = list.table.take() {
+            let (heading, rows) = table::parse(&text, &list.format, lines_before)?;
+            list.heading.lines.extend(heading);
+            (list.choices, list.chunk) = (rows.len(), rows);
         }
-        if let Some((text, lines_before)) = self.table.take() {
-            let (header, rows) = table::parse(&text, &self.format, lines_before)?;
-            self.heading.lines.extend(header);
-            (self.choices, self.chunk) = (rows.len(), rows);
-        }
-        if self.choices == 0 {
-            return Err(no_choices());
-        }
-        Ok(())
+        if list.choices == 0 { Err(no_choices()) } else { Ok(()) }
     }
 
     /// Returns the choices that have been read and not yet taken.
     pub fn chunk(&self) -> &Chunk {
-        &self.chunk
+        &self.list.chunk
     }
 
     pub fn take_chunk(&mut self) -> Chunk {
@@ -98,9 +110,11 @@ impl ListParser {
 
     /// Takes the choices, and goes on in this empty chunk.
     pub fn replace_chunk(&mut self, next: Chunk) -> Chunk {
-        mem::replace(&mut self.chunk, next)
+        mem::replace(&mut self.list.chunk, next)
     }
+}
 
+impl List {
     fn add_line(&mut self, written: &[u8]) -> Result<()> {
         let (line, is_blank) = match self.format.delimiter {
             Delimiter::Newline => {
@@ -108,15 +122,26 @@ impl ListParser {
             }
             Delimiter::Nul => (written, written.is_empty()),
         };
-        self.check_length(line)?;
+        self.check_length(line.len())?;
+        if self.lines == 0 && written.len() > 2 && utf16_without_mark(written).is_some() {
+            return Err(Error::invalid("the list looks like UTF-16 without a byte order mark")
+                .hint("save it as UTF-8; or add --null if a NUL ends each choice"));
+        }
         // Blank lines count toward the limit too, so that an endless stream of them ends.
         self.bytes += line.len() + if is_blank { 16 } else { 0 };
         limits::LIST.check(self.bytes, "the list on stdin")?;
-        if self.heading.lines.len() < self.format.header_lines {
-            self.add_heading_line(written, is_blank);
+        if self.heading_left > 0 {
+            limits::CHOICES.check(self.lines, "the heading on stdin")?;
+            if self.format.is_table && self.lines == 0 && table::declared_delimiter(line).is_some()
+            {
+                self.table = Some(([line, b"\n"].concat(), self.heading_left));
+            } else if !is_blank || !self.heading.lines.is_empty() {
+                self.add_heading_line(line);
+            }
         } else if self.format.is_table {
-            let (text, _) = self.table.get_or_insert((Vec::new(), self.lines));
-            text.extend(written.iter().chain(b"\n"));
+            self.add_table_line(written, is_blank)?;
+        } else if self.choices == 0 && self.is_rule_under_names(line) {
+            self.heading.lines.push(line.into());
         } else if !is_blank {
             self.add_choice(line)?;
         }
@@ -124,53 +149,98 @@ impl ListParser {
         Ok(())
     }
 
-    fn add_heading_line(&mut self, written: &[u8], is_blank: bool) {
-        if self.format.is_table && self.lines == 0 && table::declared_delimiter(written).is_some() {
-            self.table = Some(([written, b"\n"].concat(), self.format.header_lines));
-        } else if !is_blank || !self.heading.lines.is_empty() {
-            self.heading.lines.push(without_line_end(written).into());
-        }
+    fn is_rule_under_names(&self, line: &[u8]) -> bool {
+        let is_rule = |line: &[u8]| columns::is_rule(&without_colour(line));
+        self.heading.lines.last().is_some_and(|names| !is_rule(names)) && is_rule(line)
     }
 
-    /// Adds a choice that was given as an argument.
-    pub fn add_argument(&mut self, argument: &[u8]) -> Result<()> {
-        if self.heading.lines.len() < self.format.header_lines {
-            self.heading.lines.push(argument.into());
-            return Ok(());
+    fn add_heading_line(&mut self, line: &[u8]) {
+        if self.heading.lines.len() == 2 * MOST_HEADING_LINES {
+            self.heading.lines.drain(..MOST_HEADING_LINES);
         }
-        self.add_choice(argument)
+        self.heading.lines.push(line.into());
+        self.heading_left -= 1;
     }
 
-    fn add_choice(&mut self, line: &[u8]) -> Result<()> {
-        if let Some(field) = self.format.field.as_ref().filter(|_| self.field.is_none()) {
-            let header = self
-                .heading
-                .lines
-                .last()
-                .map(|line| crate::text::without_colour(line))
-                .unwrap_or_default();
-            self.field = Some(FieldPlace::under(&header, field)?);
-        }
-        self.choices += 1;
-        limits::CHOICES.check(self.choices, "the list on stdin")?;
-        self.format.push_line(&mut self.chunk, line, self.field).map_err(|error| self.locate(error))
+    fn add_table_line(&mut self, written: &[u8], is_blank: bool) -> Result<()> {
+        // The header and a `sep=` line are no choices. The exact count is checked at the end.
+        self.choices += usize::from(!is_blank);
+        limits::CHOICES.check(self.choices.saturating_sub(2), "the table")?;
+        let (text, _) = self.table.get_or_insert((Vec::new(), self.lines));
+        text.try_reserve(written.len() + 1).map_err(|_| {
+            Error::invalid("the table does not fit in memory").hint("give fewer rows")
+        })?;
+        text.extend_from_slice(written);
+        text.push(b'\n');
+        Ok(())
     }
 
     #[inline(always)]
-    fn check_length(&self, line: &[u8]) -> Result<()> {
-        limits::TEXT.check(line.len(), "a choice").map_err(|error| self.locate(error))
-    }
-
-    fn broken_utf16(&self) -> Error {
-        self.locate(Error::invalid("broken UTF-16").hint("save the list as UTF-8"))
-    }
-
-    fn locate(&self, error: Error) -> Error {
-        // Only choices that are arguments are added without counting their bytes.
-        match self.bytes == 0 && self.choices > 0 {
-            true => error.at(format_args!("choice {}", self.choices)),
-            false => error.at(format_args!("stdin, line {}", self.lines + 1)),
+    fn add_choice(&mut self, line: &[u8]) -> Result<()> {
+        self.choices += 1;
+        limits::CHOICES.check(self.choices, "the list on stdin")?;
+        let ListFormat { separator, field, strips_colour, .. } = &self.format;
+        if separator.is_none() && field.is_none() && !strips_colour {
+            self.chunk.push_plain(line);
+            Ok(())
+        } else if field.is_some() && self.finder.is_none() {
+            self.sample.push((self.number(), line.to_vec()));
+            let is_enough = self.choices >= SAMPLE_ROWS || self.bytes >= SAMPLE_BYTES;
+            if is_enough || self.heading.lines.is_empty() { self.end_sample() } else { Ok(()) }
+        } else {
+            self.add_parts(line).map_err(|error| self.locate(error, self.number()))
         }
+    }
+
+    fn end_sample(&mut self) -> Result<()> {
+        let sample = mem::take(&mut self.sample);
+        if let (Some(field), false) = (&self.format.field, sample.is_empty()) {
+            let plain = |line: &[u8]| without_colour(line).into_owned();
+            let heading: Vec<_> = self.heading.lines.iter().map(|line| plain(line)).collect();
+            let rows: Vec<_> = sample.iter().map(|(_, row)| plain(row)).collect();
+            self.finder = Some(FieldFinder::new(field, &heading, &rows)?);
+        }
+        for (number, row) in sample {
+            self.add_parts(&row).map_err(|error| self.locate(error, number))?;
+        }
+        Ok(())
+    }
+
+    /// Adds a choice whose value is not simply its line.
+    fn add_parts(&mut self, line: &[u8]) -> Result<()> {
+        let separator = self.format.separator.as_deref().unwrap_or_default();
+        let split = |text| match memchr::memmem::find(text, separator) {
+            Some(index) if !separator.is_empty() => {
+                (&text[..index], &text[index + separator.len()..])
+            }
+            _ => (text, &[][..]),
+        };
+        let (written, rest) = split(line);
+        let (label, description) = split(rest);
+        let is_plain = self.format.strips_colour
+            || self.finder.as_ref().is_some_and(FieldFinder::goes_by_position);
+        let whole = if is_plain { without_colour(written) } else { written.into() };
+        let value = self.finder.as_ref().map_or(Ok(&*whole), |finder| finder.find(&whole))?;
+        let label = if label.is_empty() && value != written { written } else { label };
+        self.chunk.push_labelled(value, label, description);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_length(&self, length: usize) -> Result<()> {
+        limits::TEXT.check(length, "a choice").map_err(|error| self.locate(error, self.number()))
+    }
+
+    /// Returns the number of the current argument or line.
+    fn number(&self) -> usize {
+        if self.has_arguments { self.choices } else { self.lines + 1 }
+    }
+
+    fn locate(&self, error: Error, number: usize) -> Error {
+        error.at(format_args!(
+            "{} {number}",
+            if self.has_arguments { "choice" } else { "stdin, line" }
+        ))
     }
 }
 

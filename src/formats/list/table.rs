@@ -1,54 +1,68 @@
 //! Reads the choices of `--table`, which are CSV or TSV with a header row.
 
-use csv::{ByteRecord, ReaderBuilder};
+use std::borrow::Cow;
 
-use super::list_format::{ListFormat, field_at};
+use super::columns::is_rule;
+use super::format::{ListFormat, too_few_fields};
 use crate::error::{Error, Result};
+use crate::formats::csv::{self, Row};
 use crate::limits;
 use crate::question::Chunk;
 use crate::text::decode::without_line_end;
-use crate::text::{Bytes, units, without_colour};
+use crate::text::{Bytes, quoted, units, without_colour};
 
-/// Returns the header and the rows. In both, the label is the cells with tabs between them.
-/// `lines_before` is the number of lines that have been skipped above the text.
-pub fn parse(
-    text: &[u8],
-    format: &ListFormat,
-    lines_before: usize,
-) -> Result<(Option<Bytes>, Chunk)> {
-    let (delimiter, start) = declared_delimiter(text).unwrap_or_else(|| (guess_delimiter(text), 0));
-    let mut reader = ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(&text[start..]);
-    let (mut header, mut chunk, mut record) = (None::<Header>, Chunk::default(), ByteRecord::new());
-    let mut end = start;
-    while reader.read_byte_record(&mut record).map_err(|error| Error::invalid(error.to_string()))? {
-        let row_start = end + text[end..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        end = start + reader.position().byte() as usize;
-        let written = without_line_end(&text[row_start.min(end)..end]);
-        let cells: Vec<_> = record.iter().collect();
-        let added = match &header {
-            _ if cells.iter().all(|cell| cell.trim_ascii().is_empty()) => Ok(()),
-            _ if has_open_quote(written, delimiter) => {
-                Err(Error::invalid("a quote in this row is never closed")
-                    .hint("inside a quoted cell, write a quote twice"))
-            }
-            None => Header::new(&cells, format).map(|new| header = Some(new)),
-            Some(header) => header.add_row(&mut chunk, written, &cells, format),
-        };
-        added.map_err(|error| {
-            let line = lines_before + memchr::memchr_iter(b'\n', &text[..row_start]).count() + 1;
+/// The delimiter and the header are found in this many rows.
+const SAMPLE: usize = 50;
+const DELIMITERS: [u8; 4] = *b"\t;,|";
+
+/// Returns the lines of the heading, and the rows. In the header and the rows, the label is the cells
+/// with tabs between them. `lines_before` is the number of lines that were skipped above the text.
+pub fn parse(text: &[u8], format: &ListFormat, lines_before: usize) -> Result<(Vec<Bytes>, Chunk)> {
+    let (text, lines_before, declared) = match declared_delimiter(text) {
+        Some((delimiter, length)) => (&text[length..], lines_before + 1, Some(delimiter)),
+        None => (text, lines_before, None),
+    };
+    let at = |offset: usize| {
+        move |error: Error| {
+            let line = lines_before + memchr::memchr_iter(b'\n', &text[..offset]).count() + 1;
             error.at(format_args!("stdin, line {line}"))
-        })?;
+        }
+    };
+    if let Err(error) = str::from_utf8(text) {
+        return Err(at(error.valid_up_to())(
+            Error::invalid("the table is not UTF-8, but perhaps Windows-1252")
+                .hint("save it as UTF-8, or pass it through iconv -f windows-1252"),
+        ));
     }
-    Ok((header.map(|header| header.label), chunk))
+    let delimiter = match format.cell_delimiter.or(declared) {
+        Some(delimiter) => delimiter,
+        None => guess_delimiter(text, format)?,
+    };
+    let sample = sample_of(text, delimiter);
+    let Some(first) = sample.first() else { return Ok(Default::default()) };
+    let (titles, rest) =
+        sample.split_at(count_titles(&sample, text, format).map_err(at(first.start))?);
+    let header = Header::new(&rest[0], delimiter, format).map_err(at(rest[0].start))?;
+
+    let mut chunk = Chunk::default();
+    for row in csv::rows(text, delimiter).skip_while(|row| row.start <= rest[0].start) {
+        if !(chunk.is_empty() && delimiter == b'|' && is_rule(row.written)) {
+            header.add_row(&mut chunk, &row, format).map_err(at(row.start))?;
+        }
+    }
+    let heading = titles.iter().map(|title| label_of(&title.cells[..title.width()]));
+    Ok((heading.chain([header.label]).map(Bytes).collect(), chunk))
+}
+
+fn sample_of(text: &[u8], delimiter: u8) -> Vec<Row<'_>> {
+    let rows = csv::rows(text, delimiter);
+    rows.filter(|row| delimiter != b'|' || !is_rule(row.written)).take(SAMPLE).collect()
 }
 
 struct Header {
-    label: Bytes,
-    columns: usize,
+    label: Vec<u8>,
+    /// The index of the first column, which is 1 if each row starts with a `|`, and that after the last.
+    columns: std::ops::Range<usize>,
     /// The index of the column that holds the values.
     field: Option<usize>,
     /// A space follows each delimiter, and is not part of the cell.
@@ -56,40 +70,54 @@ struct Header {
 }
 
 impl Header {
-    fn new(cells: &[&[u8]], format: &ListFormat) -> Result<Self> {
-        let field = format.field.as_ref().map(|field| field.index_in(cells)).transpose();
+    fn new(row: &Row, delimiter: u8, format: &ListFormat) -> Result<Self> {
+        row.check_quotes()?;
+        let is_framed = delimiter == b'|' && row.written.trim_ascii().starts_with(b"|");
+        let columns = usize::from(is_framed)..row.cells.len();
+        let names = &row.cells[columns.clone()];
+        let field = format.field.as_ref().map(|field| field.index_in(names)).transpose();
         let field = field.map_err(|error| {
             error.hint("if that is a title above the header, skip it with --header-lines")
         })?;
-        let is_padded = cells.len() > 1 && cells[1..].iter().all(|cell| cell.starts_with(b" "));
-        Ok(Self { label: Bytes(label_of(cells)), columns: cells.len(), field, is_padded })
+        if let Some(index) = field.filter(|&index| index >= names.len()) {
+            return Err(too_few_fields(index, names.len()));
+        }
+        let mut later = row.cells[1..row.width()].iter().peekable();
+        let is_padded = later.peek().is_some() && later.all(|cell| cell.starts_with(b" "));
+        Ok(Self { label: label_of(names), columns, field, is_padded })
     }
 
-    fn add_row(
-        &self,
-        chunk: &mut Chunk,
-        written: &[u8],
-        cells: &[&[u8]],
-        format: &ListFormat,
-    ) -> Result<()> {
-        limits::TEXT.check(written.len(), "a row")?;
+    fn add_row(&self, chunk: &mut Chunk, row: &Row, format: &ListFormat) -> Result<()> {
+        row.check_quotes()?;
+        limits::TEXT.check(row.written.len(), "a row")?;
         limits::CHOICES.check(chunk.len() + 1, "the table")?;
-        if cells.len() != self.columns {
-            let found = units::count(cells.len() as u64, "column");
-            return Err(Error::invalid(format!("this row has {found}, but the header has {}", self.columns))
-                .hint("put quotes around a cell that holds the delimiter, or skip a title above the header with --header-lines"));
+        if row.width() > self.columns.end {
+            let found = units::count(row.cells.len() as u64, "column");
+            return Err(Error::invalid(format!(
+                "this row has {found}, but the header has {}",
+                self.columns.end
+            ))
+            .hint(
+                "put quotes around a cell that holds the delimiter, or name that with --delimiter",
+            )
+            .hint("or skip a title above the header with --header-lines"));
         }
-        let value = self.field.map_or(Ok(written), |index| field_at(cells, index))?;
-        let value = if self.is_padded && self.field.is_some() { value.trim_ascii() } else { value };
+        let cells = &row.cells[self.columns.start..row.cells.len().min(self.columns.end)];
+        let value = match self.field.map(|index| cells.get(index).map_or(&[][..], |cell| cell)) {
+            Some(cell) if self.is_padded => cell.trim_ascii(),
+            Some(cell) => cell,
+            None => row.written,
+        };
         let value = if format.strips_colour { without_colour(value) } else { value.into() };
         chunk.push_labelled(&value, &label_of(cells), b"");
         Ok(())
     }
 }
 
-fn label_of(cells: &[&[u8]]) -> Vec<u8> {
-    let without_tabs =
-        |cell: &&[u8]| cell.iter().map(|&byte| if byte == b'\t' { b' ' } else { byte }).collect();
+fn label_of(cells: &[Cow<[u8]>]) -> Vec<u8> {
+    let without_tabs = |cell: &Cow<[u8]>| {
+        cell.iter().map(|&byte| if byte == b'\t' { b' ' } else { byte }).collect()
+    };
     cells.iter().map(without_tabs).collect::<Vec<Vec<u8>>>().join(&b'\t')
 }
 
@@ -106,69 +134,78 @@ pub fn declared_delimiter(text: &[u8]) -> Option<(u8, usize)> {
     }
 }
 
-/// Returns the delimiter that splits the header, and splits the most rows in the same way.
-fn guess_delimiter(text: &[u8]) -> u8 {
-    const SAMPLE: usize = 50;
-    let score = |delimiter: &u8| {
-        let reader = ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(*delimiter)
-            .from_reader(text);
-        let rows = reader
-            .into_byte_records()
-            .flatten()
-            .filter(|row| !row.as_slice().trim_ascii().is_empty());
-        let widths: Vec<_> = rows.take(SAMPLE).map(|row| row.len()).collect();
-        let header = widths.first().copied().unwrap_or(0);
-        (header > 1, widths.iter().filter(|&&width| width == header).count(), header)
+/// Returns the delimiter that gives a header with several names, and the most rows as wide as that.
+fn guess_delimiter(text: &[u8], format: &ListFormat) -> Result<u8> {
+    let score = |delimiter: u8| {
+        let sample = sample_of(text, delimiter);
+        let header = sample.iter().position(|row| row.cells.len() > 1)?;
+        let (width, rows) = (sample[header].cells.len(), &sample[header + 1..]);
+        let is_as_wide = |row: &&Row| (row.width()..=row.cells.len()).contains(&width);
+        let fitting = rows.iter().filter(is_as_wide).count();
+        // Below a lone first cell, only rows that all agree are a sign of a title.
+        let is_likely = header == 0
+            || fitting > 0 && fitting == rows.len() && !is_number(&sample[header].cells[0]);
+        let names_field = sample.iter().any(|row| row.cells.len() > 1 && has_field(row, format));
+        (names_field || is_likely && !has_field(&sample[0], format))
+            .then_some((names_field, fitting))
     };
-    [b';', b',', b'\t'].into_iter().max_by_key(score).unwrap_or(b',')
+    let best = DELIMITERS.into_iter().filter_map(score).max();
+    let mut tied: Vec<_> =
+        DELIMITERS.into_iter().filter(|&it| best.is_some() && score(it) == best).collect();
+    if tied.contains(&b';') && has_only_decimal_commas(text) {
+        tied.retain(|&delimiter| delimiter != b',');
+    }
+    match tied[..] {
+        // There is one column, so any delimiter does that is not in the text.
+        [] => Ok(0),
+        // Text has no tabs, and without a field the value is the whole row.
+        [one, other, ..] if one != b'\t' && format.field.is_some() => {
+            let [one, other] = [one, other].map(|delimiter| quoted([delimiter]));
+            Err(Error::invalid(format!(
+                "the table's cells could be separated by {one} or by {other}"
+            ))
+            .hint(format!("say which, as in: --delimiter {one}")))
+        }
+        [first, ..] => Ok(first),
+    }
 }
 
-/// Says whether a row ends inside a quoted cell. The CSV reader accepts that without a word.
-fn has_open_quote(row: &[u8], delimiter: u8) -> bool {
-    let (mut is_open, mut may_open) = (false, true);
-    for &byte in row {
-        // A doubled quote closes the cell and opens it again.
-        let toggles = byte == b'"' && (is_open || may_open);
-        is_open ^= toggles;
-        may_open = toggles || byte == delimiter;
-    }
-    is_open
+/// Says whether a row has the name that `--field` gives.
+fn has_field(row: &Row, format: &ListFormat) -> bool {
+    let field = format.field.as_ref().filter(|field| !field.is_number());
+    field.is_some_and(|field| row.cells.iter().any(|cell| field.is_name(cell)))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn is_number(cell: &[u8]) -> bool {
+    str::from_utf8(cell).is_ok_and(|text| text.trim().replace(',', ".").parse::<f64>().is_ok())
+}
 
-    fn values(text: &str) -> Result<Vec<String>, String> {
-        let (_, chunk) =
-            parse(text.as_bytes(), &ListFormat::default(), 0).map_err(|error| error.cause)?;
-        Ok(chunk
-            .iter()
-            .map(|(_, choice)| String::from_utf8_lossy(choice.value).into_owned())
-            .collect())
-    }
+fn has_only_decimal_commas(text: &[u8]) -> bool {
+    let sample = sample_of(text, b';');
+    sample
+        .iter()
+        .skip(1)
+        .flat_map(|row| &row.cells)
+        .all(|cell| !cell.contains(&b',') || is_number(cell))
+}
 
-    #[test]
-    fn a_row_is_kept_as_it_was_written() {
-        assert_eq!(
-            values("sep=;\r\na;b\r\n\r\n;\r\n1,5;\"x\r\n\"\"y\"\r\n2;5\" disk").unwrap(),
-            ["1,5;\"x\r\n\"\"y\"", "2;5\" disk"]
-        );
-        assert_eq!(values("name, full;age\nA;1\nB;2,5\n").unwrap(), ["A;1", "B;2,5"]);
+/// Returns how many rows stand above the header.
+fn count_titles(sample: &[Row], text: &[u8], format: &ListFormat) -> Result<usize> {
+    let first_wide = sample.iter().position(|row| row.width() > 1);
+    if let Some(header) = sample.iter().position(|row| has_field(row, format)) {
+        // Further down, the name is a cell like any other.
+        let is_title = |row: &Row| row.width() < sample[header].width();
+        return Ok(if sample[..header].iter().all(is_title) { header } else { 0 });
     }
-
-    #[test]
-    fn a_broken_row_is_named_by_its_line() {
-        assert_eq!(
-            values("a,b\r\n\r\n1,2,3\r\n").unwrap_err(),
-            "stdin, line 3: this row has 3 columns, but the header has 2"
-        );
-        assert_eq!(
-            values("a,b\n1,\"2\n3,4\n").unwrap_err(),
-            "stdin, line 2: a quote in this row is never closed"
-        );
+    let Some(header @ 1..) = first_wide.filter(|_| format.header_lines.is_none()) else {
+        return Ok(0);
+    };
+    let (title, below) = (&sample[header - 1], &sample[header]);
+    let between = &text[title.start + title.written.len()..below.start];
+    if memchr::memchr_iter(b'\n', between).count() > 1 {
+        return Ok(header);
     }
+    Err(Error::invalid("this row has one name, so it may be a title above the header")
+        .hint(format!("if it is, skip it with --header-lines {header}"))
+        .hint("if it is the header, give --header-lines 0, and --delimiter if it has one column"))
 }

@@ -85,7 +85,7 @@ fn a_table_reads_as_spreadsheets_save_it() {
         sh.gives(&format!("{call} --field region -d us"), 0, "us\n");
         sh.fails(&format!("{call} --field zone"), 2, &["\"name\", \"Region\""]);
     }
-    sh.fails(r"printf 'a,b\n1,2\n3\n' | ask select Q? --table", 2, &["line 3"]);
+    sh.fails(r"printf 'a,b\n1,2\n3,4,5\n' | ask select Q? --table", 2, &["line 3"]);
     sh.fails("echo a b | ask select Q? --field 3", 2, &["line 1", "2 fields"]);
 }
 

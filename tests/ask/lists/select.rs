@@ -115,7 +115,7 @@ fn lists_read_the_same_however_they_were_saved() {
         assert_eq!((&row["value"], &row["index"]), (&json!(["oak", "élm 🌳"]), &json!([1, 2])));
     }
     sh.write("list", b"\xff\xfea\0\n\0\0\xd8x\0");
-    sh.fails("ask select Q? -d a <list", 2, &["stdin, line 2", "UTF-16"]);
+    sh.gives("ask select Q? -d a <list", 0, "a\n");
     sh.fails(r"printf '\n\r\n' | ask select Q?", 2, &["no choices"]);
     assert_eq!(sh.done(r"printf 'caf\351\n' | ask select Q? -d $'caf\351'").stdout, b"caf\xe9\n");
     sh.answers(r"printf 'a\nb\0c\0' | ask select Q? -z", &["1"], 0, "a\nb\0");

@@ -96,3 +96,41 @@ fn the_platform_and_the_environment_are_used_only_in_their_modules() {
         }
     }
 }
+
+/// Returns, for each file or folder in a folder, the others there that it imports by their names.
+fn sibling_imports(folder: &Path) -> Vec<(String, Vec<String>)> {
+    let name_of = |path: &Path| path.file_stem().unwrap().to_string_lossy().into_owned();
+    let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let imports = |path: &Path| {
+        let file = if path.is_dir() { path.join("mod.rs") } else { path.to_owned() };
+        let text = fs::read_to_string(file).unwrap_or_default();
+        let code = text
+            .split("#[cfg(test)]")
+            .next()
+            .unwrap()
+            .replace("crate::", "")
+            .replace("super::", "crate::");
+        imported_modules(&code)
+    };
+    paths
+        .iter()
+        .filter(|path| name_of(path) != "mod")
+        .map(|it| (name_of(it), imports(it)))
+        .collect()
+}
+
+#[test]
+fn the_files_of_a_folder_import_in_no_circle() {
+    let files = files_in(&Path::new(ROOT).join("src"));
+    for folder in files.iter().filter(|it| it.ends_with("mod.rs")).map(|it| it.parent().unwrap()) {
+        // What imports nothing that is left cannot be in a circle.
+        let mut left = sibling_imports(folder);
+        while let Some(free) = left
+            .iter()
+            .position(|(_, imports)| left.iter().all(|(other, _)| !imports.contains(other)))
+        {
+            left.remove(free);
+        }
+        assert!(left.is_empty(), "{}: {left:?}", folder.display());
+    }
+}

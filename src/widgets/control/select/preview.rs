@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::formats::list_format::fields_of;
+use crate::formats::list::fields_of;
 use crate::question::preview::PreviewCommand;
 use crate::question::{List, Select};
 use crate::style::{Line, Size, Theme};

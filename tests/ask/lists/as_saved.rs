@@ -1,0 +1,224 @@
+//! Lists and tables as programs print them and as people save them.
+
+use crate::support::*;
+
+/// Returns the value of each row, with commas between them.
+#[track_caller]
+fn values(content: impl AsRef<[u8]>, flags: &str) -> String {
+    let sh = Sandbox::new();
+    sh.write("list", content);
+    let mut terminal = sh.prompt(&format!("ask select Q? --multi {flags} <list"), "Q?");
+    assert_eq!(terminal.see("[ ]").press(&[CTRL_A, ENTER]).wait(), 0);
+    sh.read("out").lines().collect::<Vec<_>>().join(",")
+}
+
+#[track_caller]
+fn refuses(content: impl AsRef<[u8]>, flags: &str, causes: &[&str]) {
+    let sh = Sandbox::new();
+    sh.write("list", content);
+    sh.fails(&format!("ask select Q? --if-one {flags} <list"), 2, causes);
+}
+
+#[track_caller]
+fn has_columns(content: &str, columns: &[(&str, &str)]) {
+    for (field, expected) in columns {
+        let flags = format!("--header-lines 1 --field '{field}'");
+        assert_eq!(values(content, &flags), *expected, "{field}");
+    }
+}
+
+#[test]
+fn names_and_cells_may_hold_spaces() {
+    let docker = "\
+CONTAINER ID   STATUS       PORTS     NAMES
+1a2b3c4d5e6f   Up 2 hours             web
+6f5e4d3c2b1a   Exited (0)   80/tcp    db
+";
+    let ids = "1a2b3c4d5e6f,6f5e4d3c2b1a";
+    has_columns(
+        docker,
+        &[
+            ("container id", ids),
+            ("2", "Up 2 hours,Exited (0)"),
+            ("PORTS", ",80/tcp"),
+            ("4", "web,db"),
+        ],
+    );
+}
+
+#[test]
+fn cells_may_be_aligned_to_the_right_and_one_space_apart() {
+    let df = "\
+Filesystem      Size  Used Avail Use% Mounted on
+/dev/root       124G  1.5G  114G   9% /
+map auto_home    64M     0   64M   0% /mnt/my disk
+";
+    has_columns(
+        df,
+        &[
+            ("1", "/dev/root,map auto_home"),
+            ("Used", "1.5G,0"),
+            ("Use%", "9%,0%"),
+            ("Mounted on", "/,/mnt/my disk"),
+            ("Mounted", "/,/mnt/my disk"),
+        ],
+    );
+}
+
+#[test]
+fn an_empty_cell_is_not_the_next_one() {
+    let lsblk = "\
+NAME   MAJ:MIN RM  SIZE FSTYPE TYPE MOUNTPOINTS
+vda    254:0    0  128G        disk 
+└─vda1   8:16   0 1023M ext4   part 
+";
+    has_columns(
+        lsblk,
+        &[
+            ("FSTYPE", ",ext4"),
+            ("SIZE", "128G,1023M"),
+            ("6", "disk,part"),
+            ("MOUNTPOINTS", ","),
+            ("MAJ:MIN", "254:0,8:16"),
+        ],
+    );
+}
+
+#[test]
+fn a_row_that_long_numbers_have_pushed_out_of_line_goes_by_words() {
+    let ps = "\
+USER   PID    VSZ   RSS TTY      COMMAND
+root     1   2616   604 ?        init --fast
+root    20   2616  1604 pts/0    sh
+web    300 1185623724 123456 ?   node app.js
+";
+    has_columns(
+        ps,
+        &[
+            ("RSS", "604,1604,123456"),
+            ("TTY", "?,pts/0,?"),
+            ("COMMAND", "init --fast,sh,node app.js"),
+        ],
+    );
+}
+
+#[test]
+fn wide_characters_line_up_by_width_or_by_count() {
+    for row in ["東京都    a b    x", "東京都       a b    x"] {
+        has_columns(&format!("NAME      NOTE   ID\n{row}\n"), &[("NOTE", "a b"), ("ID", "x")]);
+    }
+}
+
+#[test]
+fn a_line_of_dashes_belongs_to_the_heading() {
+    let pip = "Package Version Editable location\n------- ------- -----------------\npytest  8.0\nask     2       /my src\n";
+    has_columns(pip, &[("Version", "8.0,2"), ("3", ",/my src")]);
+    assert_eq!(values(pip, "--header-lines 2 --field Package"), "pytest,ask");
+}
+
+#[test]
+fn a_first_column_may_lack_a_name() {
+    has_columns(
+        "         total   used\nMem:        24      3\nSwap:        0      0\n",
+        &[("total", "24,0"), ("1", "Mem:,Swap:")],
+    );
+}
+
+#[test]
+fn fields_that_do_not_line_up_are_words() {
+    has_columns("NAME AGE\nanna 30\nbob 4\n", &[("AGE", "30,4"), ("1", "anna,bob")]);
+    has_columns("NAME      AGE\nanna 30\nbob 4\n", &[("AGE", "30,4")]);
+}
+
+#[test]
+fn tabs_may_be_padded() {
+    has_columns(
+        "NAME \tAPP VERSION\tNS\nweb  \t1 0        \tx\n",
+        &[("NAME", "web"), ("APP VERSION", "1 0")],
+    );
+    has_columns("NAME\t\tNS\nweb\t\tx\nlong-name\ty\n", &[("NS", "x,y")]);
+}
+
+#[test]
+fn a_table_reads_as_a_clean_one() {
+    for table in [
+        "host|note\nweb|a, b\ndb|\n",
+        "| host | note |\n|---|---|\n| web | a, b |\n| db | |\n",
+        "host;note;\nweb;a, b;\ndb;;\n",
+        "host,note\nweb, \"a, b\",\ndb\n",
+        "Hosts, May\nid;host;note\n1;web;a, b\n2;db;\n",
+        "Hosts,\n,\nhost,note\nweb,\"a, b\"\ndb,\n",
+        "host,note\rweb,\"a, b\"\rdb,\r",
+        "host\tnote\r\r\nweb\ta, b\r\r\n\u{feff}db\t\r\r\n",
+    ] {
+        assert_eq!(values(table, "--table --field host"), "web,db", "{table}");
+        assert_eq!(values(table, "--table --field note"), "a, b,", "{table}");
+    }
+}
+
+#[test]
+fn a_decimal_comma_separates_nothing() {
+    assert_eq!(values("Artikel;Preis, netto\nSchraube;1,50\n", "--table --field 2"), "1,50");
+    assert_eq!(values("Preis\n1,50\n2,30\n", "--table --field 1"), "1,50,2,30");
+}
+
+#[test]
+fn a_stray_quote_in_tsv_loses_no_row() {
+    assert_eq!(
+        values("id\tsize\n1\t\"big\n2\t5\"\n3\t\"6\"\n", "--table --field size"),
+        "\"big,5\",6"
+    );
+}
+
+#[test]
+fn a_name_wins_over_a_position() {
+    assert_eq!(values("2,2024\na,b\n", "--table --field 2"), "a");
+    has_columns("host  2024\nweb   5\n", &[("2024", "5")]);
+}
+
+#[test]
+fn what_is_ambiguous_is_named_and_can_be_settled() {
+    let (mixed, titled) = ("a;b,c\nd;e,f\n", "Hosts\nhost,zone\nweb,eu\n");
+    refuses(mixed, "--table --field 1", &["--delimiter"]);
+    assert_eq!(values(mixed, "--table --field 1 --delimiter ';'"), "d");
+    refuses(titled, "--table --field 1", &["line 1", "--header-lines 1"]);
+    assert_eq!(values(titled, "--table --field 1 --header-lines 1"), "web");
+    refuses("id,id\n1,2\n", "--table --field id", &["several columns"]);
+    refuses("a,b\n1,\"2\n3,4\n", "--table", &["line 2", "never closed"]);
+}
+
+#[test]
+fn another_encoding_is_named() {
+    refuses(b"Teil,Wer\n5,M\xfcller\n", "--table --field Wer", &["line 2", "UTF-8"]);
+    refuses(utf16("web\ndb\n", u16::to_le_bytes), "", &["UTF-16"]);
+    refuses(b"K\xf6ln\nBonn\n", "-d Köln", &["UTF-8"]);
+}
+
+#[test]
+fn supplied_text_reads_as_clean_text() {
+    let sh = Sandbox::new();
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        sh.write("answers", utf16("\u{feff}上ਊ\r\nЯ\r\nv3", bytes));
+        sh.gives("for i in 1 2 3; do ask input Q? --stdin; done <answers", 0, "上ਊ\nЯ\nv3\n");
+    }
+    sh.with("ASK_ANSWER_A", "v1\r").gives("ask input --id a Q?", 0, "v1\n");
+    sh.gives("ask select Q? Bonn Ko\u{308}ln --other --index -d Köln", 0, "2\n");
+}
+
+#[test]
+fn a_hyperlink_shows_as_its_text_and_an_overstruck_letter_in_its_style() {
+    let (sh, link) = (Sandbox::new(), "\x1b]8;;file:///a\x1b\\link\x1b]8;;\x07");
+    assert_eq!(values(link, "--ansi"), "link");
+    sh.write("detail", format!("<{link}> Ä\x08Ä _\x08u x\x08y"));
+    let mut terminal = sh.prompt("ask confirm Q? --detail-file detail", "<link> Ä u x^Hy");
+    assert!(terminal.cell("Ä").bold() && terminal.cell("u x").underline());
+    terminal.press(&[ESC]).wait();
+}
+
+#[test]
+#[ignore = "it reads ten million lines"]
+fn an_endless_table_or_heading_is_refused() {
+    for flags in ["--table", "--header-lines 99999999999"] {
+        Sandbox::new().fails(&format!("yes a,b | ask select Q? {flags} -d a"), 2, &["10 million"]);
+    }
+}
