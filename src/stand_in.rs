@@ -125,6 +125,7 @@ impl Host for StandIn<'_> {
             question.default = question.initial_as_answer();
         }
         question.local.is_always_approval = true;
+        question.local.can_tab_to_yes = true;
         let mut options = asking::options(&common)?;
         options.leaves_questions_open = timeout.is_none();
         let text = quoted(&question.text);

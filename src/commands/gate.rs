@@ -11,7 +11,7 @@ use crate::invocation::single::{Format, ask};
 use crate::process::command_line::CommandLine;
 use crate::process::file_text::FileText;
 use crate::process::input::Spool;
-use crate::question::{Confirm, Gate, Kind, KindName};
+use crate::question::{Confirm, ConfirmKind, Gate, Kind, KindName};
 use crate::system::following::Following;
 use crate::system::secrets;
 use crate::system::watchers::Role;
@@ -35,7 +35,10 @@ pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit
         claim_stdin(&common, "the gate's data")?;
         let spool = data.insert(Spool::from_stdin(options.wait_limits)?);
         let digest = Digester::new("gate").add(spool.digest).add_words(&command).finish();
-        Ok(Kind::Confirm(Confirm { gate: Some(describe(spool, digest)?), ..confirm }))
+        Ok(Kind::Confirm(Confirm {
+            kind: ConfirmKind::Gate { gate: describe(spool, digest)? },
+            ..confirm
+        }))
     })?;
     match data.filter(|_| exit == Exit::SUCCESS) {
         Some(data) => Err(line.exec(line.command().stdin(data.reopen()?))),

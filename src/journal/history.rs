@@ -156,6 +156,7 @@ impl History {
     fn update_run_state(&mut self, number: usize) {
         let records = &self.parsed.records;
         match &records[number].1.event {
+            Event::CloseQuestions => self.open.clear(),
             Event::Attempt { .. } => {
                 self.open.clear();
                 self.finished = false;

@@ -68,9 +68,8 @@ impl LockedAttempt<'_> {
     }
 
     /// Closes all questions of a temporary run, so that no answer can come that nobody would get.
-    /// The record of a new attempt does that.
     pub fn close_questions(&self) -> Result<()> {
-        self.journal.append(&Record::now(Event::Attempt { script: None }), Durability::Buffered)
+        self.journal.append(&Record::now(Event::CloseQuestions), Durability::Buffered)
     }
 
     /// Returns the answer that has been given to a ticket, if there is one.

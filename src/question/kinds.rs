@@ -22,7 +22,8 @@ pub struct Confirm {
     pub phrase: Option<String>,
     /// A no is followed by a field for the reason.
     pub feedback: bool,
-    pub gate: Option<Gate>,
+    #[serde(flatten)]
+    pub kind: ConfirmKind,
     /// The button that is marked at first. Unlike a default, it is never taken unattended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initial: Option<bool>,
@@ -30,12 +31,29 @@ pub struct Confirm {
     pub yes_label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_label: Option<String>,
-    /// This is no real question, and the only answer is to go on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pause: Option<Pause>,
     /// A third answer, which only the resume offer has.
     #[serde(skip)]
     pub extra_key: Option<ExtraKey>,
+}
+
+/// What a confirm is for. Stored, a gate and a pause each add a field of that name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum ConfirmKind {
+    Gate {
+        gate: Gate,
+    },
+    /// This is no real question, and the only answer is to go on.
+    Pause {
+        pause: Pause,
+    },
+    YesOrNo {},
+}
+
+impl Default for ConfirmKind {
+    fn default() -> Self {
+        Self::YesOrNo {}
+    }
 }
 
 impl Confirm {

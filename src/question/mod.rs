@@ -17,8 +17,8 @@ mod value;
 pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use kinds::{
-    Confirm, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName, ListDisplay,
-    PathInput, Pause, PickCount, Select,
+    Confirm, ConfirmKind, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName,
+    ListDisplay, PathInput, Pause, PickCount, Select,
 };
 pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
@@ -67,6 +67,8 @@ pub struct LocalOptions {
     pub author: Author,
     /// Its script was not written to be replayed, so any answer is held to the rules for a yes.
     pub is_always_approval: bool,
+    /// Tab moves between its buttons, as in the tool that its script was written for.
+    pub can_tab_to_yes: bool,
     /// What the hint calls Esc. With this, Esc leaves no line behind.
     pub cancel_label: Option<String>,
     /// Its box preselects the Cancel button, so `--defaults` has no answer to take.
@@ -129,18 +131,23 @@ impl Question {
         let local = LocalOptions { author: Author::Ask, ..LocalOptions::default() };
         Self {
             local,
-            ..Self::new(text, Kind::Confirm(Confirm { pause: Some(pause), ..Confirm::default() }))
+            ..Self::new(
+                text,
+                Kind::Confirm(Confirm { kind: ConfirmKind::Pause { pause }, ..Confirm::default() }),
+            )
         }
     }
 
     pub fn is_pause(&self) -> bool {
-        self.confirm().is_some_and(|confirm| confirm.pause.is_some())
+        matches!(self.confirm_kind(), Some(ConfirmKind::Pause { .. }))
     }
 
     /// Says whether it may be answered anywhere but at this terminal.
     pub fn can_be_remote(&self) -> bool {
-        let pause = self.confirm().and_then(|confirm| confirm.pause);
-        !self.is_secret() && pause.is_none_or(|pause| pause == Pause::UntilAcknowledged)
+        match self.confirm_kind() {
+            Some(ConfirmKind::Pause { pause }) => *pause == Pause::UntilAcknowledged,
+            _ => !self.is_secret(),
+        }
     }
 
     /// Sets the detail. An empty one is none.
@@ -166,7 +173,7 @@ impl Question {
 
     pub fn kind_name(&self) -> KindName {
         match &self.kind {
-            Kind::Confirm(Confirm { gate: Some(_), .. }) => KindName::Gate,
+            Kind::Confirm(Confirm { kind: ConfirmKind::Gate { .. }, .. }) => KindName::Gate,
             Kind::Confirm(_) => KindName::Confirm,
             Kind::Select(_) => KindName::Select,
             Kind::Input(input) if input.rules.path.is_some() => KindName::File,
@@ -183,7 +190,11 @@ impl Question {
     }
 
     pub fn gate(&self) -> Option<&Gate> {
-        self.confirm()?.gate.as_ref()
+        if let ConfirmKind::Gate { gate } = self.confirm_kind()? { Some(gate) } else { None }
+    }
+
+    fn confirm_kind(&self) -> Option<&ConfirmKind> {
+        Some(&self.confirm()?.kind)
     }
 
     /// Says whether an answer to this question can be an approval.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Choices, Chunk, Confirm, EnteredAt, Input, InputMode, Kind, Loading, Question, RawAnswer,
-    Reply, Value, Verdict,
+    Choices, Chunk, Confirm, ConfirmKind, EnteredAt, Input, InputMode, Kind, Loading, Question,
+    RawAnswer, Reply, Value, Verdict,
 };
 use crate::limits;
 use crate::text::Bytes;
@@ -28,9 +28,10 @@ impl Question {
             masked.detail.iter_mut().filter(|it| secrets.are_in(it.as_bytes())).map(Arc::make_mut),
         );
         match &mut masked.kind {
-            Kind::Confirm(confirm) => {
-                texts.extend(confirm.gate.iter_mut().flat_map(|it| &mut it.preview))
+            Kind::Confirm(Confirm { kind: ConfirmKind::Gate { gate }, .. }) => {
+                texts.extend(&mut gate.preview)
             }
+            Kind::Confirm(_) => {}
             Kind::Select(select) => texts.extend(&mut select.preview_texts),
             Kind::Input(input) => {
                 input.initial.take_if(|initial| secrets.are_in(initial.as_bytes()));
@@ -76,7 +77,7 @@ impl Question {
     /// Replaces the lines that a gate shows of its data, and returns those that it had.
     pub fn set_gate_preview(&mut self, preview: Vec<String>) -> Vec<String> {
         match &mut self.kind {
-            Kind::Confirm(Confirm { gate: Some(gate), .. }) => {
+            Kind::Confirm(Confirm { kind: ConfirmKind::Gate { gate }, .. }) => {
                 std::mem::replace(&mut gate.preview, preview)
             }
             _ => Vec::new(),

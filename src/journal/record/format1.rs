@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::{Asked, Open, OpenOrigin};
 use crate::question::{
-    Choices, Confirm, CustomAnswer, Gate, Input, InputMode, Kind, KindName, Pattern, PickCount,
-    Question, RawAnswer, Rules, Select,
+    Choices, Confirm, ConfirmKind, CustomAnswer, Gate, Input, InputMode, Kind, KindName, Pattern,
+    PickCount, Question, RawAnswer, Rules, Select,
 };
 use crate::text::Bytes;
 
@@ -70,8 +70,12 @@ impl Prompt {
             KindName::Confirm | KindName::Gate => Kind::Confirm(Confirm {
                 phrase: asked.phrase.clone(),
                 feedback: self.feedback,
-                gate: (asked.kind == KindName::Gate)
-                    .then(|| Gate { preview: self.preview, ..Gate::default() }),
+                kind: match asked.kind {
+                    KindName::Gate => ConfirmKind::Gate {
+                        gate: Gate { preview: self.preview, ..Gate::default() },
+                    },
+                    _ => ConfirmKind::default(),
+                },
                 ..Confirm::default()
             }),
             KindName::Select => Kind::Select(Select {

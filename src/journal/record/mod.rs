@@ -70,6 +70,8 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         final_no: Option<Slot>,
     },
+    /// No open question takes an answer any more.
+    CloseQuestions,
     Answer(Box<Answer>),
     /// A remote answer that only its asker can validate.
     #[serde(rename = "offer")]

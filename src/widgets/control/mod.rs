@@ -11,7 +11,7 @@ mod select;
 use super::text_field::{Edit, TextField};
 use super::{InputRules, Job, Message, TrailingKeys};
 use crate::keys::Key;
-use crate::question::{Confirm, Kind, Question, Reply, Select, Verdict};
+use crate::question::{Confirm, ConfirmKind, Kind, Question, Reply, Select, Verdict};
 use crate::style::{Line, Size, Theme};
 use crate::text::Bytes;
 use crate::text::long_text::LongText;
@@ -167,7 +167,9 @@ pub struct Placement {
 
 pub fn for_question(question: &Question, placement: Placement) -> Box<dyn Control + '_> {
     match &question.kind {
-        Kind::Confirm(Confirm { pause: Some(pause), .. }) => Box::new(pause::PauseControl(*pause)),
+        Kind::Confirm(Confirm { kind: ConfirmKind::Pause { pause }, .. }) => {
+            Box::new(pause::PauseControl(*pause))
+        }
         Kind::Confirm(kind) => Box::new(confirm::ConfirmControl::new(question, kind, placement)),
         Kind::Input(kind) => match &kind.rules.path {
             Some(rule) => {

@@ -202,7 +202,7 @@ fn supplied_text_reads_as_clean_text() {
         sh.gives("for i in 1 2 3; do ask input Q? --stdin; done <answers", 0, "上ਊ\nЯ\nv3\n");
     }
     sh.with("ASK_ANSWER_A", "v1\r").gives("ask input --id a Q?", 0, "v1\n");
-    sh.gives("ask select Q? Bonn Ko\u{308}ln --other --index -d Köln", 0, "2\n");
+    sh.gives("ask select Q? Bonn Ko\u{308}ln --other -d Köln", 0, "Ko\u{308}ln\n");
 }
 
 #[test]
