@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
 use crate::digest::Digest;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::limits;
 use crate::limits::Limit;
 use crate::system::signals;
@@ -70,6 +70,11 @@ pub fn next_line(wait_limits: WaitLimits) -> Result<Option<Bytes>> {
         let line_end: &[u8] = if encoding == UTF_16LE { b"\n\0" } else { b"\0\n" };
         read_until(&mut line, &|line| line.len().is_multiple_of(2) && line.ends_with(line_end))?;
         line = encoding.decode(&line).0.into_owned().into_bytes();
+    }
+    if !line.ends_with(b"\n") && without_line_end(&line).contains(&b'\r') {
+        // Stopping at a CR would leave the LF of every CR LF to the next reader.
+        return Err(Error::invalid("the lines on stdin end in CR alone")
+            .hint(r"pass them through: tr '\r' '\n'"));
     }
     Ok(Some(without_line_end(without_bom(&line))).filter(|line| !line.is_empty()).map(Into::into))
 }

@@ -7,6 +7,7 @@ use crate::journal::{Counter, LockedAttempt};
 use crate::question::{CustomAnswer, Question, RawAnswer};
 use crate::system::secrets;
 use crate::text::Bytes;
+use crate::text::decode::without_bom;
 
 #[derive(Default)]
 pub struct Supplied {
@@ -60,7 +61,7 @@ impl Supplied {
                 Some(select) if select.custom_answer != CustomAnswer::Anyone => value,
                 _ => value.strip_suffix(b"\r").unwrap_or(value),
             };
-            return Ok(answer(RawAnswer::Lines(value.into()), variable));
+            return Ok(answer(RawAnswer::Lines(without_bom(value).into()), variable));
         }
         if let Some(file) = &self.file
             && let Some(entry) = entry

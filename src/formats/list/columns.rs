@@ -25,6 +25,7 @@ enum Measure {
 pub struct Columns {
     header: Vec<u8>,
     names: Vec<Span>,
+    limits: Vec<usize>,
     /// In the first rows, the cells before this column are one word each.
     first_irregular: usize,
 }
@@ -78,10 +79,15 @@ impl Columns {
             return None;
         }
         let rule = rule.filter(|rule| rule.trim_ascii().contains(&b' '));
-        let sample: Vec<_> =
-            rows.iter().chain(rule).map(|row| words(row, Measure::Width)).collect();
+        let sample =
+            Sample(rows.iter().chain(rule).map(|row| words(row, Measure::Width)).collect());
         let names = names_in(header, &sample, field);
-        let mut columns = Self { header: header.to_vec(), first_irregular: names.len(), names };
+        let mut columns = Self {
+            header: header.to_vec(),
+            first_irregular: names.len(),
+            limits: limits_of(&names, &sample),
+            names,
+        };
         let (mut fitting, mut others) = (0, 0);
         for row in rows {
             let count = words(row, Measure::Width).len();
@@ -167,8 +173,8 @@ impl Columns {
     fn cells_of(&self, mut words: &[Span]) -> Option<Vec<Option<Span>>> {
         let mut cells = Vec::new();
         for (index, name) in self.names.iter().enumerate() {
-            let next = self.names.get(index + 1).map_or(usize::MAX, |next| next.place.start);
-            let (own, rest) = words.split_at(words.partition_point(|word| word.place.end <= next));
+            let limit = self.limits[index];
+            let (own, rest) = words.split_at(words.partition_point(|word| word.place.end <= limit));
             let cell = joined(own);
             if let (Some(cell), Some(previous)) = (&cell, self.names[..index].last()) {
                 // Only a cell that is aligned to the right starts before its name.
@@ -186,55 +192,105 @@ impl Columns {
     }
 }
 
+/// The words of each of the first rows.
+struct Sample(Vec<Vec<Span>>);
+
+impl Sample {
+    fn rows_with(&self, fits: impl Fn(&Span) -> bool) -> usize {
+        self.0.iter().filter(|row| row.iter().any(&fits)).count()
+    }
+
+    fn all_have(&self, fits: impl Fn(&Span) -> bool) -> bool {
+        self.rows_with(fits) == self.0.len()
+    }
+
+    /// For two words of the header with one space between them, counts the rows that have a cell for
+    /// each, and the rows in which one word runs on from the first to the second.
+    fn votes(&self, first: &Span, second: &Span) -> (usize, usize) {
+        let Range { start, end } = second.place;
+        let (mut apart, mut together) = (0, 0);
+        for row in &self.0 {
+            let Some(word) = row.iter().find(|it| it.place.end >= start && it.place.start < end)
+            else {
+                continue;
+            };
+            // A long number may reach back under the first name, as in the `ADDR SZ` of `ps`.
+            let follows_own_cell =
+                word.place.end == end && row.iter().any(|it| ends_under(it, first));
+            if word.place.start + 1 >= start || follows_own_cell {
+                apart += 1;
+            } else {
+                together += 1;
+            }
+        }
+        (apart, together)
+    }
+}
+
+fn ends_under(word: &Span, name: &Span) -> bool {
+    (name.place.start + 1..=name.place.end).contains(&word.place.end)
+}
+
 /// Joins the header's words into names. Two with one space between them may be `CONTAINER ID`, or
 /// `%CPU %MEM`, and the rows below tell which.
-fn names_in(header: &[u8], sample: &[Vec<Span>], field: &Field) -> Vec<Span> {
+fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
     let parts = words(header, Measure::Width);
-    let rows_with =
-        |fits: &dyn Fn(&Span) -> bool| sample.iter().filter(|row| row.iter().any(fits)).count();
-    // A cell of its own starts after a space that is in the same place in the header.
-    let own_cells = |part: &Span| {
-        rows_with(&|word| {
-            word.place.start >= part.place.start && word.place.start < part.place.end
-                || word.place.start + 1 == part.place.start && word.place.end == part.place.end
-        })
+    let text_of = |span: &Span| &header[span.bytes.clone()];
+    let is_close = |first: &Span, second: &Span| first.place.end + 1 == second.place.start;
+    let has_close_columns = parts.windows(2).any(|pair| {
+        let (apart, together) = sample.votes(&pair[0], &pair[1]);
+        is_close(&pair[0], &pair[1]) && apart > together
+    });
+    let continues = |name: &Span, previous: &Span, part: &Span| {
+        let is_capitalised = matches!(text_of(name), [b'A'..=b'Z', b'a'..=b'z', ..]);
+        match sample.votes(previous, part) {
+            _ if field.is_name(&header[name.bytes.start..part.bytes.end]) => true,
+            (0, 0) if field.is_name(text_of(part)) => false,
+            // This is so for `Mounted on`, and for the `Local Address:Port` of `ss`.
+            _ if is_capitalised && text_of(part)[0].is_ascii_lowercase() => true,
+            (1.., _)
+                if is_capitalised
+                    && sample.rows_with(|it| {
+                        it.place.start <= name.place.start && it.place.end > name.place.start
+                            || ends_under(it, name)
+                    }) == 0 =>
+            {
+                !field.is_name(text_of(name)) && !field.is_name(text_of(part))
+            }
+            (0, 0) => !has_close_columns,
+            (apart, together) => together > apart,
+        }
     };
-    let crossing = |part: &Span| {
-        rows_with(&|word| {
-            word.place.start + 1 < part.place.start && word.place.end >= part.place.start
-        })
-    };
-    let is_close = |pair: &[Span]| pair[0].place.end + 1 == pair[1].place.start;
-    let has_close_columns =
-        parts.windows(2).any(|pair| is_close(pair) && own_cells(&pair[1]) > crossing(&pair[1]));
 
     let mut names: Vec<Span> = Vec::new();
     // `free` has no name for its first column.
-    if parts.first().is_some_and(|first| {
-        rows_with(&|word| word.place.end < first.place.start) * 2 > sample.len()
-    }) {
+    if let Some(first) = parts.first()
+        && sample.rows_with(|word| word.place.end < first.place.start) * 2 > sample.0.len()
+    {
         names.push(Span { bytes: 0..0, place: 0..0 });
     }
     for (index, part) in parts.iter().enumerate() {
-        let word = &header[part.bytes.clone()];
-        let is_capitalised = names.last().is_some_and(|name| {
-            matches!(header[name.bytes.clone()], [b'A'..=b'Z', b'a'..=b'z', ..])
-        });
-        let continues = index > 0
-            && is_close(&parts[index - 1..=index])
-            && match (own_cells(part), crossing(part)) {
-                (0, 0) if field.is_name(word) => false,
-                // Where names are capitalised, as in `Mounted on`, this starts none.
-                _ if word[0].is_ascii_lowercase() && is_capitalised => true,
-                (0, 0) => !has_close_columns,
-                (own, crossing) => crossing >= own,
-            };
-        match names.last_mut() {
-            Some(name) if continues => {
-                (name.bytes.end, name.place.end) = (part.bytes.end, part.place.end)
+        match (names.last_mut(), parts[..index].last()) {
+            (Some(name), Some(previous))
+                if is_close(previous, part) && continues(name, previous, part) =>
+            {
+                (name.bytes.end, name.place.end) = (part.bytes.end, part.place.end);
             }
             _ => names.push(part.clone()),
         }
     }
     names
+}
+
+/// Returns, for each column, the place at which its cells end at the latest.
+fn limits_of(names: &[Span], sample: &Sample) -> Vec<usize> {
+    let is_flush_right = |name: &Span| sample.all_have(|word| word.place.end == name.place.end);
+    let is_flush_left = |name: &Span| sample.all_have(|word| word.place.start == name.place.start);
+    let limit = |pair: &[Span]| {
+        // Between two columns that are aligned to the right, all belongs to the second.
+        let (name, next) = (&pair[0], &pair[1]);
+        let reaches_back = is_flush_right(name) && is_flush_right(next) && !is_flush_left(next);
+        if reaches_back { name.place.end } else { next.place.start }
+    };
+    names.windows(2).map(limit).chain([usize::MAX]).collect()
 }

@@ -38,7 +38,10 @@ impl FieldFinder {
         if let Some(columns) = Columns::find(header, rule, rows, field) {
             return Ok(Self { index: columns.index_of(field)?, layout: Layout::Aligned(columns) });
         }
-        let has_tab_runs = header.trim_ascii().windows(2).any(|pair| pair == b"\t\t");
+        // Two tabs in the header may also stand around a column that has no name.
+        let count = |line: &[u8]| Layout::PaddedWithTabs.split(line).len();
+        let has_tab_runs = header.trim_ascii().windows(2).any(|pair| pair == b"\t\t")
+            && rows.iter().all(|row| count(row) <= count(header));
         let layout = if has_tab_runs { Layout::PaddedWithTabs } else { Layout::Fields };
         Ok(Self { index: field.index_in(&layout.split(header))?, layout })
     }

@@ -103,6 +103,32 @@ web    300 1185623724 123456 ?   node app.js
 }
 
 #[test]
+fn a_cell_that_is_aligned_to_the_right_may_hold_spaces() {
+    let ps = "  PID                  STARTED USER\n    1 Tue Dec  9 10:39:33 2026 root\n";
+    has_columns(ps, &[("PID", "1"), ("STARTED", "Tue Dec  9 10:39:33 2026"), ("3", "root")]);
+}
+
+#[test]
+fn a_cell_may_stand_under_the_second_word_of_its_name() {
+    let ss = "\
+State  Recv-Q Send-Q Local Address:Port Peer Address:Port
+LISTEN 0      128          0.0.0.0:2024      0.0.0.0:*
+";
+    has_columns(ss, &[("4", "0.0.0.0:2024"), ("Peer Address:Port", "0.0.0.0:*"), ("3", "128")]);
+}
+
+#[test]
+fn a_number_may_reach_back_under_the_name_before_its_own() {
+    let ps = "F S   UID ADDR SZ WCHAN  TTY   CMD\n4 S     0 - 16656 -      ?     init\n";
+    has_columns(ps, &[("SZ", "16656"), ("7", "?")]);
+}
+
+#[test]
+fn the_name_that_is_asked_for_settles_where_columns_end() {
+    has_columns("First Name  Age\nAlice B     1\n", &[("First Name", "Alice B"), ("Age", "1")]);
+}
+
+#[test]
 fn wide_characters_line_up_by_width_or_by_count() {
     for row in ["東京都    a b    x", "東京都       a b    x"] {
         has_columns(&format!("NAME      NOTE   ID\n{row}\n"), &[("NOTE", "a b"), ("ID", "x")]);
@@ -137,6 +163,7 @@ fn tabs_may_be_padded() {
         &[("NAME", "web"), ("APP VERSION", "1 0")],
     );
     has_columns("NAME\t\tNS\nweb\t\tx\nlong-name\ty\n", &[("NS", "x,y")]);
+    has_columns("a\t\tc\n1\t2\t3\n", &[("c", "3")]);
 }
 
 #[test]
@@ -201,7 +228,8 @@ fn supplied_text_reads_as_clean_text() {
         sh.write("answers", utf16("\u{feff}上ਊ\r\nЯ\r\nv3", bytes));
         sh.gives("for i in 1 2 3; do ask input Q? --stdin; done <answers", 0, "上ਊ\nЯ\nv3\n");
     }
-    sh.with("ASK_ANSWER_A", "v1\r").gives("ask input --id a Q?", 0, "v1\n");
+    sh.fails(r"printf 'a\rb\r' | ask input Q? --stdin", 2, &["CR alone"]);
+    sh.with("ASK_ANSWER_A", "\u{feff}v1\r").gives("ask input --id a Q?", 0, "v1\n");
     sh.gives("ask select Q? Bonn Ko\u{308}ln --other -d Köln", 0, "Ko\u{308}ln\n");
 }
 
