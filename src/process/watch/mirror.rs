@@ -22,6 +22,7 @@ use rustix::termios::{
     InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, {self},
 };
 
+use crate::process::command_line::SHELL;
 use crate::system::signals::{
     SIGTTOU, SIGWINCH, {self},
 };
@@ -135,7 +136,10 @@ impl Mirror {
         let is_real = ffi::foreground_group(original.as_fd()).is_some();
         let mut options = File::options();
         let real = options.read(true).write(true).custom_flags(libc::O_NONBLOCK).open("/dev/tty");
-        let real = real.ok().filter(|_| is_real || watchers::of(original).is_some());
+        let real = match real {
+            Ok(real) if is_real || watchers::of(original).is_some() => Some(real),
+            _ => None,
+        };
         let reader = KeyReader::Unknown;
         Some(Self { terminals, real, copied: None, reader, unread: None, resized: None })
     }
@@ -261,11 +265,13 @@ fn move_keys(real: &File, pseudo: &OwnedFd) -> io::Result<()> {
         let size = rustix::io::read(real, &mut keys)?;
         return streams::write_all(pseudo, &keys[..size]);
     }
-    // Only the foreground job may read, so `cat` joins it. It ends when it finds no more keys.
+    // Only the foreground job may read, so a child joins it. That job may end at any moment, and
+    // the child must then fail rather than stop, since it is waited for.
     let group = ffi::foreground_group(real.as_fd()).ok_or(io::ErrorKind::NotFound)?;
-    let mut cat = Command::new("cat");
-    cat.stdin(real.try_clone()?).stdout(pseudo.try_clone()?).stderr(Stdio::null());
-    cat.process_group(group).status().map(drop)
+    let mut mover = Command::new(SHELL);
+    mover.args(["-c", "trap '' TTIN TSTP; exec dd bs=256 count=1"]);
+    mover.stdin(real.try_clone()?).stdout(pseudo.try_clone()?).stderr(Stdio::null());
+    mover.process_group(group).status().map(drop)
 }
 
 fn set_modes(terminal: &File, modes: &Termios) {
