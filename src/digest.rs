@@ -21,9 +21,10 @@ impl Digest {
     }
 
     pub fn parse(digits: &str) -> Option<Self> {
-        let number = u128::from_str_radix(digits, 16)
-            .ok()
-            .filter(|_| digits.len() == 32 && !digits.starts_with('+'))?;
+        if digits.len() != 32 || digits.starts_with('+') {
+            return None;
+        }
+        let number = u128::from_str_radix(digits, 16).ok()?;
         Some(Self(number.to_be_bytes()))
     }
 }

@@ -199,7 +199,10 @@ pub fn proxy(is_encrypted: bool) -> Option<(&'static str, &'static str)> {
 
 /// Returns curl's file of certificates, unless OpenSSL's variables, which come first, are set.
 pub fn curl_certificates() -> Option<&'static Path> {
-    path("CURL_CA_BUNDLE").filter(|_| get("SSL_CERT_FILE").or(get("SSL_CERT_DIR")).is_none())
+    if get("SSL_CERT_FILE").or(get("SSL_CERT_DIR")).is_some() {
+        return None;
+    }
+    path("CURL_CA_BUNDLE")
 }
 
 pub fn is_behind_spinner() -> bool {

@@ -175,17 +175,19 @@ impl Host for StandIn<'_> {
         let words: Vec<_> =
             command.iter().map(|word| files::path_from_bytes(word).into()).collect();
         let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
-        let status = invocation::status_line(attempt.as_ref())?.filter(|_| !shows_output);
-        let display = status.map_or(StepDisplay::OutputBetweenNotes, |status| {
-            StepDisplay::Spinner(Box::new(status.into()))
-        });
+        let display = match invocation::status_line(attempt.as_ref())? {
+            Some(status) if !shows_output => StepDisplay::Spinner(Box::new(status.into())),
+            _ => StepDisplay::OutputBetweenNotes,
+        };
         let has_timed_out = timeout.map(end_children_after).transpose()?;
         let exit = Step::unrecorded(&title, CommandLine::new(&words)?, display, &|| {
             asking::options(&Common::default())
         })
         .run()?;
-        Ok(Some(Exit::Code(exit.code()))
-            .filter(|_| !has_timed_out.is_some_and(|flag| flag.load(SeqCst))))
+        if has_timed_out.is_some_and(|flag| flag.load(SeqCst)) {
+            return Ok(None);
+        }
+        Ok(Some(Exit::Code(exit.code())))
     }
 
     fn send_result_to(&mut self, descriptor: i32) -> bool {
@@ -230,11 +232,11 @@ impl Host for StandIn<'_> {
         let own = std::env::current_exe().and_then(|path| path.canonicalize()).ok();
         let real =
             find_on_path(self.tool.name().as_ref()).find(|path| path.canonicalize().ok() != own);
+        let Some(real) = real else { return Ok(()) };
         // Two copies of `ask` under the tool's name must not pass the call to each other for ever.
-        let Some(real) = real.filter(|_| !environment::was_passed_on_by(processes::own_id()))
-        else {
+        if environment::was_passed_on_by(processes::own_id()) {
             return Ok(());
-        };
+        }
         let line = CommandLine { program: real.as_os_str(), arguments: self.arguments };
         Err(line.exec(
             Command::new(&real)

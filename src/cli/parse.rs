@@ -26,7 +26,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
         Err(error) => error,
     };
     if let Some(gate) = gate_with_dashed_question(arguments)
-        .filter(|_| error.kind() == ErrorKind::MissingRequiredArgument)
+        && error.kind() == ErrorKind::MissingRequiredArgument
     {
         return gate;
     }
@@ -61,7 +61,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
         ErrorKind::InvalidSubcommand
             if error.get(ContextKind::SuggestedSubcommand).is_none() || is_sentence(arguments) =>
         {
-            let word = arguments.last().filter(|_| arguments.len() == 2).or(arguments.get(1));
+            let word = arguments.get(1);
             let word = word.map(|word| word.to_string_lossy()).unwrap_or_default();
             Err(Error::invalid(format!("{} is no command", quoted(&*word)))
                 .hint(format!("say which kind of question it is: ask confirm {0}, ask input {0} or ask select", shell_word(&word)))

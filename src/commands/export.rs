@@ -66,7 +66,9 @@ fn answers_file(history: &History) -> Map<String, Json> {
     }
     // Without an entry under its id, a question would fall back on the one under its text.
     for Asking { asked, .. } in &askings {
-        if let Some(id) = asked.id.as_ref().filter(|_| file.contains_key(&asked.question)) {
+        if let Some(id) = &asked.id
+            && file.contains_key(&asked.question)
+        {
             file.entry(id).or_insert(Json::Null);
         }
     }

@@ -40,9 +40,9 @@ pub fn run(GateArgs { asking, command, flags, common }: GateArgs) -> Result<Exit
             ..confirm
         }))
     })?;
-    match data.filter(|_| exit == Exit::SUCCESS) {
-        Some(data) => Err(line.exec(line.command().stdin(data.reopen()?))),
-        None => Ok(exit),
+    match data {
+        Some(data) if exit == Exit::SUCCESS => Err(line.exec(line.command().stdin(data.reopen()?))),
+        _ => Ok(exit),
     }
 }
 

@@ -29,9 +29,9 @@ pub fn run(args: &InspectArgs) -> Result<Exit> {
     };
     let Some(tty) = screen else {
         output.print()?;
-        output.incomplete.iter().for_each(|incomplete| {
-            notes::warn(format!("this is not the whole output: {incomplete}"))
-        });
+        if let Some(incomplete) = &output.incomplete {
+            notes::warn(format!("this is not the whole output: {incomplete}"));
+        }
         return Ok(Exit::SUCCESS);
     };
     let title = output

@@ -114,9 +114,11 @@ fn leave_line(
     }
     let how = format!("{} in {}", amount.summary(), units::elapsed(time));
     let is_short = matches!(amount, Amount::Lines { count, total: Some(total) } if count < total);
-    match theme.filter(|_| !notes::is_quiet()) {
-        Some(theme) => notes::write_styled([theme.ended(title, !is_short, &how)]),
-        None => notes::note(format!("{title}: {how}")),
+    match theme {
+        Some(theme) if !notes::is_quiet() => {
+            notes::write_styled([theme.ended(title, !is_short, &how)])
+        }
+        _ => notes::note(format!("{title}: {how}")),
     }
 }
 

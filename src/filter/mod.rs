@@ -150,6 +150,8 @@ impl FilterJob {
 pub fn matches_of(query: &str, list: &Arc<List>) -> Arc<Matches> {
     let mut filter = Filter::default();
     filter.request(query, list);
-    filter.take_job().iter().for_each(|job| job.run(|search| vec![search()]));
+    if let Some(job) = filter.take_job() {
+        job.run(|search| vec![search()]);
+    }
     filter.latest().unwrap_or_default()
 }

@@ -29,7 +29,9 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
     notes::set_quiet(common.quiet);
     let timeout = common.timeout.map_or_else(environment::timeout, |timeout| Ok(Some(timeout)))?;
     let wait_limits = WaitLimits::starting_now(timeout, common.watched_pid);
-    wait_limits.deadline.into_iter().for_each(notes::limit_to);
+    if let Some(deadline) = wait_limits.deadline {
+        notes::limit_to(deadline);
+    }
     let attempt = Invocation::read()?.attempt(wait_limits)?;
     let token = attempt.as_ref().map(|attempt| &attempt.token);
     Ok(ResolveOptions {

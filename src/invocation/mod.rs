@@ -119,10 +119,12 @@ pub fn theme() -> Result<Theme> {
 /// Returns the line for a spinner or a bar, if a person would see it move.
 pub fn status_line(attempt: Option<&Attempt>) -> Result<Option<StatusLine>> {
     let (person, theme) = (headless(false, attempt)?.find_person(), theme()?);
-    Ok(person
-        .ok()
-        .filter(|_| notes::goes_to_terminal() && !theme.is_plain)
-        .map(|tty| StatusLine::new(tty, theme)))
+    Ok(match person {
+        Ok(tty) if notes::goes_to_terminal() && !theme.is_plain => {
+            Some(StatusLine::new(tty, theme))
+        }
+        _ => None,
+    })
 }
 
 /// Starts the clock of `ASK_TIMEOUT`, for a question that `ask` itself asks.

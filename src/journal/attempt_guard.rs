@@ -164,7 +164,9 @@ impl AttemptGuard {
     }
 
     fn listed(self) -> Self {
-        self.script_key.iter().for_each(|&key| self.attempt.run.list_as_unfinished(key));
+        if let Some(key) = self.script_key {
+            self.attempt.run.list_as_unfinished(key);
+        }
         self
     }
 
@@ -202,7 +204,9 @@ impl AttemptGuard {
         if !finished && !is_empty {
             return Ok(AttemptEnd::Resumable);
         }
-        script_key.iter().for_each(|&key| run.unlist_as_unfinished(key));
+        if let Some(key) = script_key {
+            run.unlist_as_unfinished(key);
+        }
         Ok(AttemptEnd::Complete)
     }
 }

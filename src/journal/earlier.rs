@@ -171,7 +171,9 @@ impl<'a> Reader<'a> {
             current.attempt.tries.push(try_of(step));
         } else if let Some(end) = record.step_end() {
             current.has_had_plain_step |= end.step.slot.is_none();
-            current.attempt.skipped.extend(end.step.slot.filter(|_| end.keeps.is_some()));
+            if end.keeps.is_some() {
+                current.attempt.skipped.extend(end.step.slot);
+            }
         }
         if let Some(fact) = record.fact() {
             current.receive(moment, fact);
@@ -188,7 +190,9 @@ impl<'a> Reader<'a> {
                 current.attempt.shifted.extend(now.key);
             }
         }
-        if let Some(slot) = record.slot().filter(|_| self.history.is_current(record)) {
+        if let Some(slot) = record.slot()
+            && self.history.is_current(record)
+        {
             current.save(SavedItem { slot, moment }, record);
         }
     }
@@ -245,7 +249,10 @@ impl AttemptReader {
         let Some(asked) = record.asked().filter(|asked| asked.author == Author::Script) else {
             return;
         };
-        if let Some(key) = asked.key.filter(|_| !asked.has_key && record.fact().is_some()) {
+        if let Some(key) = asked.key
+            && !asked.has_key
+            && record.fact().is_some()
+        {
             self.attempt.answers.push((item, key));
         }
         if is_yes {

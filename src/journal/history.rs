@@ -62,7 +62,10 @@ impl<R: Borrow<Record>> Saved<R> {
     /// Returns the answer if a later attempt may be given it. A remote answer is delivered once even
     /// under `--no-cache`.
     pub fn replayable(&self) -> Option<&Answer> {
-        let answer = self.record.borrow().answer().filter(|_| self.invalidation.is_none())?;
+        if self.invalidation.is_some() {
+            return None;
+        }
+        let answer = self.record.borrow().answer()?;
         (answer.asked.cache || answer.ticket.is_some()).then_some(answer)
     }
 

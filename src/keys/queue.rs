@@ -149,7 +149,7 @@ impl KeyQueue {
     /// Returns since when nothing has been typed, provided that every key has been handed out.
     pub fn idle_since(&self) -> Option<Instant> {
         let is_idle = self.keys.is_empty() && !self.has_unread && self.decoder.is_idle();
-        self.last_byte_time.filter(|_| is_idle)
+        if is_idle { self.last_byte_time } else { None }
     }
 
     pub fn last_byte_time(&self) -> Option<Instant> {

@@ -140,7 +140,9 @@ impl Companion for RunControl {
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
-        self.mailbox.iter().for_each(|mailbox| wakeups.when_readable(mailbox));
+        if let Some(mailbox) = &self.mailbox {
+            wakeups.when_readable(mailbox);
+        }
         wakeups.after(self.stopping.as_ref().map(|_| 5 * CHECK_INTERVAL));
     }
 }

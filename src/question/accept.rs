@@ -93,7 +93,7 @@ impl Question {
     pub fn accept_again(&self, reply: &Reply) -> Verdict<Reply> {
         let raw = match (&self.kind, &reply.value) {
             (Kind::Confirm(confirm), Value::Bool(_)) => {
-                let feedback = reply.feedback.clone().filter(|_| confirm.feedback);
+                let feedback = if confirm.feedback { reply.feedback.clone() } else { None };
                 return Ok(Reply { feedback, ..reply.clone() });
             }
             (_, Value::Bool(_)) => return Err("expected text".to_owned()),
@@ -136,7 +136,7 @@ impl Confirm {
 
 impl Input {
     fn accept(&self, text: &Bytes, entered_at: EnteredAt) -> Verdict<Reply> {
-        let unquoted = without_quotes(text).filter(|_| entered_at == EnteredAt::Prompt);
+        let unquoted = if entered_at == EnteredAt::Prompt { without_quotes(text) } else { None };
         let text = match &self.path {
             Some(path) => expand_home(unquoted.as_ref().unwrap_or(text), path.home.as_deref()),
             None => text.clone(),
@@ -152,7 +152,10 @@ fn without_quotes(path: &[u8]) -> Option<Bytes> {
     let is_quoted =
         ['\'', '"'].iter().any(|&quote| path.starts_with(quote) && path.ends_with(quote));
     let is_escaped = path.starts_with('/') && path.contains("\\ ");
-    match &shlex::split(path).filter(|_| is_quoted || is_escaped)?[..] {
+    if !is_quoted && !is_escaped {
+        return None;
+    }
+    match &shlex::split(path)?[..] {
         [word] => Some(word.as_str().into()),
         _ => None,
     }

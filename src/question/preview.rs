@@ -18,7 +18,9 @@ impl PreviewCommand {
         let (mut rest, mut quote) = (template, None);
         while let Some(c) = rest.chars().next() {
             let mut length = c.len_utf8();
-            if let Some(number) = placeholder(rest).filter(|_| !command.script.ends_with('$')) {
+            if let Some(number) = placeholder(rest)
+                && !command.script.ends_with('$')
+            {
                 let index = number.parse().ok().map(|number: usize| number.wrapping_sub(1));
                 let text =
                     index.map_or(value, |index| fields.get(index).copied().unwrap_or_default());

@@ -95,7 +95,7 @@ fn proxy_for(server: &str, is_encrypted: bool) -> Result<Option<Proxy>> {
                 .hint("correct it, or add the server to NO_PROXY")
         })
     };
-    environment::proxy(is_encrypted).filter(|_| !is_exempt).map(parse).transpose()
+    if is_exempt { Ok(None) } else { environment::proxy(is_encrypted).map(parse).transpose() }
 }
 
 /// The waits between tries, which double up to a limit.

@@ -51,7 +51,10 @@ fn look_up_similar(
     question: &Question,
     asked: &Asked,
 ) -> Result<SavedState> {
-    let similar = locked.similar_answer(question)?.filter(|_| asked.author == Author::Script);
+    let similar = locked.similar_answer(question)?;
+    if asked.author != Author::Script {
+        return Ok(SavedState::Nothing);
+    }
     Ok(similar.map_or(SavedState::Nothing, |similar| {
         SavedState::Unusable(match similar.asked.question {
             text if text != asked.question => Reason::OtherText(text),

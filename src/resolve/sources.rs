@@ -261,9 +261,11 @@ impl Resolver<'_> {
             self.entries[index].default = DefaultState::Barred(bar);
             return Ok(());
         }
-        let (source, origin) = match self.absence.filter(|_| !self.has_timed_out) {
-            Some(absence) => (Source::Default, format!("the default: {absence}")),
-            None => (Source::Timeout, "the default: time ran out".to_owned()),
+        let (source, origin) = match self.absence {
+            Some(absence) if !self.has_timed_out => {
+                (Source::Default, format!("the default: {absence}"))
+            }
+            _ => (Source::Timeout, "the default: time ran out".to_owned()),
         };
         self.save(index, Resolved::new(default.clone(), source), &origin)
     }
@@ -288,7 +290,11 @@ impl Resolver<'_> {
     /// Saves a new answer and hands it on, unless a remote answer has come first. A secret is never saved.
     pub(super) fn save(&mut self, index: usize, resolved: Resolved, origin: &str) -> Result<()> {
         let asked = |resolver: &Self| -> Option<Asked> {
-            resolver.entries[index].asked.clone().filter(|_| !resolver.questions[index].is_secret())
+            if resolver.questions[index].is_secret() {
+                None
+            } else {
+                resolver.entries[index].asked.clone()
+            }
         };
         while let Some(asked) = asked(self)
             && let Some(mut locked) = self.options.lock()?

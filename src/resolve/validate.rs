@@ -37,11 +37,11 @@ pub fn pattern(question: &Question, wait_limits: WaitLimits) -> Result<()> {
         None => error,
     };
     wait_limits.run("--pattern", move || pattern.compile().map(drop))?.map_err(locate)?;
-    let default = question.accept_default().ok().flatten().filter(|_| !question.is_loading());
+    let default = question.accept_default().ok().flatten();
     match default.as_ref().and_then(Reply::written) {
-        Some(text) => Validation::run_pattern(rules, text, wait_limits)?
+        Some(text) if !question.is_loading() => Validation::run_pattern(rules, text, wait_limits)?
             .map_err(|why| locate(bad_default(why))),
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
@@ -67,7 +67,10 @@ pub fn only_choice(question: &Question, wait_limits: WaitLimits) -> Result<Optio
     };
     wait_for_list(question, wait_limits, |list| list.len() > 1)?;
     let list = select.choices.snapshot();
-    Ok(select.reply(&list, vec![0], None).ok().filter(|_| list.is_complete() && list.len() == 1))
+    if !list.is_complete() || list.len() != 1 {
+        return Ok(None);
+    }
+    Ok(select.reply(&list, vec![0], None).ok())
 }
 
 fn wait_for_list(

@@ -113,7 +113,9 @@ impl<'a> Resolver<'a> {
                 FrontEndEvent::Refused => {
                     // The no is final, so the ticket closes now and not after the reason is typed.
                     front_ends.tickets.withdraw();
-                    front_ends.ntfy.iter_mut().for_each(NtfyFrontEnd::withdraw);
+                    if let Some(ntfy) = &mut front_ends.ntfy {
+                        ntfy.withdraw();
+                    }
                     self.use_waiting_remote_answers()?;
                 }
                 FrontEndEvent::AnsweredRemotely(index, answer) => {
@@ -124,7 +126,9 @@ impl<'a> Resolver<'a> {
                     match self.use_sent(index, &sent)? {
                         Ok(()) => self.advance()?,
                         Err(why) => {
-                            front_ends.ntfy.iter_mut().for_each(|ntfy| ntfy.reject(index, &why))
+                            if let Some(ntfy) = &mut front_ends.ntfy {
+                                ntfy.reject(index, &why);
+                            }
                         }
                     }
                 }
@@ -184,7 +188,9 @@ impl<'a> Resolver<'a> {
 
     fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {
         let question = &self.questions[index];
-        if let Some(mut locked) = self.options.lock()?.filter(|_| !question.is_secret()) {
+        if let Some(mut locked) = self.options.lock()?
+            && !question.is_secret()
+        {
             // A question that depends on an earlier page has not been counted yet.
             let asked = match self.entries[index].asked.clone() {
                 Some(counted) => counted,
@@ -229,7 +235,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn leave_open(&mut self) -> Result<()> {
         while self.open().next().is_some() {
             if Tickets::leave_open(self.options, &mut self.entries)? {
-                let absence = self.absence.filter(|_| !self.has_timed_out);
+                let absence = if self.has_timed_out { None } else { self.absence };
                 return Err(messages::nobody_answered(&self.entries, self.caller, absence));
             }
             self.use_waiting_remote_answers()?;

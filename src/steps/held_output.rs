@@ -37,8 +37,10 @@ impl HeldOutput {
         limits::DATA.check(size, "the stdout that --retry holds back").map_err(|error| {
             io::Error::other(error.hint("have the command write it to a file instead"))
         })?;
-        let file = self.file.as_ref().filter(|_| self.rest.is_empty());
-        if file.is_some_and(|file| files::write_at(file, bytes, self.on_disk).is_ok()) {
+        if let Some(file) = &self.file
+            && self.rest.is_empty()
+            && files::write_at(file, bytes, self.on_disk).is_ok()
+        {
             self.on_disk += bytes.len() as u64;
         } else if self.rest.try_reserve(bytes.len()).is_ok() {
             self.rest.extend_from_slice(bytes);

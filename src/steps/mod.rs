@@ -113,7 +113,8 @@ impl<'a> Step<'a> {
         let (mut failures, mut is_retry) = (FailureCount::new(self), false);
         loop {
             // This is checked between tries too, since one that a signal cut off may have done its work.
-            if let Some(claim) = claim.filter(|_| self.once)
+            if let Some(claim) = claim
+                && self.once
                 && once::skip_if_done(self, claim)? == OnceVerdict::Skipped
             {
                 failures.reset();
@@ -183,7 +184,7 @@ impl<'a> Step<'a> {
         Ok(StepStart {
             id: unique_id()?,
             name: secrets::mask(self.name),
-            slot: claim.filter(|_| self.once).map(|claim| claim.slot),
+            slot: if self.once { claim.map(|claim| claim.slot) } else { None },
             within: self.attempt.map(|attempt| attempt.token.within()).unwrap_or_default(),
             identity: claim.map(|claim| claim.identity),
             is_retry: false,

@@ -176,7 +176,7 @@ impl Try<'_> {
         mut command: Command,
         keeping: &Keeping,
     ) -> Result<(Result<Ending>, Watched<TryOutput>)> {
-        let once_in_run = self.run.filter(|_| self.step.once);
+        let once_in_run = if self.step.once { self.run } else { None };
         let marker = once_in_run.map(|(it, _)| output::late_output_marker(&it.run, self.id));
         let options = WatchOptions { late_output_marker: marker, ..WatchOptions::default() };
         let mut supervisor = Supervisor::new()?;
@@ -260,7 +260,7 @@ impl Try<'_> {
     }
 
     fn recording(&self, command: &mut Command) -> Recording {
-        let run = self.run.filter(|_| self.step.record);
+        let run = if self.step.record { self.run } else { None };
         let recorder = run.map(|(attempt, _)| match secrets::informed_watchers() {
             [] => Err(io::Error::other("ask run cannot be reached, to learn the secrets to mask")),
             _ => Recorder::create(&attempt.run, self.id, self.step.once),

@@ -45,7 +45,9 @@ impl Recording {
     pub fn discard_if_secret(&mut self) -> bool {
         let may_hold_secret = self.guard.as_mut().is_some_and(SecretGuard::may_hold_secret);
         if may_hold_secret {
-            self.recorder.take().into_iter().for_each(Recorder::discard);
+            if let Some(recorder) = self.recorder.take() {
+                recorder.discard();
+            }
             self.tail.clear();
         }
         may_hold_secret
@@ -110,7 +112,9 @@ impl Recording {
 
     /// Deletes the copy of stdout that `--once` would print again.
     pub fn discard_stdout(&mut self) {
-        self.recorder.iter_mut().for_each(Recorder::discard_stdout);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.discard_stdout();
+        }
     }
 
     /// Returns what the run has kept, and the tail. It warns if the output could not be kept.

@@ -68,7 +68,9 @@ impl HiddenOutput {
 
     fn reveal(&self) {
         let mut hidden = self.lock();
-        if let Some(held) = hidden.held.take().filter(|_| !hidden.may_hold_secret) {
+        if let Some(held) = hidden.held.take()
+            && !hidden.may_hold_secret
+        {
             let _ = held.release(&mut hidden.stderr);
         }
     }

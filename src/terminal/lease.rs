@@ -154,9 +154,12 @@ impl TerminalLease {
 
     /// Draws, if the terminal is held. `draw` is given the terminal's size.
     pub fn paint(&mut self, draw: impl FnOnce(&mut Painter, Size)) -> Result<()> {
-        let Some(screen) = self.screen.as_mut().filter(|_| self.tty.is_foreground()) else {
+        let Some(screen) = &mut self.screen else {
             return Ok(());
         };
+        if !self.tty.is_foreground() {
+            return Ok(());
+        }
         draw(&mut screen.painter, self.tty.size());
         self.tty.write(screen.painter.take_output())
     }
@@ -218,7 +221,9 @@ impl TerminalLease {
     pub fn lend(&mut self) -> Result<()> {
         self.paint(Painter::erase)?;
         self.keyboard.finish(&self.tty);
-        self.screen.iter().for_each(|screen| screen.raw.lend());
+        if let Some(screen) = &self.screen {
+            screen.raw.lend();
+        }
         Ok(())
     }
 

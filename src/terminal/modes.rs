@@ -59,13 +59,17 @@ impl RawMode {
     /// Changes which canvas is switched off when the terminal is restored.
     pub fn set_canvas(&self, canvas: Canvas) {
         let mut original = TO_RESTORE.lock().unwrap_or_else(PoisonError::into_inner);
-        original.iter_mut().for_each(|original| original.canvas = canvas);
+        if let Some(original) = original.as_mut() {
+            original.canvas = canvas;
+        }
     }
 
     /// Restores the terminal for an editor. It is restored again at the end, in case the editor
     /// is killed.
     pub fn lend(&self) {
-        TO_RESTORE.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(restore);
+        if let Some(original) = TO_RESTORE.lock().unwrap_or_else(PoisonError::into_inner).as_ref() {
+            restore(original);
+        }
     }
 
     /// Says whether the terminal is still in raw mode. An editor or a shell may have changed it.
@@ -76,7 +80,9 @@ impl RawMode {
 
 impl Drop for RawMode {
     fn drop(&mut self) {
-        TO_RESTORE.lock().unwrap_or_else(PoisonError::into_inner).take().iter().for_each(restore);
+        if let Some(original) = TO_RESTORE.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            restore(&original);
+        }
     }
 }
 

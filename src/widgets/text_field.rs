@@ -129,14 +129,17 @@ impl TextField {
     }
 
     fn line_start(&self, index: usize) -> usize {
-        self.text[..index].rfind('\n').filter(|_| self.options.multiline).map_or(0, |end| end + 1)
+        match self.text[..index].rfind('\n') {
+            Some(end) if self.options.multiline => end + 1,
+            _ => 0,
+        }
     }
 
     fn line_end(&self, index: usize) -> usize {
-        self.text[index..]
-            .find('\n')
-            .filter(|_| self.options.multiline)
-            .map_or(self.text.len(), |end| index + end)
+        match self.text[index..].find('\n') {
+            Some(end) if self.options.multiline => index + end,
+            _ => self.text.len(),
+        }
     }
 
     /// Finds the start of the word before the cursor. A secret counts as one word, so that the

@@ -146,7 +146,9 @@ impl Viewer {
 
     fn status(&self, view: &View, end: Position) -> Line {
         let theme = view.theme;
-        if let Some(search) = self.search.as_ref().filter(|_| self.has_found_nothing) {
+        if let Some(search) = &self.search
+            && self.has_found_nothing
+        {
             return theme.warning(format!("  not found: {}", quoted(&search.query)));
         }
         let share = (end.line * 100).checked_div(self.text.size()).unwrap_or(100);

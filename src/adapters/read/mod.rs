@@ -33,9 +33,10 @@ struct Call {
 
 pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     let [script, line, arguments @ ..] = arguments else { return Ok(USE_BUILTIN) };
-    let Some(call) = Call::parse(arguments).filter(|_| host.is_stdin_inherited()) else {
+    let Some(call) = Call::parse(arguments) else { return Ok(USE_BUILTIN) };
+    if !host.is_stdin_inherited() {
         return Ok(USE_BUILTIN);
-    };
+    }
     let script = Some(path_from_bytes(script)).filter(|path| path.is_file());
     let source = script
         .and_then(|path| input::read_file(path, WaitLimits::default()).ok())
@@ -47,7 +48,7 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
         ),
         true => {
             let mode = if call.is_silent { InputMode::Secret } else { InputMode::Line };
-            let initial = call.initial.clone().filter(|_| call.has_editing);
+            let initial = if call.has_editing { call.initial.clone() } else { None };
             Question::new(
                 &call.prompt,
                 Kind::Input(Input { mode, initial, submits_at: call.length, ..Input::default() }),

@@ -34,9 +34,8 @@ enum Origin {
 impl RunAnswers {
     /// Reads the file, so that a fault in it is found before anything has run.
     pub fn read(args: &RunArgs, is_joining: bool) -> Result<Option<Self>> {
-        let Some(path) =
-            args.answers.as_deref().or(environment::answers_file().filter(|_| !is_joining))
-        else {
+        let from_environment = if is_joining { None } else { environment::answers_file() };
+        let Some(path) = args.answers.as_deref().or(from_environment) else {
             return Ok(None);
         };
         let (name, bytes) =

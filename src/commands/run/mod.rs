@@ -48,7 +48,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let script = call.record();
     let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
     let outer = invocation.attempt(WaitLimits::default())?;
-    let joined = outer.as_ref().filter(|_| !args.fresh && args.from.is_none());
+    let joined = if !args.fresh && args.from.is_none() { outer.as_ref() } else { None };
     let launch = Launch {
         args,
         line,
@@ -66,7 +66,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         script,
         digests: &digests,
         watches_output: !args.no_capture,
-        script_key: call.script_key().filter(|_| args.name.is_none()),
+        script_key: if args.name.is_none() { call.script_key() } else { None },
     };
     let guard = resume::begin(&invocation.store()?, &new, Start::chosen(args)?, headless)?;
     let mut token = guard.attempt.token.clone();

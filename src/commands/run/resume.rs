@@ -109,7 +109,9 @@ fn offer(store: &Store, new: &NewAttempt, headless: Headless) -> Result<AttemptG
         };
         let _only_start = store.lock_name(new.run_name)?;
         let is_newest = store.runs_named(new.run_name)?.first() == Some(&run);
-        if let Some(journal) = run.lock(WaitLimits::default())?.filter(|_| is_newest) {
+        if let Some(journal) = run.lock(WaitLimits::default())?
+            && is_newest
+        {
             let history = journal.history()?;
             if !resume_offer::has_changed_since(&history, shown_records)
                 || run.is_running(&journal)?

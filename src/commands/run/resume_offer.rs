@@ -153,7 +153,10 @@ fn describe(saved: &Saved<&Record>) -> Option<String> {
         |question: &str, value: String| Some(format!("{} {value}", question.replace('\n', " ")));
     if let Some(answer) = saved.replayable().or(saved.unchecked_answer()) {
         let is_listed = !answer.source.is_default() && answer.asked.author == Author::Script;
-        return line(&answer.asked.question, answer.reply.value.summary()).filter(|_| is_listed);
+        if !is_listed {
+            return None;
+        }
+        return line(&answer.asked.question, answer.reply.value.summary());
     }
     let state = match (&saved.record.event, saved.invalidation) {
         (_, Some(_)) => return None,

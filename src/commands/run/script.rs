@@ -64,7 +64,10 @@ impl<'a> ScriptCall<'a> {
         let is_temporary = random.len() == 6
             && random.iter().all(u8::is_ascii_alphanumeric)
             && !self.folder.starts_with(self.path.parent().unwrap_or(&self.path));
-        self.path.file_name().filter(|_| is_temporary).map_or(&self.path, Path::new)
+        match self.path.file_name() {
+            Some(name) if is_temporary => Path::new(name),
+            _ => &self.path,
+        }
     }
 
     /// Returns what a yes depends on. `outer` stands for the scripts of the runs around this one.

@@ -47,7 +47,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn optional_text(&mut self, name: &str) -> Option<String> {
-        self.optional(name, |node| node.text().ok().filter(|_| !node.is_bool()))
+        self.optional(name, |node| if node.is_bool() { None } else { node.text().ok() })
     }
 
     pub fn is_on(&mut self, name: &str) -> bool {

@@ -294,10 +294,8 @@ impl Form {
 
 fn text_without_id(question: Node) -> Option<String> {
     let mut fields = Fields::of(question, "").ok()?;
-    fields
-        .text(&["question"])
-        .ok()?
-        .filter(|_| fields.optional_text("id").is_none_or(|id| id.is_empty()))
+    let text = fields.text(&["question"]).ok()??;
+    if fields.optional_text("id").is_none_or(|id| id.is_empty()) { Some(text) } else { None }
 }
 
 fn input(

@@ -169,7 +169,7 @@ impl LockedAttempt<'_> {
     /// Notes that a question has ended without an answer. If it is left open, its ticket says so.
     pub fn note_unanswered(&mut self, asked: &Asked, is_left_open: bool) -> Result<()> {
         self.receive(Fact::nothing(asked.slot))?;
-        let repeated = asked.key.filter(|_| asked.occurrence > 1);
+        let repeated = if asked.occurrence > 1 { asked.key } else { None };
         if is_left_open { Ok(()) } else { self.record_unanswered(asked.slot, repeated) }
     }
 

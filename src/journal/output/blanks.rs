@@ -30,7 +30,7 @@ impl Blank {
     fn current_text(&self) -> Option<&'static [u8]> {
         let mut texts = self.0.iter().map(|origin| {
             let lines = lines_of(environment::value(&origin.variable)?);
-            lines.get(origin.line).copied().filter(|_| lines.len() == origin.lines)
+            if lines.len() == origin.lines { lines.get(origin.line).copied() } else { None }
         });
         let first = texts.next()??;
         texts.all(|text| text == Some(first)).then_some(first)

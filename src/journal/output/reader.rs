@@ -84,7 +84,9 @@ impl Output {
 
     fn read(&self, mut span: Range<u64>, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut buffer = vec![0; BUFFER.min((span.end - span.start) as usize)];
-        while let Some(file) = self.file.as_ref().filter(|_| !span.is_empty()) {
+        while let Some(file) = &self.file
+            && !span.is_empty()
+        {
             let (index, room) =
                 if self.wraps { log_position(span.start) } else { (span.start, u64::MAX) };
             let size = room.min(span.end - span.start).min(BUFFER as u64);

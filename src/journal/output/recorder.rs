@@ -132,7 +132,11 @@ impl Recorder {
             total_size::add(&self.store, self.bytes.min(HEAD + TAIL) + copy_size);
         }
         // If the sync fails, the digest still keeps a damaged file from being printed again.
-        let _ = self.stdout_copy.as_ref().filter(|_| copy_size > 0).map(files::sync_data);
+        if let Some(copy) = &self.stdout_copy
+            && copy_size > 0
+        {
+            let _ = files::sync_data(copy);
+        }
         KeptOutput {
             size: OutputSize { bytes: self.bytes, lines: self.lines.total() },
             stdout: self.stdout_copy.map(|_| self.stdout_hasher.finalize().into()),

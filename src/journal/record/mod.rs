@@ -222,7 +222,7 @@ impl Answer {
         let value = Digester::new("value")
             .add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]))
             .add_all(self.reply.value.texts())
-            .add_all(self.asked.shown.filter(|_| self.reply.is_yes()))
+            .add_all(if self.reply.is_yes() { self.asked.shown } else { None })
             .finish();
         let (slot, kind) = (self.asked.slot, self.asked.fact_kind());
         (self.asked.author == Author::Script).then_some(Fact { slot, value, kind })

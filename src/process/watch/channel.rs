@@ -143,7 +143,7 @@ impl<C: Consumer> Channel<C> {
         let mut state = lock(&self.state);
         self.drain_for(LINGER, &mut state, shared);
         if let Some(source) = state.source.take() {
-            let marker = marker.filter(|_| destination == Stream::Stdout);
+            let marker = if destination == Stream::Stdout { marker } else { None };
             let started = relay::start(&source, destination, marker.as_deref());
             if let (Err(error), Some(passed)) = (started, &mut state.passed) {
                 passed.result = Err(error);

@@ -69,9 +69,12 @@ impl Board {
                 push_limited(&mut self.questions, posted, MOST_QUESTIONS);
                 self.assemble(digest);
             }
-            Tag::Rejected(code) => self.get_mut(code).into_iter().for_each(|posted| {
-                (posted.is_answered, posted.rejection) = (false, Some(received.message.clone()));
-            }),
+            Tag::Rejected(code) => {
+                if let Some(posted) = self.get_mut(code) {
+                    (posted.is_answered, posted.rejection) =
+                        (false, Some(received.message.clone()));
+                }
+            }
             Tag::Settled(code) => {
                 self.questions.retain(|posted| posted.code != code);
                 push_limited(&mut self.settled, code, MOST_QUESTIONS);

@@ -191,7 +191,9 @@ impl SentAnswer {
 
     pub fn parse(message: &str) -> Option<Self> {
         if let Ok(mut sent) = serde_json::from_str::<Self>(message) {
-            sent.by.iter_mut().for_each(|by| by.truncate(by.floor_char_boundary(LONGEST_NAME)));
+            if let Some(by) = &mut sent.by {
+                by.truncate(by.floor_char_boundary(LONGEST_NAME));
+            }
             return Some(sent);
         }
         let (code, answer) = message.trim().split_once([' ', '\n'])?;
@@ -209,7 +211,7 @@ impl SentAnswer {
         let mut reply = question.accept(&self.answer, entered_at)?;
         let takes_feedback =
             reply.is_no() && question.confirm().is_some_and(|confirm| confirm.feedback);
-        reply.feedback = self.feedback.clone().filter(|_| takes_feedback);
+        reply.feedback = if takes_feedback { self.feedback.clone() } else { None };
         let picked = question.select().zip(self.position).and_then(|(select, position)| {
             select.reply(&select.choices.snapshot(), vec![position], None).ok()
         });

@@ -118,9 +118,9 @@ impl Worker {
             let Err(error) = result else { return result.ok() };
             let _ = self.warn.send(error.message);
             waker::wake();
-            match backoff.next_wait(error.retry).filter(|_| !self.status.is_closing.load(SeqCst)) {
-                Some(wait) => std::thread::sleep(wait),
-                None => return None,
+            match backoff.next_wait(error.retry) {
+                Some(wait) if !self.status.is_closing.load(SeqCst) => std::thread::sleep(wait),
+                _ => return None,
             }
         }
     }

@@ -111,16 +111,17 @@ impl<'a> NtfyFrontEnd<'a> {
             published.rejections += 1;
             notes::note(format!("an answer through ntfy was rejected: {why}"));
             let announcement = &published.announcement;
-            self.connection.iter().for_each(|it| {
-                it.publisher
-                    .follow_up(announcement.code, announcement.rejection(&secrets::mask(why)))
-            });
+            if let Some(connection) = &self.connection {
+                connection
+                    .publisher
+                    .follow_up(announcement.code, announcement.rejection(&secrets::mask(why)));
+            }
         }
     }
 
     /// Asks the server for the replies once more, since the stream may have stalled unnoticed.
     pub fn last_look(&self) -> Result<Vec<Outcome>> {
-        let Some(connection) = self.connection.as_ref().filter(|_| self.due.is_some()) else {
+        let (Some(connection), Some(_)) = (&self.connection, &self.due) else {
             return Ok(Vec::new());
         };
         let received = |it: &Published| connection.publisher.receipt(it.announcement.code);
@@ -211,9 +212,9 @@ impl<'a> NtfyFrontEnd<'a> {
         {
             let how = how_it_was_answered(&entries[index])
                 .unwrap_or(ending.unwrap_or("No longer asked.").to_owned());
-            self.connection.iter().for_each(|it| {
-                it.publisher.follow_up(announcement.code, announcement.settlement(&how))
-            });
+            if let Some(connection) = &self.connection {
+                connection.publisher.follow_up(announcement.code, announcement.settlement(&how));
+            }
         }
     }
 
@@ -232,7 +233,10 @@ impl<'a> NtfyFrontEnd<'a> {
                 if received.is_message()
                     && self.options.wait_limits.deadline.is_none_or(|it| arrival <= it) =>
             {
-                let sent = SentAnswer::parse(&received.message).filter(|_| self.due.is_some())?;
+                let sent = match SentAnswer::parse(&received.message) {
+                    Some(sent) if self.due.is_some() => sent,
+                    _ => return None,
+                };
                 let index =
                     self.published.iter().find(|it| it.announcement.code == sent.code)?.index;
                 Some(FrontEndEvent::AnsweredThroughNtfy(index, Box::new(sent)))

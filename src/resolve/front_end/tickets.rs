@@ -73,7 +73,9 @@ impl<'a> Tickets<'a> {
             if is_new {
                 entry.ticket = new_ticket(entry, None, &origin)?;
             }
-            if let Some(ticket) = entry.ticket.as_ref().filter(|_| entry.is_open()) {
+            if let Some(ticket) = &entry.ticket
+                && entry.is_open()
+            {
                 locked.leave_open(ticket)?;
                 notifiers.extend(is_new.then(|| notify(options, ticket)).transpose()?.flatten());
             }
@@ -151,7 +153,9 @@ impl FrontEnd for Tickets<'_> {
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
         if let Some(asker) = &self.asker {
             wakeups.at(self.next_check);
-            asker.mailbox.iter().for_each(|mailbox| wakeups.when_readable(mailbox));
+            if let Some(mailbox) = &asker.mailbox {
+                wakeups.when_readable(mailbox);
+            }
         }
     }
 
@@ -189,11 +193,10 @@ fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
 
 /// Makes a ticket for a question, if it is open and may be answered remotely.
 fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Result<Option<Open>> {
-    let Some(asked) =
-        entry.asked.clone().filter(|_| entry.is_open() && entry.question.can_be_remote())
-    else {
+    let Some(asked) = entry.asked.clone() else { return Ok(None) };
+    if !entry.is_open() || !entry.question.can_be_remote() {
         return Ok(None);
-    };
+    }
     let rejection =
         entry.reason.as_ref().filter(|it| matches!(it, Reason::RemoteAnswerRejected { .. }));
     Ok(Some(Open {

@@ -158,7 +158,9 @@ impl Control for Browser {
     }
 
     fn restore(&mut self, reply: &Reply) {
-        reply.written().into_iter().for_each(|path| self.open_above(path));
+        if let Some(path) = reply.written() {
+            self.open_above(path);
+        }
     }
 
     fn input_line(&self) -> InputLine<'_> {

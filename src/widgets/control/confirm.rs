@@ -274,9 +274,9 @@ impl Control for ConfirmControl<'_> {
     }
 
     fn body(&mut self, theme: &Theme, size: Size) -> Body {
-        let phrase = self.confirm.phrase.as_ref().filter(|_| self.stage != Stage::Explaining);
-        let Some(phrase) = phrase else {
-            return Body { rows: self.buttons(theme, size), cursor: None };
+        let phrase = match &self.confirm.phrase {
+            Some(phrase) if self.stage != Stage::Explaining => phrase,
+            _ => return Body { rows: self.buttons(theme, size), cursor: None },
         };
         let instruction = theme.accent(format!("To say yes, type: {phrase}"));
         let rows = instruction.wrap(size.columns.saturating_sub(2)).take(size.rows);

@@ -40,7 +40,7 @@ impl<'q> InputControl<'q> {
 
     /// Returns the default if Enter would take it now. Erasing an initial text means "empty".
     fn default_on_enter(&self) -> Option<&Reply> {
-        self.default.as_ref().filter(|_| self.field.is_empty() && !self.has_initial_text())
+        if self.field.is_empty() && !self.has_initial_text() { self.default.as_ref() } else { None }
     }
 
     fn has_initial_text(&self) -> bool {
@@ -182,7 +182,9 @@ impl Control for InputControl<'_> {
                 )
             }
             Message::Edited(Edited::Failed { reason, text }) => {
-                text.iter().for_each(|text| self.field.set(text));
+                if let Some(text) = &text {
+                    self.field.set(text);
+                }
                 Action::Reject(reason)
             }
             Message::Validated(Ok(())) => self.ask_again(),
@@ -230,16 +232,22 @@ impl Control for InputControl<'_> {
     }
 
     fn input_line(&self) -> InputLine<'_> {
-        let default =
-            self.default.as_ref().filter(|_| self.first.is_none() && !self.has_initial_text());
+        let default_hint = match &self.default {
+            Some(default) if self.first.is_none() && !self.has_initial_text() => {
+                DefaultHint::Text(self.question.show(&default.value))
+            }
+            _ => DefaultHint::None,
+        };
         InputLine {
             follow_up: self.first.is_some().then_some("Type it again"),
-            default_hint: default.map_or(DefaultHint::None, |default| {
-                DefaultHint::Text(self.question.show(&default.value))
-            }),
+            default_hint,
             field: (!self.types_in_body() && self.input.mode != InputMode::Editor)
                 .then_some(&self.field),
-            placeholder: self.input.placeholder.as_deref().filter(|_| self.first.is_none()),
+            placeholder: if self.first.is_none() {
+                self.input.placeholder.as_deref()
+            } else {
+                None
+            },
         }
     }
 

@@ -65,10 +65,10 @@ impl PlainSelect {
     fn on_enter(&self) -> Option<Reply> {
         let default = || self.rows.awaited_defaults.is_empty() || self.rows.list.is_complete();
         let initial = || {
-            self.select
-                .reply(&self.rows.list, self.initial.clone(), None)
-                .ok()
-                .filter(|_| !self.initial.is_empty())
+            if self.initial.is_empty() {
+                return None;
+            }
+            self.select.reply(&self.rows.list, self.initial.clone(), None).ok()
         };
         self.given
             .clone()
@@ -100,7 +100,7 @@ impl PlainSelect {
     }
 
     fn pick(&self, word: &str) -> Option<Pick> {
-        let number = word.parse().ok().filter(|_| !self.has_numeric_labels);
+        let number = if self.has_numeric_labels { None } else { word.parse().ok() };
         if number.is_some() && number == self.custom_number()
             || word == "+" && self.select.custom_answer != CustomAnswer::Nobody
         {
@@ -149,7 +149,7 @@ impl PlainSelect {
                     self.submit(positions, Some(&line))
                 }
                 Err(reason) => {
-                    self.writing = Some(positions).filter(|_| !line.is_empty());
+                    self.writing = if line.is_empty() { None } else { Some(positions) };
                     Action::Reject(reason)
                 }
             };
@@ -229,7 +229,9 @@ impl Control for PlainSelect {
         }
         let earlier = self.rows.list.clone();
         let starting = self.rows.refresh(None);
-        self.initial.extend(starting.into_iter().filter(|_| !self.select.initial.is_empty()));
+        if !self.select.initial.is_empty() {
+            self.initial.extend(starting);
+        }
         let is_number = |label: &[u8]| !label.is_empty() && label.iter().all(u8::is_ascii_digit);
         self.has_numeric_labels |=
             self.rows.list.since(&earlier).any(|(_, choice)| is_number(choice.label));
@@ -280,7 +282,7 @@ impl Control for PlainSelect {
         let default = match &self
             .given
             .clone()
-            .or_else(|| self.on_enter().filter(|_| !self.initial.is_empty()))
+            .or_else(|| if self.initial.is_empty() { None } else { self.on_enter() })
         {
             Some(given) => given.value.summary(),
             None => self

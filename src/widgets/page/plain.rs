@@ -37,7 +37,9 @@ impl Page<'_> {
                 .iter()
                 .map(|label| Line::plain(format!("  Esc: {label}"))),
         );
-        if let Some(field) = input.field.filter(|_| mode.is_multiline()) {
+        if let Some(field) = input.field
+            && mode.is_multiline()
+        {
             under.push(Line::plain("  Enter adds a line, Ctrl-D submits."));
             under.extend(field.ended_lines().map(|line| Line::plain("> ") + &line[..]));
         }

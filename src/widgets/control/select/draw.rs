@@ -176,7 +176,9 @@ impl SelectControl {
                 let matched =
                     scorer.map(|scorer| scorer.matched_bytes(label.text())).unwrap_or_default();
                 // The end of a long path is what tells it from its neighbours, and where it matches.
-                if let Some(last) = matched.last().filter(|_| !choice.label.contains(&b'\t')) {
+                if let Some(last) = matched.last()
+                    && !choice.label.contains(&b'\t')
+                {
                     let needed = label.slice(0..last.end).width() + room / 3;
                     hidden_columns = needed.min(label.width()).saturating_sub(room);
                 }

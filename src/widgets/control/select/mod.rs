@@ -351,7 +351,9 @@ impl Control for SelectControl {
     fn restore(&mut self, reply: &Reply) {
         self.ticks = Ticks::default();
         reply.positions.iter().for_each(|&position| self.ticks.set(position, true));
-        reply.written().iter().for_each(|custom| self.custom.set(&custom.lossy()));
+        if let Some(custom) = reply.written() {
+            self.custom.set(&custom.lossy());
+        }
         self.ticks.has_custom = reply.written().is_some();
         match reply.positions.first() {
             Some(&position) => self.move_to(self.rows.unfiltered_row(position)),
