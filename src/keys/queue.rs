@@ -35,6 +35,8 @@ pub struct KeyQueue {
     /// The characters of the current read that have not become keys yet.
     typed: String,
     last_byte_time: Option<Instant>,
+    /// Unlike the last byte, this is never the terminal's reply to a query.
+    pub last_key_time: Option<Instant>,
     /// The terminal had more bytes when the last read ended.
     has_unread: bool,
     /// The keys that come next had already arrived when the Enter before them was handed out.
@@ -54,7 +56,11 @@ impl KeyQueue {
         let mut may_end_question = false;
         for &byte in bytes {
             self.last_byte_time = Some(now);
-            match self.decoder.push(byte) {
+            let key = self.decoder.push(byte);
+            if key.is_some() {
+                self.last_key_time = Some(now);
+            }
+            match key {
                 Some(Key::Char(c)) => self.typed.push(c),
                 Some(Key::EndOfLostPaste) => {
                     self.typed.clear();

@@ -91,7 +91,7 @@ impl Prompt {
 
     /// Returns when the person was last seen to be busy with the prompt.
     pub fn last_activity(&self) -> Instant {
-        let last_key = self.lease.keyboard.queue.last_byte_time().unwrap_or(self.resumed);
+        let last_key = self.lease.keyboard.queue.last_key_time.unwrap_or(self.resumed);
         if self.is_editing() { Instant::now() } else { last_key.max(self.resumed) }
     }
 

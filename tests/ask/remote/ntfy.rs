@@ -198,6 +198,11 @@ fn a_prompt_that_nobody_touches_is_published() {
     let Some(ntfy) = Ntfy::start(&sh, "") else { return };
     let mut asker = sh.with("ASK_NTFY", &ntfy.url()).prompt("ask confirm Go?", "Go?");
     let shown = Instant::now();
+    // A real terminal replies to the prompt's query, and that is no key.
+    while !asker.wrote("\x1b[c") && shown.elapsed() < Duration::from_secs(60) {
+        asker.pump(Duration::from_millis(500));
+    }
+    asker.send("\x1b[?62c");
     while ntfy.messages("").is_empty() && shown.elapsed() < Duration::from_secs(120) {
         asker.pump(Duration::from_millis(500));
     }
