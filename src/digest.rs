@@ -2,9 +2,7 @@
 //!
 //! Journals store these, so what goes into one, and in which order, is part of the format.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};

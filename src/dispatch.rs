@@ -9,9 +9,7 @@ use crate::stand_in;
 use std::ffi::OsString;
 
 use crate::adapters::{Tool, read};
-use crate::cli::{
-    Call, Command, completion, man, {self},
-};
+use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
 use crate::process::signal_scope;
 use crate::process::watch::relay;

@@ -1,8 +1,6 @@
 //! The one error type, and the table of exit codes.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::io;
 
 use crate::text;

@@ -11,26 +11,18 @@ use std::time::Duration;
 
 use crate::adapters::{Host, Outcome, Spin, Tool};
 use crate::cli::questions::Common;
-use crate::commands::progress::{
-    Reading, {self},
-};
+use crate::commands::progress::{self, Reading};
 use crate::commands::{note, view};
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::invocation::{
-    Invocation, asking, {self},
-};
+use crate::invocation::{self, Invocation, asking};
 use crate::journal::Token;
 use crate::process::command_line::{CommandLine, find_on_path};
 use crate::process::{input, run_control};
 use crate::question::{Question, Reply, Source, Value};
 use crate::resolve::{Caller, Resolution};
 use crate::steps::{Step, StepDisplay};
-use crate::system::notes::{
-    Destination, {self},
-};
-use crate::system::streams::{
-    Stream, StreamKind, {self},
-};
+use crate::system::notes::{self, Destination};
+use crate::system::streams::{self, Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{ffi, files, processes, signals, task};
 use crate::text::level::Level;

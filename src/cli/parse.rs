@@ -5,9 +5,7 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 
-use super::help::{
-    Length, {self},
-};
+use super::help::{self, Length};
 use super::{Cli, Command, advice};
 use crate::error::{Error, Result};
 use crate::question::KindName;

@@ -2,9 +2,7 @@
 
 use crate::cli::runs::{AnswerArgs, InboxArgs};
 use crate::error::{Error, Exit, Result};
-use crate::invocation::{
-    Invocation, {self},
-};
+use crate::invocation::{self, Invocation};
 use crate::journal::OpenQuestion;
 use crate::journal::record::Open;
 use crate::question::Reply;

@@ -10,6 +10,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::cli::runs::ExportArgs;
 use crate::error::{Context, Exit, Result};
 use crate::invocation::Invocation;
+use crate::invocation::listing::print_text;
 use crate::journal::record::{Asked, Event, Record, Slot};
 use crate::journal::{History, earlier};
 use crate::question::{Author, KindName};
@@ -27,7 +28,7 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
     let snapshot = Invocation::read()?.find_run(&args.which)?;
     let file =
         serde_json::to_string_pretty(&answers_file(snapshot.history()?)).or_failed("write JSON")?;
-    crate::invocation::listing::print_text(file + "\n")
+    print_text(file + "\n")
 }
 
 fn answers_file(history: &History) -> Map<String, Json> {

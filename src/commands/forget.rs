@@ -2,9 +2,7 @@
 
 use crate::cli::runs::ForgetArgs;
 use crate::error::{Error, Exit, Result};
-use crate::invocation::{
-    Invocation, {self},
-};
+use crate::invocation::{self, Invocation};
 use crate::journal::record::{Record, Slot};
 use crate::journal::{Durability, History, Run, RunSnapshot, Saved, earlier, output};
 use crate::question::{Choices, Chunk, Kind, PickCount, Question, Select};

@@ -2,20 +2,15 @@
 
 use crate::cli::questions::FormArgs;
 use crate::error::{Error, Exit, Result};
-use crate::formats::form::{
-    Ids, {self},
-};
+use crate::formats::form::{self, Ids};
 use crate::invocation::asking;
+use crate::invocation::flags::path_input;
 use crate::invocation::report::{ANSWERED, JsonReport, printable};
 use crate::process::input;
 use crate::question::{Input, Kind, KindName, Question, Select, Value};
-use crate::resolve::{
-    Caller, ResolveOptions, {self},
-};
+use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::notes;
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::text::quoted;
 use std::sync::Arc;
@@ -82,7 +77,7 @@ fn read(
         question.local.no_cache |= common.no_cache;
         question.local.cancel_label.clone_from(&common.cancel_label);
         if let Kind::Input(input) = &mut question.kind {
-            input.path = input.path.take().map(|_| crate::invocation::flags::path_input());
+            input.path = input.path.take().map(|_| path_input());
         }
         (question.local.form_id, question.local.declared_key) = (common.id.clone(), declared_key);
         let detail = match (&shared_detail, question.detail.take()) {

@@ -17,9 +17,7 @@ use crate::system::secrets;
 use crate::system::watchers::Role;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::LongText;
-use crate::text::{
-    units, {self},
-};
+use crate::text::{self, units};
 
 /// Somebody who answers from elsewhere sees this many lines of each end of the data.
 const PREVIEW_LINES: usize = 10;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::cli::runs::InspectArgs;
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::Invocation;
+use crate::invocation::{self, Invocation};
 use crate::journal::output::Output;
 use crate::limits;
 use crate::process::input::temporary_file;
@@ -40,7 +40,7 @@ pub fn run(args: &InspectArgs) -> Result<Exit> {
         .map_or(title.clone(), |incomplete| format!("{title} ({incomplete})"));
     let mut inspector = Inspector::new(&title, output.excerpt()?, LongText::new(Arc::new(output)));
     inspector.clipboard_advice = clipboard::advice();
-    Prompt::full_screen(tty, crate::invocation::theme()?)?.next_event(&mut inspector)?;
+    Prompt::full_screen(tty, invocation::theme()?)?.next_event(&mut inspector)?;
     Ok(Exit::SUCCESS)
 }
 

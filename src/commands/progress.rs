@@ -6,16 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::cli::messages::ProgressArgs;
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::{
-    Invocation, {self},
-};
+use crate::invocation::{self, Invocation};
 use crate::system::notes;
-use crate::system::signals::{
-    SignalGuard, {self},
-};
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::signals::{self, SignalGuard};
+use crate::system::streams::{self, Stream};
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;

@@ -2,11 +2,10 @@
 
 use crate::cli::questions::{Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
 use crate::error::{Error, Exit, Result};
-use crate::formats::list::{
-    Delimiter, ListFormat, ListParser, {self},
-};
+use crate::formats::list::{self, Delimiter, ListFormat, ListParser};
 use crate::helpers::list_reader;
 use crate::invocation::asking;
+use crate::invocation::flags::range;
 use crate::invocation::single::{Format, ask};
 use crate::question::{Choices, CustomAnswer, Kind, KindName, ListDisplay, PickCount, Select};
 use crate::system::notes;
@@ -62,7 +61,7 @@ fn looks_like_choice(question: &str, choices: usize) -> bool {
 }
 
 fn pick_count(is_multi: bool, bounds: Bounds) -> Result<Option<PickCount>> {
-    let range = crate::invocation::flags::range(bounds, is_multi, "--multi")?;
+    let range = range(bounds, is_multi, "--multi")?;
     let count = |bound: i64| {
         usize::try_from(bound).map_err(|_| {
             Error::invalid("--min and --max cannot be negative").hint("they count choices")

@@ -3,9 +3,7 @@
 use crate::cli::questions::Common;
 use crate::cli::runs::StepArgs;
 use crate::error::{Exit, Result};
-use crate::invocation::{
-    Invocation, asking, {self},
-};
+use crate::invocation::{self, Invocation, asking};
 use crate::journal::Attempt;
 use crate::process::command_line::CommandLine;
 use crate::process::key_files;

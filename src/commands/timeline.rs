@@ -3,7 +3,7 @@
 use super::log::describe;
 use crate::cli::runs::WhichRun;
 use crate::error::{Exit, Result};
-use crate::invocation::Invocation;
+use crate::invocation::{self, Invocation};
 use crate::journal::output::Output;
 use crate::journal::record::{Event, Record};
 use crate::journal::{Durability, Run};
@@ -31,7 +31,7 @@ pub fn run(which: &WhichRun) -> Result<Exit> {
         entries.iter().map(|entry| entry.highlighted).collect(),
         line,
     );
-    let mut prompt = Prompt::full_screen(tty, crate::invocation::theme()?)?;
+    let mut prompt = Prompt::full_screen(tty, invocation::theme()?)?;
     loop {
         timeline.preview = preview(&snapshot.run, entries[timeline.current].record);
         match prompt.next_event(&mut timeline)? {

@@ -4,15 +4,11 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::{
-    Invocation, {self},
-};
+use crate::invocation::{self, Invocation};
 use crate::process::file_text::FileText;
 use crate::prompt::Prompt;
 use crate::style::Line;
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::system::watchers;
 use crate::text::long_text::BLOCK;

@@ -2,13 +2,9 @@
 //! knows its line. No message quotes a value, because it might be a secret.
 
 use std::collections::HashSet;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
-use serde::de::{
-    Deserialize, Deserializer, {self},
-};
+use serde::de::{self, Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};

@@ -1,11 +1,7 @@
 //! `--editor`: the text is whatever the person's editor saves.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::process::Child;
 use std::thread;
 use std::time::{Duration, Instant};

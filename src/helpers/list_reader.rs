@@ -6,9 +6,7 @@ use std::time::{Duration, Instant};
 use crate::error::{Context, Result};
 use crate::formats::list::ListParser;
 use crate::question::{Choices, Chunk, Loading};
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::{ffi, task, waker};
 use crate::text::decode;
 

@@ -17,9 +17,7 @@ pub use validation::Validation;
 use std::ffi::OsStr;
 use std::process::Command;
 
-use crate::environment::{
-    Switch, {self},
-};
+use crate::environment::{self, Switch};
 
 use crate::process::command_line::SHELL;
 

@@ -4,9 +4,7 @@ use std::ffi::OsStr;
 use std::io::{Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
-use std::sync::mpsc::{
-    Receiver, {self},
-};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
 use super::shell;

@@ -1,12 +1,8 @@
 //! `--preview`: a command whose output is shown for the current choice.
 
-use std::io::{
-    PipeReader, Read, {self},
-};
+use std::io::{self, PipeReader, Read};
 use std::process::{Child, Stdio};
-use std::sync::mpsc::{
-    Sender, {self},
-};
+use std::sync::mpsc::{self, Sender};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 

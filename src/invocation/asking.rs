@@ -5,17 +5,13 @@ use std::path::Path;
 use super::Invocation;
 use crate::cli::questions::Common;
 use crate::digest::Digest;
-use crate::environment::{
-    Switch, {self},
-};
+use crate::environment::{self, Switch};
 use crate::error::{Context, Error, Result};
 use crate::formats::answers_file::AnswersFile;
 use crate::journal::{Answers, TemporaryRun, Token};
 use crate::process::{input, key_files};
 use crate::question::Question;
-use crate::resolve::{
-    Caller, Entry, Resolution, ResolveOptions, State, Supplied, Wait, {self},
-};
+use crate::resolve::{self, Caller, Entry, Resolution, ResolveOptions, State, Supplied, Wait};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;

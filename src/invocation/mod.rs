@@ -10,9 +10,7 @@ pub mod single;
 use std::sync::LazyLock;
 
 use crate::cli::runs::WhichRun;
-use crate::environment::{
-    Switch, {self},
-};
+use crate::environment::{self, Switch};
 use crate::error::{Error, Failure, Result};
 use crate::journal::{Attempt, RunSnapshot, Store, Token};
 use crate::style::{Capabilities, Palette, Theme};

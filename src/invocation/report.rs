@@ -5,13 +5,11 @@ use std::ffi::OsString;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use crate::cli;
 use crate::cli::questions::Common;
-use crate::cli::{self};
 use crate::error::{Error, Result};
 use crate::question::{KindName, Question, Reply, Source, Value};
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::text::secrets::MASK;
 

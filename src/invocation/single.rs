@@ -6,9 +6,7 @@ use crate::cli::questions::{Asking, Common};
 use crate::error::{Exit, Result};
 use crate::formats::list::Delimiter;
 use crate::question::{Kind, KindName, LocalOptions, Question, RawAnswer, Reply, Value};
-use crate::resolve::{
-    Caller, ResolveOptions, {self},
-};
+use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::uncounted::Uncounted;
 use crate::text::Bytes;
 

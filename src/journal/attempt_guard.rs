@@ -1,8 +1,6 @@
 //! Beginning and ending an attempt, which is the job of `ask run`.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::path::PathBuf;
 
 use super::attempt::{FOLDER_PREFIX, STATE_FILE};

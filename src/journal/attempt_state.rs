@@ -11,9 +11,7 @@ use super::{History, earlier};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::question::Author;
-use crate::resume::{
-    Memory, {self},
-};
+use crate::resume::{self, Memory};
 
 /// A number, which starts at 0.
 #[derive(Clone, Copy, Hash)]

@@ -1,9 +1,7 @@
 //! The journal's file, which is only ever appended to.
 
 use std::fs::File;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,9 +11,7 @@ use serde::Deserialize;
 use super::History;
 use super::record::{Header, Record, StepStart, VERSION};
 use crate::error::{Context, Error, Failure, Result};
-use crate::system::locks::{
-    LockKind, {self},
-};
+use crate::system::locks::{self, LockKind};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{files, signals, streams};
 use crate::text::decode::without_bom;

@@ -7,9 +7,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::value::{
-    U32Deserializer, {self},
-};
+use serde::de::value::{self, U32Deserializer};
 
 use super::file::Parsed;
 use super::record::{Record, Slot};

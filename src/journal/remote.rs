@@ -1,8 +1,6 @@
 //! Open questions: the side of the process that asks, and the side of `ask pending` and `ask answer`.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -11,9 +9,7 @@ use super::record::{Answer, Event, Open, Record};
 use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
-use crate::system::mailbox::{
-    Mailbox, {self},
-};
+use crate::system::mailbox::{self, Mailbox};
 use crate::system::{files, unique_id, user};
 use crate::text::quoted;
 

@@ -1,8 +1,6 @@
 //! One run's folder, and what state the run is in.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -15,9 +13,7 @@ use super::store::runs_in;
 use super::{Durability, History, Journal, Store};
 use crate::error::{Context, Error, Result};
 use crate::system::files;
-use crate::system::locks::{
-    LockKind, {self},
-};
+use crate::system::locks::{self, LockKind};
 use crate::system::wait_limits::WaitLimits;
 
 const JOURNAL: &str = "journal.jsonl";

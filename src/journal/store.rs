@@ -3,9 +3,7 @@
 //! With a folder for each name, starting a run never looks at the runs of other names.
 
 use std::cmp::Reverse;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
@@ -14,9 +12,7 @@ use super::file::doing;
 use super::{Run, RunSnapshot};
 use crate::digest::Digester;
 use crate::error::{Context, Error, Result};
-use crate::system::locks::{
-    LockKind, {self},
-};
+use crate::system::locks::{self, LockKind};
 use crate::system::{files, user};
 use crate::text::quoted;
 

@@ -3,12 +3,8 @@
 //!
 //! It lasts for one attempt and is never synced. Callers hold the journal's lock.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::file::doing;

@@ -4,12 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::supervisor::Companion;
 use crate::error::{Error, Exit};
-use crate::system::mailbox::{
-    LINES, Mailbox, {self},
-};
-use crate::system::signals::{
-    SIGKILL, SIGTERM, SignalGuard, {self},
-};
+use crate::system::mailbox::{self, LINES, Mailbox};
+use crate::system::signals::{self, SIGKILL, SIGTERM, SignalGuard};
 use crate::system::streams::Stream;
 use crate::system::uncounted::Uncounted;
 use crate::system::wakeups::Wakeups;

@@ -4,9 +4,7 @@
 //! A subshell would not do. Under `if` or `||` it ignores `set -e`, so a step that has failed
 //! half-way would be saved as a success.
 
-use std::io::{
-    PipeReader, Write, {self},
-};
+use std::io::{self, PipeReader, Write};
 use std::os::fd::AsRawFd;
 use std::path::Path;
 use std::process::Command;

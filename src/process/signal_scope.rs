@@ -11,9 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::Exit;
 use crate::system::processes;
-use crate::system::signals::{
-    FATAL, {self},
-};
+use crate::system::signals::{self, FATAL};
 use crate::system::wakeups::Wakeups;
 
 /// The first argument with which `ask` starts itself to call [`run_probe`].

@@ -9,9 +9,7 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use super::signal_scope::{Scope, ScopeFinder};
 use crate::error::{Context, Exit, Result};
 use crate::system::processes;
-use crate::system::signals::{
-    SIGCHLD, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard, {self},
-};
+use crate::system::signals::{self, SIGCHLD, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
 use crate::system::wakeups::Wakeups;
 
 /// After Ctrl-Z, an editor or a pager gets this long to put the screen back before we stop too.

@@ -1,8 +1,6 @@
 //! Filters long lists on all cores, away from the thread that draws.
 
-use std::sync::mpsc::{
-    Receiver, Sender, {self},
-};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 

@@ -2,7 +2,7 @@
 
 use super::entry::{Bar, DefaultState, Delivery};
 use super::front_end::{
-    FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets, {self},
+    self, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
 };
 use super::{Caller, Resolved, Resolver, Wait, messages, validate};
 use crate::error::{Error, Failure, Result};

@@ -1,9 +1,7 @@
 //! Output that is held back until it is known where it should go.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use crate::limits;
 use crate::process::input::temporary_file;

@@ -1,16 +1,10 @@
 //! Finds out, while stdout streams by, whether it is one JSON object with an `error`.
 
 use std::fmt;
-use std::io::{
-    BufReader, PipeWriter, Write, {self},
-};
-use std::thread::{
-    JoinHandle, {self},
-};
+use std::io::{self, BufReader, PipeWriter, Write};
+use std::thread::{self, JoinHandle};
 
-use serde::de::{
-    Deserialize, Deserializer, IgnoredAny, {self},
-};
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny};
 
 use serde_json::value::RawValue;
 

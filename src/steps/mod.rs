@@ -31,9 +31,7 @@ use crate::resolve::ResolveOptions;
 use crate::system::following::Following;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::watchers::{
-    Request, Role, {self},
-};
+use crate::system::watchers::{self, Request, Role};
 use crate::system::{notes, secrets, unique_id};
 use crate::terminal::StatusLine;
 use crate::text::{quoted, units};

@@ -5,13 +5,9 @@ use crate::error::{Error, Failure, Result};
 use crate::journal::record::{Answer, KeptStdout, OutputSize, Record, StepEnd, StepOutcome};
 use crate::journal::{Attempt, LockedAttempt, StepChoice, StepClaim, output};
 use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, Select};
-use crate::resolve::{
-    Caller, {self},
-};
+use crate::resolve::{self, Caller};
 use crate::resume::steps::{Outdated, Plan};
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::system::{notes, watchers};
 use crate::terminal::Headless;

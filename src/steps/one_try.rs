@@ -1,8 +1,6 @@
 //! One execution of a step's command.
 
-use std::io::{
-    PipeReader, {self},
-};
+use std::io::{self, PipeReader};
 use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -18,17 +16,13 @@ use super::{Step, StepDisplay};
 use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::journal::output::{
-    KeptOutput, Recorder, {self},
-};
+use crate::journal::output::{self, KeptOutput, Recorder};
 use crate::journal::record::{Slot, StepOutcome};
 use crate::journal::{Attempt, EnclosingStep};
 use crate::process::supervisor::{Ending, Supervisor};
 use crate::process::watch::{Consumer, Counting, PassOn, Streams, Watch, WatchOptions, Watched};
 use crate::system::signals::SIGINT;
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::system::watchers::Withhold;
 use crate::system::{notes, secrets};

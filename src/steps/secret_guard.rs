@@ -4,9 +4,7 @@
 use std::process::Command;
 
 use crate::environment;
-use crate::system::mailbox::{
-    Mailbox, {self},
-};
+use crate::system::mailbox::{self, Mailbox};
 use crate::system::processes;
 
 pub struct SecretGuard {

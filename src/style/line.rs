@@ -7,9 +7,7 @@ use anstyle::{Effects, Style};
 
 use super::sgr;
 use crate::text;
-use crate::text::escape::{
-    Piece, {self},
-};
+use crate::text::escape::{self, Piece};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Line {

@@ -5,8 +5,8 @@ use dialoguer::theme::{ColorfulTheme, SimpleTheme, Theme as _};
 
 use super::palette::for_dialoguer;
 use super::{Frame, Line, Palette, Size};
+use crate::text;
 use crate::text::level::Level;
-use crate::text::{self};
 
 /// What the terminal and its user can handle.
 #[derive(Clone, Copy, Debug)]

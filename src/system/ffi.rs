@@ -12,9 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
-use rustix::event::{
-    FdSetElement, FdSetIter, Timespec, {self},
-};
+use rustix::event::{self, FdSetElement, FdSetIter, Timespec};
 
 use super::waker;
 

@@ -1,9 +1,7 @@
 //! Files and folders that only this user can read, on local and network file systems.
 
 use std::ffi::OsStr;
-use std::fs::{
-    DirBuilder, File, OpenOptions, Permissions, {self},
-};
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};

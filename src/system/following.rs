@@ -13,12 +13,8 @@ use std::sync::atomic::Ordering::SeqCst;
 use serde::{Deserialize, Serialize};
 
 use super::files::path_from_bytes;
-use super::signals::{
-    SIGTERM, {self},
-};
-use super::watchers::{
-    Connection, PROMPT_PATIENCE, Request, Role, Watcher, {self},
-};
+use super::signals::{self, SIGTERM};
+use super::watchers::{self, Connection, PROMPT_PATIENCE, Request, Role, Watcher};
 use super::{processes, task};
 use crate::error::{Error, Result};
 

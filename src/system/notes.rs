@@ -7,15 +7,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::streams::{
-    Stream, {self},
-};
+use super::streams::{self, Stream};
 use super::terminal_id::TerminalId;
 use super::uncounted::Uncounted;
 use super::{ffi, mailbox, watchers};
-use crate::environment::{
-    Switch, {self},
-};
+use crate::environment::{self, Switch};
 use crate::error::Error;
 use crate::style::Line;
 use crate::text;

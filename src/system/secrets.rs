@@ -3,9 +3,7 @@
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use super::watchers::{
-    PATIENCE, Request, Watcher, {self},
-};
+use super::watchers::{self, PATIENCE, Request, Watcher};
 use crate::environment;
 use crate::text::secrets::{Secrets, lines_of};
 

@@ -7,13 +7,9 @@ pub use libc::{
     SIGCHLD, SIGCONT, SIGINT, SIGIO, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTOU, SIGUSR1, SIGUSR2,
     SIGWINCH,
 };
-use rustix::process::{
-    Resource, Rlimit, Signal, {self},
-};
+use rustix::process::{self, Resource, Rlimit, Signal};
 
-use super::ffi::{
-    Action, CAUGHT, {self},
-};
+use super::ffi::{self, Action, CAUGHT};
 pub use super::ffi::{owns_terminal, while_blocking};
 use super::waker;
 use crate::error::{Error, Result};

@@ -1,21 +1,15 @@
 //! The script's standard streams, read and written without a buffer.
 
-use std::io::{
-    IsTerminal, {self},
-};
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use rustix::fs::{
-    FileType, SeekFrom, {self},
-};
+use rustix::fs::{self, FileType, SeekFrom};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::ffi::{
-    STDOUT_WAS_CLOSED, {self},
-};
+use super::ffi::{self, STDOUT_WAS_CLOSED};
 use crate::error::{Context, Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,6 @@
 //! Work on a thread of its own, for anything that could outlast a timeout or delay a key.
 
-use std::sync::mpsc::{
-    Receiver, {self},
-};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use super::waker;

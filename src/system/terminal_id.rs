@@ -1,8 +1,6 @@
 //! Tells one terminal from every other. `/dev/tty` cannot, because it is one file for them all.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::os::fd::BorrowedFd;
 
 use super::{ffi, processes};

@@ -4,12 +4,8 @@
 use std::io;
 use std::time::Duration;
 
-use super::streams::{
-    Stream, StreamKind, {self},
-};
-use super::watchers::{
-    Connection, Request, {self},
-};
+use super::streams::{self, Stream, StreamKind};
+use super::watchers::{self, Connection, Request};
 use crate::error::{Context, Error, Result};
 
 /// A line that is longer than this counts even if it was announced.

@@ -1,8 +1,6 @@
 //! The two things that end every wait: the timeout, and the end of the `--while` process.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 

@@ -3,9 +3,7 @@
 //! A *watcher* is an `ask run` or a step that stands between a command and its streams. It passes
 //! the output on, and keeps a digest of it. `process::watch` is that side.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -13,9 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::files::path_from_bytes;
-use super::streams::{
-    FileId, Stream, {self},
-};
+use super::streams::{self, FileId, Stream};
 use crate::digest::Digest;
 use crate::environment;
 use crate::text::Bytes;

@@ -2,9 +2,7 @@
 
 use base64::prelude::*;
 
-use crate::environment::{
-    Multiplexer, {self},
-};
+use crate::environment::{self, Multiplexer};
 
 /// GNU screen prints whatever is beyond its limit for one control string.
 const SCREEN_PIECE: usize = 76;

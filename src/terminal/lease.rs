@@ -8,12 +8,8 @@ use super::{Absence, Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::style::Line;
-use crate::system::mailbox::{
-    Mailbox, {self},
-};
-use crate::system::signals::{
-    SIGTTOU, {self},
-};
+use crate::system::mailbox::{self, Mailbox};
+use crate::system::signals::{self, SIGTTOU};
 use crate::system::wakeups::Wakeups;
 use crate::system::watchers::TerminalHold;
 use crate::system::{notes, processes};

@@ -1,16 +1,12 @@
 //! Lets only one process at a time prompt on a terminal, whichever user it belongs to.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use super::Tty;
 use crate::error::{Context, Error, Result};
-use crate::system::locks::{
-    LockKind, {self},
-};
+use crate::system::locks::{self, LockKind};
 use crate::system::mailbox::Mailbox;
 use crate::system::{ffi, files, signals};
 

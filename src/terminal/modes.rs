@@ -2,15 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, {self},
-};
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
 
 use super::{Canvas, Key, Tty, TtyLock};
 use crate::error::{Context, Failure, Result};
-use crate::system::signals::{
-    SIGTTOU, SignalGuard, {self},
-};
+use crate::system::signals::{self, SIGTTOU, SignalGuard};
 use crate::system::streams;
 use crate::text;
 

@@ -1,8 +1,6 @@
 //! Whether there is anybody to ask.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 
 use super::Tty;
 use crate::environment;

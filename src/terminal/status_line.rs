@@ -7,9 +7,7 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use rustix::termios::{
-    LocalModes, {self},
-};
+use rustix::termios::{self, LocalModes};
 
 use super::Tty;
 use super::lock::{Right, try_lock};

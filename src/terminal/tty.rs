@@ -7,9 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
-use rustix::termios::{
-    QueueSelector, {self},
-};
+use rustix::termios::{self, QueueSelector};
 
 use super::Size;
 use crate::error::{Context, Error, Failure, Result};

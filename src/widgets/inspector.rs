@@ -6,9 +6,7 @@ use crate::keys::Key;
 use crate::style::{Frame, Line, Theme};
 use crate::text::excerpt::Excerpt;
 use crate::text::long_text::LongText;
-use crate::text::{
-    units, {self},
-};
+use crate::text::{self, units};
 
 const LONGEST_COPY: usize = 64 << 10;
 const SIDEWAYS: usize = 20;

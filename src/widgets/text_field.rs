@@ -5,9 +5,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::keys::Key;
-use crate::limits::{
-    Limit, {self},
-};
+use crate::limits::{self, Limit};
 use crate::style::{Line, Theme};
 use crate::text;
 

@@ -1,13 +1,11 @@
 //! A run's history: a list above, and a preview of the current entry below.
 
-use super::inspector::{
-    scrolled, {self},
-};
+use super::inspector::{self, scrolled};
 use super::{Effect, Message, Response, View, Widget};
 use crate::keys::Key;
 use crate::style::{Frame, Line};
+use crate::text;
 use crate::text::excerpt::Excerpt;
-use crate::text::{self};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum TimelineEvent {

@@ -2,9 +2,7 @@
 
 use ask::digest::Digest;
 use ask::formats::answers_file::AnswersFile;
-use ask::formats::form::{
-    Ids, {self},
-};
+use ask::formats::form::{self, Ids};
 use ask::formats::list::{Delimiter, ListFormat, ListParser};
 use ask::journal::{History, Token};
 use ask::keys::{Decoder, Key};
@@ -13,8 +11,8 @@ use ask::remote::ntfy::Topic;
 use ask::remote::ntfy::board::Board;
 use ask::remote::ntfy::protocol::{Part, Received, SentAnswer, Tag};
 use ask::style::{Capabilities, Line, Size, Theme};
+use ask::text;
 use ask::text::excerpt::Excerpt;
-use ask::text::{self};
 use ask::widgets::panel::Panel;
 use ask::widgets::{View, Widget};
 

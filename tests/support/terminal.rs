@@ -10,12 +10,8 @@ use std::time::{Duration, Instant};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::FdFlags;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-use rustix::pty::{
-    OpenptFlags, {self},
-};
-use rustix::termios::{
-    Winsize, {self},
-};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, Winsize};
 
 use super::sandbox::code_of;
 use super::{ENTER, patience};

@@ -9,10 +9,9 @@ use std::time::{Duration, Instant};
 
 use crate::cli::runs::InboxArgs;
 use crate::error::{Exit, Result};
-use crate::invocation::{
-    Invocation, {self},
-};
+use crate::invocation::{self, Invocation};
 use crate::question::{Question, Reply};
+use crate::remote::ntfy::Topic;
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
@@ -67,7 +66,7 @@ struct Inbox {
 
 pub fn run(InboxArgs { url, once, by }: InboxArgs) -> Result<Exit> {
     let invocation = Invocation::read()?;
-    let topic = url.as_deref().map(crate::remote::ntfy::Topic::parse).transpose()?;
+    let topic = url.as_deref().map(Topic::parse).transpose()?;
     // A person may well open the inbox in a pane that has inherited an agent's variables.
     let headless = match invocation.headless()? {
         Headless::Detect => Headless::DetectDespiteAgent,

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::formats::answers_file::AnswersFile;
 use crate::journal::{Answers, Attempt, Counter, Token};
 use crate::process::input;
-use crate::question::{self};
+use crate::question;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{PATIENCE, Request, Watcher};
 use crate::system::{notes, unique_id};

@@ -14,13 +14,9 @@ use self::answers::RunAnswers;
 use self::resume::Start;
 use self::script::ScriptCall;
 use crate::cli::runs::{Outdated, RunArgs};
-use crate::environment::{
-    Switch, {self},
-};
+use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
-use crate::invocation::{
-    Invocation, {self},
-};
+use crate::invocation::{self, Invocation};
 use crate::journal::{Attempt, AttemptEnd, NewAttempt, StepChoice, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;

@@ -1,8 +1,6 @@
 //! Decides whether `ask run` resumes a run or starts a new one.
 
-use super::resume_offer::{
-    OfferAnswer, {self},
-};
+use super::resume_offer::{self, OfferAnswer};
 use crate::cli::runs::RunArgs;
 use crate::environment::Switch;
 use crate::error::{Error, Result};

@@ -9,9 +9,7 @@ use crate::journal::record::{
 };
 use crate::journal::{Durability, Saved};
 use crate::question::{Author, Question, Reply, Source};
-use crate::resume::answers::{
-    Asking, Context, SavedAnswer, Verdict, {self},
-};
+use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
 use crate::resume::{Fact, Invalidation};
 use crate::system::{random_bytes, secrets};
 

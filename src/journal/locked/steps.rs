@@ -6,9 +6,7 @@ use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{Event, Record, Slot, StepEnd, StepIdentity, StepOutcome, slot_of};
 use crate::journal::{Durability, Saved};
-use crate::resume::steps::{
-    Plan, SavedStep, StepState, {self},
-};
+use crate::resume::steps::{self, Plan, SavedStep, StepState};
 use crate::resume::{Comparison, Fact};
 use crate::system::secrets;
 

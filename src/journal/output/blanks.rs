@@ -3,9 +3,7 @@
 //! Where the output has a line of a secret variable, the file has a placeholder, and the step's
 //! record says which variable it was. A skipped step fills in the current value.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use crate::environment;
 use crate::journal::record::{Blank, BlankOrigin};

@@ -14,9 +14,7 @@ pub use reader::Output;
 pub use recorder::{KeptOutput, Recorder};
 
 use std::fs::File;
-use std::io::{
-    Read, Seek, {self},
-};
+use std::io::{self, Read, Seek};
 use std::path::PathBuf;
 
 use super::Run;

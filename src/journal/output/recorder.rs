@@ -1,11 +1,7 @@
 //! Keeps a step's output as it passes.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::blanks::placeholder;

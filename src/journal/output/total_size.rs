@@ -6,9 +6,7 @@ use crate::error::Result;
 use crate::journal::{Run, RunState, Store};
 use crate::limits::GIB;
 use crate::system::files;
-use crate::system::locks::{
-    LockKind, {self},
-};
+use crate::system::locks::{self, LockKind};
 use crate::system::wait_limits::WaitLimits;
 
 const KEPT_IN_ALL: u64 = GIB;

@@ -1,8 +1,6 @@
 //! One pipe or pseudo-terminal that a command writes to, and the thread that empties it.
 
-use std::io::{
-    PipeReader, {self},
-};
+use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::PathBuf;
 use std::process::Command;
@@ -11,13 +9,9 @@ use std::time::{Duration, Instant};
 
 use super::mirror::PseudoTerminal;
 use super::{Passed, Shared, Streams, lock, relay};
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
-use crate::system::watchers::{
-    WatchedStream, Withhold, {self},
-};
+use crate::system::watchers::{self, WatchedStream, Withhold};
 use crate::system::{wait_readable, waker};
 
 const BUFFER: usize = 256 << 10;

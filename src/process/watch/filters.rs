@@ -5,19 +5,13 @@
 //! such *filter* has taken all of its input, and is waiting for more.
 
 use std::collections::HashSet;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::time::{Duration, Instant};
 
 use crate::system::processes;
-use crate::system::streams::{
-    FileId, Stream, StreamKind, {self},
-};
-use crate::system::watchers::{
-    Watcher, {self},
-};
+use crate::system::streams::{self, FileId, Stream, StreamKind};
+use crate::system::watchers::{self, Watcher};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(2);
 /// Most programs keep their output in a buffer unless it goes to a terminal. These do not, or they

@@ -8,16 +8,12 @@ use std::fs::{File, FileTimes};
 use std::os::fd::AsFd;
 use std::time::{Duration, SystemTime};
 
-use rustix::termios::{
-    LocalModes, {self},
-};
+use rustix::termios::{self, LocalModes};
 
 use super::mirror::is_ours;
 use crate::error::Result;
 use crate::system::ffi;
-use crate::system::signals::{
-    SIGIO, SignalGuard, {self},
-};
+use crate::system::signals::{self, SIGIO, SignalGuard};
 use crate::system::streams::Stream;
 
 /// Linux only moves a terminal's access time on if that is more than a few seconds old.

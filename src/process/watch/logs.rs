@@ -2,18 +2,12 @@
 //! `exec >log 2>&1`. That text never reaches a watcher, and it is all that the script shows.
 
 use std::collections::HashMap;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Seek, SeekFrom, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::system::processes;
-use crate::system::streams::{
-    FileId, {self},
-};
+use crate::system::streams::{self, FileId};
 use crate::system::watchers::{PATIENCE, Request, Watcher};
 
 /// Has the innermost watcher count the logs of the shells between it and this process.

@@ -15,20 +15,14 @@ use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, FdFlags};
-use rustix::pty::{
-    OpenptFlags, {self},
-};
+use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, {self},
+    self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios,
 };
 
 use crate::process::command_line::SHELL;
-use crate::system::signals::{
-    SIGTTOU, SIGWINCH, {self},
-};
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::signals::{self, SIGTTOU, SIGWINCH};
+use crate::system::streams::{self, Stream};
 use crate::system::{ffi, processes, watchers};
 
 /// Keys that nobody takes from the real terminal for this long are meant for a pseudo-terminal.

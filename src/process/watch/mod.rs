@@ -40,15 +40,11 @@ use crate::environment;
 use crate::error::{Context, Exit, Result};
 use crate::system::following::Notice;
 use crate::system::secrets;
-use crate::system::signals::{
-    SIGTERM, {self},
-};
+use crate::system::signals::{self, SIGTERM};
 use crate::system::streams::Stream;
 use crate::system::task::Task;
 use crate::system::wakeups::Wakeups;
-use crate::system::watchers::{
-    Role, Watcher, {self},
-};
+use crate::system::watchers::{self, Role, Watcher};
 
 /// Nothing announces that keys have been read, so the terminal is looked at this often.
 const TERMINAL_INTERVAL: Duration = Duration::from_millis(50);

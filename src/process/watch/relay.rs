@@ -8,9 +8,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::error::Exit;
-use crate::system::streams::{
-    Stream, {self},
-};
+use crate::system::streams::{self, Stream};
 use crate::system::{ffi, files, processes};
 
 /// The first argument with which `ask` starts itself to call [`run`].

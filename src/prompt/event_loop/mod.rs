@@ -13,9 +13,7 @@ use crate::error::Result;
 use crate::helpers::{Editor, Validation};
 use crate::style::{Line, Size, Theme};
 use crate::system::following::Following;
-use crate::system::signals::{
-    SIGCONT, SIGTSTP, SIGWINCH, SignalGuard, {self},
-};
+use crate::system::signals::{self, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;

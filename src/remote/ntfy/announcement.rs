@@ -9,9 +9,7 @@ use super::protocol::{
 };
 use crate::question::{Kind, Question, Value};
 use crate::text::long_text::shorten_middle;
-use crate::text::{
-    units, {self},
-};
+use crate::text::{self, units};
 
 const MOST_BUTTONS: usize = 3;
 const LONGEST_TITLE: usize = 200;

@@ -16,9 +16,7 @@ use crate::resolve::entry::Delivery;
 use crate::resolve::{Entry, ResolveOptions};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
-use crate::system::{
-    notes, secrets, user, {self},
-};
+use crate::system::{self, notes, secrets, user};
 
 /// A question at a terminal is published once no key has been pressed for this long.
 const IDLE_TIME: Duration = Duration::from_secs(60);

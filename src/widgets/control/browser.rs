@@ -2,9 +2,7 @@
 
 use super::{Action, Body, Control, InputLine, Placement, hints, select_control};
 use crate::keys::Key;
-use crate::question::path_rule::{
-    THIS_FOLDER, {self},
-};
+use crate::question::path_rule::{self, THIS_FOLDER};
 use crate::question::{
     Choices, Kind, ListDisplay, Loading, PathKind, PathRule, Question, Reply, Select, Value,
     Verdict,

@@ -10,9 +10,7 @@ use std::sync::Arc;
 
 use self::detail::Detail;
 
-use super::control::{
-    Action, Control, Placement, {self},
-};
+use super::control::{self, Action, Control, Placement};
 use crate::keys::Key;
 use crate::question::Question;
 use crate::style::{Frame, Line, Size, Theme};

@@ -3,9 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use ask::formats::form::{
-    Ids, {self},
-};
+use ask::formats::form::{self, Ids};
 use ask::keys::KeyQueue;
 use ask::widgets::panel::{Need, Panel};
 use ask::widgets::{Message, Widget};

@@ -6,9 +6,7 @@ use ask::widgets::viewer::Viewer;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ask::formats::form::{
-    Ids, {self},
-};
+use ask::formats::form::{self, Ids};
 use ask::keys::Key;
 use ask::question::{Confirm, Input, InputMode, Kind, Question};
 use ask::text::excerpt::Excerpt;
