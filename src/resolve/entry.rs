@@ -48,12 +48,12 @@ pub enum StdinLine {
 pub enum DefaultState {
     NotValidated,
     Valid(Reply),
-    Barred(Bar),
+    NotTaken(Objection),
 }
 
 /// Why a default is not taken.
 #[derive(Clone, Copy)]
-pub enum Bar {
+pub enum Objection {
     /// When time ran out, the person had typed something else.
     Contradicted,
     /// It is a yes, and only a coding agent's variable says that nobody is there.

@@ -1,7 +1,7 @@
 //! What is said when an answer was not typed here, when it is asked again, and when there is none.
 
 use super::decision::{Audience, Decision, Reason, SavedState, Sources};
-use super::entry::{Bar, DefaultState};
+use super::entry::{DefaultState, Objection};
 use super::{Caller, Entry, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::Answer;
@@ -282,13 +282,13 @@ fn why_no_default(entry: &Entry) -> Option<&'static str> {
         _ if !entry.has_usable_default() => {
             Some("a default does not replace the answer that a person gave")
         }
-        DefaultState::Barred(bar) => Some(match bar {
-            Bar::Contradicted => "the default is not taken because something else was typed",
-            Bar::Agent => "a default of yes is not taken for a coding agent",
-            Bar::Unheard => {
+        DefaultState::NotTaken(objection) => Some(match objection {
+            Objection::Contradicted => "the default is not taken because something else was typed",
+            Objection::Agent => "a default of yes is not taken for a coding agent",
+            Objection::Unheard => {
                 "the default of yes is not taken, since the question or a reply may have been lost"
             }
-            Bar::Silent => "the default is not taken, since the link may only have stalled",
+            Objection::Silent => "the default is not taken, since the link may only have stalled",
         }),
         DefaultState::NotValidated | DefaultState::Valid(_) => None,
     }

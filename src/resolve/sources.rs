@@ -1,7 +1,7 @@
 //! Gathers what the sources hold for a question, and carries out the decision.
 
 use super::decision::{Audience, Decision, Reason, SavedState, Sources, decide};
-use super::entry::{Bar, DefaultState, Delivery, StdinLine};
+use super::entry::{DefaultState, Delivery, Objection, StdinLine};
 use super::messages::Note;
 use super::supplied::SuppliedAnswer;
 use super::{Caller, Resolved, Resolver, State, messages, saved, validate};
@@ -257,8 +257,8 @@ impl Resolver<'_> {
             }
         }
         let DefaultState::Valid(default) = &self.entries[index].default else { return Ok(()) };
-        if let Some(bar) = self.bar_to(index, default) {
-            self.entries[index].default = DefaultState::Barred(bar);
+        if let Some(objection) = self.objection_to(index, default) {
+            self.entries[index].default = DefaultState::NotTaken(objection);
             return Ok(());
         }
         let (source, origin) = match self.absence {
@@ -270,14 +270,14 @@ impl Resolver<'_> {
         self.save(index, Resolved::new(default.clone(), source), &origin)
     }
 
-    fn bar_to(&self, index: usize, default: &Reply) -> Option<Bar> {
+    fn objection_to(&self, index: usize, default: &Reply) -> Option<Objection> {
         match (self.absence, self.entries[index].delivery) {
-            (Some(Absence::Silent), _) => Some(Bar::Silent),
+            (Some(Absence::Silent), _) => Some(Objection::Silent),
             _ if !default.is_yes() => None,
-            (Some(Absence::Agent(_)), _) => Some(Bar::Agent),
-            (_, Delivery::Doubtful) => Some(Bar::Unheard),
+            (Some(Absence::Agent(_)), _) => Some(Objection::Agent),
+            (_, Delivery::Doubtful) => Some(Objection::Unheard),
             (_, Delivery::NotSent) if self.audience(index) == Audience::Remote => {
-                Some(Bar::Unheard)
+                Some(Objection::Unheard)
             }
             _ => None,
         }

@@ -1,6 +1,6 @@
 //! Waits for somebody to answer the questions that no other source has answered.
 
-use super::entry::{Bar, DefaultState, Delivery};
+use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{
     self, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
 };
@@ -65,7 +65,7 @@ impl<'a> Resolver<'a> {
             Err(error) if error.failure == Failure::Unanswered => {
                 self.absence = Some(Absence::Silent);
                 for entry in &mut self.entries {
-                    entry.default = DefaultState::Barred(Bar::Silent);
+                    entry.default = DefaultState::NotTaken(Objection::Silent);
                 }
                 self.leave_open()
             }
@@ -134,7 +134,8 @@ impl<'a> Resolver<'a> {
                 }
                 FrontEndEvent::TimedOut { confirmed, contradicted } => {
                     for index in contradicted {
-                        self.entries[index].default = DefaultState::Barred(Bar::Contradicted);
+                        self.entries[index].default =
+                            DefaultState::NotTaken(Objection::Contradicted);
                     }
                     self.take_last_look(front_ends)?;
                     return self.time_out(confirmed);

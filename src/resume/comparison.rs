@@ -32,7 +32,7 @@ enum Entry {
     Skipped(Slot),
     Window(Attempt),
     /// The slot of the fact that last narrowed the window.
-    Culprit(Attempt),
+    NarrowedBy(Attempt),
     /// For a yes with a key, the window when a confirm was received that was open along with it.
     WindowAtFork(Attempt, Slot),
     /// The first moment at which the attempt had a value that has now changed.
@@ -148,7 +148,7 @@ impl Comparison<'_> {
                     && self.replaced_before(attempt, opened).is_none()
             }
         };
-        if holds { Ok(()) } else { Err(self.0.get(Entry::Culprit(attempt))) }
+        if holds { Ok(()) } else { Err(self.0.get(Entry::NarrowedBy(attempt))) }
     }
 
     /// Returns the slot of something that came before this finished step and has been replaced.
@@ -174,12 +174,12 @@ impl Comparison<'_> {
             || std::iter::successors(around(&slot), around).any(|step| self.has_skipped(step))
     }
 
-    fn narrow(&mut self, attempt: Attempt, known: Range<Moment>, culprit: Slot) {
+    fn narrow(&mut self, attempt: Attempt, known: Range<Moment>, fact: Slot) {
         let window = self.window(attempt);
         let narrowed = window.start.max(known.start)..window.end.min(known.end);
         if !window.is_empty() && narrowed != window {
             self.0.set(Entry::Window(attempt), narrowed);
-            self.0.set(Entry::Culprit(attempt), culprit);
+            self.0.set(Entry::NarrowedBy(attempt), fact);
         }
     }
 

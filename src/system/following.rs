@@ -30,13 +30,13 @@ pub enum Notice {
 
 /// Says how a watcher was ended, to the processes that start a question after that.
 #[derive(Serialize, Deserialize)]
-pub struct Epitaph {
+pub struct SignalMarker {
     /// A server that the script has started, such as tmux, is in another group, and may still ask.
     pub process_group: i32,
     pub signal: i32,
 }
 
-impl Epitaph {
+impl SignalMarker {
     pub const EXTENSION: &str = "ended";
 
     pub fn path(socket: &Path) -> PathBuf {
@@ -68,9 +68,9 @@ impl Following {
                     following.listen(connection, role)?;
                     None
                 }
-                None => Epitaph::of(watcher)
-                    .filter(|epitaph| epitaph.process_group == processes::own_group())
-                    .map(|epitaph| epitaph.signal),
+                None => SignalMarker::of(watcher)
+                    .filter(|marker| marker.process_group == processes::own_group())
+                    .map(|marker| marker.signal),
             };
             // A step may be cleaning up after the signal.
             if let (Some(signal), Role::Question) = (signal, role) {

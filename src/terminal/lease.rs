@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::roll_call::{Duty, RollCall};
+use super::presence_check::{Due, PresenceCheck};
 use super::toast::Toast;
 use super::{Absence, Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock};
 use crate::environment;
@@ -42,7 +42,7 @@ pub struct TerminalLease {
     screen: Option<Screen>,
     lock: Option<TtyLock>,
     status: Status,
-    roll_call: RollCall,
+    presence_check: PresenceCheck,
     was_ever_held: bool,
     has_explained_background: bool,
     parent: i32,
@@ -54,7 +54,7 @@ impl TerminalLease {
     pub fn new(tty: Tty, canvas: Canvas) -> Self {
         let may_hang = tty.may_be_unattended && tty.deadline.is_none() && canvas != Canvas::Plain;
         Self {
-            roll_call: if may_hang { RollCall::Pending } else { RollCall::Unneeded },
+            presence_check: if may_hang { PresenceCheck::Pending } else { PresenceCheck::Unneeded },
             tty,
             canvas,
             keyboard: Keyboard::default(),
@@ -101,18 +101,18 @@ impl TerminalLease {
             Painter::new(self.canvas, self.tty.known_size(), environment::terminal_rewraps());
         self.screen = Some(Screen { painter, raw, _hold });
         (self.status, self.was_ever_held) = (Status::Held, true);
-        self.roll_call.restart(Instant::now());
+        self.presence_check.restart(Instant::now());
         Ok(true)
     }
 
     /// Fails if the terminal has been silent for too long. Call this after reading its keys.
-    pub fn check_attendance(&mut self) -> Result<()> {
+    pub fn check_presence(&mut self) -> Result<()> {
         if self.keyboard.queue.last_byte_time().is_some() {
-            self.roll_call = RollCall::Unneeded;
+            self.presence_check = PresenceCheck::Unneeded;
         }
-        match self.roll_call.duty(Instant::now()) {
-            Some(Duty::SendQuery) => self.keyboard.query(&self.tty),
-            Some(Duty::GiveUp) => Err(Absence::Silent.error()),
+        match self.presence_check.due(Instant::now()) {
+            Some(Due::SendQuery) => self.keyboard.query(&self.tty),
+            Some(Due::GiveUp) => Err(Absence::Silent.error()),
             None => Ok(()),
         }
     }
@@ -140,7 +140,7 @@ impl TerminalLease {
             Status::InBackground => wakeups.after(BACKGROUND_INTERVAL),
             Status::Queued => wakeups.after(QUEUE_INTERVAL),
             Status::Held => {
-                wakeups.at(self.roll_call.next_moment());
+                wakeups.at(self.presence_check.next_moment());
                 if let Some(mailbox) = self.mailbox() {
                     wakeups.when_readable(mailbox);
                 }

@@ -7,7 +7,7 @@ mod lock;
 mod modes;
 mod painter;
 mod presence;
-mod roll_call;
+mod presence_check;
 mod status_line;
 pub mod toast;
 mod tty;

@@ -26,11 +26,11 @@ const MOST_HEADING_LINES: usize = 100;
 
 pub struct ListParser {
     splitter: LineSplitter,
-    list: List,
+    state: State,
 }
 
 #[derive(Default)]
-struct List {
+struct State {
     format: ListFormat,
     heading: Heading,
     /// How many lines of the heading are still to come.
@@ -53,26 +53,26 @@ impl ListParser {
         let splitter = LineSplitter::new(&[format.delimiter.byte()]);
         let heading = Heading { lines: Vec::new(), is_table: format.is_table };
         let heading_left = format.header_lines.unwrap_or(0);
-        Self { splitter, list: List { format, heading, heading_left, ..List::default() } }
+        Self { splitter, state: State { format, heading, heading_left, ..State::default() } }
     }
 
     pub fn heading(&self) -> &Heading {
-        &self.list.heading
+        &self.state.heading
     }
 
     pub fn push(&mut self, input: &[u8]) -> Result<()> {
-        self.splitter.push(input, |line| self.list.add_line(line))?;
-        self.list.check_length(self.splitter.pending())
+        self.splitter.push(input, |line| self.state.add_line(line))?;
+        self.state.check_length(self.splitter.pending())
     }
 
     /// Adds a choice that was given as an argument.
     pub fn add_argument(&mut self, argument: &[u8]) -> Result<()> {
-        let list = &mut self.list;
-        list.has_arguments = true;
-        match list.heading_left {
-            0 => list.add_choice(argument),
+        let state = &mut self.state;
+        state.has_arguments = true;
+        match state.heading_left {
+            0 => state.add_choice(argument),
             _ => {
-                list.add_heading_line(argument);
+                state.add_heading_line(argument);
                 Ok(())
             }
         }
@@ -80,28 +80,28 @@ impl ListParser {
 
     /// Says whether rows are held back, until more of them show where the columns are.
     pub fn is_sampling(&self) -> bool {
-        !self.list.sample.is_empty()
+        !self.state.sample.is_empty()
     }
 
     pub fn end_sample(&mut self) -> Result<()> {
-        self.list.end_sample()
+        self.state.end_sample()
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        let list = &mut self.list;
-        self.splitter.finish(|line| list.add_line(line))?;
-        list.end_sample()?;
-        if let Some((text, lines_before)) = list.table.take() {
-            let (heading, rows) = table::parse(&text, &list.format, lines_before)?;
-            list.heading.lines.extend(heading);
-            (list.choices, list.chunk) = (rows.len(), rows);
+        let state = &mut self.state;
+        self.splitter.finish(|line| state.add_line(line))?;
+        state.end_sample()?;
+        if let Some((text, lines_before)) = state.table.take() {
+            let (heading, rows) = table::parse(&text, &state.format, lines_before)?;
+            state.heading.lines.extend(heading);
+            (state.choices, state.chunk) = (rows.len(), rows);
         }
-        if list.choices == 0 { Err(no_choices()) } else { Ok(()) }
+        if state.choices == 0 { Err(no_choices()) } else { Ok(()) }
     }
 
     /// Returns the choices that have been read and not yet taken.
     pub fn chunk(&self) -> &Chunk {
-        &self.list.chunk
+        &self.state.chunk
     }
 
     pub fn take_chunk(&mut self) -> Chunk {
@@ -110,11 +110,11 @@ impl ListParser {
 
     /// Takes the choices, and goes on in this empty chunk.
     pub fn replace_chunk(&mut self, next: Chunk) -> Chunk {
-        mem::replace(&mut self.list.chunk, next)
+        mem::replace(&mut self.state.chunk, next)
     }
 }
 
-impl List {
+impl State {
     fn add_line(&mut self, written: &[u8]) -> Result<()> {
         let (line, is_blank) = match self.format.delimiter {
             Delimiter::Newline => {

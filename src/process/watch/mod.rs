@@ -190,7 +190,7 @@ impl<C: Consumer> Watch<C> {
             wakeups.wait()?;
         }
         if let (Some(server), Some(signal)) = (&server, signal) {
-            server.leave_epitaph(signal);
+            server.leave_signal_marker(signal);
         }
         drop(server);
         lock(&shared.followers).tell(Role::Question, &Notice::Finished);

@@ -11,13 +11,13 @@ use std::{fs, io, thread};
 use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};
 use crate::error::Result;
-use crate::system::following::Epitaph;
+use crate::system::following::SignalMarker;
 use crate::system::streams::Stream;
 use crate::system::watchers::{Connection, PATIENCE, Reading, Request};
 use crate::system::{files, processes, secrets, task, unique_id};
 use crate::text::Bytes;
 
-const EPITAPH_LIFE: Duration = Duration::from_secs(86_400);
+const MARKER_LIFETIME: Duration = Duration::from_secs(86_400);
 
 /// Listens on a socket in this user's private folder, until it is dropped.
 pub struct Server {
@@ -50,19 +50,19 @@ impl Server {
     }
 
     /// Leaves word of the signal for questions that start after this process has gone.
-    pub fn leave_epitaph(&self, signal: i32) {
+    pub fn leave_signal_marker(&self, signal: i32) {
         let is_old = |path: &&PathBuf| {
             let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
-            path.extension().is_some_and(|it| it == Epitaph::EXTENSION)
-                && age().is_some_and(|age| age > EPITAPH_LIFE)
+            path.extension().is_some_and(|it| it == SignalMarker::EXTENSION)
+                && age().is_some_and(|age| age > MARKER_LIFETIME)
         };
         let others = self.path.parent().and_then(|folder| files::list(folder).ok());
         for old in others.iter().flatten().filter(is_old) {
             let _ = fs::remove_file(old);
         }
-        let epitaph = Epitaph { process_group: processes::own_group(), signal };
-        let json = serde_json::to_vec(&epitaph).unwrap_or_default();
-        let _ = files::replace_content(&Epitaph::path(&self.path), &json);
+        let marker = SignalMarker { process_group: processes::own_group(), signal };
+        let json = serde_json::to_vec(&marker).unwrap_or_default();
+        let _ = files::replace_content(&SignalMarker::path(&self.path), &json);
     }
 }
 

@@ -135,7 +135,7 @@ impl Prompt {
         }
         if lease.is_held() && may_read {
             lease.keyboard.read(&lease.tty, widget.input_rules().lines)?;
-            lease.check_attendance()?;
+            lease.check_presence()?;
         }
         let event = self.feed(widget, result)?;
         if event.is_none() {

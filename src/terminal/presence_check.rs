@@ -7,7 +7,7 @@ const QUERY_DELAY: Duration = Duration::from_secs(5);
 const REPLY_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
-pub enum RollCall {
+pub enum PresenceCheck {
     /// Somebody is there, or the prompt ends by itself.
     Unneeded,
     /// The prompt is not on the screen.
@@ -17,12 +17,12 @@ pub enum RollCall {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Duty {
+pub enum Due {
     SendQuery,
     GiveUp,
 }
 
-impl RollCall {
+impl PresenceCheck {
     /// Starts the wait anew, because the prompt has just appeared.
     pub fn restart(&mut self, now: Instant) {
         match self {
@@ -40,13 +40,13 @@ impl RollCall {
     }
 
     /// Says what is due if the terminal has sent nothing until now.
-    pub fn duty(&mut self, now: Instant) -> Option<Duty> {
+    pub fn due(&mut self, now: Instant) -> Option<Due> {
         match *self {
             Self::QueryAt(moment) if moment <= now => {
                 *self = Self::GiveUpAt(now + REPLY_TIME);
-                Some(Duty::SendQuery)
+                Some(Due::SendQuery)
             }
-            Self::GiveUpAt(moment) if moment <= now => Some(Duty::GiveUp),
+            Self::GiveUpAt(moment) if moment <= now => Some(Due::GiveUp),
             _ => None,
         }
     }
@@ -58,9 +58,9 @@ mod tests {
 
     #[test]
     fn the_terminal_has_ten_seconds_from_the_one_query_however_late_that_was() {
-        let (start, mut roll_call) = (Instant::now(), RollCall::Pending);
-        roll_call.restart(start);
-        let duties = [4, 60, 69, 70].map(|it| roll_call.duty(start + Duration::from_secs(it)));
-        assert_eq!(duties, [None, Some(Duty::SendQuery), None, Some(Duty::GiveUp)]);
+        let (start, mut presence_check) = (Instant::now(), PresenceCheck::Pending);
+        presence_check.restart(start);
+        let due = [4, 60, 69, 70].map(|it| presence_check.due(start + Duration::from_secs(it)));
+        assert_eq!(due, [None, Some(Due::SendQuery), None, Some(Due::GiveUp)]);
     }
 }
