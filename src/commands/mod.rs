@@ -1,5 +1,5 @@
-//! There is a file or a folder for each subcommand. It turns arguments into calls of the lower modules, and
-//! their results into output and an exit code.
+//! There is a file or a folder for each subcommand. It turns arguments into calls of the lower
+//! modules, and their results into output and an exit code.
 
 pub mod answer;
 pub mod auto;

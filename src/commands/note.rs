@@ -52,7 +52,7 @@ fn log_pause(message: &str, is_waited_for: bool, options: &ResolveOptions) {
     }
 }
 
-/// Has a message count as text that the script has printed, however it is shown.
+/// Counts a message as text that the script has printed, however it is shown.
 pub fn count(title: &str, text: &str) {
     watchers::count(format!("{title}\n{text}\n").as_bytes());
 }

@@ -1,5 +1,5 @@
 //! What a command learns from its surroundings: the run that it is in, and whether a person is there.
-//! The files here have what else the commands share.
+//! The other files of this folder hold the rest of the code that the commands share.
 
 pub mod asking;
 pub mod flags;

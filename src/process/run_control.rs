@@ -27,7 +27,7 @@ pub fn is_listening(mailbox: &str) -> bool {
     mailbox::send_patiently(mailbox, &[LINES])
 }
 
-/// Has `ask run` report the error and stop the script, and waits to be killed. It returns only if
+/// Tells `ask run` to report the error and stop the script, and waits to be killed. It returns only if
 /// the run has gone, and says whether the run got the request.
 pub fn stop_script(run_pid: i32, error: &Error) -> bool {
     // If this process died of TERM, a script that traps TERM would go on.

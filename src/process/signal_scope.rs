@@ -67,7 +67,7 @@ impl ScopeFinder {
         new
     }
 
-    /// Has this signal count as a repeat if it arrives in a moment.
+    /// Notes the signal as caught, so that it counts as a repeat if it arrives in a moment.
     pub fn expect_repeat(&mut self, signal: i32) {
         self.caught.retain(|arrival| arrival.signal != signal);
         self.caught.push(Arrival { signal, time: Instant::now() });

@@ -170,7 +170,7 @@ impl<'a> Step<'a> {
             .map_or(Ok(false), |locked| Ok(locked.state.count(Counter::LeftOpen(try_id))? > 0))
     }
 
-    /// Has the output count as printed, wherever it went.
+    /// Tells the watcher to count the output as printed, wherever it went.
     fn count_output(&self, result: &TryResult) {
         if let Some((watcher, output)) = watchers::around().first().zip(result.printed) {
             let name = Digester::new("step name").add(self.name).finish();

@@ -133,7 +133,8 @@ pub fn session_of(pid: i32) -> Option<i32> {
     Some(unsafe { libc::getsid(pid) }).filter(|&session| session >= 0)
 }
 
-/// Returns the process group of a process, in the same way.
+/// Returns the process group of a process, or `None` if there is no such process. It does not use
+/// rustix for the same reason as [`session_of`].
 pub fn group_of(pid: i32) -> Option<i32> {
     // SAFETY: takes no pointers.
     Some(unsafe { libc::getpgid(pid) }).filter(|&group| group >= 0)
@@ -197,7 +198,7 @@ pub fn foreground_group(terminal: BorrowedFd) -> Option<i32> {
     Some(unsafe { libc::tcgetpgrp(terminal.as_raw_fd()) }).filter(|&group| group >= 0)
 }
 
-/// Has the system send SIGIO whenever input arrives at a terminal, until that is closed.
+/// Tells the system to send SIGIO whenever input arrives at a terminal, until that is closed.
 pub fn signal_on_input(terminal: BorrowedFd) -> io::Result<()> {
     let set = |command, value: i32| {
         // SAFETY: these commands take a number, and no pointer.

@@ -52,7 +52,7 @@ pub fn share(answer: &[u8]) {
     watchers::tell_all(&Request::ExchangeSecrets, &lines_of(answer).join(&b'\n'));
 }
 
-/// Has this process's own watcher told of the secrets that become known elsewhere in the run.
+/// Subscribes this process's own watcher to the secrets that become known elsewhere in the run.
 pub fn subscribe(own: &Watcher) {
     if let Some(outermost) = informed_watchers().last()
         && let Ok(text) = outermost.request(&Request::ForwardSecrets(own.clone()), &[], PATIENCE)

@@ -67,7 +67,7 @@ pub enum Request {
     Follow(Role),
     /// The body has secrets, a line each. The reply has all that the watcher knows.
     ExchangeSecrets,
-    /// Has new secrets passed on to this watcher too, as `ask input --secret | ask step …` needs.
+    /// Passes new secrets on to this watcher too, as `ask input --secret | ask step …` needs.
     /// The reply has those known so far.
     ForwardSecrets(Watcher),
     /// Flushes, and then has a step stop or resume recording its output.
@@ -137,7 +137,7 @@ pub fn flush() {
     }
 }
 
-/// Has a text count as printed, although `ask` shows it in a way of its own.
+/// Tells the watcher to count a text as printed, although `ask` shows it in a way of its own.
 pub fn count(text: &[u8]) {
     if let Some(watcher) = around().first() {
         let _ = watcher.request(&Request::Count, text, PATIENCE);

@@ -156,7 +156,7 @@ fn guess_delimiter(text: &[u8], format: &ListFormat) -> Result<u8> {
         tied.retain(|&delimiter| delimiter != b',');
     }
     match tied[..] {
-        // There is one column, so any delimiter does that is not in the text.
+        // The table has one column. NUL serves as its delimiter, so that no row is split.
         [] => Ok(0),
         // Text has no tabs, and without a field the value is the whole row.
         [one, other, ..] if one != b'\t' && format.field.is_some() => {

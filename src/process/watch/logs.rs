@@ -10,7 +10,7 @@ use crate::system::processes;
 use crate::system::streams::{self, FileId};
 use crate::system::watchers::{PATIENCE, Request, Watcher};
 
-/// Has the innermost watcher count the logs of the shells between it and this process.
+/// Tells the innermost watcher to count the logs of the shells between it and this process.
 pub fn count(watcher: &Watcher, run: i32) -> io::Result<()> {
     let ancestors: Vec<_> = processes::ancestors_of(processes::own_id()).collect();
     // The ancestors of an orphan are no part of the script.

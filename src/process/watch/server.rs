@@ -49,7 +49,7 @@ impl Server {
         self.path.clone().into_os_string().into()
     }
 
-    /// Leaves word of the signal for questions that start after this process has gone.
+    /// Writes the signal to a file, for questions that start after this process has gone.
     pub fn leave_signal_marker(&self, signal: i32) {
         let is_old = |path: &&PathBuf| {
             let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();

@@ -23,7 +23,7 @@ pub struct Client {
     token: Option<&'static str>,
 }
 
-/// The server's word that it has taken a message. It also relates its clock to ours.
+/// The server's confirmation of a message. It also relates its clock to ours.
 #[derive(Clone, Copy)]
 pub struct Receipt {
     server_time: u64,

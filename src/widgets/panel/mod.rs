@@ -116,7 +116,7 @@ impl<'q> Panel<'q> {
         }
     }
 
-    /// Has a page show an answer, which the person must still confirm.
+    /// Fills in a page with an answer, which the person must still confirm.
     pub fn start_with(&mut self, index: usize, reply: &Reply) {
         self.pages[index].page.control.restore(reply);
     }

@@ -54,20 +54,19 @@ pub fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
         let (apart, together) = sample.votes(&pair[0], &pair[1]);
         is_close(&pair[0], &pair[1]) && apart > together
     });
+    let has_cells = |name: &Span| {
+        let covers_start = |word: &Span| word.place.contains(&name.place.start);
+        sample.rows_with(|word| covers_start(word) || ends_under(word, name)) > 0
+    };
     let continues = |name: &Span, previous: &Span, part: &Span| {
         let is_capitalised = matches!(text_of(name), [b'A'..=b'Z', b'a'..=b'z', ..]);
         match sample.votes(previous, part) {
             _ if field.is_name(&header[name.bytes.start..part.bytes.end]) => true,
             (0, 0) if field.is_name(text_of(part)) => false,
-            // This is so for `Mounted on`, and for the `Local Address:Port` of `ss`.
+            // This joins the `Mounted on` of `df`.
             _ if is_capitalised && text_of(part)[0].is_ascii_lowercase() => true,
-            (1.., _)
-                if is_capitalised
-                    && sample.rows_with(|it| {
-                        it.place.start <= name.place.start && it.place.end > name.place.start
-                            || ends_under(it, name)
-                    }) == 0 =>
-            {
+            // This joins the `Local Address:Port` of `ss`.
+            (1.., _) if is_capitalised && !has_cells(name) => {
                 !field.is_name(text_of(name)) && !field.is_name(text_of(part))
             }
             (0, 0) => !has_close_columns,
