@@ -165,7 +165,7 @@ fn is_secret(name: &str, value: &[u8]) -> bool {
 /// Returns the value of an `ASK_ANSWER_` variable. CI passes a secret that was never set as empty
 /// text, which is why that supplies nothing.
 pub fn supplied_answer(variable: &str) -> Option<&'static [u8]> {
-    get(variable).map(OsStr::as_encoded_bytes)
+    value(variable)
 }
 
 /// Returns the names of the `ASK_ANSWER_` variables that supply something.

@@ -33,4 +33,4 @@ pub use remote::Asker;
 pub use run::{Run, RunSnapshot, RunState};
 pub use store::Store;
 pub use temporary::TemporaryRun;
-pub use token::{Answers, EnclosingStep, EnclosingWatcher, StepChoice, Token};
+pub use token::{Answers, EnclosingStep, StepChoice, Token};

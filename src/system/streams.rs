@@ -119,10 +119,6 @@ impl Stream {
     pub fn write(self, bytes: &[u8]) -> io::Result<()> {
         write_all(self, bytes)
     }
-
-    pub fn copy_from(self, source: impl io::Read) -> io::Result<()> {
-        for_each_block(source, |block| self.write(block))
-    }
 }
 
 /// Reads to the end, and hands on what each read returns.

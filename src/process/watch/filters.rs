@@ -156,7 +156,7 @@ fn closure(
     files
 }
 
-fn path_of(pid: i32, descriptor: i32) -> String {
+pub(super) fn path_of(pid: i32, descriptor: i32) -> String {
     format!("/proc/{pid}/fd/{descriptor}")
 }
 

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom};
 use std::path::Path;
 
+use super::filters::path_of;
 use crate::system::processes;
 use crate::system::streams::{self, FileId};
 use crate::system::watchers::{PATIENCE, Request, Watcher};
@@ -16,7 +17,7 @@ pub fn count(watcher: &Watcher, run: i32) -> io::Result<()> {
     // The ancestors of an orphan are no part of the script.
     let inside = &ancestors[..ancestors.iter().position(|&pid| pid == run).unwrap_or(0)];
     for &pid in inside.iter().take_while(|&&pid| processes::name_of(pid) != "ask") {
-        let [stdout, stderr] = [1, 2].map(|descriptor| format!("/proc/{pid}/fd/{descriptor}"));
+        let [stdout, stderr] = [1, 2].map(|descriptor| path_of(pid, descriptor));
         let is_watched = |file| watcher.streams.iter().any(|stream| stream.file == file);
         // With stderr still in view, the file is more likely the script's result.
         if fs::metadata(&stdout).is_ok_and(|file| file.is_file())

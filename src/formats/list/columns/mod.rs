@@ -77,7 +77,7 @@ impl Columns {
             };
             rows.iter().all(|row| columns.cells(row).is_some_and(is_full))
         };
-        let is_aligned = if is_padded { others == 0 || fitting >= others } else { is_exact() };
+        let is_aligned = if is_padded { fitting >= others } else { is_exact() };
         (is_aligned && columns.names.len() > 1).then_some(columns)
     }
 
