@@ -149,9 +149,10 @@ fn guess_delimiter(text: &[u8], format: &ListFormat) -> Result<u8> {
         (names_field || is_likely && !has_field(&sample[0], format))
             .then_some((names_field, fitting))
     };
-    let best = DELIMITERS.into_iter().filter_map(score).max();
-    let mut tied: Vec<_> =
-        DELIMITERS.into_iter().filter(|&it| best.is_some() && score(it) == best).collect();
+    let scored: Vec<_> = DELIMITERS.into_iter().filter_map(|it| Some((it, score(it)?))).collect();
+    let best = scored.iter().map(|&(_, score)| score).max();
+    let if_best = |&(delimiter, score)| (Some(score) == best).then_some(delimiter);
+    let mut tied: Vec<_> = scored.iter().filter_map(if_best).collect();
     if tied.contains(&b';') && has_only_decimal_commas(text) {
         tied.retain(|&delimiter| delimiter != b',');
     }

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom};
+use std::iter;
 use std::path::Path;
 
 use super::filters::path_of;
@@ -13,9 +14,12 @@ use crate::system::watchers::{PATIENCE, Request, Watcher};
 
 /// Tells the innermost watcher to count the logs of the shells between it and this process.
 pub fn count(watcher: &Watcher, run: i32) -> io::Result<()> {
-    let ancestors: Vec<_> = processes::ancestors_of(processes::own_id()).collect();
-    // The ancestors of an orphan are no part of the script.
-    let inside = &ancestors[..ancestors.iter().position(|&pid| pid == run).unwrap_or(0)];
+    let mut ancestors = processes::ancestors_of(processes::own_id()).peekable();
+    let inside: Vec<_> = iter::from_fn(|| ancestors.next_if(|&pid| pid != run)).collect();
+    // An orphan is no longer below the run, and its ancestors are no part of the script.
+    if ancestors.peek().is_none() {
+        return Ok(());
+    }
     for &pid in inside.iter().take_while(|&&pid| processes::name_of(pid) != "ask") {
         let [stdout, stderr] = [1, 2].map(|descriptor| path_of(pid, descriptor));
         let is_watched = |file| watcher.streams.iter().any(|stream| stream.file == file);
