@@ -3,13 +3,6 @@
 use crate::support::*;
 
 const SECRET: &str = "tulip77tulip";
-const RESUME: &str = "ask run --name n --resume bash s.sh";
-
-fn with_script(script: &str) -> Sandbox {
-    let sh = Sandbox::new();
-    sh.write("s.sh", script);
-    sh
-}
 
 #[test]
 fn nothing_that_is_stored_or_sent_holds_a_secret() {
@@ -23,7 +16,7 @@ fn nothing_that_is_stored_or_sent_holds_a_secret() {
         ("t=$DEPLOY_TOKEN; unset DEPLOY_TOKEN", "DEPLOY_TOKEN"),
         ("export t=$PLAIN OWN_API_KEY=$PLAIN", "PLAIN"),
     ] {
-        let sh = with_script(&format!("{source}; {uses}")).with(variable, SECRET);
+        let sh = Sandbox::with_script(&format!("{source}; {uses}")).with(variable, SECRET);
         let Some(ntfy) = Ntfy::start(&sh, "") else { return };
         let notify = "{ cat; env | grep ^ASK_ANSWER_; } >>notified";
         let job = sh.with("ASK_NTFY", &ntfy.url()).with("ASK_NOTIFY", notify);
@@ -46,21 +39,24 @@ fn a_variable_is_masked_outside_a_run_too_and_a_short_one_is_not() {
 #[test]
 fn a_step_learns_of_a_secret_that_is_answered_while_it_runs() {
     let late = "{ until [ -e up ]; do sleep 0.01; done; ask input --id t T? --secret; }";
-    let sh = with_script(&format!("{late} | ask step a -- ask step b -- sh -c 'touch up; cat'"));
+    let sh = Sandbox::with_script(&format!(
+        "{late} | ask step a -- ask step b -- sh -c 'touch up; cat'"
+    ));
     sh.with("ASK_ANSWER_T", SECRET).gives(RESUME, 0, &format!("{SECRET}\n"));
     assert!(sh.stored().contains("********") && !sh.stored().contains("tulip"));
 }
 
 #[test]
 fn each_line_of_a_secret_is_masked() {
-    let sh = with_script(r#"ask step s -- sh -c 'echo "$SSH_PRIVATE_KEY" | sed "s/^/  /"'"#);
+    let sh =
+        Sandbox::with_script(r#"ask step s -- sh -c 'echo "$SSH_PRIVATE_KEY" | sed "s/^/  /"'"#);
     sh.with("SSH_PRIVATE_KEY", "{\ntulip one\r\ntulip two\n}").done(RESUME);
     sh.gives("ask inspect --full", 0, "  {\n  ********\r\n  ********\n  }\n");
 }
 
 #[test]
 fn questions_are_told_apart_before_masking_and_answers_are_not_altered() {
-    let sh = with_script(r#"ask select "Use $A_TOKEN?" "$A_TOKEN" || exit; exit 9"#);
+    let sh = Sandbox::with_script(r#"ask select "Use $A_TOKEN?" "$A_TOKEN" || exit; exit 9"#);
     let job = sh.with("A_TOKEN", SECRET);
     job.done(RESUME);
     sh.gives(&format!("ask answer {} {SECRET}", sh.pending(1)[0]["ticket"]), 0, "");
@@ -71,7 +67,7 @@ fn questions_are_told_apart_before_masking_and_answers_are_not_altered() {
 
 #[test]
 fn a_skipped_step_prints_the_current_value_of_a_variable() {
-    let sh = with_script(
+    let sh = Sandbox::with_script(
         r#"ask step --once s -- sh -c 'echo ran >>count; echo "db://$A_TOKEN@h"'; exit $((9 - $?))"#,
     );
     sh.with("A_TOKEN", SECRET).gives(RESUME, 9, &format!("db://{SECRET}@h\n"));
@@ -84,7 +80,7 @@ fn a_skipped_step_prints_the_current_value_of_a_variable() {
 fn a_skipped_step_cannot_print_a_secret_answer() {
     let script = r#"export t=$(ask input --id token T? --secret)
         ask step --once s -- sh -c 'echo $t' || exit; exit 9"#;
-    let sh = with_script(script).with("ASK_ANSWER_TOKEN", SECRET);
+    let sh = Sandbox::with_script(script).with("ASK_ANSWER_TOKEN", SECRET);
     sh.gives(RESUME, 9, &format!("{SECRET}\n"));
     sh.fails(RESUME, 3, &["stdout was not kept"]);
 }
@@ -98,8 +94,9 @@ fn the_steps_around_a_no_record_step_keep_the_rest_and_not_its_output() {
         (format!("ask step --retry middle -- {inner}"), true),
         (format!("{inner} | sed s/^/-/"), false),
     ] {
-        let sh =
-            with_script(&format!("ask step outer -- sh -c 'echo before; {middle}; echo after'"));
+        let sh = Sandbox::with_script(&format!(
+            "ask step outer -- sh -c 'echo before; {middle}; echo after'"
+        ));
         sh.write("key", format!("{SECRET}\n"));
         sh.done(RESUME);
         let kept = String::from_utf8(sh.done("ask inspect --step outer --full").stdout).unwrap();
@@ -110,7 +107,7 @@ fn the_steps_around_a_no_record_step_keep_the_rest_and_not_its_output() {
 
 #[test]
 fn piped_answers_are_in_no_variable_however_long_they_are() {
-    let sh = with_script("env >env; ask input --id t T? --secret");
+    let sh = Sandbox::with_script("env >env; ask input --id t T? --secret");
     sh.write("a.json", format!(r#"{{"t": "{SECRET}", "long": "{}"}}"#, "x".repeat(200_000)));
     for outer in ["", "ask run"] {
         let job = format!("{outer} ask run --answers <(cat a.json) bash s.sh");

@@ -16,6 +16,9 @@ use std::{env, thread};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// Starts or resumes the script of [`Sandbox::with_script`].
+pub const RESUME: &str = "ask run --name n --resume bash s.sh";
+
 pub const UP: &str = "\x1b[A";
 pub const DOWN: &str = "\x1b[B";
 pub const RIGHT: &str = "\x1b[C";

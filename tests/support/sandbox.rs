@@ -65,6 +65,13 @@ impl Sandbox {
             .with("LANG", "C.UTF-8")
     }
 
+    /// A new sandbox that holds the script as `s.sh`.
+    pub fn with_script(script: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.write("s.sh", script);
+        sandbox
+    }
+
     /// The same folders, with one more variable.
     pub fn with(&self, name: &str, value: &str) -> Self {
         let mut sandbox = self.clone();

@@ -12,15 +12,9 @@ read -rp "Port: " -ei 22 port
 dialog --yesno Install? 8 40 || exit
 echo "$host $size $port"; exit 9"#;
 
-fn with_script(script: &str) -> Sandbox {
-    let sh = Sandbox::new();
-    sh.write("s.sh", script);
-    sh
-}
-
 #[test]
 fn it_is_answered_once_and_then_resumed_and_run_unattended() {
-    let sh = with_script(INSTALLER);
+    let sh = Sandbox::with_script(INSTALLER);
     let mut terminal = sh.prompt(&format!("{ADOPT} bash s.sh"), "? Press Enter");
     terminal
         .press(&[ENTER])
@@ -63,7 +57,7 @@ fn a_question_without_an_answer_stops_even_a_stubborn_script() {
         ("", "gum confirm --newer Q?", 2),
         ("", "dialog --calendar Q? 0 0", 3),
     ] {
-        let sh = with_script(&format!(
+        let sh = Sandbox::with_script(&format!(
             "{start}\nsleep 600 & echo $! >pid\nuntil {call}; do touch looped; done"
         ));
         sh.fails(
@@ -79,7 +73,7 @@ fn a_question_without_an_answer_stops_even_a_stubborn_script() {
             !ask::system::processes::is_alive(sh.read("pid").trim().parse().unwrap())
         });
     }
-    with_script("while whiptail --menu Q? 9 40 1 a A 2>/dev/null; do :; done").fails(
+    Sandbox::with_script("while whiptail --menu Q? 9 40 1 a A 2>/dev/null; do :; done").fails(
         &format!("{ADOPT} --defaults bash s.sh"),
         3,
         &["keeps asking"],
@@ -88,7 +82,7 @@ fn a_question_without_an_answer_stops_even_a_stubborn_script() {
 
 #[test]
 fn a_link_stops_the_script_only_in_a_run() {
-    let sh = with_script("./whiptail --inputbox Q? 8 40 2>result; echo $?");
+    let sh = Sandbox::with_script("./whiptail --inputbox Q? 8 40 2>result; echo $?");
     assert!(
         sh.done("ln -s $(command -v ask) whiptail; sh s.sh").stdout.ends_with(b"\n255\n")
             && sh.read("result").is_empty()
@@ -98,7 +92,7 @@ fn a_link_stops_the_script_only_in_a_run() {
 
 #[test]
 fn the_scripts_own_timeout_returns_and_a_secret_is_not_kept() {
-    let sh = with_script(
+    let sh = Sandbox::with_script(
         "read -t 9 -p A? x || echo $?; gum confirm B? --timeout 9s --default=false || gum input --password --header C?",
     );
     sh.write("a.json", r#"{"C?": "hunter2"}"#);
@@ -115,7 +109,8 @@ fn all_else_works_as_before() {
         gum style --border double Hello; gum join a b; gum spin --title Wait -- sh -c 'echo done; exit 5' || echo $?
         gum spin --timeout 100ms sleep 60 || echo $?; echo text | gum pager; gum log -l fatal -s end k v"#;
     // The real gum, if it is installed, must not be found.
-    let sh = with_script(&format!("PATH=${{PATH%%:*}}:$PWD/bin\n{script}")).with("BASH_ENV", "rc");
+    let sh = Sandbox::with_script(&format!("PATH=${{PATH%%:*}}:$PWD/bin\n{script}"))
+        .with("BASH_ENV", "rc");
     sh.done("mkdir bin; ln -s $(command -v sh sleep) bin");
     sh.write("rc", "started=rc");
     assert!(
@@ -126,7 +121,7 @@ fn all_else_works_as_before() {
 
 #[test]
 fn what_is_not_covered_goes_to_the_real_tool() {
-    let sh = with_script("gum style x; dialog --calendar Q? 0 0");
+    let sh = Sandbox::with_script("gum style x; dialog --calendar Q? 0 0");
     sh.done(r#"mkdir real; printf '#!/bin/sh\necho real "$1"' >real/gum; cp real/gum real/dialog; chmod +x real/*"#);
     sh.ends(
         &mut sh.tty(&format!("PATH=real:$PATH {ADOPT} bash s.sh >out")),
@@ -140,7 +135,7 @@ fn debconf_asks_through_it() {
     if !installed("debconf") {
         return;
     }
-    let sh = with_script(
+    let sh = Sandbox::with_script(
         "#!/bin/sh\n. /usr/share/debconf/confmodule; db_input critical demo/size; db_go; db_get demo/size; echo $RET >size",
     );
     sh.write(
@@ -164,7 +159,7 @@ fn tab_goes_to_the_other_button() {
         ("ask confirm Q? -d yes", 1),
         ("ask confirm Q? -d no", 1),
     ] {
-        let sh = with_script(call);
+        let sh = Sandbox::with_script(call);
         sh.ends(sh.prompt(&format!("{ADOPT} bash s.sh"), "? Q?").press(&["\t", ENTER]), status, "");
     }
 }
@@ -172,10 +167,10 @@ fn tab_goes_to_the_other_button() {
 #[test]
 fn leaving_a_read_is_not_taken_for_its_enter() {
     for call in ["read -p 'Wipe? [Y/n]' a", "read -p 'Press Enter to Wipe'"] {
-        let sh = with_script(&format!("{call}; [[ $a == n ]] || echo wiped"));
+        let sh = Sandbox::with_script(&format!("{call}; [[ $a == n ]] || echo wiped"));
         sh.ends(sh.prompt(&format!("{ADOPT} bash s.sh"), "Wipe").press(&[ESC]), 4, "");
     }
-    let sh = with_script("trap 'echo trapped >&2' INT; read -p 'Wipe? [Y/n]' a; echo $a");
+    let sh = Sandbox::with_script("trap 'echo trapped >&2' INT; read -p 'Wipe? [Y/n]' a; echo $a");
     let mut terminal = sh.prompt(&format!("{ADOPT} bash s.sh"), "? Wipe?");
     terminal.press(&["\x03"]).see("trapped\n? Wipe?").press(&["n", ENTER]);
     assert_eq!((terminal.wait(), &*sh.read("out")), (0, "n\n"));
@@ -183,8 +178,9 @@ fn leaving_a_read_is_not_taken_for_its_enter() {
 
 #[test]
 fn a_supplied_answer_to_read_keeps_its_meaning_and_stays_out_of_a_trace() {
-    let sh =
-        with_script("read -n1 -p A? a; read -p 'B? (yes/no)' b; read -sp C? c; echo $a $b ${#c}");
+    let sh = Sandbox::with_script(
+        "read -n1 -p A? a; read -p 'B? (yes/no)' b; read -sp C? c; echo $a $b ${#c}",
+    );
     sh.write("a.json", r#"{"A?": false, "B? (yes/no)": true, "C?": "hunter2"}"#);
     let trace = sh.gives(&format!("{ADOPT} --answers a.json bash -x s.sh"), 0, "n yes 7\n");
     assert!(trace.contains("+ echo n yes") && !trace.contains("hunter2"), "{trace}");
@@ -192,7 +188,7 @@ fn a_supplied_answer_to_read_keeps_its_meaning_and_stays_out_of_a_trace() {
 
 #[test]
 fn defaults_do_not_pick_an_item_when_cancel_is_preselected() {
-    with_script("dialog --defaultno --menu Q? 9 40 1 wipe W").fails(
+    Sandbox::with_script("dialog --defaultno --menu Q? 9 40 1 wipe W").fails(
         &format!("{ADOPT} --defaults bash s.sh"),
         3,
         &["Q?"],
@@ -202,14 +198,14 @@ fn defaults_do_not_pick_an_item_when_cancel_is_preselected() {
 #[test]
 #[ignore = "it asks a thousand times"]
 fn a_supplied_answer_that_the_script_never_takes_stops_it() {
-    let sh = with_script("while :; do read -p Q? a; done");
+    let sh = Sandbox::with_script("while :; do read -p Q? a; done");
     sh.write("a.json", r#"{"Q?": "x"}"#);
     sh.fails(&format!("{ADOPT} --answers a.json bash s.sh"), 2, &["keeps asking"]);
 }
 
 #[test]
 fn an_open_question_has_the_title_of_its_box() {
-    let sh = with_script("whiptail --title 'Erase sda' --yesno Sure? 8 40");
+    let sh = Sandbox::with_script("whiptail --title 'Erase sda' --yesno Sure? 8 40");
     sh.fails(&format!("{ADOPT} bash s.sh"), 3, &["Sure?"]);
     assert_eq!(sh.column("ask pending --json", "header")[0], "Erase sda");
     sh.done("ask pending | grep 'Erase sda: Sure?'");

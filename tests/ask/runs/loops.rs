@@ -2,8 +2,6 @@
 
 use crate::support::*;
 
-const RESUME: &str = "ask run --name n --resume bash s.sh";
-
 /// A loop over the file `list`, in which a person has said `answers` to the items `a b c`.
 fn answered(body: &str, answers: &[&str]) -> Sandbox {
     let sh = Sandbox::new();

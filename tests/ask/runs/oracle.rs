@@ -52,7 +52,6 @@ once() { ask step --once "$@" || exit; }
 same() { cmp -s $1 $2 || echo "$2" >>stale; }
 "#;
 
-const RESUME: &str = "ask run --name n --resume bash s.sh 2>&1";
 const FINISHED: i32 = 9;
 
 struct World {
@@ -113,9 +112,9 @@ impl World {
             self.sh.write(&format!("{name}.delay"), ["a", "b", "c"][self.random.usize(..3)]);
         }
         // The pipe is read to its end, which is when `tee` has ended too.
-        let done = self
-            .sh
-            .done(&format!("set -o pipefail; rm -f *.plan actions; {variables} {RESUME} | cat"));
+        let done = self.sh.done(&format!(
+            "set -o pipefail; rm -f *.plan actions; {variables} {RESUME} 2>&1 | cat"
+        ));
         let screen = String::from_utf8(done.stdout).unwrap();
         self.story += &format!("# {variables} exit {}\n{screen}", done.code);
         if let Some((variable, value)) = variables.split_once('=')

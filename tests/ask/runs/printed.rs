@@ -2,12 +2,10 @@
 
 use crate::support::*;
 
-const RESUME: &str = "ask run --name n --resume bash s.sh";
 const GO: &str = "ask confirm --id go Q? || exit; exit 9";
 
 fn with_script(script: &str) -> Sandbox {
-    let sh = Sandbox::new();
-    sh.write("s.sh", script);
+    let sh = Sandbox::with_script(script);
     sh.write("plan", "1 to add\n");
     sh
 }

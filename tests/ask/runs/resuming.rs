@@ -4,12 +4,8 @@ use serde_json::json;
 
 use crate::support::*;
 
-const RESUME: &str = "ask run --name n --resume bash s.sh";
-
 fn with_script(script: &str) -> Sandbox {
-    let sh = Sandbox::new();
-    sh.write("s.sh", format!("{script}\nexit 9"));
-    sh
+    Sandbox::with_script(&format!("{script}\nexit 9"))
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use crate::support::*;
 
-const RESUME: &str = "ask run --name n --resume bash s.sh";
-
 /// A script whose step has run once, after the answer `1`. It prints how often it has run.
 fn finished() -> Sandbox {
     let sh = Sandbox::new();
