@@ -147,11 +147,11 @@ impl Host for StandIn<'_> {
         note::print(title, text, Level::Info)
     }
 
-    fn view(&mut self, text: String) -> Result<()> {
+    fn view(&mut self, text: String, timeout: Option<Duration>) -> Result<()> {
         self.direct_notes();
         let file = input::temporary_file()?;
         files::write_at(&file, (text + "\n").as_bytes(), 0).or_failed("write a temporary file")?;
-        view::show(self.tool.name(), file).map(drop)
+        view::show(self.tool.name(), file, WaitLimits::starting_now(timeout, None)).map(drop)
     }
 
     fn gauge(&mut self, title: String, start: f64) -> Result<()> {

@@ -82,7 +82,8 @@ pub trait Host {
     /// Shows a message, and goes on at once.
     fn note(&mut self, title: &str, text: &str) -> Result<()>;
 
-    fn view(&mut self, text: String) -> Result<()>;
+    /// Shows a long text. It fails with a timeout if that runs out first.
+    fn view(&mut self, text: String, timeout: Option<Duration>) -> Result<()>;
 
     /// Shows a progress bar for the percentages on stdin.
     fn gauge(&mut self, title: String, start: f64) -> Result<()>;

@@ -13,6 +13,7 @@ use crate::limits;
 use crate::process::input::temporary_file;
 use crate::prompt::Prompt;
 use crate::system::notes;
+use crate::system::wait_limits::WaitLimits;
 use crate::terminal::clipboard;
 use crate::text::long_text::LongText;
 use crate::text::quoted;
@@ -40,7 +41,8 @@ pub fn run(args: &InspectArgs) -> Result<Exit> {
         .map_or(title.clone(), |incomplete| format!("{title} ({incomplete})"));
     let mut inspector = Inspector::new(&title, output.excerpt()?, LongText::new(Arc::new(output)));
     inspector.clipboard_advice = clipboard::advice();
-    Prompt::full_screen(tty, invocation::theme()?)?.next_event(&mut inspector)?;
+    Prompt::full_screen(tty, invocation::theme()?, WaitLimits::default())?
+        .next_event(&mut inspector)?;
     Ok(Exit::SUCCESS)
 }
 

@@ -9,6 +9,7 @@ use crate::journal::record::{Event, Record};
 use crate::journal::{Durability, Run};
 use crate::prompt::Prompt;
 use crate::system::notes;
+use crate::system::wait_limits::WaitLimits;
 use crate::text::{lossless, quoted};
 use crate::widgets::timeline::{Preview, Timeline, TimelineEvent};
 
@@ -31,7 +32,7 @@ pub fn run(which: &WhichRun) -> Result<Exit> {
         entries.iter().map(|entry| entry.highlighted).collect(),
         line,
     );
-    let mut prompt = Prompt::full_screen(tty, invocation::theme()?)?;
+    let mut prompt = Prompt::full_screen(tty, invocation::theme()?, WaitLimits::default())?;
     loop {
         timeline.preview = preview(&snapshot.run, entries[timeline.current].record);
         match prompt.next_event(&mut timeline)? {

@@ -10,6 +10,7 @@ use crate::prompt::Prompt;
 use crate::style::Line;
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
+use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers;
 use crate::text::long_text::BLOCK;
 use crate::widgets::viewer::Viewer;
@@ -31,24 +32,25 @@ pub fn run(path: Option<&Path>) -> Result<Exit> {
         return Err(Error::invalid(format!("cannot read {title}: it is a folder"))
             .hint("name a file in it"));
     }
-    show(&title, file)
+    show(&title, file, WaitLimits::default())
 }
 
 /// Shows a file in the viewer if there is a person and a screen, and otherwise copies it to stdout.
 /// Either way, its text counts as printed.
-pub fn show(title: &str, file: File) -> Result<Exit> {
+pub fn show(title: &str, file: File, wait_limits: WaitLimits) -> Result<Exit> {
     let theme = invocation::theme()?;
     let person = Invocation::read()?.headless()?.find_person();
     match person.ok().filter(|_| Stream::Stdout.is_terminal() && !theme.is_plain) {
         Some(tty) => {
             let text = FileText::open(file)?;
             let mut viewer = Viewer::new(Line::plain(title), text.clone());
-            Prompt::full_screen(tty, theme)?.next_event(&mut viewer)?;
+            let shown = Prompt::full_screen(tty, theme, wait_limits)?.next_event(&mut viewer);
             if !watchers::around().is_empty() {
                 for start in (0..text.size()).step_by(BLOCK as usize) {
                     watchers::count(&text.read(start..start + BLOCK));
                 }
             }
+            shown?;
         }
         None => {
             let mut stdout = Uncounted::repeatable();

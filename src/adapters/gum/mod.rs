@@ -1,12 +1,15 @@
 //! gum, as of version 2.
 
+mod call;
 mod flags;
 mod lists;
 mod printing;
+mod table;
 
-use self::flags::Flags;
+use self::call::{Call, Refusal};
+use self::flags::Command;
 use super::{Host, Outcome, Spin, question_text, reject};
-use crate::error::{Error, Exit, Result};
+use crate::error::{Error, Exit, Failure, Result};
 use crate::question::{
     Confirm, Input, InputMode, Kind, PathKind, PathRule, Question, RawAnswer, Reply, Rules,
 };
@@ -30,7 +33,7 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     {
         host.pass_to_real_tool()?;
     }
-    let flags = match &*command {
+    let call = match &*command {
         "-v" | "--version" => return streams::print_listing(VERSION).map(|()| Exit::SUCCESS),
         "-h" | "--help" => return streams::print_listing(HELP).map(|()| Exit::SUCCESS),
         "completion" | "man" | "version-check" => {
@@ -38,25 +41,29 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
                 Error::invalid(format!("gum {command} needs the real gum")).hint("install it")
             );
         }
-        _ => match Flags::parse(&command, rest)? {
-            Ok(flags) if flags.is_on("help") => {
-                return streams::print_listing(HELP).map(|()| Exit::SUCCESS);
+        _ => match Call::parse(&command, rest) {
+            Ok(call) => call,
+            Err(Refusal::Rejected(message)) => return reject_call(&message),
+            Err(Refusal::UnknownFlag(flag)) => {
+                let cause = format!("gum {command} has the flag {flag}, which ask does not know");
+                return Err(Error::invalid(cause).hint(
+                    "it might change the result, so remove it, or run the script without ask",
+                ));
             }
-            Ok(flags) => flags,
-            Err(message) => return reject_call(&message),
         },
     };
-    match &*command {
-        "choose" | "filter" => lists::choose(&flags, host),
-        "table" => lists::table(&flags, host),
-        "confirm" => confirm(&flags, host),
-        "input" | "write" => input(&flags, host),
-        "file" => file(&flags, host),
-        "spin" => spin(&flags, host),
-        "pager" => {
-            operand_or_stdin(&flags, host).and_then(|text| host.view(text)).map(|()| Exit::SUCCESS)
-        }
-        _ => printing::print(&flags, host),
+    match call.command() {
+        _ if call.is_on(flags::HELP) => streams::print_listing(HELP).map(|()| Exit::SUCCESS),
+        Command::Choose => lists::choose(&call, host),
+        Command::Filter => lists::filter(&call, host),
+        Command::Table => table::run(&call, host),
+        Command::Confirm => confirm(&call, host),
+        Command::Input | Command::Write => input(&call, host),
+        Command::File => file(&call, host),
+        Command::Spin => spin(&call, host),
+        Command::Pager => pager(&call, host),
+        Command::Log => printing::log(&call),
+        Command::Style | Command::Format | Command::Join => printing::print(&call, host),
     }
 }
 
@@ -64,8 +71,8 @@ fn reject_call(message: &str) -> Result<Exit> {
     reject(&format!("gum: error: {message}"), USAGE_ERROR)
 }
 
-fn operand_or_stdin(flags: &Flags, host: &mut dyn Host) -> Result<String> {
-    let operands: Vec<_> = flags.operands.iter().map(Bytes::lossy).collect();
+fn operand_or_stdin(call: &Call, host: &mut dyn Host) -> Result<String> {
+    let operands: Vec<_> = call.operands.iter().map(Bytes::lossy).collect();
     Ok(if operands.is_empty() {
         decode::to_shown_text(&host.read_stdin()?)
     } else {
@@ -73,21 +80,22 @@ fn operand_or_stdin(flags: &Flags, host: &mut dyn Host) -> Result<String> {
     })
 }
 
-/// Returns the header, else the prompt, else the placeholder, else what gum would show.
-fn text_of(flags: &Flags, usual: &str) -> String {
-    let given =
-        ["header", "prompt", "placeholder"].into_iter().filter_map(|name| flags.value(name));
-    given.map(|text| question_text(&text)).find(|text| !text.is_empty()).unwrap_or(usual.to_owned())
+/// Makes a question whose text is the header, else the prompt, else the placeholder, else what gum
+/// would show.
+fn question(call: &Call, usual_text: &str, kind: Kind) -> Question {
+    let given = [flags::HEADER, flags::PROMPT, flags::PLACEHOLDER].map(|flag| call.get(flag));
+    let text = given.iter().flatten().map(|text| question_text(text)).find(|text| !text.is_empty());
+    Question::new(text.unwrap_or(usual_text.to_owned()), kind)
 }
 
 /// Asks the question, and prints what `format` makes of the answer, followed by a line end.
 fn ask_and_print(
     question: Question,
-    flags: &Flags,
+    call: &Call,
     host: &mut dyn Host,
     format: impl FnOnce(Reply) -> Vec<u8>,
 ) -> Result<Exit> {
-    match host.ask(question, flags.timeout())? {
+    match host.ask(question, call.timeout())? {
         Outcome::Answered(reply) => {
             host.print_result(&[format(reply), vec![b'\n']].concat()).map(|()| Exit::SUCCESS)
         }
@@ -100,57 +108,57 @@ fn only_text(reply: Reply) -> Vec<u8> {
     reply.value.texts().first().map(|text| text.to_vec()).unwrap_or_default()
 }
 
-fn confirm(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
+fn confirm(call: &Call, host: &mut dyn Host) -> Result<Exit> {
     let text =
-        flags.operands.first().map(|text| question_text(text)).filter(|text| !text.is_empty());
+        call.operands.first().map(|text| question_text(text)).filter(|text| !text.is_empty());
     let label =
-        |name| flags.value(name).map(|text| question_text(&text)).filter(|text| !text.is_empty());
-    let initial = flags.switch("default").unwrap_or(true);
+        |flag| call.get(flag).map(|text: Bytes| question_text(&text)).filter(|it| !it.is_empty());
+    let initial = call.get(flags::DEFAULT).unwrap_or(true);
     let confirm = Confirm {
         initial: Some(initial),
-        yes_label: label("affirmative"),
-        no_label: label("negative"),
+        yes_label: label(flags::AFFIRMATIVE),
+        no_label: label(flags::NEGATIVE),
         ..Confirm::default()
     };
     let mut question =
         Question::new(text.unwrap_or("Are you sure?".to_owned()), Kind::Confirm(confirm.clone()));
     // With a timeout, the script has declared what happens if nobody answers.
-    question.default = flags.timeout().map(|_| RawAnswer::One(units::yes_or_no(initial).into()));
+    question.default = call.timeout().map(|_| RawAnswer::One(units::yes_or_no(initial).into()));
     let text = question.text.clone();
     let yes =
-        matches!(host.ask(question, flags.timeout())?, Outcome::Answered(reply) if reply.is_yes());
-    if flags.is_on("show-output") {
+        matches!(host.ask(question, call.timeout())?, Outcome::Answered(reply) if reply.is_yes());
+    if call.is_on(flags::SHOW_ANSWER) {
         host.print_result(format!("{text} {}\n", confirm.label(yes)).as_bytes())?;
     }
     Ok(if yes { Exit::SUCCESS } else { Exit::NO })
 }
 
-fn input(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
-    let (mode, usual) = match flags.command {
-        "write" => (InputMode::Multiline, "Write something..."),
-        _ if flags.is_on("password") => (InputMode::Secret, "Type something..."),
-        _ => (InputMode::Line, "Type something..."),
+fn input(call: &Call, host: &mut dyn Host) -> Result<Exit> {
+    let (mode, usual_text, value) = match call.command() {
+        Command::Write => (InputMode::Multiline, "Write something...", flags::VALUE),
+        _ if call.is_on(flags::PASSWORD) => {
+            (InputMode::Secret, "Type something...", flags::INPUT_VALUE)
+        }
+        _ => (InputMode::Line, "Type something...", flags::INPUT_VALUE),
     };
-    let mut initial = flags.value("value").map(|text| text.lossy().into_owned());
-    if initial.as_ref().is_none_or(String::is_empty) && !host.is_stdin_inherited() {
-        let piped = flags.without_unwanted_colour(&host.read_stdin()?);
-        initial = Some(decode::to_shown_text(piped.trim_ascii()))
-            .filter(|text| !text.is_empty())
-            .or(initial);
+    let mut initial = call.text(value).map(|text| text.lossy().into_owned());
+    if initial.is_none() && !host.is_stdin_inherited() {
+        let piped = call.without_unwanted_colour(&host.read_stdin()?);
+        initial = Some(decode::to_shown_text(piped.trim_ascii())).filter(|text| !text.is_empty());
     }
-    let text = text_of(flags, usual);
-    let placeholder =
-        flags.value("placeholder").map(|it| question_text(&it)).filter(|it| *it != text);
-    let rules = Rules {
-        max_length: flags.number("char-limit").filter(|&most| most > 0),
-        ..Rules::default()
-    };
+    let placeholder = call.get(flags::PLACEHOLDER).map(|it| question_text(&it));
+    let max_length = call.get(flags::CHAR_LIMIT).filter(|&most| most > 0);
+    let rules = Rules { max_length, ..Rules::default() };
     let kind = Kind::Input(Input { mode, placeholder, initial, rules, ..Input::default() });
-    ask_and_print(Question::new(text, kind), flags, host, only_text)
+    let mut question = question(call, usual_text, kind);
+    if let Kind::Input(input) = &mut question.kind {
+        input.placeholder.take_if(|placeholder| *placeholder == question.text);
+    }
+    ask_and_print(question, call, host, only_text)
 }
 
-fn file(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
-    let kind = match (flags.switch("file").unwrap_or(true), flags.is_on("directory")) {
+fn file(call: &Call, host: &mut dyn Host) -> Result<Exit> {
+    let kind = match (call.get(flags::FILES).unwrap_or(true), call.is_on(flags::DIRECTORIES)) {
         (true, true) => PathKind::Any,
         (true, false) => PathKind::File,
         (false, true) => PathKind::Folder,
@@ -162,27 +170,43 @@ fn file(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
         })
     };
     let start = absolute(
-        &flags.operands.first().cloned().or_else(|| flags.value("path")).unwrap_or(".".into()),
+        &call.operands.first().cloned().or_else(|| call.get(flags::PATH)).unwrap_or(".".into()),
     );
     let rules = Rules {
-        path: Some(PathRule { start, kind, allows_hidden: flags.is_on("all"), globs: Vec::new() }),
+        path: Some(PathRule {
+            start,
+            kind,
+            allows_hidden: call.is_on(flags::ALL),
+            globs: Vec::new(),
+        }),
         ..Rules::default()
     };
-    let question = Question::new(
-        text_of(flags, "Choose a file:"),
-        Kind::Input(Input { rules, ..Input::default() }),
-    );
-    ask_and_print(question, flags, host, |reply| absolute(&only_text(reply)).0)
+    let question =
+        question(call, "Choose a file:", Kind::Input(Input { rules, ..Input::default() }));
+    ask_and_print(question, call, host, |reply| absolute(&only_text(reply)).0)
 }
 
-fn spin(flags: &Flags, host: &mut dyn Host) -> Result<Exit> {
-    if flags.operands.is_empty() {
+fn spin(call: &Call, host: &mut dyn Host) -> Result<Exit> {
+    if call.operands.is_empty() {
         return reject_call("expected \"<command> ...\"");
     }
-    let title = flags.value("title").map_or("Loading...".to_owned(), |title| question_text(&title));
-    let shows_output =
-        ["show-output", "show-stdout", "show-stderr"].into_iter().any(|name| flags.is_on(name));
+    let title =
+        call.get(flags::TITLE).map_or("Loading...".to_owned(), |title| question_text(&title));
+    let shows_output = [flags::SHOW_OUTPUT, flags::SHOW_STDOUT, flags::SHOW_STDERR]
+        .into_iter()
+        .any(|it| call.is_on(it));
     Ok(host
-        .spin(Spin { title, command: &flags.operands, shows_output, timeout: flags.timeout() })?
+        .spin(Spin { title, command: &call.operands, shows_output, timeout: call.timeout() })?
         .unwrap_or(TIMED_OUT))
+}
+
+fn pager(call: &Call, host: &mut dyn Host) -> Result<Exit> {
+    let text = operand_or_stdin(call, host)?;
+    if text.trim().is_empty() {
+        return reject("provide some content to display", 1);
+    }
+    match host.view(text, call.timeout()) {
+        Err(error) if error.failure == Failure::Timeout => Ok(TIMED_OUT),
+        shown => shown.map(|()| Exit::SUCCESS),
+    }
 }

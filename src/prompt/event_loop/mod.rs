@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use self::discard::Discard;
 use super::jobs::Jobs;
 use super::toasts::Toasts;
-use crate::error::Result;
+use crate::error::{Error, Failure, Result};
 use crate::helpers::{Editor, Validation};
 use crate::style::{Line, Size, Theme};
 use crate::system::following::Following;
@@ -61,8 +61,8 @@ impl Prompt {
         )
     }
 
-    pub fn full_screen(tty: Tty, theme: Theme) -> Result<Self> {
-        Self::new(tty, Canvas::FullScreen, theme, WaitLimits::default())
+    pub fn full_screen(tty: Tty, theme: Theme, wait_limits: WaitLimits) -> Result<Self> {
+        Self::new(tty, Canvas::FullScreen, theme, wait_limits)
     }
 
     fn new(mut tty: Tty, canvas: Canvas, theme: Theme, wait_limits: WaitLimits) -> Result<Self> {
@@ -107,7 +107,11 @@ impl Prompt {
             if let Some(event) = self.poll(widget)? {
                 return Ok(event);
             }
+            if self.wait_limits.expired() {
+                return Err(Error::new(Failure::Timeout, "time ran out"));
+            }
             let mut wakeups = Wakeups::default();
+            wakeups.at(self.wait_limits.deadline);
             self.add_wakeups(widget, &mut wakeups);
             wakeups.wait()?;
         }

@@ -1,4 +1,5 @@
 //! Tests of `docs/adopt.md`.
 
 mod adapters;
+mod gum;
 mod scripts;

@@ -1,0 +1,73 @@
+//! gum's behaviour, as its source has it in version 2.0.0.
+
+use crate::support::*;
+
+const ADOPT: &str = "ask run --adopt bash s.sh";
+
+#[track_caller]
+fn answers(line: &str, keys: &str, status: i32, result: &str) {
+    Sandbox::with_script(line).answers(ADOPT, &[keys], status, result);
+}
+
+/// Runs the line where the real gum cannot be found.
+fn without_real_gum(line: &str) -> Sandbox {
+    Sandbox::with_script(&format!("PATH=${{PATH%%:*}}\n{line}"))
+}
+
+#[test]
+fn piped_input_preselects_among_the_operands() {
+    answers("echo b | gum choose --header Q? a b c", ENTER, 0, "b\n");
+    answers("printf 'a\\nc\\n' | gum choose --header Q? --no-limit a b c", ENTER, 0, "a\nc\n");
+    answers("echo b | gum choose --header Q? --selected c a b c", ENTER, 0, "c\n");
+}
+
+#[test]
+fn ordered_sorts_the_options() {
+    answers("gum choose --header Q? --ordered b a C", ENTER, 0, "C\n");
+}
+
+#[test]
+fn select_if_one_counts_the_matches_of_the_value() {
+    let filter = |flags| Sandbox::with_script(&format!("gum filter --select-if-one {flags}"));
+    filter("--value EM oak elm").gives(ADOPT, 0, "elm\n");
+    filter("--value em --no-fuzzy oak elm").fails(ADOPT, 3, &["Filter"]);
+    filter("--value x oak").fails(ADOPT, 3, &["Filter"]);
+}
+
+#[test]
+fn the_pager_ends_with_its_timeout() {
+    let sh = Sandbox::with_script("gum pager --timeout 300ms text");
+    let mut terminal = sh.tty(ADOPT);
+    assert!(terminal.wait() == 124 && terminal.is_restored());
+}
+
+#[test]
+fn short_flags_may_be_bundled() {
+    let stderr = without_real_gum("gum log -sl warn done k v").gives(ADOPT, 0, "");
+    assert_eq!(stderr, "WARN done k=v\n");
+}
+
+#[test]
+fn a_variable_sets_the_lowest_level_of_the_log() {
+    let sh = without_real_gum("gum log -l info a; gum log -l error b; gum log c");
+    assert_eq!(sh.with("GUM_LOG_LEVEL", "warn").gives(ADOPT, 0, ""), "ERROR b\nc\n");
+}
+
+#[test]
+fn esc_in_a_table_is_an_empty_row() {
+    answers("printf 'Q?,n\\na,1\\n' | gum table", ESC, 0, "\n");
+}
+
+#[test]
+fn a_separator_need_not_be_ascii() {
+    answers("printf 'Q?│n\\né│\"1│2\"\\n' | gum table -s │", ENTER, 0, "é│\"1│2\"\n");
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_rejected_as_gum_does() {
+    for call in ["choose --limit many a", "confirm --default=perhaps", "log -l loud a"] {
+        assert!(
+            without_real_gum(&format!("gum {call}")).gives(ADOPT, 80, "").contains("not valid")
+        );
+    }
+}
