@@ -6,7 +6,7 @@
 
 use std::fs::{File, FileTimes};
 use std::os::fd::AsFd;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use rustix::termios::{self, LocalModes};
 
@@ -18,6 +18,8 @@ use crate::system::streams::Stream;
 
 /// Linux only moves a terminal's access time on if that is more than a few seconds old.
 const OLD_ACCESS: Duration = Duration::from_secs(16);
+/// On a busy machine, the signal for a prompt's last key may come after that prompt has ended.
+const SIGNAL_DELAY: Duration = Duration::from_millis(60);
 
 pub struct KeyWatch {
     pub were_read: bool,
@@ -27,6 +29,7 @@ pub struct KeyWatch {
     /// time of its own.
     device: Option<File>,
     last_poll: SystemTime,
+    last_exempt_poll: Instant,
     // The terminal is closed first, since a SIGIO that is not caught would end this process.
     terminal: File,
     _signals: SignalGuard,
@@ -46,6 +49,7 @@ impl KeyWatch {
             was_asking_for_password: false,
             device: device.and_then(|stream| stream.to_file().ok()),
             last_poll: SystemTime::UNIX_EPOCH,
+            last_exempt_poll: Instant::now(),
             terminal,
             _signals,
         };
@@ -59,7 +63,12 @@ impl KeyWatch {
         // A program turns echo on again as soon as it has the password, so the modes are looked at
         // before the keys, and the previous look counts too.
         let asks_for_password = self.asks_for_password();
-        let have_arrived = signals::take(SIGIO);
+        // Unblocking has this thread take a signal that waits for another to be scheduled.
+        signals::while_blocking(SIGIO, || ());
+        let have_arrived = signals::take(SIGIO) && self.last_exempt_poll.elapsed() > SIGNAL_DELAY;
+        if is_exempt {
+            self.last_exempt_poll = Instant::now();
+        }
         let unread = rustix::io::ioctl_fionread(&self.terminal).unwrap_or(0);
         let have_gone =
             self.was_accessed() || unread < self.unread || have_arrived && unread == self.unread;
