@@ -505,7 +505,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__export)
-            opts="-h --json --help"
+            opts="-h --partial --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -299,8 +299,8 @@ skip\t''"
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
 complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
-complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Put the script\'s whiptail, dialog, gum and read -p questions through ask'
-complete -c ask -n "__fish_ask_using_subcommand run" -l defaults -d 'With --adopt: if nobody is there, take what each box preselects'
+complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Put the script\'s whiptail, dialog, gum and read questions through ask'
+complete -c ask -n "__fish_ask_using_subcommand run" -l defaults -d 'With --adopt: if nobody is there, press Enter at each question but a secret'
 complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
 complete -c ask -n "__fish_ask_using_subcommand run" -l no-capture -d 'Hand the streams on untouched. Only a yes that has a --key is then replayed'
 complete -c ask -n "__fish_ask_using_subcommand run" -l headless -d 'Do not prompt'
@@ -326,6 +326,7 @@ complete -c ask -n "__fish_ask_using_subcommand inspect" -l step -d 'The last st
 complete -c ask -n "__fish_ask_using_subcommand inspect" -l file -d 'Any file instead' -r -F
 complete -c ask -n "__fish_ask_using_subcommand inspect" -l full -d 'Print the whole original to stdout'
 complete -c ask -n "__fish_ask_using_subcommand inspect" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand export" -l partial -d 'Print an adopted script\'s answers even if another program was answered by hand'
 complete -c ask -n "__fish_ask_using_subcommand export" -l json -d 'Accepted for symmetry: an export is always JSON'
 complete -c ask -n "__fish_ask_using_subcommand export" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand forget" -l id -d 'The question with this id' -r

@@ -11,8 +11,8 @@ use std::ffi::OsString;
 use crate::adapters::{Tool, read};
 use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
-use crate::process::signal_scope;
 use crate::process::watch::relay;
+use crate::process::{signal_scope, vacant_terminal};
 
 /// Runs the command that the arguments name. They start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {
@@ -23,6 +23,9 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
         [_, word, mark @ ..] if word == relay::CALLBACK => {
             return Ok(relay::run(mark.first().map(AsRef::as_ref)));
+        }
+        [_, word, rest @ ..] if word == vacant_terminal::CALLBACK => {
+            return vacant_terminal::run(rest);
         }
         [_, word] if word == signal_scope::CALLBACK => return Ok(signal_scope::run_probe()),
         [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),

@@ -6,8 +6,8 @@ use super::{Host, Outcome, question_text};
 use crate::digest::Digester;
 use crate::error::Result;
 use crate::question::{
-    Choices, Chunk, Confirm, Input, InputMode, Kind, Pause, PickCount, Question, Reply, Rules,
-    Select, Value,
+    Adopted, Choices, Chunk, Confirm, Input, InputMode, Kind, Pause, PickCount, Question, Reply,
+    Rules, Select, Value,
 };
 use crate::text::Bytes;
 
@@ -56,6 +56,7 @@ impl BoxKind {
 #[derive(Clone, Default)]
 pub struct BoxOptions {
     pub title: String,
+    pub backtitle: String,
     pub yes_label: Option<String>,
     pub no_label: Option<String>,
     pub cancel_label: Option<String>,
@@ -110,6 +111,7 @@ impl DialogBox {
             }
             BoxKind::Message => {
                 host.note(title, &self.text)?;
+                host.keep_message(format!("{title}\n{}", self.text).trim());
                 self.pause()
             }
             BoxKind::Text => self.pause().with_detail(self.text.clone()),
@@ -162,9 +164,8 @@ impl DialogBox {
         let mut question = Question::new(self.question_text(), kind);
         question.header = Some(options.title.clone())
             .filter(|title| !title.is_empty() && *title != question.text);
-        // The same text, such as "Are you sure?", may stand under very different titles.
-        question.local.declared_key =
-            question.header.as_ref().map(|title| Digester::new("title").add(title).finish());
+        let (title, backtitle) = (options.title.clone(), options.backtitle.clone());
+        question.adopted = Some(Adopted { title, backtitle, ..Adopted::default() });
         if self.kind.has_result() && !options.lacks_cancel {
             question.local.starts_on_cancel = options.starts_on_no;
             question.local.cancel_label =
@@ -198,7 +199,12 @@ impl DialogBox {
             .concat(),
             _ => tags(&|item| item.is_on),
         };
-        let multi = (self.kind == BoxKind::Checklist).then(PickCount::default);
+        let multi = match self.kind {
+            BoxKind::Checklist => Some(PickCount::default()),
+            // With nothing on, Enter returns nothing.
+            BoxKind::Radiolist if initial.is_empty() => Some(PickCount { min: 0, max: Some(1) }),
+            _ => None,
+        };
         initial.truncate(if multi.is_some() { usize::MAX } else { 1 });
         Select { choices: Choices::complete(chunk), multi, initial, ..Select::default() }
     }

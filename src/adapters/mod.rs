@@ -1,4 +1,4 @@
-//! Acts as whiptail, dialog, gum and bash's `read -p`, for scripts that were written for those.
+//! Acts as whiptail, dialog, gum and bash's `read`, for scripts that were written for those.
 //!
 //! An adapter turns a tool's arguments into questions, and their outcomes into the tool's output
 //! and exit code. It neither draws nor knows the journal: all of that is left to a [`Host`].
@@ -9,6 +9,7 @@
 mod boxes;
 mod dialog;
 mod gum;
+pub mod printed;
 pub mod read;
 mod whiptail;
 
@@ -16,10 +17,14 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
+use self::printed::Printed;
 use crate::error::{Exit, Result};
 use crate::question::{Question, Reply};
 use crate::text;
 use crate::text::Bytes;
+
+/// The functions for a bash script that traps Ctrl-C.
+pub const INTERRUPT_CODE: &str = include_str!("interrupt.bash");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -74,6 +79,20 @@ pub enum Outcome {
     TimedOut,
 }
 
+/// What a question finds on stdin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stdin {
+    Terminal,
+    /// It is what the run was started with, and has a line.
+    Line,
+    /// It is what the run was started with, and is at its end.
+    End,
+    /// It is the pipe that the run was started with, and nothing has come in time.
+    Silent,
+    /// The script has redirected it.
+    Redirected,
+}
+
 /// All that an adapter needs from `ask`.
 pub trait Host {
     /// Asks a question. `timeout` is the script's own.
@@ -81,6 +100,18 @@ pub trait Host {
 
     /// Shows a message, and goes on at once.
     fn note(&mut self, title: &str, text: &str) -> Result<()>;
+
+    /// Makes the text of a message box part of the next question.
+    fn keep_message(&mut self, text: &str);
+
+    /// Returns what the script has printed last. After Ctrl-C, that is what it was before the trap.
+    fn printed(&mut self, is_after_interrupt: bool) -> Printed;
+
+    /// Says whether the answers file has an entry for this text.
+    fn has_entry_for(&self, text: &str) -> bool;
+
+    /// Erases the unfinished line that the prompt is about to show again.
+    fn erase_line(&self, line: &str);
 
     /// Shows a long text. It fails with a timeout if that runs out first.
     fn view(&mut self, text: String, timeout: Option<Duration>) -> Result<()>;
@@ -98,6 +129,18 @@ pub trait Host {
 
     /// Says whether stdin is the terminal, or what the run was started with.
     fn is_stdin_inherited(&self) -> bool;
+
+    /// Looks at stdin for an answer. A pipe is waited for, at most as long as the script's timeout.
+    fn look_at_stdin(&mut self, timeout: Option<Duration>) -> Stdin;
+
+    /// Notes that the script takes its answer from stdin.
+    fn note_piped_answer(&mut self);
+
+    /// Reads one line of stdin. It returns `None` at its end.
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>>;
+
+    /// Says whether the script has turned the terminal's echo off.
+    fn is_echo_off(&self) -> bool;
 
     /// Reads all of stdin.
     fn read_stdin(&mut self) -> Result<Vec<u8>>;

@@ -64,7 +64,7 @@ pub const INIT: &str = r#"Examples:
 pub const RUN: &str = r#"Examples:
   ask run bash deploy.sh    # or start it with: #!/usr/bin/env -S ask run bash
   ask run --resume --name "$CI_PIPELINE_ID" bash deploy.sh
-  ask run --adopt bash deploy.sh    # for a script that uses whiptail, dialog, gum or read -p
+  ask run --adopt bash deploy.sh    # for a script that uses whiptail, dialog, gum or read
   ask run --headless --answers answers.json bash deploy.sh"#;
 
 pub const STEP: &str = "Examples:

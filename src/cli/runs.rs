@@ -30,10 +30,10 @@ pub struct RunArgs {
     /// Take answers from this JSON file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub answers: Option<PathBuf>,
-    /// Put the script's whiptail, dialog, gum and read -p questions through ask
+    /// Put the script's whiptail, dialog, gum and read questions through ask
     #[arg(long)]
     pub adopt: bool,
-    /// With --adopt: if nobody is there, take what each box preselects
+    /// With --adopt: if nobody is there, press Enter at each question but a secret
     #[arg(long, requires = "adopt")]
     pub defaults: bool,
     /// Say yes at every confirm and gate without --phrase
@@ -124,6 +124,9 @@ pub struct LogArgs {
 pub struct ExportArgs {
     #[command(flatten)]
     pub which: WhichRun,
+    /// Print an adopted script's answers even if another program was answered by hand
+    #[arg(long)]
+    pub partial: bool,
     /// Accepted for symmetry: an export is always JSON
     #[arg(long, hide = true)]
     pub json: bool,

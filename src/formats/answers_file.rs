@@ -43,7 +43,34 @@ impl Values {
 struct Located {
     /// This is `None` for null, which supplies nothing.
     value: Option<SuppliedValue>,
+    given_for: Option<Box<GivenFor>>,
     offset: usize,
+}
+
+#[derive(Debug)]
+pub struct SuppliedAnswer {
+    pub value: SuppliedValue,
+    /// The variable, or the file and line, that it came from.
+    pub origin: String,
+    pub given_for: Option<Box<GivenFor>>,
+}
+
+/// What was shown when an exported answer of an adopted script was given. A part that is `None` was
+/// written as null, and matches anything.
+#[derive(Clone, Debug)]
+pub struct GivenFor {
+    pub title: Option<String>,
+    pub backtitle: Option<String>,
+    pub message: Option<String>,
+    pub labels: Option<Vec<String>>,
+    pub is_secret: bool,
+}
+
+impl FileEntry {
+    /// Says whether it has a value for each turn, and fewer than this many.
+    pub fn is_used_up_at(&self, turn: u64) -> bool {
+        matches!(&self.values, Values::Each { values, .. } if (values.len() as u64) < turn)
+    }
 }
 
 impl AnswersFile {
@@ -84,13 +111,9 @@ impl AnswersFile {
         Ok(None)
     }
 
-    /// Returns the value for the `turn`-th question that matches the entry, counted from 1, and its
-    /// file and line. Only a run counts turns.
-    pub fn value(
-        &self,
-        entry: &FileEntry,
-        turn: Option<u64>,
-    ) -> Result<Option<(SuppliedValue, String)>> {
+    /// Returns the value for the `turn`-th question that matches the entry, counted from 1.
+    /// Only a run counts turns.
+    pub fn value(&self, entry: &FileEntry, turn: Option<u64>) -> Result<Option<SuppliedAnswer>> {
         let located = match (&entry.values, turn) {
             (Values::Always(value), _) => Some(value),
             (Values::Each { values, .. }, Some(turn)) => values.get(turn as usize - 1),
@@ -100,7 +123,11 @@ impl AnswersFile {
                     .hint("start the script with: ask run --answers FILE COMMAND"));
             }
         };
-        Ok(located.and_then(|it| Some((it.value.clone()?, self.document.location(it.offset)))))
+        let Some(Located { value: Some(value), given_for, offset }) = located else {
+            return Ok(None);
+        };
+        let origin = self.document.location(*offset);
+        Ok(Some(SuppliedAnswer { value: value.clone(), origin, given_for: given_for.clone() }))
     }
 }
 
@@ -111,16 +138,40 @@ fn values(node: Node) -> Result<Values> {
 }
 
 fn located(node: Node) -> Result<Located> {
-    let value = match only_field(node, "cancelled")? {
-        Some(flag) => flag.flag()?.then_some(SuppliedValue::Cancelled),
-        None if node.is_object() && only_field(node, "base64")?.is_none() => {
-            return Err(
-                node.expected(r#"a value, an array, {"each": [...]} or {"cancelled": true}"#)
-            );
-        }
-        None => node.raw_answer()?.map(SuppliedValue::Answer),
+    let (value, given_for) = match only_field(node, "cancelled")? {
+        Some(flag) => (flag.flag()?.then_some(SuppliedValue::Cancelled), None),
+        None if node.is_object() && only_field(node, "base64")?.is_none() => described(node)?,
+        None => (node.raw_answer()?.map(SuppliedValue::Answer), None),
     };
-    Ok(Located { value, offset: node.offset() })
+    Ok(Located { value, given_for, offset: node.offset() })
+}
+
+/// Reads an answer that says what it was given for, such as `{"value": "2", "label": "usb"}`.
+fn described(node: Node) -> Result<(Option<SuppliedValue>, Option<Box<GivenFor>>)> {
+    const FORMS: &str =
+        r#"a value, an array, {"each": [...]}, {"value": ...} or {"cancelled": true}"#;
+    let none = || Some(String::new());
+    let (labels, mut value) = (Some(Vec::new()), None);
+    let mut given =
+        GivenFor { title: none(), backtitle: none(), message: none(), labels, is_secret: false };
+    for (key, field) in node.entries(SHAPE)? {
+        let text = || (!field.is_null()).then(|| field.text()).transpose();
+        match &*key.to_ascii_lowercase() {
+            "value" => value = Some(field.raw_answer()?.map(SuppliedValue::Answer)),
+            "cancelled" => value = Some(field.flag()?.then_some(SuppliedValue::Cancelled)),
+            "title" => given.title = text()?,
+            "backtitle" => given.backtitle = text()?,
+            "message" => given.message = text()?,
+            "label" if field.is_array() => {
+                let labels = field.items("an array")?.into_iter().map(Node::text);
+                given.labels = Some(labels.collect::<Result<_>>()?);
+            }
+            "label" => given.labels = text()?.map(|label| vec![label]),
+            "secret" => given.is_secret = field.flag()?,
+            _ => return Err(node.expected(FORMS)),
+        }
+    }
+    Ok((value.ok_or_else(|| node.expected(FORMS))?, Some(Box::new(given))))
 }
 
 /// If the node is an object with this one field, in any letter case, returns the field's value.

@@ -112,7 +112,8 @@ fn resolve_in_any_run(
     {
         return resolve::resolve(options, questions, caller);
     }
-    Resolution { answers: wait_outside_run(options, questions, caller), occurrence: None }
+    let answers = wait_outside_run(options, questions, caller);
+    Resolution { answers, occurrence: None, bars_default: false }
 }
 
 fn wait_outside_run(

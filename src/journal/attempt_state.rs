@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::record::{Event, Slot};
 use super::table::Table;
-use super::{History, earlier};
+use super::{History, dialogue, earlier};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::question::Author;
@@ -30,6 +30,8 @@ pub enum Counter<'a> {
     Failures(Option<&'a str>),
     /// How many questions have been left open inside the try with this id.
     LeftOpen(&'a str),
+    /// How many questions of an adopted script, with this text or with any, nobody has been asked.
+    Unattended(Option<&'a str>),
     /// How many questions have been cancelled with Esc.
     Cancels,
     /// The value of [`Self::Cancels`] when a question of this name was first asked.
@@ -54,6 +56,9 @@ pub struct AttemptState(Table);
 impl AttemptState {
     pub fn create(path: &Path, history: &History) -> Result<()> {
         let mut entries = resume::prepare(&earlier::attempts(history));
+        for slot in dialogue::finished_rounds(history) {
+            resume::answers::add_finished_round(&mut entries, slot);
+        }
         add_pointers(history, &mut entries);
         for (name, uses) in earlier::positional_uses(history) {
             entries.insert(Digest::of_value(Counter::PositionalUses(name)), uses.into());

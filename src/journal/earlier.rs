@@ -255,7 +255,7 @@ impl AttemptReader {
         {
             self.attempt.answers.push((item, key));
         }
-        if is_yes {
+        if is_yes || asked.adopted.is_some() {
             self.attempt.yeses.push(item);
             if asked.context.is_none() && self.after_plain_step.contains(&asked.slot) {
                 self.attempt.after_unseen_output.push(item.slot);

@@ -167,7 +167,7 @@ impl History {
             Event::End { finished, final_no, .. } => (self.finished, self.final_no) = (*finished, *final_no),
             // The next two arms matter when an attempt was killed and left no `End`.
             Event::Answer(answer) => {
-                let is_no = answer.reply.is_no() && answer.source != Source::Remote;
+                let is_no = answer.is_no() && answer.source != Source::Remote;
                 self.final_no = is_no.then_some(answer.asked.slot);
             }
             Event::StepStart(_) => self.final_no = None,
@@ -183,13 +183,17 @@ impl History {
         }
     }
 
-    /// Says whether nothing is saved, and `ask log` would show nothing.
+    /// Says whether nothing is saved, and neither `ask log` nor `ask export` would show anything.
     pub(super) fn is_empty(&self) -> bool {
         let is_spent_draft = |state: &SlotState| {
             state.invalidation.is_some()
                 && matches!(self.record(state.latest).event, Event::Draft { .. })
         };
-        self.slots.values().all(is_spent_draft) && self.entries().is_empty()
+        let bears_on_export =
+            |record: &Record| matches!(record.event, Event::Unsaved { .. } | Event::ForeignKeys);
+        self.slots.values().all(is_spent_draft)
+            && self.entries().is_empty()
+            && !self.records().any(bears_on_export)
     }
 
     /// Returns the run's name, unless even the first line was cut off by a crash.

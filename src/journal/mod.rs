@@ -4,6 +4,7 @@
 mod attempt;
 mod attempt_guard;
 mod attempt_state;
+pub mod dialogue;
 pub mod earlier;
 mod file;
 mod history;

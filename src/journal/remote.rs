@@ -10,7 +10,7 @@ use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
-use crate::system::{files, unique_id, user};
+use crate::system::{files, secrets, unique_id, user};
 use crate::text::quoted;
 
 /// A process that waits for answers. Its questions close when this is dropped, or when it dies.
@@ -94,6 +94,7 @@ impl Run {
         }
         let answer = Box::new(Answer {
             asked: open.asked.clone(),
+            labels: open.spec.labels_of(&reply, &secrets::known()),
             reply,
             source: Source::Remote,
             user: user::name(),

@@ -39,7 +39,7 @@ pub struct Token {
     /// The stdin of `ask run`, whatever kind of file it is.
     pub stdin_identity: Option<FileId>,
     /// `--defaults` is given.
-    pub takes_initial: bool,
+    pub presses_enter: bool,
     pub yes: bool,
     pub headless: bool,
     pub answers: Option<Answers>,
@@ -93,7 +93,7 @@ impl Token {
             outdated: None,
             stdin: None,
             stdin_identity: None,
-            takes_initial: false,
+            presses_enter: false,
             yes: false,
             headless: false,
             answers: None,

@@ -1,7 +1,7 @@
 //! Reading what a script hands to `ask`: a file, one line of stdin, or all of it.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::path::Path;
 
@@ -77,6 +77,15 @@ pub fn next_line(wait_limits: WaitLimits) -> Result<Option<Bytes>> {
             .hint(r"pass them through: tr '\r' '\n'"));
     }
     Ok(Some(without_line_end(without_bom(&line))).filter(|line| !line.is_empty()).map(Into::into))
+}
+
+/// Reads the next line of stdin as it is, less its line end. It returns `None` at the end of stdin.
+pub fn raw_line(wait_limits: WaitLimits) -> Result<Option<Vec<u8>>> {
+    let reader = wait_limits.reader(Stream::Stdin, "a line on stdin").take(limits::TEXT.max);
+    let mut line = Vec::new();
+    // A larger buffer would take the next question's line too.
+    BufReader::with_capacity(1, reader).read_until(b'\n', &mut line).or_invalid("read stdin")?;
+    Ok((!line.is_empty()).then(|| without_line_end(&line).to_vec()))
 }
 
 /// A copy of all of stdin, in a temporary file that has no name.

@@ -8,4 +8,5 @@ pub mod run_control;
 pub mod shell_function;
 pub mod signal_scope;
 pub mod supervisor;
+pub mod vacant_terminal;
 pub mod watch;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::supervisor::Companion;
 use crate::error::{Error, Exit};
 use crate::system::mailbox::{self, LINES, Mailbox};
-use crate::system::signals::{self, SIGKILL, SIGTERM, SignalGuard};
+use crate::system::signals::{self, SIGCONT, SIGKILL, SIGTERM, SignalGuard};
 use crate::system::streams::Stream;
 use crate::system::uncounted::Uncounted;
 use crate::system::wakeups::Wakeups;
@@ -90,6 +90,8 @@ impl RunControl {
         let stopping = self.stopping.get_or_insert_with(|| {
             let script = processes::with_descendants(processes::own_id()).split_off(1);
             script.iter().for_each(|&pid| processes::send_signal(pid, SIGTERM));
+            // A process that the system has stopped gets its TERM only once it goes on.
+            script.iter().for_each(|&pid| processes::send_signal(pid, SIGCONT));
             Stopping {
                 exit: Exit::Code(code),
                 script,

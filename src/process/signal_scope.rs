@@ -10,6 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::error::Exit;
+use crate::system::ffi::Action;
 use crate::system::processes;
 use crate::system::signals::{self, FATAL};
 use crate::system::wakeups::Wakeups;
@@ -19,7 +20,7 @@ pub const CALLBACK: &str = "__probe";
 
 /// How long the probe is given to get a signal too. Some CI services go through a job's processes
 /// one by one.
-const DELIVERY_TIME: Duration = Duration::from_millis(100);
+pub(super) const DELIVERY_TIME: Duration = Duration::from_millis(100);
 /// A signal that comes again within this time is the same request. `timeout` sends it to its child,
 /// and then to the group.
 const REPEAT_TIME: Duration = Duration::from_millis(300);
@@ -55,7 +56,7 @@ fn is_recent(arrivals: &[Arrival], signal: i32, moment: Instant) -> bool {
 
 impl ScopeFinder {
     pub fn start() -> Self {
-        Self { probe: start_probe(), at_probe: vec![], caught: vec![], undecided: vec![] }
+        Self { probe: start_probe(None), at_probe: vec![], caught: vec![], undecided: vec![] }
     }
 
     /// Takes the fatal signals that have been caught, and returns those that are not repeats.
@@ -86,7 +87,7 @@ impl ScopeFinder {
         if let Some(Ok(Some(status))) = self.probe.as_mut().map(Child::try_wait) {
             let time = Instant::now();
             self.at_probe.extend(status.signal().map(|signal| Arrival { signal, time }));
-            self.probe = status.signal().and_then(|_| start_probe());
+            self.probe = status.signal().and_then(|_| start_probe(None));
         }
         let mut decided = Vec::new();
         self.undecided.retain(|&Arrival { signal, time }| {
@@ -116,8 +117,12 @@ impl Drop for ScopeFinder {
     }
 }
 
-fn start_probe() -> Option<Child> {
+/// Starts a probe in our own process group or in another. Group 0 is a new one.
+pub(super) fn start_probe(group: Option<i32>) -> Option<Child> {
     let spawn = |probe: &mut Command| {
+        if let Some(group) = group {
+            probe.process_group(group);
+        }
         probe.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
     };
     // It has another name, or `pkill -f ask` would look like a signal to the group.
@@ -129,6 +134,7 @@ fn start_probe() -> Option<Child> {
 /// Waits for a signal, or for the parent to end.
 pub fn run_probe() -> Exit {
     signals::forbid_core_dump();
+    Action::system_default().install(signals::SIGTTOU);
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
     Exit::SUCCESS
 }

@@ -39,6 +39,12 @@ pub trait Companion {
     /// Is called when a signal that asks the command to end is passed on to it.
     fn interrupt(&mut self, _signal: i32) {}
 
+    /// Is called with a signal for our whole group, if the command is in another. It says whether
+    /// it has passed the signal on. Otherwise the command alone gets it.
+    fn pass_on_to_group(&mut self, _signal: i32) -> bool {
+        false
+    }
+
     /// Is called when the command has ended.
     fn end(&mut self, _: &Ending) {}
 
@@ -94,7 +100,13 @@ impl Supervisor {
             }
             for (signal, scope) in self.scopes.poll() {
                 if scope == Scope::Process || !processes::is_in_own_group(pid) {
-                    processes::send_signal(pid, signal);
+                    if scope == Scope::Process
+                        || !companions
+                            .iter_mut()
+                            .any(|companion| companion.pass_on_to_group(signal))
+                    {
+                        processes::send_signal(pid, signal);
+                    }
                     if signals::as_interruption(signal).is_some() {
                         companions.iter_mut().for_each(|companion| companion.interrupt(signal));
                     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, Rules};
+use super::{Choices, PrintedItems, Rules};
 use crate::digest::Digest;
 use crate::text::Bytes;
 use crate::text::long_text::LongText;
@@ -72,7 +72,6 @@ impl Confirm {
 #[serde(rename_all = "kebab-case")]
 pub enum Pause {
     UntilEnter,
-    UntilAnyKey,
     /// It ends with Enter here, or with a yes from elsewhere.
     UntilAcknowledged,
 }
@@ -173,6 +172,9 @@ pub struct Input {
     /// The text is a path on the machine that asks.
     #[serde(skip)]
     pub path: Option<PathInput>,
+    /// The list that an adopted script has printed before its `read`.
+    #[serde(skip_serializing_if = "PrintedItems::is_empty")]
+    pub printed_items: PrintedItems,
     pub rules: Rules,
 }
 

@@ -5,6 +5,7 @@
 //! that another terminal can ask it.
 
 mod accept;
+mod adopted;
 mod choices;
 mod kinds;
 pub mod path_rule;
@@ -15,6 +16,7 @@ mod rules;
 mod value;
 
 pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
+pub use adopted::{Adopted, PrintedItems};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use kinds::{
     Confirm, ConfirmKind, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName,
@@ -51,6 +53,9 @@ pub struct Question {
     pub header: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<RawAnswer>,
+    /// It comes from a script that was written for another tool.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adopted: Option<Adopted>,
     /// What only the process that asks needs to know. None of it is stored or sent.
     #[serde(skip)]
     pub local: LocalOptions,
@@ -65,10 +70,6 @@ pub struct LocalOptions {
     /// `--no-cache`: its answer is never replayed.
     pub no_cache: bool,
     pub author: Author,
-    /// Its script was not written to be replayed, so any answer is held to the rules for a yes.
-    pub is_always_approval: bool,
-    /// Tab moves between its buttons, as in the tool that its script was written for.
-    pub can_tab_to_yes: bool,
     /// What the hint calls Esc. With this, Esc leaves no line behind.
     pub cancel_label: Option<String>,
     /// Its box preselects the Cancel button, so `--defaults` has no answer to take.
@@ -123,7 +124,16 @@ pub fn variable_for(id: &str) -> String {
 impl Question {
     pub fn new(text: impl Into<String>, kind: Kind) -> Self {
         let local = LocalOptions::default();
-        Self { text: text.into(), kind, id: None, detail: None, header: None, default: None, local }
+        Self {
+            text: text.into(),
+            kind,
+            id: None,
+            detail: None,
+            header: None,
+            default: None,
+            adopted: None,
+            local,
+        }
     }
 
     /// Returns a question that only waits for a key. No approval depends on it.
@@ -199,8 +209,7 @@ impl Question {
 
     /// Says whether an answer to this question can be an approval.
     pub fn can_approve(&self) -> bool {
-        (self.confirm().is_some() || self.local.is_always_approval)
-            && self.local.author == Author::Script
+        (self.confirm().is_some() || self.adopted.is_some()) && self.local.author == Author::Script
     }
 
     pub fn defaults_to_yes(&self) -> bool {
@@ -208,13 +217,18 @@ impl Question {
             && matches!(self.accept_default(), Ok(Some(reply)) if reply.is_yes())
     }
 
-    /// Returns the answer that the prompt starts with, if it starts with one.
-    pub fn initial_as_answer(&self) -> Option<RawAnswer> {
+    /// Returns the answer that Enter gives to a prompt without a default, as that first appears.
+    pub fn answer_on_enter(&self) -> Option<RawAnswer> {
         match &self.kind {
+            _ if self.local.starts_on_cancel => None,
             Kind::Confirm(confirm) => {
                 confirm.initial.map(|yes| RawAnswer::One(crate::text::units::yes_or_no(yes).into()))
             }
-            Kind::Input(input) => input.initial.as_deref().map(|text| RawAnswer::One(text.into())),
+            Kind::Input(input) => {
+                let text = input.initial.as_deref().unwrap_or_default();
+                let may_be_empty = !input.mode.is_secret() && input.rules.path.is_none();
+                (may_be_empty || !text.is_empty()).then(|| RawAnswer::One(text.into()))
+            }
             Kind::Select(Select { multi: Some(count), initial, .. }) => {
                 (initial.len() >= count.min).then(|| RawAnswer::Many(initial.clone()))
             }
@@ -270,6 +284,7 @@ impl Question {
             .add_optional(self.phrase())
             .add_optional(self.gate().map(|gate| gate.digest))
             .add_all(self.local.declared_key)
+            .add_all(self.adopted.iter().flat_map(|adopted| adopted.key_parts(&self.text)))
             .add_all(
                 self.confirm()
                     .filter(|it| it.has_labels())

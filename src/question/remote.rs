@@ -22,6 +22,8 @@ impl Question {
     /// altered, so the choices stay, and a default or a first text that holds a secret is left out.
     pub fn masked(&self, secrets: &Secrets) -> Self {
         let mut masked = self.clone();
+        masked.detail = masked.detail.or_else(|| self.text_above().map(Arc::new));
+        masked.adopted = self.adopted.as_ref().map(|adopted| adopted.masked(secrets));
         let mut texts = vec![&mut masked.text];
         texts.extend(masked.id.iter_mut().chain(&mut masked.header));
         texts.extend(
@@ -35,7 +37,7 @@ impl Question {
             Kind::Select(select) => texts.extend(&mut select.preview_texts),
             Kind::Input(input) => {
                 input.initial.take_if(|initial| secrets.are_in(initial.as_bytes()));
-                texts.extend(&mut input.placeholder);
+                texts.extend(input.placeholder.iter_mut().chain(input.printed_items.values_mut()));
             }
         }
         for text in texts {

@@ -8,7 +8,7 @@ use crate::journal::Token;
 use crate::process::watch::{filters, logs};
 use crate::question::Question;
 use crate::resume::answers::Context;
-use crate::system::watchers::{PATIENCE, Reading, Request};
+use crate::system::watchers::{PATIENCE, PrintedEnd, Reading, Request};
 
 /// Even a question whose time is up waits this long to learn what has been printed.
 const SHORTEST_WAIT: Duration = Duration::from_millis(500);
@@ -50,4 +50,14 @@ fn readings(token: &Token, call: Digest, patience: Duration) -> Option<Vec<Readi
         }
     }
     is_complete.then_some(readings)
+}
+
+/// Returns the last lines that the script has printed, once those have passed its filters.
+pub fn last_printed(token: &Token) -> Vec<PrintedEnd> {
+    let watchers: Vec<_> = token.watchers.iter().flatten().map(|it| it.watcher.clone()).collect();
+    let Some(innermost) = watchers.first() else { return Vec::new() };
+    let _ = logs::count(innermost, token.pid);
+    filters::wait_for_text(token.pid, &watchers, PATIENCE);
+    let reply = innermost.request(&Request::LastLines, &[], PATIENCE);
+    serde_json::from_slice(&reply.unwrap_or_default()).unwrap_or_default()
 }

@@ -8,7 +8,7 @@
 
 use std::time::Duration;
 
-use super::supplied::SuppliedAnswer;
+use crate::formats::answers_file::SuppliedAnswer;
 use crate::journal::record::Answer;
 use crate::question::Reply;
 use crate::resume::Invalidation;
@@ -83,6 +83,8 @@ pub enum Reason {
     OtherText(String),
     /// It was saved for the same text, but with another detail, data, `--key` or enclosing step.
     OtherKey(Reply),
+    /// It was saved for the same text, but under another title or after another message.
+    OtherSurroundings,
     /// It was saved for an earlier occurrence of the question.
     OtherOccurrence,
     NoLongerValid(String),
@@ -195,8 +197,11 @@ mod tests {
 
     #[test]
     fn a_supplied_answer_comes_before_a_saved_one() {
-        let supplied =
-            Some(SuppliedAnswer { value: SuppliedValue::Cancelled, origin: String::new() });
+        let supplied = Some(SuppliedAnswer {
+            value: SuppliedValue::Cancelled,
+            origin: String::new(),
+            given_for: None,
+        });
         let decision = decide(Sources { supplied, ..sources(yes(), Audience::Person) });
         assert!(matches!(decision, Decision::UseSupplied(_)));
     }

@@ -84,6 +84,8 @@ pub struct Entry<'q> {
     pub reason: Option<Reason>,
     /// What may answer it in place of the person whose answer is withheld.
     pub(super) stand_in: StandIn,
+    /// An adopted script asks it more often than the answers file has answers for it.
+    pub(super) is_past_supplied: bool,
     /// The saved text or choice that its prompt starts with.
     pub earlier: Option<Reply>,
     /// What was entered for it in a form that has not been submitted.
@@ -104,6 +106,7 @@ impl<'q> Entry<'q> {
             ticket: None,
             reason: None,
             stand_in: StandIn::Any,
+            is_past_supplied: false,
             earlier: None,
             draft: None,
             stdin_line: StdinLine::Unread,

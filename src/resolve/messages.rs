@@ -16,8 +16,28 @@ use crate::widgets::title;
 
 const REPLAYED: &str = "replayed from the journal";
 
-pub fn asked_again(reason: &Reason) -> String {
-    format!("asked again: {}", explain(reason))
+pub fn asked_again(reason: &Reason, question: &Question) -> String {
+    // An adopted script cannot be given a key.
+    let advice = if question.adopted.is_none() { key_advice(reason) } else { "" };
+    format!("asked again: {}{advice}", explain(reason))
+}
+
+fn key_advice(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::Invalidated(Invalidation::LoopShifted)
+        | Reason::Withheld(Cause::LoopShifted | Cause::LoopText) => {
+            "; in a loop, put the item in the question, or in --key"
+        }
+        Reason::Withheld(
+            Cause::ScriptText
+            | Cause::UnseenScript
+            | Cause::Variable(_)
+            | Cause::Printed
+            | Cause::UnseenOutput
+            | Cause::Keys,
+        ) => " (--key or --key-file says what it depends on instead)",
+        _ => "",
+    }
 }
 
 fn explain(reason: &Reason) -> String {
@@ -28,40 +48,37 @@ fn explain(reason: &Reason) -> String {
         Reason::Invalidated(Invalidation::EarlierAnswerForgotten) => {
             "an answer before it was forgotten"
         }
-        Reason::Invalidated(Invalidation::ArgumentsChanged) | Reason::Withheld(Cause::Arguments) => {
-            "the script now has other arguments"
-        }
+        Reason::Invalidated(Invalidation::ArgumentsChanged)
+        | Reason::Withheld(Cause::Arguments) => "the script now has other arguments",
         Reason::Invalidated(Invalidation::LoopShifted) | Reason::Withheld(Cause::LoopShifted) => {
-            "it is asked in a loop whose items have changed; put the item in the question, or in --key"
+            "an answer before it was not replayed, so it may now be about another item"
         }
         Reason::Invalidated(Invalidation::Rejected) => "the remote answer was rejected",
         Reason::Invalidated(Invalidation::Spent) | Reason::NoCache => {
             "--no-cache keeps its answer from being replayed"
         }
         Reason::Withheld(Cause::Fact(_)) => "a question or step before it has ended differently",
-        Reason::Withheld(Cause::LoopText) => {
-            "it is asked in a loop, and the text before it has changed; put the item in the question, or in --key"
-        }
-        Reason::Withheld(Cause::ScriptText) => return with_key_advice("the script has been edited"),
+        Reason::Withheld(Cause::LoopText) => "the text since the previous question has changed",
+        Reason::Withheld(Cause::OtherItem) => "the item that was chosen now has another label",
+        Reason::Withheld(Cause::FinishedRound) => "what was chosen here last time has been done",
+        Reason::Withheld(Cause::FinalCancel) => "it was cancelled last time",
+        Reason::Withheld(Cause::ScriptText) => "the script has been edited",
         Reason::Withheld(Cause::UnseenScript) => {
-            return with_key_advice("the script comes from stdin, so it may have been edited");
+            "the script comes from stdin, so it may have been edited"
         }
         Reason::Withheld(Cause::Variable(name)) => {
-            return with_key_advice(&format!("${name} has changed"));
+            return format!("${name} has changed");
         }
-        Reason::Withheld(Cause::Printed) => {
-            return with_key_advice("the text that was printed before it has changed");
-        }
+        Reason::Withheld(Cause::Printed) => "the text that was printed before it has changed",
         Reason::Withheld(Cause::UnseenOutput) => {
-            return with_key_advice("the text that was printed before it could not be compared");
+            "the text that was printed before it could not be compared"
         }
-        Reason::Withheld(Cause::Keys) => {
-            return with_key_advice("another program has read keys before it");
-        }
+        Reason::Withheld(Cause::Keys) => "another program has read keys before it",
         Reason::NewFact(subject) => return format!("{subject} is new, or has changed"),
         Reason::FinalNo => "the last attempt ended on a no",
         Reason::WasDefault => "last time nobody answered, and the default was taken",
         Reason::TooOld => "the saved answer is older than --max-age",
+        Reason::OtherSurroundings => "its title, or the message before it, has changed",
         Reason::OtherKey(_) => {
             "its detail, data, --key, id or enclosing step differs from that of the saved answer"
         }
@@ -73,10 +90,6 @@ fn explain(reason: &Reason) -> String {
         }
     }
     .to_owned()
-}
-
-fn with_key_advice(difference: &str) -> String {
-    format!("{difference} (--key or --key-file says what it depends on instead)")
 }
 
 pub fn origin_of(answer: &Answer, replayed: bool) -> String {
@@ -126,7 +139,7 @@ pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> Note {
     let again = entry
         .reason
         .as_ref()
-        .map(|reason| format!("; {}", asked_again(reason)))
+        .map(|reason| format!("; {}", asked_again(reason, question)))
         .unwrap_or_default();
     let answer =
         if notes::is_styled() { question.show_labels(reply) } else { question.show(&reply.value) };
@@ -213,7 +226,7 @@ pub fn waiting_note(entry: &Entry) -> String {
     let why = entry
         .reason
         .as_ref()
-        .map(|reason| format!(" ({})", asked_again(reason)))
+        .map(|reason| format!(" ({})", asked_again(reason, entry.question)))
         .unwrap_or_default();
     let command = remote_command(entry).unwrap_or_default();
     format!(
@@ -254,14 +267,17 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
     for entry in &open {
         let indent = if open.len() > 1 { "  " } else { "" };
         error.hints.extend((open.len() > 1).then(|| quoted(&entry.question.text)));
-        let remote = remote_command(entry).map(|command| match is_yes_replayable(entry) {
-            true => format!("or from any terminal, and then resume: {command}"),
-            false => "a yes from elsewhere needs --key or --key-file here, since what came before \
+        let remote = remote_command(entry).and_then(|command| match is_yes_replayable(entry) {
+            true => Some(format!("or from any terminal, and then resume: {command}")),
+            false if caller == Caller::Adapter => None,
+            false => Some(
+                "a yes from elsewhere needs --key or --key-file here, since what came before \
                 the question cannot be compared on a resume"
-                .to_owned(),
+                    .to_owned(),
+            ),
         });
-        let hints =
-            entry.reason.iter().map(asked_again).chain([ways_to_answer(entry.question, caller)]);
+        let reason = entry.reason.iter().map(|reason| asked_again(reason, entry.question));
+        let hints = reason.chain([ways_to_answer(entry.question, caller)]);
         error.hints.extend(hints.chain(remote).map(|hint| format!("{indent}{hint}")));
     }
     for entry in entries {
@@ -277,6 +293,9 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
 }
 
 fn why_no_default(entry: &Entry) -> Option<&'static str> {
+    if entry.is_past_supplied {
+        return Some("the answers file has no more answers for it");
+    }
     entry.question.default.as_ref()?;
     match entry.default {
         _ if !entry.has_usable_default() => {
@@ -301,13 +320,14 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
         Caller::Command => Some(format!("--default {example}")),
         Caller::Form => Some(r#"a "default""#.to_owned()),
-        Caller::Step | Caller::Pause | Caller::Adapter => None,
+        Caller::Step | Caller::Pause | Caller::Adapter | Caller::Rounds => None,
     };
     let supplied = match (question.variable(), caller) {
         (Some(variable), Caller::Step) => format!("{variable}=again or skip"),
+        (Some(variable), Caller::Rounds) => format!("{variable}=again or choose"),
         (Some(variable), _) => format!("{variable}={example}"),
-        (None, Caller::Adapter) if question.initial_as_answer().is_some() => {
-            "ask run --answers FILE, under its text; or take what it preselects with ask run --adopt --defaults".to_owned()
+        (None, Caller::Adapter) if question.default.is_none() && question.answer_on_enter().is_some() => {
+            "ask run --answers FILE, under its text; or press Enter at it with ask run --adopt --defaults".to_owned()
         }
         (None, Caller::Adapter) => "ask run --answers FILE, under its text".to_owned(),
         (None, Caller::Pause) => "ask inbox".to_owned(),

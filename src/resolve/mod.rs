@@ -15,6 +15,7 @@ mod supplied;
 mod validate;
 mod waiting;
 
+pub use context::last_printed;
 pub use entry::{Entry, Resolved, State};
 pub use options::{ResolveOptions, Wait};
 pub use supplied::Supplied;
@@ -22,8 +23,9 @@ pub use supplied::Supplied;
 use self::decision::Audience;
 use crate::error::{Error, Failure, Result};
 use crate::journal::Counter;
+use crate::journal::record::Unsaved;
 use crate::question::{Author, Question};
-use crate::resume::answers::Context;
+use crate::resume::answers::{Context, StandIn};
 use crate::terminal::{Absence, Tty};
 
 /// What kind of call is asking. That decides how it is shown, and what an error suggests.
@@ -35,6 +37,8 @@ pub enum Caller {
     Pause,
     /// A script that was written for another tool.
     Adapter,
+    /// Whether such a script is to repeat the finished rounds of its menu.
+    Rounds,
 }
 
 pub struct Resolution {
@@ -42,6 +46,8 @@ pub struct Resolution {
     pub answers: Result<Vec<Option<Resolved>>>,
     /// The occurrence of the first question that was counted.
     pub occurrence: Option<u64>,
+    /// A person's answer is withheld or the supplied ones are used up, so no default may stand in.
+    pub bars_default: bool,
 }
 
 impl Resolution {
@@ -80,12 +86,14 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
         notes: Vec::new(),
     };
     let result = resolver.run(person.ok());
-    let result = resolver.record_ending(result.as_ref().err()).and(result);
+    let error = result.as_ref().err();
+    let result = resolver.record_ending(error).and(resolver.record_timeout(error)).and(result);
     resolver.flush_notes();
     let entries = &resolver.entries;
     Resolution {
         answers: result.map(|()| entries.iter().map(|entry| entry.resolved().cloned()).collect()),
         occurrence: entries.iter().find_map(|entry| Some(entry.asked.as_ref()?.occurrence)),
+        bars_default: resolver.bars_default(),
     }
 }
 
@@ -117,7 +125,7 @@ impl Resolver<'_> {
         if self.options.wait == Wait::Always {
             self.check_can_wait("--wait")?;
         }
-        if self.questions.iter().any(is_fact) {
+        if self.questions.iter().any(|it| is_fact(it) || it.adopted.is_some()) {
             self.context = context::read(self.options, self.questions);
         }
         self.advance()?;
@@ -208,6 +216,20 @@ impl Resolver<'_> {
             Some(first) if first.asked.is_none() => locked.note_failed(first.question.name()),
             _ => Ok(()),
         }
+    }
+
+    /// An adopted script goes on after its own timeout, so a later question may have the same text.
+    fn record_timeout(&self, error: Option<&Error>) -> Result<()> {
+        let is_unanswered =
+            error.is_some_and(|it| matches!(it.failure, Failure::Unanswered | Failure::Timeout));
+        if !is_unanswered || self.options.leaves_questions_open || self.bars_default() {
+            return Ok(());
+        }
+        self.open().try_for_each(|index| self.keep_place(index, Unsaved::TimedOut))
+    }
+
+    fn bars_default(&self) -> bool {
+        self.entries.iter().any(|entry| entry.stand_in != StandIn::Any)
     }
 
     fn open(&self) -> impl Iterator<Item = usize> {

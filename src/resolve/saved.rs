@@ -31,7 +31,7 @@ pub fn look_up(
         age: saved.record.time.elapsed(),
         invalidation: saved.invalidation,
         is_final_no: is_in_effect
-            && answer.as_ref().is_some_and(|answer| answer.reply.is_no())
+            && answer.as_ref().is_some_and(|answer| answer.is_no())
             && locked.is_previous_final_no(asked.slot)?,
         withheld,
         answer,
@@ -59,6 +59,7 @@ fn look_up_similar(
         SavedState::Unusable(match similar.asked.question {
             text if text != asked.question => Reason::OtherText(text),
             _ if asked.occurrence > 1 => Reason::OtherOccurrence,
+            _ if asked.adopted.is_some() => Reason::OtherSurroundings,
             _ => Reason::OtherKey(similar.reply),
         })
     }))

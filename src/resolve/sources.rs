@@ -3,17 +3,16 @@
 use super::decision::{Audience, Decision, Reason, SavedState, Sources, decide};
 use super::entry::{DefaultState, Delivery, Objection, StdinLine};
 use super::messages::Note;
-use super::supplied::SuppliedAnswer;
-use super::{Caller, Resolved, Resolver, State, messages, saved, validate};
+use super::{Caller, Resolved, Resolver, State, messages, saved, supplied, validate};
 use crate::environment;
 use crate::error::{Error, Failure, Result};
-use crate::formats::answers_file::{FileEntry, SuppliedValue};
+use crate::formats::answers_file::{FileEntry, SuppliedAnswer, SuppliedValue};
 use crate::journal::Counter;
-use crate::journal::record::{Answer, Asked};
+use crate::journal::record::{Answer, Asked, Unsaved};
 use crate::process::input;
-use crate::question::{EnteredAt, Question, RawAnswer, Reply, Source, Value};
+use crate::question::{EnteredAt, Kind, Question, RawAnswer, Reply, Source, Value};
 use crate::resume::answers::StandIn;
-use crate::system::{notes, user};
+use crate::system::{notes, secrets, user};
 use crate::terminal::Absence;
 use crate::text::quoted;
 
@@ -45,6 +44,12 @@ impl Resolver<'_> {
                     Counting::Peek => locked.state.count(Counter::Matched(key))? + 1,
                     Counting::Claim => locked.state.increment(Counter::Matched(key))?,
                 });
+            }
+            if question.adopted.is_some()
+                && file_entry.zip(file_turn).is_some_and(|(entry, turn)| entry.is_used_up_at(turn))
+            {
+                let entry = &mut self.entries[index];
+                (entry.is_past_supplied, entry.stand_in) = (true, StandIn::None);
             }
             if let (Some(variable), Counting::Claim) = (question.variable(), counting)
                 && environment::supplied_answer(&variable).is_some()
@@ -145,12 +150,10 @@ impl Resolver<'_> {
         let decision = decide(sources);
         notes::debug(|| messages::describe_decision(question, &decision));
         match decision {
-            Decision::UseSupplied(SuppliedAnswer { value: SuppliedValue::Answer(raw), origin }) => {
-                self.use_supplied(index, &raw, &origin)
-            }
-            Decision::UseSupplied(SuppliedAnswer { origin, .. }) => {
-                self.cancel(index, Some(&origin))
-            }
+            Decision::UseSupplied(supplied) => match &supplied.value {
+                SuppliedValue::Answer(raw) => self.use_supplied(index, raw, &supplied),
+                SuppliedValue::Cancelled => self.cancel(index, Some(&supplied.origin)),
+            },
             Decision::ReplayCancel => self.cancel(index, None),
             Decision::Replay(answer) => {
                 match validate::answer(question, wait_limits, || {
@@ -194,8 +197,13 @@ impl Resolver<'_> {
         }
     }
 
-    fn use_supplied(&mut self, index: usize, raw: &RawAnswer, origin: &str) -> Result<()> {
-        let question = &self.questions[index];
+    fn use_supplied(
+        &mut self,
+        index: usize,
+        raw: &RawAnswer,
+        supplied: &SuppliedAnswer,
+    ) -> Result<()> {
+        let (question, origin) = (&self.questions[index], &supplied.origin);
         if let Some(warning) = messages::shared_variable_warning(question, origin) {
             notes::warn(warning);
         }
@@ -207,6 +215,7 @@ impl Resolver<'_> {
                 .at(origin)
                 .hint("correct it, or remove it to be asked")
         })?;
+        supplied::check_labels(supplied, question, &reply)?;
         self.save(index, Resolved::new(reply, Source::Supplied), &format!("from {origin}"))
     }
 
@@ -307,6 +316,7 @@ impl Resolver<'_> {
                 let user = user::name();
                 locked.save_answer(Answer {
                     asked,
+                    labels: self.questions[index].labels_of(&reply, &secrets::known()),
                     reply,
                     source,
                     user,
@@ -322,8 +332,20 @@ impl Resolver<'_> {
                 return Ok(());
             }
         }
+        if self.questions[index].is_secret() {
+            let is_empty = resolved.reply.written().is_some_and(|text| text.is_empty());
+            self.keep_place(index, if is_empty { Unsaved::EmptySecret } else { Unsaved::Secret })?;
+        }
         self.settle(index, resolved, origin);
         Ok(())
+    }
+
+    /// Notes a question of an adopted script for which nothing is saved.
+    pub(super) fn keep_place(&self, index: usize, why: Unsaved) -> Result<()> {
+        match self.entries[index].asked.as_ref().filter(|asked| asked.adopted.is_some()) {
+            Some(asked) => self.options.lock()?.map_or(Ok(()), |it| it.note_unsaved(asked, why)),
+            None => Ok(()),
+        }
     }
 
     /// Takes the answer to a question's ticket. One that is not valid uses up the ticket, and the
@@ -375,12 +397,20 @@ impl Resolver<'_> {
 
 /// Returns the saved text or choice that a prompt starts with if it asks again.
 fn earlier_answer(question: &Question, saved: &SavedState) -> Option<Reply> {
-    if question.confirm().is_some() || question.local.no_cache {
+    let takes_one_key = matches!(&question.kind, Kind::Input(input) if input.submits_at.is_some());
+    if question.confirm().is_some() || question.local.no_cache || takes_one_key {
         return None;
     }
     let reply = match saved {
         SavedState::Found(saved) => {
-            &saved.answer.as_ref().filter(|it| it.asked.cache && !it.source.is_default())?.reply
+            let is_choice = |it: &&Answer| it.asked.cache && !it.source.is_default();
+            let answer = saved.answer.as_ref().filter(is_choice)?;
+            // A yes that is typed at a `read` is no more offered again than one at a confirm.
+            let is_typed_decision = answer.asked.adopted.is_some() && answer.is_approval();
+            if is_typed_decision || answer.picks_other_item(question) {
+                return None;
+            }
+            &answer.reply
         }
         SavedState::Unusable(Reason::OtherKey(reply)) => reply,
         _ => return None,

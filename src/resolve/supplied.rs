@@ -1,26 +1,21 @@
 //! Answers that the caller supplies: a variable, an answers file, or a line of stdin.
 
+use std::collections::HashSet;
+
 use crate::environment;
-use crate::error::Result;
-use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedValue};
+use crate::error::{Error, Result};
+use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedAnswer, SuppliedValue};
 use crate::journal::{Counter, LockedAttempt};
-use crate::question::{CustomAnswer, Question, RawAnswer};
+use crate::question::{CustomAnswer, Question, RawAnswer, Reply};
 use crate::system::secrets;
-use crate::text::Bytes;
 use crate::text::decode::without_bom;
+use crate::text::{Bytes, quoted};
 
 #[derive(Default)]
 pub struct Supplied {
     pub file: Option<AnswersFile>,
     /// `--stdin` is given.
     pub reads_stdin: bool,
-}
-
-#[derive(Debug)]
-pub struct SuppliedAnswer {
-    pub value: SuppliedValue,
-    /// The variable, or the file and line, that it came from.
-    pub origin: String,
 }
 
 impl Supplied {
@@ -50,8 +45,9 @@ impl Supplied {
         turn: Option<u64>,
         line: Option<&Bytes>,
     ) -> Result<Option<SuppliedAnswer>> {
-        let answer =
-            |raw, origin| Some(SuppliedAnswer { value: SuppliedValue::Answer(raw), origin });
+        let answer = |raw, origin| {
+            Some(SuppliedAnswer { value: SuppliedValue::Answer(raw), origin, given_for: None })
+        };
         if let Some(variable) = question.variable()
             && let Some(value) = environment::supplied_answer(&variable)
             && value != b"\r"
@@ -65,11 +61,70 @@ impl Supplied {
         }
         if let Some(file) = &self.file
             && let Some(entry) = entry
-            && let Some((value, origin)) = file.value(entry, turn)?
+            && let Some(supplied) = file.value(entry, turn)?
         {
-            return Ok(Some(SuppliedAnswer { value, origin }));
+            check_surroundings(&supplied, question)?;
+            return Ok(Some(supplied));
         }
         Ok(line
             .and_then(|line| answer(RawAnswer::One(line.clone()), "the line on stdin".to_owned())))
     }
+}
+
+/// Fails if an exported answer was given to another question of the same text.
+fn check_surroundings(supplied: &SuppliedAnswer, question: &Question) -> Result<()> {
+    let Some(given) = &supplied.given_for else { return Ok(()) };
+    let now = question.adopted.clone().unwrap_or_default().masked(&secrets::known());
+    let parts = [
+        ("title", &given.title, &now.title),
+        ("backtitle", &given.backtitle, &now.backtitle),
+        ("message", &given.message, &now.message),
+    ];
+    for (field, then, now) in parts {
+        if let Some(then) = then.as_ref().filter(|then| *then != now) {
+            return Err(mismatch(supplied, question, field, then, now));
+        }
+    }
+    if given.is_secret == question.is_secret() || supplied.value == SuppliedValue::Cancelled {
+        return Ok(());
+    }
+    let [then, now] = [given.is_secret, question.is_secret()]
+        .map(|is_secret| if is_secret { "a secret" } else { "no secret" });
+    let cause =
+        format!("the answer to {} is {then}, but {now} is asked for", quoted(&question.text));
+    Err(Error::invalid(cause).at(&supplied.origin).hint(EXPORT_AGAIN))
+}
+
+/// Fails if the tag or number in an exported answer now picks another item.
+pub(super) fn check_labels(
+    supplied: &SuppliedAnswer,
+    question: &Question,
+    reply: &Reply,
+) -> Result<()> {
+    let Some(then) = supplied.given_for.as_ref().and_then(|it| it.labels.as_ref()) else {
+        return Ok(());
+    };
+    let now = question.labels_of(reply, &secrets::known());
+    if then.iter().collect::<HashSet<_>>() == now.iter().collect() {
+        return Ok(());
+    }
+    Err(mismatch(supplied, question, "label", &then.join(", "), &now.join(", ")))
+}
+
+const EXPORT_AGAIN: &str = "answer the script by hand, and export it again";
+
+fn mismatch(
+    supplied: &SuppliedAnswer,
+    question: &Question,
+    field: &str,
+    then: &str,
+    now: &str,
+) -> Error {
+    let [text, then, now] = [&question.text, then, now].map(quoted);
+    Error::invalid(format!(
+        "the answer to {text} was given for the {field} {then}, which is now {now}"
+    ))
+    .at(&supplied.origin)
+    .hint(EXPORT_AGAIN)
+    .hint(format!(r#"or, if that makes no difference, write "{field}": null"#))
 }

@@ -52,6 +52,10 @@ pub struct SavedAnswer<'a> {
     pub invalidation: Option<Invalidation>,
     pub is_yes: bool,
     pub is_from_person: bool,
+    /// It comes from an adopted script, in which any question may be one of a loop.
+    pub is_adopted: bool,
+    /// Its tag or number now has another label.
+    pub picks_other_item: bool,
 }
 
 /// Why a saved answer is withheld.
@@ -70,6 +74,11 @@ pub enum Cause {
     LoopText,
     /// It is asked in a loop, in which an earlier answer was withheld.
     LoopShifted,
+    OtherItem,
+    /// It was chosen in a menu, and its work is done.
+    FinishedRound,
+    /// It is an Esc after which an adopted script has asked nothing more.
+    FinalCancel,
 }
 
 /// What may answer a question in place of a person.
@@ -97,6 +106,28 @@ enum Mark {
     /// An answer in a loop has been withheld, and one that a person had given.
     LoopShifted,
     PersonsLoopShifted,
+    FinishedRound(Slot),
+    MayRepeatRounds,
+}
+
+pub fn add_finished_round(memory: &mut dyn Memory, slot: Slot) {
+    memory.mark(Mark::FinishedRound(slot));
+}
+
+/// Says whether nothing but its finished round keeps an answer from being replayed, as far as that
+/// is known before the question is asked.
+pub fn would_repeat_round(memory: &mut dyn Memory, slot: Slot) -> bool {
+    is_finished_round(memory, slot)
+        && !memory.has(Mark::LoopShifted)
+        && Comparison(memory).check_yes(slot).is_ok()
+}
+
+pub fn allow_repeating_rounds(memory: &mut dyn Memory) {
+    memory.mark(Mark::MayRepeatRounds);
+}
+
+fn is_finished_round(memory: &dyn Memory, slot: Slot) -> bool {
+    memory.has(Mark::FinishedRound(slot)) && !memory.has(Mark::MayRepeatRounds)
 }
 
 pub(super) fn add_attempt(memory: &mut dyn Memory, attempt: &EarlierAttempt) {
@@ -127,6 +158,16 @@ pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswe
             None => memory.has(Mark::AfterUnseenOutput(saved.slot)).then_some(Cause::UnseenOutput),
         };
     }
+    let is_adopted_value = saved.is_adopted && !saved.is_yes;
+    if is_adopted_value {
+        about_facts = Comparison(memory).check_yes(saved.slot).err().map(Cause::Fact);
+        about_text = match saved.invalidation {
+            Some(Invalidation::Spent) => Some(Cause::FinalCancel),
+            _ if saved.picks_other_item => Some(Cause::OtherItem),
+            _ => is_finished_round(memory, saved.slot).then_some(Cause::FinishedRound),
+        };
+    }
+    let is_in_loop = is_in_loop || is_adopted_value;
     if is_in_loop {
         about_text = about_text.or_else(|| shift_in_loop(memory, asking, saved));
     }

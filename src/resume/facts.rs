@@ -69,7 +69,7 @@ pub struct EarlierAttempt {
     pub shifted: HashSet<Digest>,
     /// It has saved a fact that its slot did not hold before.
     pub has_changed_something: bool,
-    /// What it has saved that is still valid.
+    /// What it has saved that is still valid. Any answer of an adopted script is among the yeses.
     pub yeses: Vec<SavedItem>,
     pub steps: Vec<(SavedItem, Try)>,
     /// Its valid answers to questions without `--key`, each with its question's key.

@@ -1,4 +1,8 @@
-//! Runs an adapter: `ask` standing in for whiptail, dialog, gum or `read -p`.
+//! Runs an adapter: `ask` standing in for whiptail, dialog, gum or `read`.
+
+mod asking;
+mod memo;
+mod rounds;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -9,30 +13,31 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use crate::adapters::{Host, Outcome, Spin, Tool};
+use self::memo::Memo;
+use crate::adapters::printed::Printed;
+use crate::adapters::{Host, Outcome, Spin, Stdin, Tool};
 use crate::cli::questions::Common;
 use crate::commands::progress::{self, Reading};
 use crate::commands::{note, view};
-use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::invocation::{self, Invocation, asking};
+use crate::error::{Context, Exit, Failure, Result};
+use crate::invocation::{self, Invocation};
 use crate::journal::Token;
 use crate::process::command_line::{CommandLine, find_on_path};
 use crate::process::{input, run_control};
-use crate::question::{Question, Reply, Source, Value};
-use crate::resolve::{Caller, Resolution};
+use crate::question::Question;
 use crate::steps::{Step, StepDisplay};
 use crate::system::notes::{self, Destination};
 use crate::system::streams::{self, Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
+use crate::system::watchers::{self, Request};
 use crate::system::{ffi, files, processes, signals, task};
+use crate::terminal::Tty;
 use crate::text::level::Level;
-use crate::text::{Bytes, quoted};
-use crate::{environment, limits};
+use crate::text::{self, Bytes};
+use crate::{environment, limits, resolve};
 
-/// A script that asks one question this often under `--defaults` is going round in a loop.
-const MOST_DEFAULTS: u64 = 100;
-/// The same holds for supplied answers, which may well be meant for a long list of things.
-const MOST_SUPPLIED: u64 = 1_000;
+/// If the pipe that the run was started with has no line for this long, nobody feeds it.
+const PIPE_PATIENCE: Duration = Duration::from_secs(5);
 
 struct StandIn<'a> {
     tool: Tool,
@@ -82,63 +87,47 @@ impl StandIn<'_> {
             },
         );
     }
-
-    fn pause(&self, pause: Question, common: &Common) -> Result<Outcome> {
-        let title = pause.header.as_deref().unwrap_or_default();
-        match &pause.detail {
-            Some(text) if self.has_person => note::count(title, text),
-            Some(text) => note::print(title, text, Level::Info)?,
-            None => {}
-        }
-        match note::wait_for_person(pause, asking::options(common)?) {
-            Ok(has_timed_out) if has_timed_out && common.timeout.is_some() => Ok(Outcome::TimedOut),
-            Ok(_) => Ok(Outcome::Answered(Reply::of(Value::Bool(true)))),
-            Err(error) if error.failure == Failure::Cancelled => Ok(Outcome::Cancelled),
-            Err(error) => Err(error),
-        }
-    }
 }
 
 impl Host for StandIn<'_> {
     fn ask(&mut self, mut question: Question, timeout: Option<Duration>) -> Result<Outcome> {
         self.direct_notes();
-        let limit = environment::timeout()?.filter(|limit| !limit.is_zero());
-        let common = Common {
-            timeout: timeout.filter(|own| limit.is_none_or(|limit| *own <= limit)),
-            ..Common::default()
-        };
         if question.is_pause() {
-            return self.pause(question, &common);
+            return asking::pause(question, timeout, self.has_person);
         }
-        let takes_initial = question.default.is_none()
-            && !question.local.starts_on_cancel
-            && self.token.as_ref().is_some_and(|token| token.takes_initial);
-        if takes_initial {
-            question.default = question.initial_as_answer();
+        let mut memo = Memo::fetch();
+        let adopted = question.adopted.get_or_insert_default();
+        adopted.message = format!("{}\n{}", memo.message, adopted.message).trim().to_owned();
+        memo.finish_question(&question);
+        let outcome = asking::ask(question, timeout, self.has_person)?;
+        memo.keep();
+        Ok(outcome)
+    }
+
+    fn keep_message(&mut self, text: &str) {
+        Memo { message: text.to_owned(), ..Memo::fetch() }.keep();
+    }
+
+    fn printed(&mut self, is_after_interrupt: bool) -> Printed {
+        let mut memo = Memo::fetch();
+        if !is_after_interrupt {
+            memo.printed.ends = self.token.as_ref().map(resolve::last_printed).unwrap_or_default();
+            memo.keep();
         }
-        question.local.is_always_approval = true;
-        question.local.can_tab_to_yes = true;
-        let mut options = asking::options(&common)?;
-        options.leaves_questions_open = timeout.is_none();
-        let text = quoted(&question.text);
-        let resolution @ Resolution { occurrence, .. } =
-            asking::ask(&mut options, &[question], Caller::Adapter);
-        match resolution.single() {
-            Ok(answer) if takes_initial && answer.source.is_default() && occurrence > Some(MOST_DEFAULTS) => {
-                Err(Error::new(Failure::Unanswered, format!("the script keeps asking {text}, whose preselection does not get it any further"))
-                    .hint("answer it with --answers FILE"))
-            }
-            Ok(answer) if answer.source == Source::Supplied && occurrence > Some(MOST_SUPPLIED) => {
-                Err(Error::invalid(format!("the script keeps asking {text}, whose supplied answer does not get it any further"))
-                    .hint(r#"correct the answer, or give one for each round with {"each": [...]}"#))
-            }
-            Ok(answer) => Ok(Outcome::Answered(answer.reply)),
-            Err(error) => match error.failure {
-                Failure::Cancelled => Ok(Outcome::Cancelled),
-                Failure::Timeout if common.timeout.is_some() => Ok(Outcome::TimedOut),
-                Failure::Unanswered if timeout.is_some() => Ok(Outcome::TimedOut),
-                _ => Err(error),
-            },
+        memo.printed
+    }
+
+    fn has_entry_for(&self, text: &str) -> bool {
+        let options = invocation::asking::options(&Common::default());
+        let file = options.ok().and_then(|options| options.supplied.file);
+        file.is_some_and(|file| file.entries.iter().any(|entry| entry.key == text))
+    }
+
+    fn erase_line(&self, line: &str) {
+        let is_drawn = self.has_person && invocation::theme().is_ok_and(|theme| !theme.is_plain);
+        if is_drawn && text::width(line) < Tty::line_width() {
+            watchers::flush();
+            let _ = Tty::open().map(|tty| tty.write("\r\x1b[K"));
         }
     }
 
@@ -173,7 +162,7 @@ impl Host for StandIn<'_> {
         };
         let has_timed_out = timeout.map(end_children_after).transpose()?;
         let exit = Step::unrecorded(&title, CommandLine::new(&words)?, display, &|| {
-            asking::options(&Common::default())
+            invocation::asking::options(&Common::default())
         })
         .run()?;
         if has_timed_out.is_some_and(|flag| flag.load(SeqCst)) {
@@ -200,8 +189,42 @@ impl Host for StandIn<'_> {
 
     fn is_stdin_inherited(&self) -> bool {
         let of_run = self.token.as_ref().and_then(|token| token.stdin_identity);
-        Stream::Stdin.is_terminal()
-            || of_run.is_some() && of_run == streams::identity(Stream::Stdin)
+        match Stream::Stdin.kind() {
+            StreamKind::Terminal => true,
+            StreamKind::Null => streams::is_marked_null(Stream::Stdin),
+            _ => of_run.is_some() && of_run == streams::identity(Stream::Stdin),
+        }
+    }
+
+    fn look_at_stdin(&mut self, timeout: Option<Duration>) -> Stdin {
+        let wait = timeout.unwrap_or(PIPE_PATIENCE).min(PIPE_PATIENCE);
+        match Stream::Stdin.kind() {
+            StreamKind::Terminal => Stdin::Terminal,
+            _ if !self.is_stdin_inherited() => Stdin::Redirected,
+            // A line that comes late was meant for the question that has gone without it.
+            StreamKind::Pipe(_) if Memo::fetch().is_stdin_silent => Stdin::Silent,
+            StreamKind::Pipe(_) if !streams::is_readable_within(Stream::Stdin, wait) => {
+                Memo { is_stdin_silent: wait == PIPE_PATIENCE, ..Memo::fetch() }.keep();
+                Stdin::Silent
+            }
+            _ if Stream::Stdin.has_unread_data() => Stdin::Line,
+            _ => Stdin::End,
+        }
+    }
+
+    fn note_piped_answer(&mut self) {
+        if self.is_stdin_inherited() {
+            watchers::tell_all(&Request::PipedAnswer, &[]);
+        }
+        Memo { message: String::new(), ..Memo::fetch() }.keep();
+    }
+
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>> {
+        input::raw_line(invocation::default_limits()?)
+    }
+
+    fn is_echo_off(&self) -> bool {
+        Tty::is_echo_off()
     }
 
     fn read_stdin(&mut self) -> Result<Vec<u8>> {

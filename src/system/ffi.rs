@@ -44,6 +44,10 @@ impl Action {
         Self::with_handler(libc::SIG_DFL, 0)
     }
 
+    pub fn ignore() -> Self {
+        Self::with_handler(libc::SIG_IGN, 0)
+    }
+
     /// Notes the signal in [`CAUGHT`] and wakes the main thread.
     pub fn catch() -> Self {
         extern "C" fn handler(signal: i32, info: &libc::siginfo_t, _: *mut libc::c_void) {

@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 
 pub use libc::{
-    SIGCHLD, SIGCONT, SIGINT, SIGIO, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTOU, SIGUSR1, SIGUSR2,
-    SIGWINCH,
+    SIGCHLD, SIGCONT, SIGINT, SIGIO, SIGKILL, SIGQUIT, SIGTERM, SIGTSTP, SIGTTIN, SIGTTOU, SIGUSR1,
+    SIGUSR2, SIGWINCH,
 };
 use rustix::process::{self, Resource, Rlimit, Signal};
 
@@ -127,6 +127,11 @@ pub fn as_interruption(signal: i32) -> Option<i32> {
 pub fn was_ever_interrupted() -> bool {
     let mut interruptions = FATAL.into_iter().filter_map(as_interruption);
     interruptions.any(|signal| ffi::EVER_CAUGHT.load(SeqCst) & 1 << signal != 0)
+}
+
+/// Ignores a signal, in this process and in those that it starts.
+pub fn ignore(signal: i32) {
+    Action::ignore().install(signal);
 }
 
 pub fn is_ignored(signal: i32) -> bool {

@@ -133,6 +133,17 @@ pub fn for_each_block(
     Ok(())
 }
 
+/// Opens `/dev/null` with a flag that means nothing to a reader. That tells it from any other that a
+/// script opens.
+pub fn marked_null() -> io::Result<std::fs::File> {
+    let flags = fs::OFlags::RDONLY | fs::OFlags::APPEND | fs::OFlags::CLOEXEC;
+    Ok(fs::open("/dev/null", flags, fs::Mode::empty())?.into())
+}
+
+pub fn is_marked_null(stream: Stream) -> bool {
+    fs::fcntl_getfl(stream).is_ok_and(|flags| flags.contains(fs::OFlags::APPEND))
+}
+
 /// Says whether stdout and stderr go to one place.
 pub fn are_outputs_one_file() -> bool {
     identity(Stream::Stdout) == identity(Stream::Stderr)

@@ -58,6 +58,10 @@ pub enum Request {
     Read {
         question: Option<Digest>,
     },
+    /// Asks for the [`PrintedEnd`] of each stream.
+    LastLines,
+    /// Notes that the script takes an answer from its stdin. That counts as keys that were read.
+    PipedAnswer,
     /// Passes on all that has been printed.
     Flush,
     /// Flushes, and leaves the keys to the caller until it releases the terminal or hangs up.
@@ -99,6 +103,16 @@ pub struct Reading {
     pub recent: Digest,
     /// Another program has read keys from the terminal.
     pub has_keys: bool,
+}
+
+/// The last lines of a stream that are not blank, as they show on a screen.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PrintedEnd {
+    pub lines: Vec<String>,
+    /// How many of them have come since the previous question.
+    pub new_lines: usize,
+    /// The cursor is still in the last of them.
+    pub is_unfinished: bool,
 }
 
 static AROUND: LazyLock<Vec<Watcher>> = LazyLock::new(|| {

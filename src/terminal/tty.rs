@@ -11,6 +11,7 @@ use rustix::termios::{self, QueueSelector};
 
 use super::Size;
 use crate::error::{Context, Error, Failure, Result};
+use crate::process::vacant_terminal;
 use crate::system::terminal_id::TerminalId;
 use crate::system::{ffi, signals, streams};
 
@@ -31,7 +32,17 @@ impl Tty {
         let mut options = File::options();
         let file =
             options.read(true).write(true).custom_flags(libc::O_NONBLOCK).open("/dev/tty")?;
+        if vacant_terminal::is_one(&file) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
         Ok(Self { file, deadline: None, may_be_unattended: false })
+    }
+
+    /// Says whether what is typed at stdin, or else at `/dev/tty`, would not be shown.
+    pub fn is_echo_off() -> bool {
+        let of_tty = || Ok::<_, io::Error>(termios::tcgetattr(File::open("/dev/tty")?)?);
+        let modes = termios::tcgetattr(streams::Stream::Stdin).or_else(|_| of_tty());
+        modes.is_ok_and(|modes| !modes.local_modes.contains(termios::LocalModes::ECHO))
     }
 
     /// Returns a second handle for restoring the terminal, which never waits for a stalled one.

@@ -16,7 +16,7 @@ const IGNORED: [&str; 3] = [
     "ascii-lines beep beep-after clear cr-wrap cursor-off-label erase-on-exit ignore insecure keep-colors keep-tite keep-window \
      no-collapse no-cr-wrap no-hot-list no-kill no-lines no-mouse no-ok nook no-shadow reorder scrollbar shadow size-err tab-correct \
      trim visit-items help-status help-tags",
-    "aspect backtitle column-separator date-format exit-label extra-label help-label hfile hline ok-label ok-button sleep tab-len \
+    "aspect column-separator date-format exit-label extra-label help-label hfile hline ok-label ok-button sleep tab-len \
      time-format week-start",
     "begin",
 ];
@@ -168,6 +168,7 @@ impl Settings {
         let options = &mut self.options;
         match name {
             "title" => options.title = question_text(&value()?),
+            "backtitle" => options.backtitle = question_text(&value()?),
             "yes-label" | "yes-button" => options.yes_label = Some(question_text(&value()?)),
             "no-label" | "no-button" => options.no_label = Some(question_text(&value()?)),
             "cancel-label" | "cancel-button" => {
@@ -230,14 +231,15 @@ impl Settings {
             text if self.keeps_backslash_n => question_text(&text),
             text => box_text(&text),
         };
-        let title = question_text(&self.without_colours(self.options.title.as_bytes()));
+        let [title, backtitle] = [&self.options.title, &self.options.backtitle]
+            .map(|text| question_text(&self.without_colours(text.as_bytes())));
         let items = if kind.is_list() { self.items(kind, rest)? } else { Vec::new() };
         Ok(DialogBox {
             kind,
             text,
             initial: rest.first().cloned(),
             items,
-            options: BoxOptions { title, ..self.options.clone() },
+            options: BoxOptions { title, backtitle, ..self.options.clone() },
         })
     }
 

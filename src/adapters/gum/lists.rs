@@ -118,7 +118,7 @@ fn pick(call: &Call, usual_text: &str, select: Select, host: &mut dyn Host) -> R
         return reject(&format!("no options provided, see `gum {} --help`", call.name()), 1);
     }
     let between = call.get(flags::OUTPUT_DELIMITER).unwrap_or("\n".into());
-    let question = question(call, usual_text, Kind::Select(select));
+    let question = question(call, usual_text, Kind::Select(select), host);
     ask_and_print(question, call, host, |reply| {
         let plain = |text: &Bytes| without_colour(text).into_owned();
         reply.value.texts().iter().map(plain).collect::<Vec<_>>().join(&between[..])

@@ -8,10 +8,11 @@ mod table;
 
 use self::call::{Call, Refusal};
 use self::flags::Command;
-use super::{Host, Outcome, Spin, question_text, reject};
+use super::printed::has_words;
+use super::{Host, Outcome, Spin, Stdin, question_text, reject};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::question::{
-    Confirm, Input, InputMode, Kind, PathKind, PathRule, Question, RawAnswer, Reply, Rules,
+    Adopted, Confirm, Input, InputMode, Kind, PathKind, PathRule, Question, RawAnswer, Reply, Rules,
 };
 use crate::system::files::path_from_bytes;
 use crate::system::streams;
@@ -82,10 +83,25 @@ fn operand_or_stdin(call: &Call, host: &mut dyn Host) -> Result<String> {
 
 /// Makes a question whose text is the header, else the prompt, else the placeholder, else what gum
 /// would show.
-fn question(call: &Call, usual_text: &str, kind: Kind) -> Question {
+fn question(call: &Call, usual_text: &str, kind: Kind, host: &mut dyn Host) -> Question {
     let given = [flags::HEADER, flags::PROMPT, flags::PLACEHOLDER].map(|flag| call.get(flag));
-    let text = given.iter().flatten().map(|text| question_text(text)).find(|text| !text.is_empty());
-    Question::new(text.unwrap_or(usual_text.to_owned()), kind)
+    with_text(given.iter().flatten(), usual_text, kind, host)
+}
+
+/// Without a text of its own, a question is about what the script has just printed.
+fn with_text<'a>(
+    given: impl Iterator<Item = &'a Bytes>,
+    usual_text: &str,
+    kind: Kind,
+    host: &mut dyn Host,
+) -> Question {
+    let text = given.map(|text| question_text(text)).find(|text| !text.is_empty());
+    let message = match &text {
+        Some(text) if has_words(text) => String::new(),
+        _ => host.printed(false).last_words(),
+    };
+    let adopted = Some(Adopted { message, ..Adopted::default() });
+    Question { adopted, ..Question::new(text.unwrap_or(usual_text.to_owned()), kind) }
 }
 
 /// Asks the question, and prints what `format` makes of the answer, followed by a line end.
@@ -109,8 +125,13 @@ fn only_text(reply: Reply) -> Vec<u8> {
 }
 
 fn confirm(call: &Call, host: &mut dyn Host) -> Result<Exit> {
-    let text =
-        call.operands.first().map(|text| question_text(text)).filter(|text| !text.is_empty());
+    let stdin = host.look_at_stdin(call.timeout());
+    if matches!(stdin, Stdin::Line | Stdin::Redirected)
+        && let Some(line) = host.read_line()?
+    {
+        host.note_piped_answer();
+        return Ok(if matches!(&line[..], b"y" | b"yes") { Exit::SUCCESS } else { Exit::NO });
+    }
     let label =
         |flag| call.get(flag).map(|text: Bytes| question_text(&text)).filter(|it| !it.is_empty());
     let initial = call.get(flags::DEFAULT).unwrap_or(true);
@@ -121,7 +142,7 @@ fn confirm(call: &Call, host: &mut dyn Host) -> Result<Exit> {
         ..Confirm::default()
     };
     let mut question =
-        Question::new(text.unwrap_or("Are you sure?".to_owned()), Kind::Confirm(confirm.clone()));
+        with_text(call.operands.iter(), "Are you sure?", Kind::Confirm(confirm.clone()), host);
     // With a timeout, the script has declared what happens if nobody answers.
     question.default = call.timeout().map(|_| RawAnswer::One(units::yes_or_no(initial).into()));
     let text = question.text.clone();
@@ -150,7 +171,7 @@ fn input(call: &Call, host: &mut dyn Host) -> Result<Exit> {
     let max_length = call.get(flags::CHAR_LIMIT).filter(|&most| most > 0);
     let rules = Rules { max_length, ..Rules::default() };
     let kind = Kind::Input(Input { mode, placeholder, initial, rules, ..Input::default() });
-    let mut question = question(call, usual_text, kind);
+    let mut question = question(call, usual_text, kind, host);
     if let Kind::Input(input) = &mut question.kind {
         input.placeholder.take_if(|placeholder| *placeholder == question.text);
     }
@@ -182,7 +203,7 @@ fn file(call: &Call, host: &mut dyn Host) -> Result<Exit> {
         ..Rules::default()
     };
     let question =
-        question(call, "Choose a file:", Kind::Input(Input { rules, ..Input::default() }));
+        question(call, "Choose a file:", Kind::Input(Input { rules, ..Input::default() }), host);
     ask_and_print(question, call, host, |reply| absolute(&only_text(reply)).0)
 }
 

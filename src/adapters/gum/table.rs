@@ -83,7 +83,7 @@ pub fn run(call: &Call, host: &mut dyn Host) -> Result<Exit> {
     let (initial, choices) = (vec![chunk.get(0).value.into()], Choices::complete(chunk));
     choices.set_heading(&Heading { lines: vec![Bytes(label(header))], is_table: true });
     let select = Select { choices, initial, ..Select::default() };
-    let question = question(call, "Choose a row:", Kind::Select(select));
+    let question = question(call, "Choose a row:", Kind::Select(select), host);
     let row = match host.ask(question, call.timeout())? {
         Outcome::Answered(reply) => only_text(reply),
         // After Esc, gum succeeds with an empty row.

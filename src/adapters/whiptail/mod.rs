@@ -109,7 +109,8 @@ impl Call {
             "--no-button" => options.no_label = Some(question_text(value()?)),
             "--cancel-button" => options.cancel_label = Some(question_text(value()?)),
             "--default-item" => options.default_item = Some(value()?.into()),
-            "--backtitle" | "--ok-button" => _ = value()?,
+            "--backtitle" => options.backtitle = question_text(value()?),
+            "--ok-button" => _ = value()?,
             "--output-fd" => {
                 let number = question_text(value()?);
                 self.output =

@@ -1,54 +1,83 @@
 //! `ask run --adopt`: makes a script find `ask` under the names of the tools that it was written for.
 
-use std::process::Command;
+use std::path::Path;
+use std::process::{Child, Command};
 
 use tempfile::TempDir;
 
-use crate::adapters::{Tool, read};
+use crate::adapters::{self, Tool, read};
 use crate::environment;
 use crate::error::{Context, Error, Result};
+use crate::process::command_line::CommandLine;
+use crate::process::vacant_terminal::{self, KeeperGroup};
 use crate::system::files;
+use crate::system::streams::{self, Stream, StreamKind};
+use crate::terminal::{Absence, Headless, Tty};
 use crate::text::shell_word;
 
 const STARTUP_FILE: &str = "read.bash";
 
-/// A private folder with the links and bash's startup file. Dropping this removes it.
-pub struct Links(TempDir);
+pub struct Adoption {
+    /// A private folder with the links and bash's startup file. Dropping this removes it.
+    folder: TempDir,
+    /// The process id of the `ask run` that owns the run.
+    run: i32,
+    /// Nobody can be at the terminal, if there is one, so the script gets one of its own.
+    needs_terminal: bool,
+}
 
-impl Links {
-    pub fn create() -> Result<Self> {
+impl Adoption {
+    pub fn prepare(run: i32, traps_interrupt: bool, headless: Headless) -> Result<Self> {
         let parent = files::runtime_dir().ok_or_else(|| {
             Error::failed("there is no folder for the links of --adopt")
                 .hint("set TMPDIR to a folder that you can write to")
         })?;
         let create = || {
-            let (folder, ask) = (
-                tempfile::Builder::new().prefix("adopt-").tempdir_in(parent)?,
-                std::env::current_exe()?,
-            );
-            Tool::PROGRAMS
-                .iter()
-                .try_for_each(|tool| files::create_link(&ask, &folder.path().join(tool.name())))?;
-            let mut code = format!(
-                "__ask_program={}\n{}",
-                shell_word(&ask.to_string_lossy()),
-                read::SHELL_CODE
-            );
-            if let Some(earlier) = environment::bash_startup_file() {
-                code += &format!(
-                    "if [[ -r {0} ]]; then . {0}; fi\n",
-                    shell_word(&earlier.to_string_lossy())
-                );
+            let folder = tempfile::Builder::new().prefix("adopt-").tempdir_in(parent)?;
+            let ask = std::env::current_exe()?;
+            for tool in Tool::PROGRAMS {
+                files::create_link(&ask, &folder.path().join(tool.name()))?;
             }
+            let code = startup_code(&ask, run, traps_interrupt);
             files::replace_content(&folder.path().join(STARTUP_FILE), code.as_bytes())
-                .map(|()| Self(folder))
+                .map(|()| folder)
         };
-        create().or_failed("make the links of --adopt")
+        let needs_terminal = !vacant_terminal::has_any_terminal()
+            || matches!(headless.find_person(), Err(Absence::Ci(_))) && Tty::open().is_ok();
+        Ok(Self { folder: create().or_failed("make the links of --adopt")?, run, needs_terminal })
     }
 
-    pub fn hand_down(&self, command: &mut Command) {
-        let folders = [self.0.path().to_owned()].into_iter().chain(environment::program_folders());
+    pub fn command(&self, line: CommandLine) -> Result<Command> {
+        let mut command = match self.needs_terminal {
+            true => vacant_terminal::command(line, self.run)?,
+            false => line.command(),
+        };
+        let folders =
+            [self.folder.path().to_owned()].into_iter().chain(environment::program_folders());
         command.envs(std::env::join_paths(folders).ok().map(|path| ("PATH", path)));
-        command.env(environment::BASH_STARTUP, self.0.path().join(STARTUP_FILE));
+        command.env(environment::BASH_STARTUP, self.folder.path().join(STARTUP_FILE));
+        if Stream::Stdin.kind() == StreamKind::Null {
+            command.stdin(streams::marked_null().or_failed("open /dev/null")?);
+        }
+        Ok(command)
     }
+
+    pub fn keeper_group(this: Option<&Self>, child: &Child) -> KeeperGroup {
+        KeeperGroup(this.is_some_and(|it| it.needs_terminal).then(|| child.id() as i32))
+    }
+}
+
+fn startup_code(ask: &Path, run: i32, traps_interrupt: bool) -> String {
+    let program = shell_word(&ask.to_string_lossy());
+    let mut code = format!("__ask_program={program} __ask_stdin=/proc/{run}/fd/0\n");
+    code += read::SHELL_CODE;
+    // These functions hide the tools' files and process ids, so only a script that needs them has them.
+    if traps_interrupt {
+        code += adapters::INTERRUPT_CODE;
+    }
+    if let Some(earlier) = environment::bash_startup_file() {
+        let earlier = shell_word(&earlier.to_string_lossy());
+        code += &format!("if [[ -r {earlier} ]]; then . {earlier}; fi\n");
+    }
+    code
 }

@@ -9,7 +9,7 @@ mod script;
 use std::io::ErrorKind;
 use std::process::Command;
 
-use self::adopt::Links;
+use self::adopt::Adoption;
 use self::answers::RunAnswers;
 use self::resume::Start;
 use self::script::ScriptCall;
@@ -17,7 +17,8 @@ use crate::cli::runs::{Outdated, RunArgs};
 use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::invocation::{self, Invocation};
-use crate::journal::{Attempt, AttemptEnd, NewAttempt, StepChoice, Token};
+use crate::journal::record::Event;
+use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, StepChoice, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
@@ -25,7 +26,7 @@ use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
 use crate::resume::answers::ScriptDigests;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{notes, streams, watchers};
+use crate::system::{notes, processes, streams, watchers};
 use crate::terminal::Headless;
 use crate::text::shell_word;
 
@@ -33,7 +34,7 @@ struct Launch<'a> {
     args: &'a RunArgs,
     line: CommandLine<'a>,
     answers: Option<RunAnswers>,
-    links: Option<Links>,
+    adoption: Option<Adoption>,
 }
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
@@ -45,18 +46,21 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
     let outer = invocation.attempt(WaitLimits::default())?;
     let joined = if !args.fresh && args.from.is_none() { outer.as_ref() } else { None };
+    let headless = || invocation::headless(args.headless, outer.as_ref());
+    let owner = joined.map_or(processes::own_id(), |outer| outer.token.pid);
+    let adopt = || Adoption::prepare(owner, call.may_trap_interrupt(), headless()?);
     let launch = Launch {
         args,
         line,
         answers: RunAnswers::read(args, joined.is_some())?,
-        links: args.adopt.then(Links::create).transpose()?,
+        adoption: args.adopt.then(adopt).transpose()?,
     };
     let digests = call.digests(outer.as_ref().map(|outer| &outer.token.script));
     if let Some(outer) = joined {
         return launch.join(outer, &name, digests);
     }
 
-    let headless = invocation::headless(args.headless, outer.as_ref())?;
+    let headless = headless()?;
     let new = NewAttempt {
         run_name: &name,
         script,
@@ -104,12 +108,12 @@ fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
 }
 
 impl Launch<'_> {
-    fn command(&self, token: &mut Token) -> Command {
-        let mut command = self.line.command();
-        if let Some(links) = &self.links {
-            links.hand_down(&mut command);
-        }
-        token.takes_initial |= self.args.defaults;
+    fn command(&self, token: &mut Token) -> Result<Command> {
+        let mut command = match &self.adoption {
+            Some(adoption) => adoption.command(self.line)?,
+            None => self.line.command(),
+        };
+        token.presses_enter |= self.args.defaults;
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
         token.outdated = match self.args.outdated {
@@ -118,7 +122,7 @@ impl Launch<'_> {
             None => token.outdated,
         };
         command.env_remove(Switch::Resume.name()).env_remove(Switch::Replay.name());
-        command
+        Ok(command)
     }
 
     /// Runs the command as part of the run that this process is already in, which watches its output.
@@ -129,16 +133,18 @@ impl Launch<'_> {
         if self.args.no_capture {
             token.watchers = None;
         }
-        let mut command = self.command(&mut token);
+        let mut command = self.command(&mut token)?;
         if let Some(answers) = &self.answers {
             answers.hand_down(&mut token, &mut command, watchers::around().first())?;
         }
         command.env(environment::RUN, token.encode());
-        if self.answers.is_none() && self.links.is_none() {
+        if self.answers.is_none() && self.adoption.is_none() {
             return Err(self.line.exec(&mut command));
         }
         let mut supervisor = Supervisor::new()?;
-        let ending = supervisor.wait(&mut self.line.spawn(&mut command)?, &mut [])?;
+        let mut child = self.line.spawn(&mut command)?;
+        let mut keeper = Adoption::keeper_group(self.adoption.as_ref(), &child);
+        let ending = supervisor.wait(&mut child, &mut [&mut keeper])?;
         self.note_unused_answers(outer, &[]);
         Ok(ending.exit)
     }
@@ -155,7 +161,7 @@ impl Launch<'_> {
         attempt: &Attempt,
         mut token: Token,
     ) -> Result<Exit> {
-        let mut command = self.command(&mut token);
+        let mut command = self.command(&mut token)?;
         let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(PassOn);
         let streams = match streams::are_outputs_one_file() {
             _ if self.args.no_capture => Streams::Separate { stdout: None, stderr: None },
@@ -173,9 +179,15 @@ impl Launch<'_> {
         let mut control = RunControl::open(watch.watcher());
         let child = self.line.spawn(&mut command);
         drop(command);
-        let ending =
-            child.and_then(|mut it| supervisor.wait(&mut it, &mut [&mut control, &mut &watch]));
+        let ending = child.and_then(|mut child| {
+            let mut keeper = Adoption::keeper_group(self.adoption.as_ref(), &child);
+            supervisor.wait(&mut child, &mut [&mut control, &mut &watch, &mut keeper])
+        });
         let stopped = control.finish();
+        if self.adoption.is_some() && watch.were_keys_read() {
+            // A journal that cannot be written is reported when the attempt ends.
+            let _ = attempt.record(Event::ForeignKeys, Durability::Buffered);
+        }
         let watched = watch.finish()?;
         let exit = stopped.unwrap_or(ending?.exit);
         self.note_unused_answers(attempt, &Vec::from_iter(environment::answer_variables()));

@@ -71,12 +71,7 @@ impl<'a> ScriptCall<'a> {
     /// Returns what a yes depends on. `outer` stands for the scripts of the runs around this one.
     pub fn digests(&self, outer: Option<&ScriptDigests>) -> ScriptDigests {
         let place = self.find_text();
-        let text = match &place {
-            Text::File(path) => fs::read(path).ok(),
-            Text::Argument(index) => Some(self.arguments[*index].as_encoded_bytes().to_vec()),
-            Text::Stdin => None,
-            Text::None => Some(Vec::new()),
-        };
+        let text = self.read_text(&place);
         let mut arguments = self.arguments.to_vec();
         if let Text::Argument(index) = place {
             arguments.remove(index);
@@ -106,6 +101,24 @@ impl<'a> ScriptCall<'a> {
             }
             Some(outer) => inside(outer, own),
             None => own,
+        }
+    }
+
+    /// Says whether the script may set a trap for Ctrl-C.
+    pub fn may_trap_interrupt(&self) -> bool {
+        let Some(text) = self.read_text(&self.find_text()) else { return true };
+        let text = String::from_utf8_lossy(&text).to_ascii_lowercase();
+        let is_interrupt = |word| ["int", "sigint", "2"].contains(&word);
+        text.split_once("trap ")
+            .is_some_and(|(_, rest)| rest.split([' ', '\t', '\n', ';']).any(is_interrupt))
+    }
+
+    fn read_text(&self, place: &Text) -> Option<Vec<u8>> {
+        match place {
+            Text::File(path) => fs::read(path).ok(),
+            Text::Argument(index) => Some(self.arguments[*index].as_encoded_bytes().to_vec()),
+            Text::Stdin => None,
+            Text::None => Some(Vec::new()),
         }
     }
 

@@ -5,10 +5,10 @@ use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{
-    Answer, Asked, Event, Record, Slot, draft_slot, slot_of, unchecked_slot,
+    Answer, Asked, Event, Record, Slot, Unsaved, draft_slot, slot_of, unchecked_slot,
 };
 use crate::journal::{Durability, Saved};
-use crate::question::{Author, Question, Reply, Source};
+use crate::question::{Author, Question, Reply};
 use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
 use crate::resume::{Fact, Invalidation};
 use crate::system::{random_bytes, secrets};
@@ -37,7 +37,8 @@ impl LockedAttempt<'_> {
             cache: !question.local.no_cache,
             author: question.local.author,
             defaults_to_yes: question.defaults_to_yes(),
-            is_always_approval: question.local.is_always_approval,
+            adopted: question.adopted.as_ref().map(|it| it.masked(&secrets::known()).into()),
+            is_always_approval: false,
             within: self.attempt.token.within(),
             has_key: question.local.declared_key.is_some(),
             context: Some(match question.can_approve() {
@@ -53,7 +54,10 @@ impl LockedAttempt<'_> {
         if question.can_approve() && !asked.has_key {
             asked.shown = self.shown_before(saved.as_ref(), context)?;
         }
-        let verdict = self.judge(&asked, saved.as_ref())?;
+        let answer = saved.as_ref().and_then(|saved| saved.record.given_answer());
+        let picks_other_item = answer.is_some_and(|answer| answer.picks_other_item(question));
+        let rules = saved.as_ref().and_then(for_rules);
+        let verdict = self.judge(&asked, rules.map(|it| SavedAnswer { picks_other_item, ..it }))?;
         Ok(SavedQuestion { asked, saved, verdict })
     }
 
@@ -68,6 +72,21 @@ impl LockedAttempt<'_> {
         self.state.apply(|memory| found.verdict.apply(memory))?;
         self.save_cancels_before(asked)?;
         Ok(found)
+    }
+
+    /// Returns the answer that is saved for a menu, if that would have the script repeat its work.
+    pub fn finished_round(&mut self, menu: &Question) -> Result<Option<Answer>> {
+        let key = menu.key(self.attempt.token.scope);
+        let slot = slot_of(key, self.state.count(Counter::Occurrence(key))? + 1);
+        if !self.state.apply(|memory| answers::would_repeat_round(memory, slot))? {
+            return Ok(None);
+        }
+        let answer = self.saved(slot)?.and_then(|saved| saved.replayable().cloned());
+        Ok(answer.filter(|answer| !answer.picks_other_item(menu)))
+    }
+
+    pub fn allow_repeating_rounds(&mut self) -> Result<()> {
+        self.state.apply(answers::allow_repeating_rounds)
     }
 
     /// Returns what [`Asked::shown`] is for a yes that is given now.
@@ -86,13 +105,12 @@ impl LockedAttempt<'_> {
         Ok(Some(now.printed.map_or_else(|| random_bytes().map(Digest), Ok)?))
     }
 
-    fn judge(&mut self, asked: &Asked, saved: Option<&Saved<Record>>) -> Result<Verdict> {
+    fn judge(&mut self, asked: &Asked, saved: Option<SavedAnswer>) -> Result<Verdict> {
         let (Some(key), Some(context), Author::Script) = (asked.key, &asked.context, asked.author)
         else {
             return Ok(Verdict::default());
         };
         let asking = Asking { key, occurrence: asked.occurrence, has_key: asked.has_key, context };
-        let saved = saved.and_then(for_rules);
         self.state.apply(|memory| answers::judge(memory, &asking, saved.as_ref()))
     }
 
@@ -160,7 +178,7 @@ impl LockedAttempt<'_> {
         if self.is_previous_final_no(fact.slot)? {
             self.state.set_slot(Pointer::PreviousFinalNo, None)?;
         }
-        self.state.set_slot(Pointer::LatestNo, answer.reply.is_no().then_some(fact.slot))?;
+        self.state.set_slot(Pointer::LatestNo, answer.is_no().then_some(fact.slot))?;
         self.receive(fact)
     }
 
@@ -169,6 +187,11 @@ impl LockedAttempt<'_> {
         self.receive(Fact::nothing(asked.slot))?;
         let repeated = if asked.occurrence > 1 { asked.key } else { None };
         if is_left_open { Ok(()) } else { self.record_unanswered(asked.slot, repeated) }
+    }
+
+    pub fn note_unsaved(&self, asked: &Asked, why: Unsaved) -> Result<()> {
+        let unsaved = Event::Unsaved { asked: Box::new(asked.clone()), why };
+        self.journal.append(&Record::now(unsaved), Durability::Buffered)
     }
 
     /// Notes that a question or a form of this name has failed before it could be counted.
@@ -199,7 +222,8 @@ impl LockedAttempt<'_> {
     /// Returns the draft for a question. It is held to the same rules as a saved answer.
     pub fn draft(&mut self, asked: &Asked) -> Result<Option<Reply>> {
         let draft = self.saved(draft_slot(asked.slot))?.filter(|it| it.invalidation.is_none());
-        match (self.judge(asked, draft.as_ref())?.cause, draft.map(|draft| draft.record.event)) {
+        let verdict = self.judge(asked, draft.as_ref().and_then(for_rules))?;
+        match (verdict.cause, draft.map(|draft| draft.record.event)) {
             (None, Some(Event::Draft { reply, .. })) => Ok(Some(reply)),
             _ => Ok(None),
         }
@@ -213,12 +237,18 @@ impl LockedAttempt<'_> {
 /// Describes an answer, a draft or an Esc as the rules see it.
 fn for_rules(saved: &Saved<Record>) -> Option<SavedAnswer<'_>> {
     let (is_yes, is_from_person) = match (&saved.record.event, saved.record.given_answer()) {
-        (_, Some(answer)) => {
-            (answer.is_approval(), matches!(answer.source, Source::Person | Source::Remote))
-        }
+        (_, Some(answer)) => (answer.is_approval(), answer.is_from_person()),
         (Event::Draft { reply, .. }, _) => (reply.is_yes(), true),
         _ => (false, true),
     };
-    let (slot, context) = (saved.record.slot()?, saved.record.asked()?.context.as_ref());
-    Some(SavedAnswer { slot, context, invalidation: saved.invalidation, is_yes, is_from_person })
+    let asked = saved.record.asked()?;
+    Some(SavedAnswer {
+        slot: saved.record.slot()?,
+        context: asked.context.as_ref(),
+        invalidation: saved.invalidation,
+        is_yes,
+        is_from_person,
+        is_adopted: asked.adopted.is_some(),
+        picks_other_item: false,
+    })
 }

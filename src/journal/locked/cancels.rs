@@ -3,6 +3,9 @@
 //! When Esc is pressed, nobody knows yet what the script will make of it. So it is only *pending*,
 //! in a file of the attempt. It is saved once the script asks an earlier question again. A resumed
 //! script then takes the same way back, and ends on the corrected answers.
+//!
+//! In an adopted script, Cancel is an answer like any other, and is saved at once. It stays valid
+//! only if some question follows it, since the script may have quit there.
 
 use std::fs;
 
@@ -25,7 +28,7 @@ struct PendingCancel {
     asked: Asked,
     /// The value of [`Counter::Cancels`] including this one.
     number: u64,
-    is_replay: bool,
+    is_saved: bool,
 }
 
 impl LockedAttempt<'_> {
@@ -33,10 +36,13 @@ impl LockedAttempt<'_> {
     pub fn note_cancel(&mut self, asked: &Asked, is_replay: bool) -> Result<()> {
         if is_replay {
             self.record_replay(asked.slot, Some(asked.turn))?;
+        } else if asked.adopted.is_some() {
+            self.save_cancel(asked.clone())?;
         }
+        let is_saved = is_replay || asked.adopted.is_some();
         let mut pending = self.pending_cancels()?;
         let number = self.state.increment(Counter::Cancels)?;
-        pending.push(PendingCancel { asked: asked.clone(), number, is_replay });
+        pending.push(PendingCancel { asked: asked.clone(), number, is_saved });
         self.write_pending_cancels(&pending)
     }
 
@@ -46,25 +52,31 @@ impl LockedAttempt<'_> {
         if cancels == 0 || asked.author == Author::Ask {
             return Ok(());
         }
-        if asked.turn == 1 {
-            return self.state.set_count(Counter::CancelsBefore(asked.name()), cancels);
-        }
-        let before = self.state.count(Counter::CancelsBefore(asked.name()))?;
+        let before = match (&asked.adopted, asked.turn) {
+            (Some(_), _) => 0,
+            (None, 1) => {
+                return self.state.set_count(Counter::CancelsBefore(asked.name()), cancels);
+            }
+            (None, _) => self.state.count(Counter::CancelsBefore(asked.name()))?,
+        };
         let mut pending = self.pending_cancels()?;
         let back_keys: Vec<_> = pending.extract_if(.., |cancel| cancel.number > before).collect();
-        for PendingCancel { asked, .. } in back_keys.into_iter().filter(|cancel| !cancel.is_replay)
-        {
-            let record = Record::now(Event::Cancel { asked: Box::new(asked) });
-            self.journal.append(&record, Durability::Synced)?;
+        for cancel in back_keys.into_iter().filter(|cancel| !cancel.is_saved) {
+            self.save_cancel(cancel.asked)?;
         }
         self.write_pending_cancels(&pending)
     }
 
-    /// Invalidates each replayed Esc that the script no longer treats as a Back key. Otherwise a
-    /// script that now exits on it would do so on every resume.
+    fn save_cancel(&self, asked: Asked) -> Result<()> {
+        let cancel = Event::Cancel { asked: Box::new(asked) };
+        self.journal.append(&Record::now(cancel), Durability::Synced)
+    }
+
+    /// Invalidates each saved Esc that the script has not treated as a Back key. Otherwise a
+    /// script that exits on it would do so on every resume.
     pub(in crate::journal) fn invalidate_unused_cancels(&self) -> Result<()> {
-        let replayed = self.pending_cancels()?.into_iter().filter(|cancel| cancel.is_replay);
-        let slots: Vec<_> = replayed.map(|cancel| cancel.asked.slot).collect();
+        let saved = self.pending_cancels()?.into_iter().filter(|cancel| cancel.is_saved);
+        let slots: Vec<_> = saved.map(|cancel| cancel.asked.slot).collect();
         if slots.is_empty() { Ok(()) } else { self.invalidate(Invalidation::Spent, slots) }
     }
 

@@ -8,10 +8,11 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::digest::{Digest, Digester};
-use crate::question::{Author, KindName, Question, Reply, Source};
+use crate::question::{Adopted, Author, KindName, Question, Reply, Source};
 pub use crate::resume::Slot;
 use crate::resume::answers::Context;
 use crate::resume::{Fact, FactKind, Invalidation};
+use crate::system::secrets;
 use crate::text::level::Level;
 use crate::text::{Bytes, quoted};
 
@@ -74,10 +75,17 @@ pub enum Event {
     /// A remote answer that only its asker can validate.
     #[serde(rename = "offer")]
     UncheckedAnswer(Box<Answer>),
-    /// An Esc that the script has treated as a Back key.
+    /// An Esc that the script has treated as a Back key, or any Esc in an adopted script.
     Cancel {
         asked: Box<Asked>,
     },
+    /// A question of an adopted script has ended with nothing to replay. An export keeps its place.
+    Unsaved {
+        asked: Box<Asked>,
+        why: Unsaved,
+    },
+    /// In an adopted script, a program that `ask` does not cover has read keys from the terminal.
+    ForeignKeys,
     /// An answer that was entered in a form which has not been submitted.
     Draft {
         asked: Box<Asked>,
@@ -128,6 +136,16 @@ pub enum Event {
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unsaved {
+    Secret,
+    /// Nothing but Enter was typed for a secret.
+    EmptySecret,
+    /// The script's own timeout has run out.
+    TimedOut,
+}
+
 /// What an attempt has run, and where.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Script {
@@ -161,7 +179,9 @@ pub struct Asked {
     pub author: Author,
     #[serde(default, skip_serializing_if = "is_default")]
     pub defaults_to_yes: bool,
-    /// It comes from an adopted script, in which every answer counts as an approval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adopted: Option<Box<Adopted>>,
+    /// Format 2 has this in place of `adopted`, and any answer then counts as a yes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_always_approval: bool,
     /// The slots of the steps around the question.
@@ -195,6 +215,9 @@ impl Asked {
 pub struct Answer {
     pub asked: Asked,
     pub reply: Reply,
+    /// In an adopted script, what was shown for the items that it picks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
     pub source: Source,
     pub user: String,
     /// The name that `ask answer --by` was given.
@@ -211,8 +234,25 @@ pub struct Answer {
 impl Answer {
     /// Says whether this answer only holds as long as all that came before it is unchanged.
     pub fn is_approval(&self) -> bool {
-        (self.reply.is_yes() || self.asked.is_always_approval)
-            && self.asked.author == Author::Script
+        let Asked { adopted, is_always_approval, author, .. } = &self.asked;
+        let is_decision = adopted.as_ref().is_some_and(|it| it.is_decision(&self.reply.value));
+        (self.reply.is_yes() || is_decision || *is_always_approval) && *author == Author::Script
+    }
+
+    pub fn is_no(&self) -> bool {
+        let adopted = self.asked.adopted.as_ref();
+        self.reply.is_no() || adopted.is_some_and(|it| it.is_typed_no(&self.reply.value))
+    }
+
+    /// Says whether the tag or number that it has picked now stands for something else.
+    pub fn picks_other_item(&self, question: &Question) -> bool {
+        let labels = |reply| question.labels_of(&reply, &secrets::known());
+        self.asked.adopted.is_some()
+            && question.accept_again(&self.reply).is_ok_and(|reply| labels(reply) != self.labels)
+    }
+
+    pub fn is_from_person(&self) -> bool {
+        matches!(self.source, Source::Person | Source::Remote)
     }
 
     /// Returns what the script receives with it. `ask`'s own questions give it nothing.
@@ -220,6 +260,7 @@ impl Answer {
         let value = Digester::new("value")
             .add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]))
             .add_all(self.reply.value.texts())
+            .add_all(&self.labels)
             .add_all(if self.reply.is_yes() { self.asked.shown } else { None })
             .finish();
         let (slot, kind) = (self.asked.slot, self.asked.fact_kind());

@@ -13,6 +13,7 @@ pub mod logs;
 mod mirror;
 pub mod relay;
 mod server;
+pub(super) mod tail;
 mod transcript;
 
 pub use channel::{Consumer, Counting, PassOn};
@@ -23,6 +24,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -91,6 +93,7 @@ struct Shared<C> {
     inner: Mutex<Vec<Watcher>>,
     /// What `Request::Keep` has handed over.
     kept: Mutex<HashMap<String, Vec<u8>>>,
+    has_piped_answer: AtomicBool,
 }
 
 struct TerminalState {
@@ -138,6 +141,7 @@ impl<C: Consumer> Watch<C> {
             channels,
             transcript: Mutex::default(),
             kept: Mutex::default(),
+            has_piped_answer: AtomicBool::default(),
             terminal: terminal.into(),
             followers: Mutex::default(),
             logs: Mutex::default(),
@@ -170,6 +174,13 @@ impl<C: Consumer> Watch<C> {
     /// Says whether the command is a program such as a pager, which reads single keys.
     pub fn wants_keys(&self) -> bool {
         lock(&self.shared.terminal).mirror.as_ref().is_some_and(Mirror::wants_single_keys)
+    }
+
+    /// Says whether a program other than `ask` has read keys, apart from a password.
+    pub fn were_keys_read(&self) -> bool {
+        let mut terminal = lock(&self.shared.terminal);
+        terminal.poll_keys();
+        terminal.were_keys_read()
     }
 
     /// Passes on the rest of the output of a command that has ended.
@@ -241,6 +252,10 @@ impl TerminalState {
         if let Some(mirror) = &mut self.mirror {
             mirror.poll(self.holds > 0);
         }
+    }
+
+    fn were_keys_read(&self) -> bool {
+        self.keys.as_ref().is_some_and(|keys| keys.were_read)
     }
 
     fn poll_keys(&mut self) {

@@ -10,6 +10,7 @@ use std::{fs, io, thread};
 
 use super::followers::FollowerId;
 use super::{Consumer, Shared, lock};
+use crate::digest::Digest;
 use crate::error::Result;
 use crate::system::following::SignalMarker;
 use crate::system::streams::Stream;
@@ -108,10 +109,19 @@ impl<C: Consumer> Caller<C> {
                 shared.drain();
                 let mut terminal = lock(&shared.terminal);
                 terminal.poll();
-                let has_keys = terminal.keys.as_ref().is_some_and(|keys| keys.were_read);
+                let has_keys = terminal.were_keys_read() || shared.has_piped_answer.load(SeqCst);
                 drop(terminal);
                 let (all, recent) = shared.transcript().read(question);
                 return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);
+            }
+            Request::LastLines => {
+                shared.drain();
+                return caller.send(&serde_json::to_vec(&shared.transcript().ends())?);
+            }
+            Request::PipedAnswer => {
+                shared.has_piped_answer.store(true, SeqCst);
+                shared.drain();
+                shared.transcript().read(Some(Digest::default()));
             }
             Request::Follow(role) => {
                 self.follower = Some(lock(&shared.followers).add(role, caller)?);

@@ -1,11 +1,12 @@
-//! Digests what a command prints, less its secrets and `ask`'s own lines. This does no I/O, and
-//! keeps none of the text.
+//! Digests what a command prints, less its secrets and `ask`'s own lines. This does no I/O.
 
 use std::collections::HashMap;
 
+use super::tail::Tail;
 use crate::digest::{Digest, Digester};
 use crate::system::streams::Stream;
 use crate::system::uncounted::LONGEST_LINE;
+use crate::system::watchers::PrintedEnd;
 use crate::text::secrets::{Piece, SecretSearch, Secrets};
 
 /// Digesting a long text twice would slow it down. Beyond this, all text stands in for the recent.
@@ -27,6 +28,7 @@ pub struct Transcript {
     all: Tally,
     /// What has been printed since the previous question.
     recent: Tally,
+    tail: Tail,
 }
 
 #[derive(Default)]
@@ -113,6 +115,7 @@ impl Transcript {
     /// Digests text or, without any, what the search for secrets still holds back.
     fn count(&mut self, stream: Stream, text: Option<&[u8]>) {
         let index = usize::from(stream == Stream::Stderr);
+        self.tail.add(index, text.unwrap_or_default());
         let (all, recent) = (&mut self.all.streams[index], &mut self.recent.streams[index]);
         let mut digest = |text: &[u8]| {
             all.update(text);
@@ -154,8 +157,14 @@ impl Transcript {
             // In a loop, it may be the only thing that names the item.
             self.recent = Tally::default();
             self.recent.add_step(Digest::default(), question);
+            self.tail.end_question();
         }
         (self.all.digest(), recent)
+    }
+
+    pub fn ends(&mut self) -> Vec<PrintedEnd> {
+        self.read(None);
+        self.tail.ends()
     }
 
     pub fn digest_unless_empty(&mut self) -> Option<Digest> {

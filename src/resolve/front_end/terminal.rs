@@ -82,10 +82,9 @@ impl FrontEnd for TerminalFrontEnd<'_> {
             }
         }
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_open()) {
-            entry
-                .reason
-                .iter()
-                .for_each(|reason| self.panel.set_notice(index, &messages::asked_again(reason)));
+            if let Some(reason) = &entry.reason {
+                self.panel.set_notice(index, &messages::asked_again(reason, entry.question));
+            }
         }
         Ok(())
     }

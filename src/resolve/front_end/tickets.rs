@@ -206,7 +206,8 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
         spec: entry.question.for_storage(&secrets::known()),
         asker_validates: entry.question.needs_asker_to_validate(),
         origin: OpenOrigin {
-            rejection: rejection.map(|it| secrets::mask(&messages::asked_again(it))),
+            rejection: rejection
+                .map(|it| secrets::mask(&messages::asked_again(it, entry.question))),
             ..origin.clone()
         },
     }))

@@ -59,7 +59,7 @@ impl<'q> ConfirmControl<'q> {
             given: None,
             moved_to: None,
             has_mistyped_phrase: false,
-            can_tab_to_yes: question.local.can_tab_to_yes,
+            can_tab_to_yes: question.adopted.is_some(),
         }
     }
 

@@ -165,9 +165,10 @@ impl Control for InputControl<'_> {
                     .is_some_and(|length| self.field.text().chars().count() + 1 >= length) =>
             {
                 self.field.press(key);
-                self.entered().map_or_else(Action::Reject, |reply| {
-                    Action::Answer(reply, TrailingKeys::Discard)
-                })
+                // A script may read a password one key at a time.
+                let is_secret = self.input.mode.is_secret();
+                let trailing = if is_secret { TrailingKeys::Keep } else { TrailingKeys::Discard };
+                self.entered().map_or_else(Action::Reject, |reply| Action::Answer(reply, trailing))
             }
             _ => self.field.press(key).into(),
         }

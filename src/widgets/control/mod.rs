@@ -167,8 +167,8 @@ pub struct Placement {
 
 pub fn for_question(question: &Question, placement: Placement) -> Box<dyn Control + '_> {
     match &question.kind {
-        Kind::Confirm(Confirm { kind: ConfirmKind::Pause { pause }, .. }) => {
-            Box::new(pause::PauseControl(*pause))
+        Kind::Confirm(Confirm { kind: ConfirmKind::Pause { .. }, .. }) => {
+            Box::new(pause::PauseControl)
         }
         Kind::Confirm(kind) => Box::new(confirm::ConfirmControl::new(question, kind, placement)),
         Kind::Input(kind) => match &kind.rules.path {

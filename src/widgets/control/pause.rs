@@ -2,19 +2,17 @@
 
 use super::{Action, Control, InputLine, hints};
 use crate::keys::{Key, LineHandling};
-use crate::question::{Pause, Reply, Value, Verdict};
+use crate::question::{Reply, Value, Verdict};
 use crate::style::Theme;
 use crate::widgets::{InputRules, TrailingKeys};
 
-pub struct PauseControl(pub Pause);
+pub struct PauseControl;
 
 impl Control for PauseControl {
     fn press(&mut self, key: &Key) -> Action {
-        match (key, self.0) {
-            (Key::Esc | Key::Ctrl('d'), _) => Action::Cancel,
-            (Key::Enter, _) | (Key::Char(_), Pause::UntilAnyKey) => {
-                Action::Answer(Reply::of(Value::Bool(true)), TrailingKeys::Keep)
-            }
+        match key {
+            Key::Esc | Key::Ctrl('d') => Action::Cancel,
+            Key::Enter => Action::Answer(Reply::of(Value::Bool(true)), TrailingKeys::Keep),
             _ => Action::Ignored,
         }
     }

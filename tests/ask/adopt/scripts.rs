@@ -7,7 +7,7 @@ const ADOPT: &str = "ask run --name n --adopt";
 const INSTALLER: &str = r#"whiptail --msgbox Welcome 8 40
 host=$(whiptail --inputbox " Host name? " 8 40 demo 3>&1 1>&2 2>&3) || exit
 size=$(gum choose --header Size? small large) || exit
-read -rsn1 -p "Press any key"
+read -rn1 -p "Press any key"
 read -rp "Port: " -ei 22 port
 dialog --yesno Install? 8 40 || exit
 echo "$host $size $port"; exit 9"#;
@@ -40,11 +40,11 @@ fn it_is_answered_once_and_then_resumed_and_run_unattended() {
         .contains("Welcome")
     );
     sh.gives("ask run --adopt --defaults bash s.sh", 9, "demo small 22\n");
-    // Every answer is an approval, so a changed one has all later ones asked again.
+    // A changed answer has all later ones asked again.
     sh.write("a.json", r#"{"Host name?": "other"}"#);
     sh.fails(&format!("{ADOPT} --resume --answers a.json bash s.sh"), 3, &["Size?", "has changed"]);
     sh.gives("ask answer $(ask pending --json | cut -d'\"' -f4) small", 0, "");
-    sh.fails(&format!("{ADOPT} --resume bash s.sh"), 3, &["nobody to answer \"Port:\""]);
+    sh.fails(&format!("{ADOPT} --resume bash s.sh"), 3, &["nobody to answer \"Press any key\""]);
 }
 
 #[test]

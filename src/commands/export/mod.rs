@@ -3,6 +3,8 @@
 //! An answers file knows a question only by its name and its turn, which is less than its key. So
 //! a yes is only exported where it cannot reach a question that was refused or that is left out.
 
+mod adopted;
+
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value as Json, json};
@@ -12,7 +14,7 @@ use crate::error::{Context, Exit, Result};
 use crate::invocation::Invocation;
 use crate::invocation::listing::print_text;
 use crate::journal::record::{Asked, Event, Record, Slot};
-use crate::journal::{History, earlier};
+use crate::journal::{History, dialogue, earlier};
 use crate::question::{Author, KindName};
 
 /// Guards against a huge number in a damaged journal. An answers file could not hold more.
@@ -26,9 +28,17 @@ struct Asking<'a> {
 
 pub fn run(args: &ExportArgs) -> Result<Exit> {
     let snapshot = Invocation::read()?.find_run(&args.which)?;
-    let file =
-        serde_json::to_string_pretty(&answers_file(snapshot.history()?)).or_failed("write JSON")?;
-    print_text(file + "\n")
+    let history = snapshot.history()?;
+    let dialogue = dialogue::latest(history);
+    adopted::check_complete(&dialogue, args.partial)?;
+    let mut file = answers_file(history);
+    for (name, entry) in adopted::entries(history, &dialogue) {
+        // Each of the two has counted only its own turns.
+        if file.shift_remove(&name).is_none() {
+            file.insert(name, entry);
+        }
+    }
+    print_text(serde_json::to_string_pretty(&file).or_failed("write JSON")? + "\n")
 }
 
 fn answers_file(history: &History) -> Map<String, Json> {
@@ -200,6 +210,7 @@ fn askings(history: &History) -> Vec<Asking<'_>> {
             Event::Draft { .. } => None,
             _ => record.asked().map(|asked| (asked, asked.turn)),
         };
+        let asked_and_turn = asked_and_turn.filter(|(asked, _)| asked.adopted.is_none());
         askings.extend(asked_and_turn.map(|(asked, turn)| {
             let before = skipped.get(asked.name()).copied().unwrap_or(0);
             Asking { asked, turn: before + turn.clamp(1, MOST_TURNS) as usize }

@@ -1,0 +1,206 @@
+//! Gives an adopted script a `/dev/tty` where there is none, and stops it if a program waits there.
+//!
+//! `ask run` starts itself with [`CALLBACK`] in front of the command. That process, the *keeper*,
+//! leads a new session with a pseudo-terminal, and runs the script in its background. The system then
+//! stops the script's whole group when one of them reads there, and an idle child in that group, the
+//! *sentinel*, lets the keeper know.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::FdFlags;
+use rustix::process::{self, Pid, WaitId, WaitIdOptions};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, OptionalActions, OutputModes, Winsize};
+
+use super::command_line::CommandLine;
+use super::supervisor::{Companion, Supervisor};
+use super::watch::tail::Tail;
+use super::{run_control, signal_scope};
+use crate::error::{Context, Error, Exit, Failure, Result};
+use crate::system::signals::{self, SIGKILL, SIGTTIN, SIGTTOU};
+use crate::system::streams::{self, Stream};
+use crate::system::uncounted::Uncounted;
+use crate::system::wakeups::Wakeups;
+use crate::system::watchers::{self, PATIENCE, PrintedEnd, Request};
+use crate::system::{ffi, processes};
+use crate::text::quoted;
+
+pub const CALLBACK: &str = "__terminal";
+
+/// No screen is one pixel wide. Unlike a variable, this mark also lasts under `sudo` and `env -i`.
+const SIZE: Winsize = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 1, ws_ypixel: 1 };
+/// This waits to be read, so that a program which only reads once there is input does so too.
+const BAIT: &[u8] = b"\x04";
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Says whether this is a terminal that a keeper has made, at which nobody can be asked.
+pub fn is_one(terminal: &File) -> bool {
+    termios::tcgetwinsize(terminal).is_ok_and(|size| (size.ws_xpixel, size.ws_ypixel) == (1, 1))
+}
+
+/// Says whether `/dev/tty` can be opened, whoever may be at it.
+pub fn has_any_terminal() -> bool {
+    File::open("/dev/tty").is_ok()
+}
+
+/// Returns the command that runs this one under a keeper. `run` is the process id of `ask run`.
+pub fn command(line: CommandLine, run: i32) -> Result<Command> {
+    let mut keeper = Command::new(std::env::current_exe().or_failed("find ask's own file")?);
+    keeper.args([CALLBACK, &run.to_string()]).arg(line.program).args(line.arguments);
+    Ok(keeper)
+}
+
+/// The side of `ask run`. A signal to its group no longer reaches the keeper's by itself.
+pub struct KeeperGroup(pub Option<i32>);
+
+impl Companion for KeeperGroup {
+    fn pass_on_to_group(&mut self, signal: i32) -> bool {
+        self.0.map(|keeper| processes::send_signal_to_group(keeper, signal)).is_some()
+    }
+}
+
+struct Keeper {
+    ours: OwnedFd,
+    theirs: OwnedFd,
+    /// The process group of the script.
+    group: i32,
+    sentinel: Option<Child>,
+    /// The signal of which the last sentinel has died, until it has come to the keeper too.
+    at_sentinel: Option<i32>,
+    parent: i32,
+    run: i32,
+    written: Tail,
+}
+
+pub fn run(arguments: &[OsString]) -> Result<Exit> {
+    let (run, words) = arguments.split_first().ok_or_else(|| Error::invalid("no run is named"))?;
+    let (line, parent) = (CommandLine::new(words)?, processes::parent_id());
+    let (ours, theirs) = open().or_failed("make a terminal for the script")?;
+    // Changing the terminal's modes is no reason to stop, unless a program asks to be told.
+    signals::ignore(SIGTTOU);
+    ffi::Action::system_default().install(SIGTTIN);
+    let mut supervisor = Supervisor::new()?;
+    let sentinel = signal_scope::start_probe(Some(0));
+    let group =
+        sentinel.as_ref().ok_or_else(|| Error::failed("cannot start a process"))?.id() as i32;
+    let mut command = line.command();
+    if Stream::Stdin.is_terminal() {
+        command.stdin(theirs.try_clone().or_failed("make a terminal for the script")?);
+    }
+    let mut script = line.spawn(command.process_group(group))?;
+    let run = run.to_string_lossy().parse().unwrap_or(parent);
+    let written = Tail::default();
+    let mut keeper =
+        Keeper { ours, theirs, group, sentinel, at_sentinel: None, parent, run, written };
+    let ending = supervisor.wait(&mut script, &mut [&mut keeper]);
+    keeper.pass_on_output();
+    // Closing the terminal would send this process a SIGHUP.
+    std::mem::forget(keeper);
+    Ok(ending?.exit)
+}
+
+/// Starts a session, and returns our end of its terminal and the script's.
+fn open() -> io::Result<(OwnedFd, OwnedFd)> {
+    process::setsid()?;
+    let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+    rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
+    pty::grantpt(&ours)?;
+    pty::unlockpt(&ours)?;
+    let name = pty::ptsname(&ours, Vec::new())?;
+    let theirs = rustix::fs::open(name, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty())?;
+    process::ioctl_tiocsctty(&theirs)?;
+    let mut modes = termios::tcgetattr(&theirs)?;
+    modes.output_modes.remove(OutputModes::OPOST);
+    termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
+    termios::tcsetwinsize(&theirs, SIZE)?;
+    Ok((ours, theirs))
+}
+
+impl Keeper {
+    /// Copies what was written to the terminal to stderr. As at a real one, it does not count.
+    fn pass_on_output(&mut self) {
+        let mut buffer = [0; 16 << 10];
+        while streams::is_readable_within(&self.ours, Duration::ZERO)
+            && let Ok(size @ 1..) = streams::read(&self.ours, &mut buffer)
+        {
+            self.written.add(0, &buffer[..size]);
+            let _ = Uncounted::varying(Stream::Stderr, None).write(&buffer[..size]);
+        }
+    }
+
+    /// Says whether the system has stopped the script for using the terminal.
+    fn is_script_waiting(&self) -> bool {
+        let Some(sentinel) = &self.sentinel else { return false };
+        let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
+        let status = process::waitid(WaitId::Pid(Pid::from_child(sentinel)), options);
+        matches!(status.ok().flatten().and_then(|it| it.stopping_signal()), Some(SIGTTIN | SIGTTOU))
+    }
+
+    fn replace_dead_sentinel(&mut self) {
+        if let Some(Ok(Some(status))) = self.sentinel.as_mut().map(Child::try_wait) {
+            self.at_sentinel = status.signal();
+            self.sentinel = signal_scope::start_probe(Some(self.group));
+        }
+    }
+
+    fn nobody_there(&self) -> Error {
+        let request = |it: &watchers::Watcher| it.request(&Request::LastLines, &[], PATIENCE).ok();
+        let reply = watchers::around().first().and_then(request).unwrap_or_default();
+        let printed: Vec<PrintedEnd> = serde_json::from_slice(&reply).unwrap_or_default();
+        let written = self.written.ends();
+        let last = written.iter().filter(|end| end.is_unfinished).chain(&printed).chain(&written);
+        let after = match last.filter_map(|end| end.lines.last()).next() {
+            Some(line) => format!(" after {}", quoted(line)),
+            None => String::new(),
+        };
+        let cause = format!(
+            "a program that ask does not cover waits for a key{after}, and nobody is there"
+        );
+        Error::new(Failure::Unanswered, cause).hint(
+            "give that program its answer by a flag or a variable, or run the script at a terminal",
+        )
+    }
+}
+
+impl Companion for Keeper {
+    fn poll(&mut self) {
+        self.pass_on_output();
+        if self.is_script_waiting() {
+            run_control::stop_script(self.run, &self.nobody_there());
+            processes::send_signal_to_group(self.group, SIGKILL);
+        }
+        // A KILL for the group of `ask run` would have ended the script too.
+        if processes::parent_id() != self.parent {
+            processes::send_signal_to_group(self.group, SIGKILL);
+        }
+        self.replace_dead_sentinel();
+        if !streams::is_readable_within(self.theirs.as_fd(), Duration::ZERO) {
+            let _ = streams::write_all(&self.ours, BAIT);
+        }
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        wakeups.when_readable(&self.ours);
+        wakeups.after(LOOK_INTERVAL);
+    }
+
+    /// Some CI services signal each process by itself, and then the script has the signal already.
+    fn pass_on_to_group(&mut self, signal: i32) -> bool {
+        std::thread::sleep(signal_scope::DELIVERY_TIME);
+        self.replace_dead_sentinel();
+        if self.at_sentinel.take() != Some(signal) {
+            processes::send_signal_to_group(self.group, signal);
+            // That this sentinel dies of it says nothing about the next signal.
+            let _ = self.sentinel.take().map(|mut it| it.kill().and_then(|()| it.wait()));
+            self.sentinel = signal_scope::start_probe(Some(self.group));
+        }
+        true
+    }
+}
