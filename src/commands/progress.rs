@@ -8,7 +8,7 @@ use crate::cli::messages::ProgressArgs;
 use crate::error::{Context, Error, Exit, Result};
 use crate::invocation::{self, Invocation};
 use crate::system::notes;
-use crate::system::signals::{self, SignalGuard};
+use crate::system::signals::{self, SIGTSTP, SignalGuard};
 use crate::system::streams::{self, Stream};
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
@@ -55,7 +55,7 @@ pub fn run(ProgressArgs { title, total, percent, quiet }: ProgressArgs) -> Resul
 
 pub fn show(title: String, reading: Reading) -> Result<Exit> {
     let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
-    let _signals = SignalGuard::start(&[])?;
+    let _signals = SignalGuard::start(&[SIGTSTP])?;
     let mut status = invocation::status_line(attempt.as_ref())?;
     let amount = match reading {
         Reading::Lines { total } => Amount::Lines { count: 0, total },
@@ -73,11 +73,17 @@ pub fn show(title: String, reading: Reading) -> Result<Exit> {
         if let Some(result) = reader.poll() {
             break result?;
         }
+        if signals::take(SIGTSTP) {
+            if let Some(status) = &mut status {
+                status.erase();
+            }
+            signals::stop();
+        }
         let Progress { title, amount, .. } = now();
         if let Some(status) = &mut status {
             status.draw(
                 amount.draw(&title, started.elapsed(), &status.theme, status.columns()),
-                None,
+                false,
             );
         } else if next_note <= Instant::now() {
             notes::note(format!("{title}: {}", amount.figures(started.elapsed()).join(", ")));
@@ -90,6 +96,9 @@ pub fn show(title: String, reading: Reading) -> Result<Exit> {
             next_note
         });
         wakeups.wait()?;
+    }
+    if let Some(status) = &mut status {
+        status.finish();
     }
     leave_line(status.map(|status| status.theme), &now(), started.elapsed());
     Ok(Exit::SUCCESS)

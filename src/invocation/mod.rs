@@ -118,9 +118,7 @@ pub fn theme() -> Result<Theme> {
 pub fn status_line(attempt: Option<&Attempt>) -> Result<Option<StatusLine>> {
     let (person, theme) = (headless(false, attempt)?.find_person(), theme()?);
     Ok(match person {
-        Ok(tty) if notes::goes_to_terminal() && !theme.is_plain => {
-            Some(StatusLine::new(tty, theme))
-        }
+        Ok(tty) if notes::goes_to_terminal() && !theme.is_plain => StatusLine::new(tty, theme),
         _ => None,
     })
 }

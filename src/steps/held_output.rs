@@ -5,8 +5,8 @@ use std::io::{self, Read};
 
 use crate::limits;
 use crate::process::input::temporary_file;
-use crate::system::files;
 use crate::system::uncounted::Uncounted;
+use crate::system::{files, streams};
 
 /// What is to become of the output that has not been shown yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,13 @@ impl HeldOutput {
     }
 
     pub fn release(self, to: &mut Uncounted) -> io::Result<()> {
-        self.file.map_or(Ok(()), |file| to.copy_from(file.take(self.on_disk)))?;
-        to.write(&self.rest)
+        self.for_each_block(|block| to.write(block))
+    }
+
+    pub fn for_each_block(self, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        if let Some(file) = self.file {
+            streams::for_each_block(file.take(self.on_disk), &mut take)?;
+        }
+        streams::for_each_block(&self.rest[..], take)
     }
 }

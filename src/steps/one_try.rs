@@ -142,8 +142,9 @@ impl Try<'_> {
         let has_held_output = self.step.retry.is_some() || self.step.has_spinner();
         let _withholding = (recording.has_gap && has_held_output).then(withhold);
         let passed = passed.and_then(|()| stdout_sink.map_or(Ok(()), |sink| sink.finish(disposal)));
-        if let Some(hidden) = &keeping.hidden {
-            hidden.finish(disposal);
+        if let (Some(hidden), StepDisplay::Spinner(status)) = (&keeping.hidden, &self.step.display)
+        {
+            hidden.finish(disposal, &status.borrow());
         }
         let (kept, tail) = recording.finish(self.step.name);
         let reader_left =

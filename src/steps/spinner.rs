@@ -17,7 +17,7 @@ use crate::text::{escape, units};
 
 /// How much of the output's end is searched for its latest line.
 const TAIL: usize = 2048;
-/// An unfinished line that is younger than this may be a prompt for a password.
+/// An unfinished line that is younger than this may be a prompt.
 const PROMPT_AGE: Duration = Duration::from_millis(400);
 
 /// The output that a spinner hides. Both of the command's streams write to it.
@@ -71,22 +71,27 @@ impl HiddenOutput {
         if let Some(held) = hidden.held.take()
             && !hidden.may_hold_secret
         {
-            let _ = held.release(&mut hidden.stderr);
+            // Under `make -j`, another job's prompt may be on the screen.
+            let _ = held.for_each_block(|block| match notes::send_to_open_prompt(block) {
+                true => Ok(()),
+                false => hidden.stderr.write(block),
+            });
         }
     }
 
     /// Shows the output of a try that has failed.
-    pub fn finish(&self, disposal: Disposal) {
+    pub fn finish(&self, disposal: Disposal, status: &StatusLine) {
         match disposal {
             Disposal::Succeeded => {}
             Disposal::FailedWithSecret => {
                 notes::note("the output is not shown, because it may hold a secret")
             }
             Disposal::Failed => {
-                self.reveal();
+                let _no_new_prompt = status.exclude_prompts();
                 if self.lock().tail.last().is_some_and(|&last| last != b'\n') {
-                    notes::write("\n");
+                    let _ = self.add(b"\n");
                 }
+                self.reveal();
             }
         }
     }
@@ -140,7 +145,7 @@ impl<'a> Spinner<'a> {
             + " "
             + title
             + theme.hint(format!(" {}  {}", units::elapsed(elapsed), latest.text().trim()));
-        self.status.draw(line, may_be_prompt.then_some(latest));
+        self.status.draw(line, may_be_prompt);
     }
 }
 
@@ -168,6 +173,6 @@ impl Companion for Spinner<'_> {
 
 impl Drop for Spinner<'_> {
     fn drop(&mut self) {
-        self.status.erase();
+        self.status.finish();
     }
 }

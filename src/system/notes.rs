@@ -123,14 +123,14 @@ pub fn write(lines: &str) {
                 || stream.is_terminal() && watchers::of(*stream).is_some();
             if !(is_terminal && send_to_open_prompt(lines)) && has_room(stream) {
                 // There is nowhere left to report a broken stderr, and it must not cost the answer.
-                let _ = Uncounted::varying(*stream, time_left()).write(&over_spinner(lines));
+                let _ = Uncounted::varying(*stream, time_left()).write(lines.as_bytes());
             }
         }
         Destination::Terminal => {
             let Ok(tty) = File::options().write(true).open("/dev/tty") else { return };
             watchers::flush();
             if !(ffi::owns_terminal(tty.as_fd()) && send_to_open_prompt(lines)) && has_room(&tty) {
-                let _ = streams::write_all(tty, &over_spinner(lines));
+                let _ = streams::write_all(tty, lines.as_bytes());
             }
         }
     }
@@ -146,20 +146,28 @@ fn has_room(stream: impl AsFd) -> bool {
     time_left().is_none_or(|time| streams::wait_writable(stream, Some(time)))
 }
 
-/// Erases another process's spinner, which may be to the right of the cursor.
-fn over_spinner(lines: &str) -> Vec<u8> {
-    [if is_styled() { "\x1b[K" } else { "" }, lines].concat().into_bytes()
-}
-
 /// Hands lines to the prompt that is on the screen, which prints them above itself. Under
 /// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
-fn send_to_open_prompt(lines: &str) -> bool {
-    let message = [&[mailbox::LINES], lines.as_bytes()].concat();
-    message.len() <= mailbox::LONGEST_MESSAGE && send_to_terminal_holder(&message)
+pub fn send_to_open_prompt(lines: impl AsRef<[u8]>) -> bool {
+    const ROOM: usize = mailbox::LONGEST_MESSAGE - 1;
+    let mut rest = lines.as_ref();
+    let mut messages = std::iter::from_fn(|| {
+        let start = rest.get(..ROOM).unwrap_or(rest);
+        let whole_lines = memchr::memrchr(b'\n', start).map_or(start.len(), |end| end + 1);
+        let piece;
+        (piece, rest) = rest.split_at(whole_lines);
+        (!piece.is_empty()).then(|| [&[mailbox::LINES], piece].concat())
+    });
+    let Some(name) = terminal_mailbox() else { return false };
+    messages.next().is_some_and(|first| mailbox::send(&name, &first))
+        && messages.all(|message| mailbox::send_patiently(&name, &message))
 }
 
 /// Sends a message to the process that holds this terminal, and says whether there is one.
 pub fn send_to_terminal_holder(message: &[u8]) -> bool {
-    File::open("/dev/tty")
-        .is_ok_and(|tty| mailbox::send(&TerminalId::of(tty.as_fd()).to_string(), message))
+    terminal_mailbox().is_some_and(|name| mailbox::send(&name, message))
+}
+
+fn terminal_mailbox() -> Option<String> {
+    Some(TerminalId::of(File::open("/dev/tty").ok()?.as_fd()).to_string())
 }

@@ -79,10 +79,6 @@ impl Uncounted {
         self.stream.write(bytes)
     }
 
-    pub fn copy_from(&mut self, source: impl io::Read) -> io::Result<()> {
-        streams::for_each_block(source, |block| self.write(block))
-    }
-
     /// Prints an answer. It is an error if the script does not get it.
     pub fn print_answer(mut self, answer: &[u8]) -> Result<()> {
         if answer.is_empty() {

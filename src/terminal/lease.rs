@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::presence_check::{Due, PresenceCheck};
 use super::toast::Toast;
-use super::{Absence, Canvas, Key, Keyboard, Painter, RawMode, Size, Tty, TtyLock};
+use super::{Absence, Canvas, Key, Keyboard, Painter, RawMode, Size, StatusLine, Tty, TtyLock};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::style::Line;
@@ -95,6 +95,7 @@ impl TerminalLease {
         // This also keeps the prompt from overtaking what the script has just printed, which may be
         // the very plan that it asks about.
         let _hold = TerminalHold::start();
+        self.tty.write(StatusLine::making_way(&self.tty))?;
         let raw = RawMode::enter(&self.tty, lock, self.canvas)?;
         self.keyboard.start(&self.tty);
         let painter =

@@ -124,3 +124,95 @@ fn a_note_is_seen_inside_a_spinner_and_names_its_level_without_colour() {
     sh.ends(terminal.see("Insert disk 2").press(&[ENTER]), 0, "");
     assert!(sh.gives("ask note x --title Backup --level error", 0, "").contains("Error: Backup"));
 }
+
+fn rows_with(terminal: &Terminal, text: &str) -> usize {
+    terminal.text().lines().filter(|row| row.contains(text)).count()
+}
+
+/// Waits until the status line has been drawn anew.
+fn next_frame(terminal: &mut Terminal) -> &mut Terminal {
+    while terminal.pump(std::time::Duration::ZERO) {}
+    let start = terminal.raw.len();
+    terminal.until("drew again", |it| it.raw[start..].ends_with(b"\x1b[?7h\x1b8"))
+}
+
+fn spinner_and_bar(work: &str) -> [String; 2] {
+    [
+        format!("ask spin Working -- sh -c '{work}'"),
+        format!("sh -c '{work}' | ask progress Working"),
+    ]
+}
+
+#[test]
+fn enter_and_a_resize_leave_no_stale_row() {
+    for call in spinner_and_bar(WAIT) {
+        let sh = Sandbox::new().sized(6, 60);
+        let mut terminal = sh.tty(&call);
+        next_frame(terminal.see("Working").send(&ENTER.repeat(9)));
+        assert_eq!(rows_with(&terminal, "Working"), 1, "{}", terminal.text());
+        next_frame(next_frame(terminal.resize(12, 40)));
+        assert_eq!(rows_with(&terminal, "Working"), 1, "{}", terminal.text());
+        sh.write("go", "");
+        sh.ends(&mut terminal, 0, "");
+        assert_eq!(rows_with(&terminal, "Working"), 1, "{}", terminal.text());
+    }
+}
+
+#[test]
+fn other_output_and_a_commands_question_stay_whole() {
+    let work = format!(
+        r#"until [ -e ask ]; do sleep 0.02; done; printf "one\ntwo\nTrust it? " >/dev/tty; read a </dev/tty; {WAIT}"#
+    );
+    for call in spinner_and_bar(&work) {
+        let sh = Sandbox::new();
+        let mut terminal = sh.tty(&call);
+        terminal.see("Working");
+        sh.write("ask", "");
+        next_frame(next_frame(terminal.see("Trust it?")).send("yes\r").see("yes"));
+        assert!(terminal.text().starts_with("one\ntwo\nTrust it? yes\n\n"), "{}", terminal.text());
+        sh.write("go", "");
+        assert!(terminal.see("yes\n✔ Working").wait() == 0 && rows_with(&terminal, "Working") == 1);
+    }
+}
+
+#[test]
+fn the_title_stays_while_a_command_waits_with_echo_off() {
+    let sh = Sandbox::new();
+    let mut terminal =
+        sh.tty("ask spin Working -- sh -c 'stty -echo; printf Password: >/dev/tty; read a'");
+    assert_eq!(rows_with(next_frame(terminal.see("Password:")), "Working"), 1);
+}
+
+#[test]
+fn ctrl_z_and_kill_give_the_last_row_back() {
+    for call in spinner_and_bar("echo $$ >pid; exec sleep 600") {
+        for end in [CTRL_Z, "kill"] {
+            let sh = Sandbox::new().sized(6, 60);
+            sh.write("job", &call);
+            let mut terminal =
+                sh.tty("set -m; bash job; until [ -e go ]; do :; done; seq 9; kill -KILL %1");
+            terminal.see("Working");
+            until("the job started", || !sh.read("pid").is_empty());
+            match end {
+                "kill" => drop(sh.done("kill -KILL -$(ps -o pgid= $(cat pid) | tr -d ' ')")),
+                key => drop(terminal.send(key)),
+            }
+            terminal.see_gone("Working");
+            sh.write("go", "");
+            terminal.see("5\n6\n7\n8\n9");
+        }
+    }
+}
+
+#[test]
+fn a_failed_spinner_prints_above_another_jobs_prompt() {
+    let sh = Sandbox::new();
+    let script = format!(
+        "ask spin Job -- sh -c '{WAIT}; seq 2000; printf broken; exit 1' >&2 & ask confirm Q?; wait"
+    );
+    let mut terminal = sh.prompt(&script, "[ No ]");
+    sh.write("go", "");
+    terminal.see("2000\nbroken\n✘ Job").see("(exit 1)\n? Q?").see("[ No ]");
+    sh.ends(terminal.press(&["y"]), 0, "");
+    assert_eq!(rows_with(&terminal, "Q?"), 1);
+}
