@@ -505,7 +505,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__export)
-            opts="-h --partial --json --help"
+            opts="-h --template --partial --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -641,7 +641,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__form)
-            opts="-t -q -h --shell --check --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-t -q -h --shell --template --check --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1416,7 +1416,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__log)
-            opts="-h --json --help"
+            opts="-h --full --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1524,7 +1524,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__run)
-            opts="-q -h --name --resume --replay --fresh --from --answers --adopt --defaults --yes --outdated --no-capture --headless --quiet --help"
+            opts="-q -h --name --resume --replay --fresh --again --from --answers --adopt --defaults --yes --outdated --no-capture --headless --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1723,7 +1723,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__spin)
-            opts="-q -h --once --key --key-file --retry --delay --max-failures --stdin --no-record --shell-function --quiet --help"
+            opts="-q -h --once --key --key-file --confirm --retry --delay --max-failures --stdin --no-record --shell-function --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1734,6 +1734,10 @@ _ask() {
                     return 0
                     ;;
                 --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1757,7 +1761,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__step)
-            opts="-q -h --once --key --key-file --retry --delay --max-failures --stdin --no-record --shell-function --quiet --help"
+            opts="-q -h --once --key --key-file --confirm --retry --delay --max-failures --stdin --no-record --shell-function --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1768,6 +1772,10 @@ _ask() {
                     return 0
                     ;;
                 --key-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -257,6 +257,7 @@ complete -c ask -n "__fish_ask_using_subcommand form" -l max-age -d 'Ask again i
 complete -c ask -n "__fish_ask_using_subcommand form" -l answers -d 'Take the answer from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l shell -d 'Print ask_ID=\'value\' lines that are safe to eval'
+complete -c ask -n "__fish_ask_using_subcommand form" -l template -d 'Ask nothing, and print an answers file that describes each question'
 complete -c ask -n "__fish_ask_using_subcommand form" -l no-cache -d 'Log the answer, but never replay it'
 complete -c ask -n "__fish_ask_using_subcommand form" -l stdin -d 'Take the answer from the next line of stdin'
 complete -c ask -n "__fish_ask_using_subcommand form" -l headless -d 'Do not prompt'
@@ -277,6 +278,7 @@ complete -c ask -n "__fish_ask_using_subcommand note" -l pause -d 'Wait for Ente
 complete -c ask -n "__fish_ask_using_subcommand note" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
+complete -c ask -n "__fish_ask_using_subcommand spin" -l confirm -d 'Ask this first, if the command is about to run. A no is exit 1' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l delay -d 'Wait this long between tries' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l shell-function -d 'The pipe through which the code of ask init describes a shell function' -r -F
@@ -299,6 +301,7 @@ skip\t''"
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
 complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
+complete -c ask -n "__fish_ask_using_subcommand run" -l again -d 'Start a new run whose prompts start with the last run\'s answers'
 complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Put the script\'s whiptail, dialog, gum and read questions through ask'
 complete -c ask -n "__fish_ask_using_subcommand run" -l defaults -d 'With --adopt: if nobody is there, press Enter at each question but a secret'
 complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
@@ -308,6 +311,7 @@ complete -c ask -n "__fish_ask_using_subcommand run" -s q -l quiet -d 'Print no 
 complete -c ask -n "__fish_ask_using_subcommand run" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand step" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
+complete -c ask -n "__fish_ask_using_subcommand step" -l confirm -d 'Ask this first, if the command is about to run. A no is exit 1' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l delay -d 'Wait this long between tries' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l shell-function -d 'The pipe through which the code of ask init describes a shell function' -r -F
@@ -319,6 +323,7 @@ complete -c ask -n "__fish_ask_using_subcommand step" -s q -l quiet -d 'Print no
 complete -c ask -n "__fish_ask_using_subcommand step" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand runs" -l json -d 'Print one JSON object a line'
 complete -c ask -n "__fish_ask_using_subcommand runs" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand log" -l full -d 'Add each attempt, how each answer was given, and the detail that was shown'
 complete -c ask -n "__fish_ask_using_subcommand log" -l json -d 'Print one JSON object a line'
 complete -c ask -n "__fish_ask_using_subcommand log" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand timeline" -s h -l help -d 'Print help'
@@ -326,6 +331,7 @@ complete -c ask -n "__fish_ask_using_subcommand inspect" -l step -d 'The last st
 complete -c ask -n "__fish_ask_using_subcommand inspect" -l file -d 'Any file instead' -r -F
 complete -c ask -n "__fish_ask_using_subcommand inspect" -l full -d 'Print the whole original to stdout'
 complete -c ask -n "__fish_ask_using_subcommand inspect" -s h -l help -d 'Print help'
+complete -c ask -n "__fish_ask_using_subcommand export" -l template -d 'Describe each question in a comment, and add those without an answer as null'
 complete -c ask -n "__fish_ask_using_subcommand export" -l partial -d 'Print an adopted script\'s answers even if another program was answered by hand'
 complete -c ask -n "__fish_ask_using_subcommand export" -l json -d 'Accepted for symmetry: an export is always JSON'
 complete -c ask -n "__fish_ask_using_subcommand export" -s h -l help -d 'Print help'

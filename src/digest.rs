@@ -108,3 +108,9 @@ impl Digester {
         self.0.finalize().into()
     }
 }
+
+/// Returns what `sha256sum` prints for a text, so that a person can check it against a file.
+pub fn sha256(text: &str) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
+    digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+}

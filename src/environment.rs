@@ -288,6 +288,10 @@ pub fn user_name() -> Option<&'static str> {
     text("USER")
 }
 
+pub fn sudo_user() -> Option<&'static str> {
+    text("SUDO_USER")
+}
+
 /// Returns the folders on `PATH`.
 pub fn program_folders() -> impl Iterator<Item = PathBuf> {
     get("PATH").into_iter().flat_map(std::env::split_paths)

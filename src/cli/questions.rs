@@ -314,6 +314,9 @@ pub struct FormArgs {
     /// Print ask_ID='value' lines that are safe to eval
     #[arg(long, conflicts_with = "json")]
     pub shell: bool,
+    /// Ask nothing, and print an answers file that describes each question
+    #[arg(long, conflicts_with_all = ["json", "shell"])]
+    pub template: bool,
     /// Reject an answer to the question ID on which CMD, reading it from stdin, fails
     #[arg(long, value_name = "ID=CMD")]
     pub check: Vec<String>,

@@ -24,6 +24,9 @@ pub struct RunArgs {
     /// Start a new run
     #[arg(long, group = "start")]
     pub fresh: bool,
+    /// Start a new run whose prompts start with the last run's answers
+    #[arg(long, group = "start")]
+    pub again: bool,
     /// Resume the run with this name or id, even if it is not the newest
     #[arg(long, value_name = "RUN", group = "start", conflicts_with = "name", value_parser = filled())]
     pub from: Option<String>,
@@ -75,6 +78,9 @@ pub struct StepArgs {
     pub once: bool,
     #[command(flatten)]
     pub keys: KeyFlags,
+    /// Ask this first, if the command is about to run. A no is exit 1
+    #[arg(long, value_name = "QUESTION", value_parser = filled())]
+    pub confirm: Option<String>,
     /// Repeat it until it succeeds or is stopped
     #[arg(long)]
     pub retry: bool,
@@ -116,6 +122,9 @@ pub struct WhichRun {
 pub struct LogArgs {
     #[command(flatten)]
     pub which: WhichRun,
+    /// Add each attempt, how each answer was given, and the detail that was shown
+    #[arg(long)]
+    pub full: bool,
     #[command(flatten)]
     pub list: ListArgs,
 }
@@ -124,6 +133,9 @@ pub struct LogArgs {
 pub struct ExportArgs {
     #[command(flatten)]
     pub which: WhichRun,
+    /// Describe each question in a comment, and add those without an answer as null
+    #[arg(long)]
+    pub template: bool,
     /// Print an adopted script's answers even if another program was answered by hand
     #[arg(long)]
     pub partial: bool,

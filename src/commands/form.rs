@@ -3,20 +3,24 @@
 use crate::cli::questions::FormArgs;
 use crate::error::{Error, Exit, Result};
 use crate::formats::form::{self, Ids};
-use crate::invocation::asking;
+use crate::formats::template::{self, TemplateEntry};
 use crate::invocation::flags::path_input;
 use crate::invocation::report::{ANSWERED, JsonReport, printable};
+use crate::invocation::{asking, listing};
 use crate::process::input;
 use crate::question::{Input, Kind, KindName, Question, Select, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
-use crate::system::notes;
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
+use crate::system::{notes, secrets};
 use crate::text::quoted;
 use std::sync::Arc;
 
 pub fn run(args: &FormArgs) -> Result<Exit> {
     let common = &args.common;
+    if args.template {
+        return print_template(&read(args, &asking::options(common)?)?);
+    }
     JsonReport::about(Some(KindName::Form), None, common).report_failure_of(common, |report| {
         let mut options = asking::options(common)?;
         let questions =
@@ -51,8 +55,22 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
     })
 }
 
+fn print_template(questions: &[Question]) -> Result<Exit> {
+    let secrets = secrets::known();
+    let entries = questions.iter().map(|question| TemplateEntry {
+        id: question.id.as_deref(),
+        question: &question.text,
+        kind: question.kind_name(),
+        phrase: question.phrase(),
+        is_secret: question.is_secret(),
+        offer: question.offer(&secrets),
+        value: serde_json::Value::Null,
+    });
+    listing::print_text(template::write(&entries.collect::<Vec<_>>()))
+}
+
 fn read(
-    FormArgs { file, shell, check, common }: &FormArgs,
+    FormArgs { file, shell, check, common, .. }: &FormArgs,
     options: &ResolveOptions,
 ) -> Result<Vec<Question>> {
     let wait_limits = options.wait_limits;

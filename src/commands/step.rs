@@ -2,12 +2,15 @@
 
 use crate::cli::questions::Common;
 use crate::cli::runs::StepArgs;
+use crate::digest::Digest;
 use crate::error::{Exit, Result};
 use crate::invocation::{self, Invocation, asking};
 use crate::journal::Attempt;
 use crate::process::command_line::CommandLine;
 use crate::process::key_files;
 use crate::process::shell_function::ShellFunction;
+use crate::question::{Author, Confirm, Kind, LocalOptions, Question};
+use crate::resolve::Caller;
 use crate::steps::{Step, StepDisplay};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
@@ -28,6 +31,11 @@ pub fn spin(args: &StepArgs) -> Result<Exit> {
 fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) -> Result<Exit> {
     notes::set_quiet(args.quiet);
     let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
+    let keys = key_files::digest(&args.keys.key, &args.keys.key_file, WaitLimits::default())?;
+    let confirm = args
+        .confirm
+        .as_ref()
+        .map(|text| move |command| ask_to_run(text, &args.name, command, keys));
     let step = Step {
         name: &args.name,
         command: CommandLine::new(&args.command)?,
@@ -38,13 +46,21 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
         spool_stdin: args.stdin,
         record: !args.no_record,
         max_failures: args.max_failures,
-        declared_inputs: key_files::digest(
-            &args.keys.key,
-            &args.keys.key_file,
-            WaitLimits::default(),
-        )?,
+        declared_inputs: keys,
+        confirm: confirm.as_ref().map(|confirm| confirm as _),
         attempt: attempt.as_ref(),
         question_options: &|| asking::options(&Common::default()),
     };
     step.run()
+}
+
+fn ask_to_run(text: &str, name: &str, command: Digest, keys: Option<Digest>) -> Result<bool> {
+    let (author, command) = (Author::Step, Some(command));
+    let question = Question {
+        id: Some(format!("run-{name}")),
+        local: LocalOptions { author, command, declared_key: keys, ..LocalOptions::default() },
+        ..Question::new(text, Kind::Confirm(Confirm::default()))
+    };
+    let mut options = asking::options(&Common::default())?;
+    Ok(asking::ask(&mut options, &[question], Caller::StepConfirm).single()?.reply.is_yes())
 }

@@ -6,3 +6,4 @@ pub mod form;
 mod json;
 pub mod lines;
 pub mod list;
+pub mod template;

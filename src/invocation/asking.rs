@@ -38,7 +38,10 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
         },
         headless: invocation::headless(common.headless, attempt.as_ref())?,
         theme: invocation::theme()?,
-        assume_yes: Switch::Yes.is_on()? || token.is_some_and(|token| token.yes),
+        assume_yes: match Switch::Yes.is_on()? {
+            true => Some(Switch::Yes.name()),
+            false => token.is_some_and(|token| token.yes).then_some("ask run --yes"),
+        },
         wait: match Switch::Wait.is_on()? {
             _ if common.wait => Wait::Always,
             true => Wait::WithoutDefault,

@@ -125,7 +125,8 @@ impl AttemptGuard {
         let guard = Self::begin(run, &journal, reread.as_ref().unwrap_or(history), new)?;
         // An asker may have been killed between its write and its sync.
         journal.sync()?;
-        let token = Token::new(&run.make_newest(&journal)?, new, guard.attempt.token.attempt);
+        let mut token = Token::new(&run.make_newest(&journal)?, new, guard.attempt.token.attempt);
+        token.again = history.scripts().flatten().any(|script| script.again);
         Ok(Self { attempt: Attempt::of(token), ..guard }.listed())
     }
 

@@ -34,6 +34,7 @@ impl<'a> Exchange<'a> {
         let (asked, ending) = match &record.event {
             Event::Answer(answer) => (&answer.asked, Ending::Answered(answer)),
             Event::Cancel { asked } => (&**asked, Ending::Cancelled),
+            Event::Unsaved { asked, why: Unsaved::MissingSecret } => (&**asked, Ending::Open),
             Event::Unsaved { asked, why } => (&**asked, Ending::Unsaved(*why)),
             Event::Open(open) => (&open.asked, Ending::Open),
             _ => return None,

@@ -246,7 +246,7 @@ impl AttemptReader {
         if let Some(end) = record.step_end().filter(|end| end.outcome.is_success()) {
             self.attempt.steps.push((item, try_of(&end.step)));
         }
-        let Some(asked) = record.asked().filter(|asked| asked.author == Author::Script) else {
+        let Some(asked) = record.asked().filter(|asked| asked.author != Author::Ask) else {
             return;
         };
         if let Some(key) = asked.key

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::file::{Parsed, Unreadable};
-use super::record::{Answer, Event, Open, Record, Script, Slot, StepEnd, Time};
+use super::record::{Answer, Event, Open, Record, Script, Slot, StepEnd, Time, Unsaved};
 use crate::question::Source;
 use crate::resume::Invalidation;
 
@@ -189,8 +189,12 @@ impl History {
             state.invalidation.is_some()
                 && matches!(self.record(state.latest).event, Event::Draft { .. })
         };
-        let bears_on_export =
-            |record: &Record| matches!(record.event, Event::Unsaved { .. } | Event::ForeignKeys);
+        let bears_on_export = |record: &Record| match &record.event {
+            Event::Unsaved { asked, why } => {
+                asked.adopted.is_some() || *why == Unsaved::MissingSecret
+            }
+            event => matches!(event, Event::ForeignKeys),
+        };
         self.slots.values().all(is_spent_draft)
             && self.entries().is_empty()
             && !self.records().any(bears_on_export)

@@ -10,7 +10,7 @@ use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
-use crate::system::{files, secrets, unique_id, user};
+use crate::system::{files, unique_id};
 use crate::text::quoted;
 
 /// A process that waits for answers. Its questions close when this is dropped, or when it dies.
@@ -92,16 +92,9 @@ impl Run {
                 Error::invalid(cause).hint("ask log shows whether another answer came first")
             );
         }
-        let answer = Box::new(Answer {
-            asked: open.asked.clone(),
-            labels: open.spec.labels_of(&reply, &secrets::known()),
-            reply,
-            source: Source::Remote,
-            user: user::name(),
-            by,
-            ticket: Some(open.ticket.clone()),
-            is_unchecked: false,
-        });
+        let via = format!("ticket {}", open.ticket);
+        let answer = Answer::new(open.asked.clone(), &open.spec, reply, Source::Remote, &via);
+        let answer = Box::new(Answer { by, ticket: Some(open.ticket.clone()), ..answer });
         let event = if open.asker_validates { Event::UncheckedAnswer } else { Event::Answer };
         journal.append(&Record::now(event(answer)), Durability::Synced)?;
         drop(journal);

@@ -40,6 +40,8 @@ pub struct Token {
     pub stdin_identity: Option<FileId>,
     /// `--defaults` is given.
     pub presses_enter: bool,
+    /// Prompts start with the answers of the last run.
+    pub again: bool,
     pub yes: bool,
     pub headless: bool,
     pub answers: Option<Answers>,
@@ -94,6 +96,7 @@ impl Token {
             stdin: None,
             stdin_identity: None,
             presses_enter: false,
+            again: false,
             yes: false,
             headless: false,
             answers: None,

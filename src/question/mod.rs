@@ -8,6 +8,7 @@ mod accept;
 mod adopted;
 mod choices;
 mod kinds;
+mod offer;
 pub mod path_rule;
 mod pattern;
 pub mod preview;
@@ -22,6 +23,7 @@ pub use kinds::{
     Confirm, ConfirmKind, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName,
     ListDisplay, PathInput, Pause, PickCount, Select,
 };
+pub use offer::Offer;
 pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
 pub use rules::{IntegerRange, Rules};
@@ -67,6 +69,8 @@ pub struct LocalOptions {
     pub form_id: Option<String>,
     /// The digest of `--key` and `--key-file`.
     pub declared_key: Option<Digest>,
+    /// The digest of the step's command that it confirms.
+    pub command: Option<Digest>,
     /// `--no-cache`: its answer is never replayed.
     pub no_cache: bool,
     pub author: Author,
@@ -86,6 +90,8 @@ pub struct LocalOptions {
 pub enum Author {
     #[default]
     Script,
+    /// The script, with `ask step --confirm`. A yes covers one execution, and nothing depends on it.
+    Step,
     /// `ask` itself, as when it asks whether to repeat a step. No approval depends on the answer.
     Ask,
 }
@@ -209,7 +215,7 @@ impl Question {
 
     /// Says whether an answer to this question can be an approval.
     pub fn can_approve(&self) -> bool {
-        (self.confirm().is_some() || self.adopted.is_some()) && self.local.author == Author::Script
+        (self.confirm().is_some() || self.adopted.is_some()) && self.local.author != Author::Ask
     }
 
     pub fn defaults_to_yes(&self) -> bool {
@@ -284,6 +290,7 @@ impl Question {
             .add_optional(self.phrase())
             .add_optional(self.gate().map(|gate| gate.digest))
             .add_all(self.local.declared_key)
+            .add_all(self.local.command)
             .add_all(self.adopted.iter().flat_map(|adopted| adopted.key_parts(&self.text)))
             .add_all(
                 self.confirm()

@@ -6,16 +6,15 @@ use super::{
     Choices, Chunk, Confirm, ConfirmKind, EnteredAt, Input, InputMode, Kind, Loading, Question,
     RawAnswer, Reply, Value, Verdict,
 };
-use crate::limits;
 use crate::text::Bytes;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::shorten_middle;
 use crate::text::secrets::Secrets;
 
 impl Question {
-    /// Returns the question as it is stored. A very long detail loses its middle.
+    /// Returns the question as it is stored.
     pub fn for_storage(&self, secrets: &Secrets) -> Self {
-        self.masked(secrets).shortened_to(limits::TEXT.max as usize)
+        self.masked(secrets).with_detail(self.stored_detail(secrets).unwrap_or_default())
     }
 
     /// Returns the question as it may leave this process. What can become an answer must not be

@@ -6,7 +6,7 @@ use super::ResolveOptions;
 use crate::digest::{Digest, Digester};
 use crate::journal::Token;
 use crate::process::watch::{filters, logs};
-use crate::question::Question;
+use crate::question::{Author, Question};
 use crate::resume::answers::Context;
 use crate::system::watchers::{PATIENCE, PrintedEnd, Reading, Request};
 
@@ -22,6 +22,8 @@ pub fn read(options: &ResolveOptions, questions: &[Question]) -> Context {
     let context = Context { script: Some(token.script.clone()), ..Context::default() };
     let call =
         Digester::new("call").add_all(questions.iter().map(|it| it.key(token.scope))).finish();
+    // A resumed script does not ask a finished step's question, so that must leave no trace.
+    let call = questions.iter().all(|it| it.local.author != Author::Step).then_some(call);
     let Some(readings) = readings(token, call, patience) else { return context };
     // With the scope in them, the digests of one text differ from run to run.
     let combine = |part: fn(&Reading) -> _| {
@@ -36,9 +38,9 @@ pub fn read(options: &ResolveOptions, questions: &[Question]) -> Context {
 }
 
 /// Asks each watcher, from the inside out. It returns `None` if any text may have been missed.
-fn readings(token: &Token, call: Digest, patience: Duration) -> Option<Vec<Reading>> {
+fn readings(token: &Token, call: Option<Digest>, patience: Duration) -> Option<Vec<Reading>> {
     let watchers: Vec<_> = token.watchers.as_ref()?.iter().map(|it| it.watcher.clone()).collect();
-    let (mut readings, mut question) = (Vec::new(), Some(call));
+    let (mut readings, mut question) = (Vec::new(), call);
     let mut is_complete = logs::count(watchers.first()?, token.pid).is_ok();
     for enclosing in token.watchers.as_ref()? {
         is_complete = is_complete && filters::wait_for_text(token.pid, &watchers, patience);

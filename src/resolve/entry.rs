@@ -86,7 +86,7 @@ pub struct Entry<'q> {
     pub(super) stand_in: StandIn,
     /// An adopted script asks it more often than the answers file has answers for it.
     pub(super) is_past_supplied: bool,
-    /// The saved text or choice that its prompt starts with.
+    /// The earlier text or choice that its prompt starts with, if that is still valid.
     pub earlier: Option<Reply>,
     /// What was entered for it in a form that has not been submitted.
     pub draft: Option<Reply>,

@@ -2,10 +2,10 @@
 
 use super::decision::{Audience, Decision, Reason, SavedState, Sources};
 use super::entry::{DefaultState, Objection};
-use super::{Caller, Entry, State};
+use super::{Caller, Entry, Resolved, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::Answer;
-use crate::question::{Kind, Question, Reply, Source};
+use crate::question::{Author, Kind, Question, Reply, Source};
 use crate::resume::Invalidation;
 use crate::resume::answers::{Cause, Context};
 use crate::style::Theme;
@@ -17,6 +17,10 @@ use crate::widgets::title;
 const REPLAYED: &str = "replayed from the journal";
 
 pub fn asked_again(reason: &Reason, question: &Question) -> String {
+    if question.local.author == Author::Step && *reason == Reason::Invalidated(Invalidation::Spent)
+    {
+        return "asked again: a yes covers one execution of the step".to_owned();
+    }
     // An adopted script cannot be given a key.
     let advice = if question.adopted.is_none() { key_advice(reason) } else { "" };
     format!("asked again: {}{advice}", explain(reason))
@@ -100,6 +104,15 @@ pub fn origin_of(answer: &Answer, replayed: bool) -> String {
         Source::Default | Source::Timeout => "the default".to_owned(),
     };
     if replayed { format!("{REPLAYED}: {origin}") } else { origin }
+}
+
+pub fn origin_of_new(resolved: &Resolved, via: &str) -> String {
+    match (resolved.source, resolved.by.as_deref().filter(|by| *by != via)) {
+        (Source::Supplied, _) => format!("from {via}"),
+        (Source::Remote, Some(by)) => format!("answered through {via} by {by}"),
+        (Source::Remote, None) => format!("answered through {via}"),
+        (Source::Person | Source::Default | Source::Timeout, _) => via.to_owned(),
+    }
 }
 
 /// Says which answer was taken, and from where.
@@ -320,7 +333,9 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
         Caller::Command => Some(format!("--default {example}")),
         Caller::Form => Some(r#"a "default""#.to_owned()),
-        Caller::Step | Caller::Pause | Caller::Adapter | Caller::Rounds => None,
+        Caller::Step | Caller::StepConfirm | Caller::Pause | Caller::Adapter | Caller::Rounds => {
+            None
+        }
     };
     let supplied = match (question.variable(), caller) {
         (Some(variable), Caller::Step) => format!("{variable}=again or skip"),

@@ -5,6 +5,7 @@
 
 mod context;
 pub mod decision;
+mod earlier;
 mod entry;
 pub mod front_end;
 mod messages;
@@ -33,7 +34,10 @@ use crate::terminal::{Absence, Tty};
 pub enum Caller {
     Command,
     Form,
+    /// Whether a step is to run again.
     Step,
+    /// `ask step --confirm`.
+    StepConfirm,
     Pause,
     /// A script that was written for another tool.
     Adapter,
@@ -87,7 +91,8 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
     };
     let result = resolver.run(person.ok());
     let error = result.as_ref().err();
-    let result = resolver.record_ending(error).and(resolver.record_timeout(error)).and(result);
+    let result = resolver.record_ending(error).and(resolver.record_unsaved(error)).and(result);
+    let result = result.and_then(|()| resolver.spend_step_approval());
     resolver.flush_notes();
     let entries = &resolver.entries;
     Resolution {
@@ -125,7 +130,7 @@ impl Resolver<'_> {
         if self.options.wait == Wait::Always {
             self.check_can_wait("--wait")?;
         }
-        if self.questions.iter().any(|it| is_fact(it) || it.adopted.is_some()) {
+        if self.questions.iter().any(|it| is_fact(it) || it.can_approve()) {
             self.context = context::read(self.options, self.questions);
         }
         self.advance()?;
@@ -218,14 +223,29 @@ impl Resolver<'_> {
         }
     }
 
-    /// An adopted script goes on after its own timeout, so a later question may have the same text.
-    fn record_timeout(&self, error: Option<&Error>) -> Result<()> {
-        let is_unanswered =
-            error.is_some_and(|it| matches!(it.failure, Failure::Unanswered | Failure::Timeout));
-        if !is_unanswered || self.options.leaves_questions_open || self.bars_default() {
+    /// Notes the questions without an answer that leave no ticket, so that an export can list them.
+    fn record_unsaved(&self, error: Option<&Error>) -> Result<()> {
+        if !error.is_some_and(|it| matches!(it.failure, Failure::Unanswered | Failure::Timeout)) {
             return Ok(());
         }
-        self.open().try_for_each(|index| self.keep_place(index, Unsaved::TimedOut))
+        // An adopted script goes on after its own timeout.
+        let goes_on = !self.options.leaves_questions_open && !self.bars_default();
+        self.open().try_for_each(|index| match self.questions[index].is_secret() {
+            _ if goes_on => self.keep_place(index, Unsaved::TimedOut),
+            true => self.keep_place(index, Unsaved::MissingSecret),
+            false => Ok(()),
+        })
+    }
+
+    fn spend_step_approval(&self) -> Result<()> {
+        if let [entry @ Entry { asked: Some(asked), .. }] = &self.entries[..]
+            && asked.author == Author::Step
+            && entry.resolved().is_some_and(|resolved| resolved.reply.is_yes())
+            && let Some(locked) = self.options.lock()?
+        {
+            locked.spend(asked)?;
+        }
+        Ok(())
     }
 
     fn bars_default(&self) -> bool {

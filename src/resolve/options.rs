@@ -17,8 +17,8 @@ pub struct ResolveOptions {
     /// This is `None` outside a run.
     pub attempt: Option<Attempt>,
     pub supplied: Supplied,
-    /// `ASK_YES` or `ask run --yes` is given.
-    pub assume_yes: bool,
+    /// The variable or the flag that says yes to everything.
+    pub assume_yes: Option<&'static str>,
     pub wait: Wait,
     pub max_age: Option<Duration>,
     /// In a run, a question that has found no answer can still be answered for the next attempt.

@@ -3,16 +3,16 @@
 use super::decision::{Audience, Decision, Reason, SavedState, Sources, decide};
 use super::entry::{DefaultState, Delivery, Objection, StdinLine};
 use super::messages::Note;
-use super::{Caller, Resolved, Resolver, State, messages, saved, supplied, validate};
+use super::{Caller, Resolved, Resolver, State, earlier, messages, saved, supplied, validate};
 use crate::environment;
 use crate::error::{Error, Failure, Result};
 use crate::formats::answers_file::{FileEntry, SuppliedAnswer, SuppliedValue};
 use crate::journal::Counter;
 use crate::journal::record::{Answer, Asked, Unsaved};
 use crate::process::input;
-use crate::question::{EnteredAt, Kind, Question, RawAnswer, Reply, Source, Value};
+use crate::question::{EnteredAt, RawAnswer, Reply, Source, Value};
 use crate::resume::answers::StandIn;
-use crate::system::{notes, secrets, user};
+use crate::system::notes;
 use crate::terminal::Absence;
 use crate::text::quoted;
 
@@ -61,7 +61,7 @@ impl Resolver<'_> {
                 entry.draft =
                     locked.draft(&asked)?.and_then(|draft| question.accept_again(&draft).ok());
             }
-            entry.earlier = earlier_answer(question, &saved);
+            entry.earlier = earlier::of_this_run(question, &saved);
             entry.asked = (counting == Counting::Claim).then_some(asked);
         }
         let line = match &self.entries[index].stdin_line {
@@ -79,7 +79,7 @@ impl Resolver<'_> {
         Sources {
             supplied: None,
             saved,
-            assumes_yes: self.options.assume_yes
+            assumes_yes: self.options.assume_yes.is_some()
                 && self.entries[index].stand_in != StandIn::None
                 && question.confirm().is_some_and(|it| it.phrase.is_none()),
             audience: self.audience(index),
@@ -178,7 +178,7 @@ impl Resolver<'_> {
                 self.save(
                     index,
                     Resolved::new(Reply::of(Value::Bool(true)), Source::Supplied),
-                    "from ASK_YES",
+                    self.options.assume_yes.unwrap_or_default(),
                 )
             }
             // The question stays open, and `advance` takes the default if nobody can be asked.
@@ -216,7 +216,7 @@ impl Resolver<'_> {
                 .hint("correct it, or remove it to be asked")
         })?;
         supplied::check_labels(supplied, question, &reply)?;
-        self.save(index, Resolved::new(reply, Source::Supplied), &format!("from {origin}"))
+        self.save(index, Resolved::new(reply, Source::Supplied), origin)
     }
 
     /// Ends a question with an Esc that was supplied from `origin`, or else replayed.
@@ -293,11 +293,12 @@ impl Resolver<'_> {
     }
 
     pub(super) fn use_typed(&mut self, index: usize, reply: Reply) -> Result<()> {
-        self.save(index, Resolved::new(reply, Source::Person), "")
+        self.save(index, Resolved::new(reply, Source::Person), "the terminal")
     }
 
-    /// Saves a new answer and hands it on, unless a remote answer has come first. A secret is never saved.
-    pub(super) fn save(&mut self, index: usize, resolved: Resolved, origin: &str) -> Result<()> {
+    /// Saves a new answer and hands it on, unless a remote answer has come first. A secret is never
+    /// saved. `via` says how the answer has come.
+    pub(super) fn save(&mut self, index: usize, resolved: Resolved, via: &str) -> Result<()> {
         let asked = |resolver: &Self| -> Option<Asked> {
             if resolver.questions[index].is_secret() {
                 None
@@ -313,17 +314,8 @@ impl Resolver<'_> {
                 ticket.map(|ticket| locked.remote_answer(ticket)).transpose()?.flatten()
             else {
                 let Resolved { reply, source, by, .. } = resolved.clone();
-                let user = user::name();
-                locked.save_answer(Answer {
-                    asked,
-                    labels: self.questions[index].labels_of(&reply, &secrets::known()),
-                    reply,
-                    source,
-                    user,
-                    by,
-                    ticket: None,
-                    is_unchecked: false,
-                })?;
+                let answer = Answer::new(asked, &self.questions[index], reply, source, via);
+                locked.save_answer(Answer { by, ..answer })?;
                 break;
             };
             drop(locked);
@@ -336,13 +328,14 @@ impl Resolver<'_> {
             let is_empty = resolved.reply.written().is_some_and(|text| text.is_empty());
             self.keep_place(index, if is_empty { Unsaved::EmptySecret } else { Unsaved::Secret })?;
         }
-        self.settle(index, resolved, origin);
+        let origin = messages::origin_of_new(&resolved, via);
+        self.settle(index, resolved, &origin);
         Ok(())
     }
 
-    /// Notes a question of an adopted script for which nothing is saved.
+    /// Notes a question for which nothing is saved.
     pub(super) fn keep_place(&self, index: usize, why: Unsaved) -> Result<()> {
-        match self.entries[index].asked.as_ref().filter(|asked| asked.adopted.is_some()) {
+        match &self.entries[index].asked {
             Some(asked) => self.options.lock()?.map_or(Ok(()), |it| it.note_unsaved(asked, why)),
             None => Ok(()),
         }
@@ -393,27 +386,4 @@ impl Resolver<'_> {
         }
         entry.state = State::Answered(resolved);
     }
-}
-
-/// Returns the saved text or choice that a prompt starts with if it asks again.
-fn earlier_answer(question: &Question, saved: &SavedState) -> Option<Reply> {
-    let takes_one_key = matches!(&question.kind, Kind::Input(input) if input.submits_at.is_some());
-    if question.confirm().is_some() || question.local.no_cache || takes_one_key {
-        return None;
-    }
-    let reply = match saved {
-        SavedState::Found(saved) => {
-            let is_choice = |it: &&Answer| it.asked.cache && !it.source.is_default();
-            let answer = saved.answer.as_ref().filter(is_choice)?;
-            // A yes that is typed at a `read` is no more offered again than one at a confirm.
-            let is_typed_decision = answer.asked.adopted.is_some() && answer.is_approval();
-            if is_typed_decision || answer.picks_other_item(question) {
-                return None;
-            }
-            &answer.reply
-        }
-        SavedState::Unusable(Reason::OtherKey(reply)) => reply,
-        _ => return None,
-    };
-    question.accept_again(reply).ok()
 }

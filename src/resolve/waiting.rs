@@ -4,7 +4,7 @@ use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{
     self, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
 };
-use super::{Caller, Resolved, Resolver, Wait, messages, validate};
+use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{Reply, Source};
 use crate::remote::ntfy::protocol::SentAnswer;
@@ -39,6 +39,9 @@ impl<'a> Resolver<'a> {
             }
         }
         self.flush_notes();
+        if tty.is_some() {
+            earlier::add_from_last_run(options, &mut self.entries)?;
+        }
         let terminal = |tty| match self.caller {
             Caller::Form => TerminalFrontEnd::form(
                 tty,
@@ -179,12 +182,8 @@ impl<'a> Resolver<'a> {
             Ok(reply) => reply,
             Err(why) => return Ok(Err(why)),
         };
-        let origin = format!(
-            "answered through ntfy{}",
-            sent.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default()
-        );
         let by = Some(sent.by.clone().unwrap_or("ntfy".to_owned()));
-        self.save(index, Resolved { by, ..Resolved::new(reply, Source::Remote) }, &origin).map(Ok)
+        self.save(index, Resolved { by, ..Resolved::new(reply, Source::Remote) }, "ntfy").map(Ok)
     }
 
     fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {

@@ -59,6 +59,8 @@ pub struct Step<'a> {
     /// The digest of `--key` and `--key-file`.
     pub declared_inputs: Option<Digest>,
     pub attempt: Option<&'a Attempt>,
+    /// Under `--confirm`, asks whether the command with this digest may run.
+    pub confirm: Option<&'a dyn Fn(Digest) -> Result<bool>>,
     /// Builds the options for a question of the step's own. Its timeout starts with that call.
     pub question_options: &'a dyn Fn() -> Result<ResolveOptions>,
 }
@@ -83,6 +85,7 @@ impl<'a> Step<'a> {
             max_failures: u64::MAX,
             declared_inputs: None,
             attempt: None,
+            confirm: None,
             question_options,
         }
     }
@@ -117,6 +120,12 @@ impl<'a> Step<'a> {
             {
                 failures.reset();
                 return Ok(Exit::SUCCESS);
+            }
+            if let Some(confirm) = self.confirm
+                && !is_retry
+                && !confirm(command)?
+            {
+                return Ok(Exit::NO);
             }
             let start = StepStart { is_retry, ..self.new_try(claim)? };
             is_retry = true;

@@ -183,7 +183,7 @@ impl SavedTry<'_> {
                 choice
             }
             _ => {
-                if options.assume_yes {
+                if options.assume_yes.is_some() {
                     options.headless = Headless::Forced("the run says yes to everything");
                 }
                 let answer = resolve::resolve(&options, &[question], Caller::Step).single();

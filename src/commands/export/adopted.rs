@@ -65,7 +65,9 @@ fn describe(history: &History, exchange: &Exchange) -> Option<Map<String, Json>>
             [("value", json!(answer.reply.value))].into_iter().chain(label).collect()
         }
         Ending::Cancelled => vec![("cancelled", true.into())],
-        Ending::Unsaved(Unsaved::Secret) => vec![("value", Json::Null), ("secret", true.into())],
+        Ending::Unsaved(Unsaved::Secret | Unsaved::MissingSecret) => {
+            vec![("value", Json::Null), ("secret", true.into())]
+        }
         Ending::Unsaved(Unsaved::EmptySecret) => {
             vec![("value", "".into()), ("secret", true.into())]
         }

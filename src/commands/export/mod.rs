@@ -4,6 +4,7 @@
 //! a yes is only exported where it cannot reach a question that was refused or that is left out.
 
 mod adopted;
+mod template;
 
 use std::collections::{HashMap, HashSet};
 
@@ -37,6 +38,9 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
         if file.shift_remove(&name).is_none() {
             file.insert(name, entry);
         }
+    }
+    if args.template {
+        return print_text(template::write(history, file, &left_out(history)));
     }
     print_text(serde_json::to_string_pretty(&file).or_failed("write JSON")? + "\n")
 }

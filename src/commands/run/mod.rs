@@ -17,7 +17,7 @@ use crate::cli::runs::{Outdated, RunArgs};
 use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::invocation::{self, Invocation};
-use crate::journal::record::Event;
+use crate::journal::record::{Event, Script};
 use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, StepChoice, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
@@ -42,7 +42,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let invocation = Invocation::read()?;
     let line = CommandLine::new(&args.command)?;
     let call = ScriptCall::of(line);
-    let script = call.record();
+    let script = Script { again: args.again, ..call.record() };
     let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
     let outer = invocation.attempt(WaitLimits::default())?;
     let joined = if !args.fresh && args.from.is_none() { outer.as_ref() } else { None };
@@ -98,7 +98,7 @@ fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
         RunArgs { from: Some(_), .. } => {
             format!("unfinished; ask run --from {run_id} resumes it again")
         }
-        RunArgs { fresh: false, .. } if headless.find_person().is_ok() => {
+        RunArgs { fresh: false, again: false, .. } if headless.find_person().is_ok() => {
             "unfinished; start it again to resume".to_owned()
         }
         _ => format!(
@@ -114,6 +114,7 @@ impl Launch<'_> {
             None => self.line.command(),
         };
         token.presses_enter |= self.args.defaults;
+        token.again |= self.args.again;
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
         token.outdated = match self.args.outdated {

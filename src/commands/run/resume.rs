@@ -26,7 +26,7 @@ impl<'a> Start<'a> {
             RunArgs { from: Some(run), .. } => Self::From(run),
             RunArgs { resume: true, .. } => Self::Resume,
             RunArgs { replay: true, .. } => Self::Replay,
-            RunArgs { fresh: true, .. } => Self::Fresh,
+            RunArgs { fresh: true, .. } | RunArgs { again: true, .. } => Self::Fresh,
             _ if Switch::Replay.is_on()? => Self::Replay,
             _ if Switch::Resume.is_on()? => Self::Resume,
             _ => Self::Offer,

@@ -12,6 +12,7 @@ use crate::environment;
 use crate::journal::record::Script;
 use crate::process::command_line::{CommandLine, is_shell};
 use crate::resume::answers::ScriptDigests;
+use crate::system::user;
 
 /// Programs other than shells that take a script as an argument.
 const INTERPRETERS: [&str; 6] = ["python", "perl", "ruby", "node", "php", "fish"];
@@ -156,6 +157,10 @@ impl<'a> ScriptCall<'a> {
                 .add_words(self.arguments)
                 .finish(),
             default_name: self.default_name(),
+            user: Some(user::name()),
+            sudo_user: environment::sudo_user().map(str::to_owned),
+            host: Some(user::host_name()),
+            again: false,
         }
     }
 

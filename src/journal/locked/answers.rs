@@ -106,7 +106,8 @@ impl LockedAttempt<'_> {
     }
 
     fn judge(&mut self, asked: &Asked, saved: Option<SavedAnswer>) -> Result<Verdict> {
-        let (Some(key), Some(context), Author::Script) = (asked.key, &asked.context, asked.author)
+        let (Some(key), Some(context), Author::Script | Author::Step) =
+            (asked.key, &asked.context, asked.author)
         else {
             return Ok(Verdict::default());
         };
@@ -160,6 +161,11 @@ impl LockedAttempt<'_> {
         }
     }
 
+    /// Uses up the yes that lets a step run.
+    pub fn spend(&self, asked: &Asked) -> Result<()> {
+        self.invalidate(Invalidation::Spent, vec![asked.slot])
+    }
+
     /// Invalidates a remote answer that has turned out not to be valid.
     pub fn reject(&mut self, answer: &Answer) -> Result<()> {
         let slot = answer.asked.slot;
@@ -174,12 +180,15 @@ impl LockedAttempt<'_> {
     }
 
     fn note_answer(&mut self, answer: &Answer) -> Result<()> {
-        let Some(fact) = answer.fact() else { return Ok(()) };
-        if self.is_previous_final_no(fact.slot)? {
+        let Asked { slot, author, .. } = answer.asked;
+        if author == Author::Ask {
+            return Ok(());
+        }
+        if self.is_previous_final_no(slot)? {
             self.state.set_slot(Pointer::PreviousFinalNo, None)?;
         }
-        self.state.set_slot(Pointer::LatestNo, answer.is_no().then_some(fact.slot))?;
-        self.receive(fact)
+        self.state.set_slot(Pointer::LatestNo, answer.is_no().then_some(slot))?;
+        answer.fact().map_or(Ok(()), |fact| self.receive(fact))
     }
 
     /// Notes that a question has ended without an answer. If it is left open, its ticket says so.

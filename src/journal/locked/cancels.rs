@@ -49,7 +49,7 @@ impl LockedAttempt<'_> {
     /// If this question has been asked before, saves every Esc that was pressed since then.
     pub(super) fn save_cancels_before(&mut self, asked: &Asked) -> Result<()> {
         let cancels = self.state.count(Counter::Cancels)?;
-        if cancels == 0 || asked.author == Author::Ask {
+        if cancels == 0 || asked.author != Author::Script {
             return Ok(());
         }
         let before = match (&asked.adopted, asked.turn) {

@@ -8,11 +8,11 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::digest::{Digest, Digester};
-use crate::question::{Adopted, Author, KindName, Question, Reply, Source};
+use crate::question::{Adopted, Author, KindName, Offer, Question, Reply, Source};
 pub use crate::resume::Slot;
 use crate::resume::answers::Context;
 use crate::resume::{Fact, FactKind, Invalidation};
-use crate::system::secrets;
+use crate::system::{secrets, user};
 use crate::text::level::Level;
 use crate::text::{Bytes, quoted};
 
@@ -79,7 +79,7 @@ pub enum Event {
     Cancel {
         asked: Box<Asked>,
     },
-    /// A question of an adopted script has ended with nothing to replay. An export keeps its place.
+    /// A question has ended with nothing to replay, and has no ticket. An export keeps its place.
     Unsaved {
         asked: Box<Asked>,
         why: Unsaved,
@@ -142,7 +142,9 @@ pub enum Unsaved {
     Secret,
     /// Nothing but Enter was typed for a secret.
     EmptySecret,
-    /// The script's own timeout has run out.
+    /// Nobody was there to give the secret.
+    MissingSecret,
+    /// An adopted script's own timeout has run out.
     TimedOut,
 }
 
@@ -155,6 +157,16 @@ pub struct Script {
     pub arguments: Digest,
     /// The name that the run would have had without `--name`.
     pub default_name: String,
+    /// Formats 1 and 2 do not say who has started it, and where.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sudo_user: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
+    /// `--again` is given, which holds for the later attempts of the run too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub again: bool,
 }
 
 /// One occurrence of a question.
@@ -219,6 +231,13 @@ pub struct Answer {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
     pub source: Source,
+    /// How it has come, such as the name of a variable. Formats 1 and 2 have none of these three.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offer: Offer,
     pub user: String,
     /// The name that `ask answer --by` was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -232,11 +251,29 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// Describes an answer that this process's user gives to a question now.
+    pub fn new(asked: Asked, question: &Question, reply: Reply, source: Source, via: &str) -> Self {
+        let secrets = secrets::known();
+        Self {
+            asked,
+            labels: question.labels_of(&reply, &secrets),
+            reply,
+            source,
+            via: Some(secrets.mask(via)),
+            detail: question.stored_detail(&secrets),
+            offer: question.offer(&secrets),
+            user: user::name(),
+            by: None,
+            ticket: None,
+            is_unchecked: false,
+        }
+    }
+
     /// Says whether this answer only holds as long as all that came before it is unchanged.
     pub fn is_approval(&self) -> bool {
         let Asked { adopted, is_always_approval, author, .. } = &self.asked;
         let is_decision = adopted.as_ref().is_some_and(|it| it.is_decision(&self.reply.value));
-        (self.reply.is_yes() || is_decision || *is_always_approval) && *author == Author::Script
+        (self.reply.is_yes() || is_decision || *is_always_approval) && *author != Author::Ask
     }
 
     pub fn is_no(&self) -> bool {

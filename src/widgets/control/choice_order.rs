@@ -51,6 +51,11 @@ impl ChoiceOrder {
         }
     }
 
+    /// Looks at all choices anew, for other initial values.
+    pub fn start_over(&mut self, select: &Select) {
+        *self = Self::new(&self.question, select);
+    }
+
     /// Takes in new choices and matches, and returns the positions of the defaults that have
     /// arrived. `row` is changed so that it goes on pointing at the same choice.
     pub fn refresh(&mut self, row: Option<&mut usize>) -> Vec<usize> {

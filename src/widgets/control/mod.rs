@@ -55,6 +55,9 @@ pub trait Control {
     /// Enters an answer that the person gave before the form was interrupted.
     fn restore(&mut self, reply: &Reply);
 
+    /// Starts on these choices, in place of the default, once they have arrived.
+    fn start_on_choices(&mut self, _: &[Bytes]) {}
+
     fn input_line(&self) -> InputLine<'_>;
 
     fn body(&mut self, _: &Theme, _: Size) -> Body {

@@ -116,9 +116,15 @@ impl<'q> Panel<'q> {
         }
     }
 
-    /// Fills in a page with an answer, which the person must still confirm.
+    /// Fills in a page with an earlier answer, which the person must still confirm.
     pub fn start_with(&mut self, index: usize, reply: &Reply) {
-        self.pages[index].page.control.restore(reply);
+        let page = &mut self.pages[index].page;
+        let (question, control) = (page.question, &mut page.control);
+        match question.accept_again(reply) {
+            Ok(reply) => control.restore(&reply),
+            Err(_) if question.is_loading() => control.start_on_choices(reply.value.texts()),
+            Err(_) => {}
+        }
     }
 
     /// Fills in an answer that was entered before the form was interrupted.

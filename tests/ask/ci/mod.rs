@@ -3,3 +3,4 @@
 mod nobody_there;
 mod recipes;
 mod supplied;
+mod templates;

@@ -286,3 +286,28 @@ fn each_link_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn the_runbook_resumes_with_hosts_added_and_removed() {
+    let sh = project().with("ASK_RESUME", "1");
+    let mut terminal = sh.prompt("FAIL=web02 $ROOT/examples/rolling-restart.sh", "Which change");
+    terminal.press(&["CR-7\r"]).see("? Have you silenced").press(&["y"]);
+    terminal.see("? Restart web01?").press(&["y"]).see("? Restart web02?").press(&["y"]);
+    assert_eq!(terminal.see("web02 does not answer").wait(), 1);
+
+    sh.write("hosts", "web00\nweb01\nweb02\n");
+    let mut terminal = sh.prompt("$ROOT/examples/rolling-restart.sh", "? Restart web00?");
+    terminal.press(&["y"]).see("? Restart web02?").press(&["y"]);
+    assert_eq!(terminal.see("? Have you turned").press(&["y"]).wait(), 0);
+    assert_eq!(sh.read("restarts.log"), "web01\nweb00\nweb02\n");
+
+    let log = String::from_utf8(sh.done("ask log --full").stdout).unwrap();
+    for line in [
+        "Attempt 2, started",
+        "step web02: failed with exit 1",
+        "step web01: not repeated",
+        "name CR-7.",
+    ] {
+        assert!(log.contains(line), "{log}");
+    }
+}

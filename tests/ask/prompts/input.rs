@@ -80,9 +80,7 @@ fn a_secret_is_never_shown_stored_or_replayed() {
     let job =
         "ask run --name n --replay bash -c 'ask toast begun; ask input --secret Q? -d hunter1'";
     let terminal = sh.answers(job, &["hunter2", ENTER], 0, "hunter2\n");
-    assert!(
-        !terminal.wrote("hunter") && !sh.stored().contains("hunter") && !sh.stored().contains("Q?")
-    );
+    assert!(!terminal.wrote("hunter") && !sh.stored().contains("hunter"));
     assert!(!sh.gives(job, 0, "hunter1\n").contains("hunter"));
 
     for flags in ["", "--json"] {

@@ -55,7 +55,11 @@ fn every_kind_can_be_answered() {
 #[test]
 fn what_is_open_and_what_is_not() {
     let sh = Sandbox::new();
-    sh.gives("ask confirm Q?; ask run ask input --secret Q?; ask pending", 0, "");
+    sh.gives(
+        "ask confirm Q?; ask run --name s ask input --secret Q?; ask pending; ask forget s --all",
+        0,
+        "",
+    );
     sh.answers("ask run ask confirm Q?", &[ESC], 4, "");
     sh.answers("exec ask run ask confirm Q?", &[CTRL_C], -libc::SIGINT, "");
     assert_eq!(sh.stored(), "");

@@ -1,6 +1,8 @@
 //! Tests of `docs/runs.md`.
 
+mod again;
 mod approvals;
+mod full_log;
 mod loops;
 mod managing;
 mod oracle;

@@ -1,6 +1,7 @@
 //! Tests of `docs/steps.md` and `docs/progress.md`.
 
 mod children;
+mod confirm;
 mod functions;
 mod inspect;
 mod progress;

@@ -189,8 +189,9 @@ fn ctrl_z_and_kill_give_the_last_row_back() {
         for end in [CTRL_Z, "kill"] {
             let sh = Sandbox::new().sized(6, 60);
             sh.write("job", &call);
-            let mut terminal =
-                sh.tty("set -m; bash job; until [ -e go ]; do :; done; seq 9; kill -KILL %1");
+            let mut terminal = sh.tty(
+                "set -m; bash job; until [ -e go ]; do :; done; seq 9; kill -KILL %1 2>/dev/null",
+            );
             terminal.see("Working");
             until("the job started", || !sh.read("pid").is_empty());
             match end {

@@ -362,6 +362,15 @@ impl Control for SelectControl {
         }
     }
 
+    fn start_on_choices(&mut self, values: &[text::Bytes]) {
+        self.select.initial = values.to_vec();
+        self.rows.start_over(&self.select);
+        (self.ticks, self.has_default) = (Ticks::default(), false);
+        (self.cursor, self.cursor_origin) = (0, CursorOrigin::FirstRow);
+        self.rows.set_query(self.filter.text());
+        self.refresh();
+    }
+
     fn input_line(&self) -> InputLine<'_> {
         InputLine { field: Some(&self.filter), ..InputLine::default() }
     }

@@ -1,5 +1,7 @@
 //! `ask log`.
 
+mod full;
+
 use serde::Serialize;
 
 use crate::cli::runs::LogArgs;
@@ -21,10 +23,13 @@ struct Row<'a> {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 enum What<'a> {
+    Attempt(full::AttemptRow<'a>),
     Answer {
         #[serde(flatten)]
         report: Box<JsonReport>,
         user: Option<&'a str>,
+        #[serde(flatten)]
+        evidence: Option<full::Evidence<'a>>,
     },
     Step {
         name: &'a str,
@@ -43,11 +48,14 @@ enum What<'a> {
 
 pub fn run(args: &LogArgs) -> Result<Exit> {
     let snapshot = Invocation::read()?.find_run(&args.which)?;
+    match (args.full, args.list.json) {
+        (true, true) => return listing::json_lines(full::rows(&snapshot)?),
+        (true, false) => return listing::print_text(full::text(&snapshot)?),
+        (false, _) => {}
+    }
     let entries = snapshot.history()?.entries();
     if args.list.json {
-        return listing::json_lines(
-            entries.iter().filter_map(|entry| row(entry, snapshot.running)),
-        );
+        return listing::json_lines(entries.iter().filter_map(|it| row(it, snapshot.running)));
     }
     let cells = |entry: &LogEntry| {
         let (kind, summary) = describe(entry.record);
@@ -66,13 +74,14 @@ fn row<'a>(entry: &LogEntry<'a>, is_running: bool) -> Option<Row<'a>> {
             let mut report =
                 Box::new(JsonReport { by: answer.by.clone(), ..report_about(&answer.asked) });
             report.set_reply(&answer.reply, answer.source);
-            What::Answer { report, user: Some(&answer.user) }
+            What::Answer { report, user: Some(&answer.user), evidence: None }
         }
         Event::Cancel { asked } => {
             let status = Failure::Cancelled.status()?;
             What::Answer {
                 report: Box::new(JsonReport { status, ..report_about(asked) }),
                 user: None,
+                evidence: None,
             }
         }
         Event::StepStart(step) => What::Step { name: &step.name, exit: None, failed: !is_running },
