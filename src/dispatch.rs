@@ -21,6 +21,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
     }
     let command = match arguments {
         [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
+        [_, word] if word == read::PRINTED_CALLBACK => return stand_in::count_stdin(),
         [_, word, mark @ ..] if word == relay::CALLBACK => {
             return Ok(relay::run(mark.first().map(AsRef::as_ref)));
         }

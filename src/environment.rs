@@ -26,6 +26,9 @@ pub const SPINNER: &str = "ASK_SPINNER";
 /// Names the file that bash reads before it runs a script.
 pub const BASH_STARTUP: &str = "BASH_ENV";
 
+/// Tells a box that its caller will run the script's trap for Ctrl-C, and ask again.
+const CALLER_TRAPS: &str = "ASK_CALLER_TRAPS";
+
 /// The variables that hold a boolean.
 #[derive(Clone, Copy)]
 pub enum Switch {
@@ -203,6 +206,10 @@ pub fn curl_certificates() -> Option<&'static Path> {
         return None;
     }
     path("CURL_CA_BUNDLE")
+}
+
+pub fn caller_traps_interrupt() -> bool {
+    get(CALLER_TRAPS).is_some()
 }
 
 pub fn is_behind_spinner() -> bool {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Host, Outcome, question_text};
-use crate::digest::Digester;
+use crate::digest::{Digester, sha256};
 use crate::error::Result;
 use crate::question::{
     Adopted, Choices, Chunk, Confirm, Input, InputMode, Kind, Pause, PickCount, Question, Reply,
@@ -114,7 +114,13 @@ impl DialogBox {
                 host.keep_message(format!("{title}\n{}", self.text).trim());
                 self.pause()
             }
-            BoxKind::Text => self.pause().with_detail(self.text.clone()),
+            BoxKind::Text => {
+                let digest = &sha256(&self.text)[..16];
+                host.keep_message(
+                    format!("{title}\n(a text whose SHA-256 starts with {digest})").trim(),
+                );
+                self.pause().with_detail(self.text.clone())
+            }
             _ if self.kind.is_list() && self.items.is_empty() => return done,
             _ => self.question(),
         };

@@ -4,21 +4,23 @@
 
 whiptail() { __ask_box whiptail "$@"; }
 dialog() { __ask_box dialog "$@"; }
-gum() { case ${1-} in spin | pager) builtin command gum "$@" ;; *) __ask_box gum "$@" ;; esac; }
+gum() { __ask_box gum "$@"; }
 
 __ask_box() {
-    local __ask_status
+    local __ask_status __ask_tool
+    __ask_tool=$(builtin type -P "$1") || return 127
+    case " $* " in " gum spin "* | " gum pager "* | *" --gauge "*) "$__ask_tool" "${@:2}"; return ;; esac
     # In a subshell such as $(...), the script's trap waits until that has ended.
     if ((BASH_SUBSHELL > 0)); then
-        if __ask_trap_may_exit || [[ " $* " == *" --gauge "* ]]; then
-            builtin command "$@"
+        if __ask_trap_may_exit; then
+            ASK_CALLER_TRAPS=1 "$__ask_tool" "${@:2}"
             return
         fi
         trap : INT
     fi
     while :; do
         __ask_status=0
-        builtin command "$@" || __ask_status=$?
+        ASK_CALLER_TRAPS=1 "$__ask_tool" "${@:2}" || __ask_status=$?
         ((__ask_status == 130)) || return "$__ask_status"
     done
 }
@@ -41,9 +43,17 @@ __ask_trap_may_exit() {
 }
 
 # A script that looks for one of the tools must still find a file.
-command() {
-    case $* in -v\ whiptail | -v\ dialog | -v\ gum) builtin type -P "$2" ;; *) builtin command "$@" ;; esac
+__ask_define_command() {
+    command() {
+        case $* in -v\ whiptail | -v\ dialog | -v\ gum) builtin type -P "$2"; return ;; esac
+        # Under `set -e`, `builtin command` would end the script even in a condition.
+        unset -f command
+        command "$@"
+        __ask_define_command "$?"
+    }
+    return "$1"
 }
+__ask_define_command 0
 type() {
     case $* in -p\ whiptail | -p\ dialog | -p\ gum) builtin type -P "$2" ;; *) builtin type "$@" ;; esac
 }

@@ -48,9 +48,12 @@ impl Printed {
 }
 
 /// Returns the numbers and letters that start the items of a line: `2` in `2)`, `[2]`, `2.`, `2:` or
-/// `2 -`. A line may have several, in columns.
+/// `2 -`, and in the first column of a table. A line may have several, in columns.
 fn item_names(line: &str) -> impl Iterator<Item = &str> {
-    line.split(['\t', '|', '│']).flat_map(|part| part.split("  ")).filter_map(|column| {
+    let columns = || line.split(['\t', '|', '│']).flat_map(|part| part.split("  "));
+    let mut filled = columns().map(str::trim).filter(|column| !column.is_empty());
+    let row_number = filled.next().filter(|it| it.parse::<u8>().is_ok() && filled.next().is_some());
+    let marked = columns().filter_map(|column| {
         let column = column.trim_start_matches(|c: char| !c.is_alphanumeric());
         let (name, rest) = column.split_at(column.find(|c: char| !c.is_ascii_alphanumeric())?);
         let is_name = name.len() == 1
@@ -61,7 +64,8 @@ fn item_names(line: &str) -> impl Iterator<Item = &str> {
             None => rest.starts_with(" -") || rest.starts_with(" =") || rest.starts_with(" )"),
         };
         (is_name && is_marked).then_some(name)
-    })
+    });
+    row_number.into_iter().chain(marked)
 }
 
 #[cfg(test)]
@@ -75,6 +79,7 @@ mod tests {
             ("[12] sdb", "12"),
             ("* (a) all   (q) quit", "a q"),
             ("1. one\t2 - two", "1 2"),
+            ("| 1 | usb | 8 |", "1"),
             ("2 packages upgraded", ""),
             ("1.5 GB are free", ""),
             ("Note: none", ""),

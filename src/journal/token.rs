@@ -40,6 +40,8 @@ pub struct Token {
     pub stdin_identity: Option<FileId>,
     /// `--defaults` is given.
     pub presses_enter: bool,
+    /// The adopted script may set a trap for Ctrl-C.
+    pub traps_interrupt: bool,
     /// Prompts start with the answers of the last run.
     pub again: bool,
     pub yes: bool,
@@ -96,6 +98,7 @@ impl Token {
             stdin: None,
             stdin_identity: None,
             presses_enter: false,
+            traps_interrupt: false,
             again: false,
             yes: false,
             headless: false,

@@ -22,6 +22,8 @@ pub enum LineHandling {
     /// The first line is for this question, and the others are typed ahead.
     #[default]
     Separate,
+    /// The first key ends the question, and all others are typed ahead.
+    OneKey,
     /// They are delivered as one [`Key::PastedLines`].
     RejectSeveral,
     /// The same, even if the first of the lines has already gone to another page of a form.
@@ -128,7 +130,7 @@ impl KeyQueue {
     fn has_several_lines(&self, lines: LineHandling) -> bool {
         let has_text_from = |index| self.keys.iter().skip(index).any(Key::is_text);
         match lines {
-            LineHandling::Separate => false,
+            LineHandling::Separate | LineHandling::OneKey => false,
             LineHandling::RejectAnyOfSeveral if self.follows_line => has_text_from(0),
             _ => self.first_enter().is_some_and(|enter| has_text_from(enter + 1)),
         }
@@ -136,7 +138,7 @@ impl KeyQueue {
 
     fn hold_deadline(&self, lines: LineHandling) -> Option<Instant> {
         let wait = match lines {
-            LineHandling::Separate => return None,
+            LineHandling::Separate | LineHandling::OneKey => return None,
             _ if self.has_several_lines(lines) => PASTE_END_WAIT,
             _ => self.first_enter().map(|_| NEXT_LINE_WAIT)?,
         };
@@ -163,7 +165,7 @@ impl KeyQueue {
     }
 
     pub fn has_keys(&self) -> bool {
-        !self.keys.is_empty()
+        !self.keys.is_empty() || !self.typed.is_empty()
     }
 
     pub fn await_reply(&mut self) {

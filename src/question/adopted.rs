@@ -18,13 +18,16 @@ pub struct Adopted {
     pub title: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub backtitle: String,
-    /// The message box just before it or, if it has no text of its own, the line printed before it.
+    /// The message boxes just before it and, if it has no text of its own, the line printed before it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub message: String,
     /// It is a `read`, at which a yes and a no are typed as text.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_read: bool,
 }
+
+/// The answer that Ctrl-D gives, where it ends the lines that a script reads in a loop.
+pub const END_OF_LIST: &str = "\x04";
 
 /// The lines of a list that a script has printed, each under the number or letter that picks it.
 pub type PrintedItems = BTreeMap<String, String>;
@@ -74,7 +77,11 @@ impl Question {
             Kind::Input(Input { printed_items, .. }) => {
                 let typed = reply.written().map(Bytes::lossy).unwrap_or_default().to_lowercase();
                 let words = typed.split([' ', ',']);
-                words.filter_map(|word| printed_items.get(word).cloned()).collect()
+                match typed.trim() {
+                    // Only the script knows which of them Enter picks.
+                    "" => printed_items.values().cloned().collect(),
+                    _ => words.filter_map(|word| printed_items.get(word).cloned()).collect(),
+                }
             }
             Kind::Confirm(_) => Vec::new(),
         };

@@ -169,6 +169,9 @@ pub struct Input {
     /// The text is submitted without Enter once it has this many characters.
     #[serde(skip)]
     pub submits_at: Option<usize>,
+    /// An adopted script reads a list, of which this is a further line. Ctrl-D ends that.
+    #[serde(skip)]
+    pub continues_list: bool,
     /// The text is a path on the machine that asks.
     #[serde(skip)]
     pub path: Option<PathInput>,

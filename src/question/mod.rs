@@ -17,7 +17,7 @@ mod rules;
 mod value;
 
 pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
-pub use adopted::{Adopted, PrintedItems};
+pub use adopted::{Adopted, END_OF_LIST, PrintedItems};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use kinds::{
     Confirm, ConfirmKind, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName,

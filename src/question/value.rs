@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::END_OF_LIST;
 use crate::text::{self, Bytes, units};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +54,7 @@ impl Value {
         match self {
             Self::Bool(yes) => units::yes_or_no(*yes).to_owned(),
             Self::Text(text) if text.is_empty() => "(empty)".to_owned(),
+            Self::Text(text) if **text == *END_OF_LIST.as_bytes() => "(end)".to_owned(),
             Self::List(texts) if texts.is_empty() => "(none)".to_owned(),
             _ => {
                 let shown: Vec<_> = self.texts().iter().take(LONGEST).map(show).collect();

@@ -50,8 +50,10 @@ pub fn ask(mut question: Question, timeout: Option<Duration>, has_person: bool) 
     options.leaves_questions_open = timeout.is_none();
     let presses_enter = options.attempt.as_ref().is_some_and(|it| it.token.presses_enter);
     if presses_enter && question.default.is_none() {
-        // A prompt would show an empty default, which says nothing.
-        let is_idle = |answer: &RawAnswer| has_person && *answer == RawAnswer::One("".into());
+        // An empty default says nothing at a prompt, and would be a key to "any key aborts".
+        let is_idle = |answer: &RawAnswer| {
+            (has_person || timeout.is_some()) && *answer == RawAnswer::One("".into())
+        };
         question.default = question.answer_on_enter().filter(|answer| !is_idle(answer));
     }
     let text = question.text.clone();

@@ -68,7 +68,35 @@ pub fn run(tool: Tool, arguments: &[OsString]) -> Result<Exit> {
     Ok(tool.error_status())
 }
 
+/// Has the watcher count all of stdin as text that the script has printed.
+pub fn count_stdin() -> Result<Exit> {
+    watchers::count(&input::read_document(Stream::Stdin, "stdin", WaitLimits::default())?);
+    Ok(Exit::SUCCESS)
+}
+
 impl StandIn<'_> {
+    /// A shell runs its trap only once the box has ended, and would then take that for a no. So
+    /// unless a function of ours is around the box, a second Ctrl-C stops the script.
+    fn despite_interrupt(&self, ask: impl Fn() -> Result<Outcome>) -> Result<Outcome> {
+        let is_interrupt = |result: &Result<Outcome>| {
+            result.as_ref().is_err_and(|error| error.failure == Failure::Signal(signals::SIGINT))
+        };
+        let is_unguarded = self.tool != Tool::Read && !environment::caller_traps_interrupt();
+        let Some(token) = self.token.as_ref().filter(|it| it.traps_interrupt && is_unguarded)
+        else {
+            return ask();
+        };
+        let mut result = ask();
+        if is_interrupt(&result) {
+            notes::note("the script traps Ctrl-C; press it again to stop the script");
+            result = ask();
+        }
+        if let (true, Err(error)) = (is_interrupt(&result), &result) {
+            run_control::stop_script(token.pid, error);
+        }
+        result
+    }
+
     /// Keeps notes out of the result.
     fn direct_notes(&self) {
         let is_free = |stream: &Stream| {
@@ -93,19 +121,26 @@ impl Host for StandIn<'_> {
     fn ask(&mut self, mut question: Question, timeout: Option<Duration>) -> Result<Outcome> {
         self.direct_notes();
         if question.is_pause() {
-            return asking::pause(question, timeout, self.has_person);
+            let has_person = self.has_person;
+            return self.despite_interrupt(|| asking::pause(question.clone(), timeout, has_person));
         }
         let mut memo = Memo::fetch();
         let adopted = question.adopted.get_or_insert_default();
         adopted.message = format!("{}\n{}", memo.message, adopted.message).trim().to_owned();
         memo.finish_question(&question);
-        let outcome = asking::ask(question, timeout, self.has_person)?;
+        let outcome =
+            self.despite_interrupt(|| asking::ask(question.clone(), timeout, self.has_person))?;
         memo.keep();
         Ok(outcome)
     }
 
     fn keep_message(&mut self, text: &str) {
-        Memo { message: text.to_owned(), ..Memo::fetch() }.keep();
+        let mut memo = Memo::fetch();
+        // After Ctrl-C, a box is shown again.
+        if !memo.message.ends_with(text) {
+            memo.message = format!("{}\n{text}", memo.message).trim().to_owned();
+            memo.keep();
+        }
     }
 
     fn printed(&mut self, is_after_interrupt: bool) -> Printed {

@@ -20,7 +20,7 @@ pub fn ask_before_repeating(menu: &Question) -> Result<()> {
         return Ok(());
     }
     let mut choices = Chunk::default();
-    choices.push_labelled(CHOOSE.as_bytes(), b"", b"show the menu");
+    choices.push_labelled(CHOOSE.as_bytes(), b"", b"show the menu, without the earlier choices");
     choices.push_labelled(AGAIN.as_bytes(), b"", b"repeat every choice, and all that it does");
     let select = Select { choices: Choices::complete(choices), ..Select::default() };
     let labels = saved.labels.iter().map(|label| format!(" ({label})")).collect::<String>();

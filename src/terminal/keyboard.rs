@@ -58,12 +58,17 @@ impl Keyboard {
         while unread > 0 {
             let wanted = match lines {
                 _ if self.queue.is_pasting() => unread.saturating_sub(PASTE_MARGIN).max(1),
-                LineHandling::Separate => 1,
+                LineHandling::Separate | LineHandling::OneKey => 1,
                 _ => unread,
             };
             let size = tty.read(&mut buffer[..wanted])?;
             let may_end_question = self.queue.push(&buffer[..size], Instant::now());
-            if size == 0 || may_end_question && lines == LineHandling::Separate {
+            let has_enough = match lines {
+                LineHandling::Separate => may_end_question,
+                LineHandling::OneKey => self.queue.has_keys(),
+                LineHandling::RejectSeveral | LineHandling::RejectAnyOfSeveral => false,
+            };
+            if size == 0 || has_enough {
                 break;
             }
             unread -= size;

@@ -8,11 +8,14 @@ use self::arguments::Call;
 use super::printed::{Printed, has_words};
 use super::{Host, Outcome, Stdin};
 use crate::error::{Error, Exit, Result};
-use crate::question::{Adopted, Input, InputMode, Kind, Question};
+use crate::question::{Adopted, END_OF_LIST, Input, InputMode, Kind, Question};
 use crate::text::Bytes;
 
 /// The first argument with which the function starts `ask`.
 pub const CALLBACK: &str = "__read";
+/// With this one, it has its stdin counted as text that the script has printed.
+pub const PRINTED_CALLBACK: &str = "__printed";
+pub const TERMINAL_CODE: &str = include_str!("terminal.bash");
 pub const SHELL_CODE: &str = include_str!("read.bash");
 
 /// These tell the function to call the builtin: for something that is no question, for a line that
@@ -31,6 +34,8 @@ enum Reason {
     First,
     /// The same call has taken the previous piped line.
     Loop,
+    /// The same call has asked the previous question, and got a line of a list.
+    List,
     AfterInterrupt,
     /// The builtin has read a single key, and that was Esc.
     Escape,
@@ -40,6 +45,7 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     let [reason, arguments @ ..] = arguments else { return Ok(NO_QUESTION) };
     let reason = match &reason[..] {
         b"loop" => Reason::Loop,
+        b"list" => Reason::List,
         b"interrupted" => Reason::AfterInterrupt,
         b"escape" => Reason::Escape,
         _ => Reason::First,
@@ -77,18 +83,26 @@ fn ask(call: &Call, reason: Reason, host: &mut dyn Host) -> Result<Exit> {
         mode: if is_secret { InputMode::Secret } else { InputMode::Line },
         initial: call.initial.clone(),
         submits_at: call.length,
+        continues_list: reason == Reason::List,
         printed_items: if is_secret { Default::default() } else { printed.items_for(&text) },
         ..Input::default()
     };
     let message = if has_words(&text) { String::new() } else { printed.last_words() };
-    let question = Question {
-        adopted: Some(Adopted { message, is_read: true, ..Adopted::default() }),
-        ..Question::new(&text, Kind::Input(input))
-    };
+    let adopted = Adopted { message, is_read: true, ..Adopted::default() };
+    let question =
+        Question { adopted: Some(adopted.clone()), ..Question::new(&text, Kind::Input(input)) };
     match host.ask(question, call.timeout)? {
         Outcome::Answered(reply) => {
             let typed = as_typed(reply.written().map_or(&[], |it| it), &text, call);
-            let way: &[u8] = if is_secret || call.takes_line_end { b"pipe:" } else { b"line:" };
+            let way: &[u8] = if typed == END_OF_LIST.as_bytes() {
+                return Ok(Exit::NO);
+            } else if is_secret || call.takes_line_end {
+                b"pipe:"
+            } else if call.prompt.is_empty() && !adopted.is_decision(&reply.value) {
+                b"item:"
+            } else {
+                b"line:"
+            };
             host.print_result(&[way, typed].concat()).map(|()| Exit::SUCCESS)
         }
         // Few scripts look at the status of `read`, so they would take Esc for Enter.

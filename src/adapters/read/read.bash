@@ -64,6 +64,7 @@ __ask_question() {
     # A trace would print a secret.
     set +x
     [[ $__ask_call != "${__ask_piped_call-}" ]] || __ask_reason=loop
+    [[ $__ask_call != "${__ask_list_call-}" ]] || __ask_reason=list
     # As the builtin does, it goes on waiting after a Ctrl-C whose trap does not end the script.
     while :; do
         __ask_status=0
@@ -71,10 +72,12 @@ __ask_question() {
         ((__ask_status == 130)) || break
         __ask_reason=interrupted
     done
+    __ask_list_call=
+    [[ $__ask_text != item:* ]] || __ask_list_call=$__ask_call
     case $__ask_status:$__ask_text in
-        0:line:*) eval "builtin read \"\$@\" $__ask_fd"'<<<"${__ask_text#*:}"' || __ask_status=$? ;;
+        0:line:* | 0:item:*) eval "builtin read \"\$@\" $__ask_fd"'<<<"${__ask_text#*:}"' || __ask_status=$? ;;
         # An older bash would write a here-string to disk. A pipe changes $!, so it is not the rule.
-        0:*) eval "builtin read \"\$@\" $__ask_fd"'< <(printf %s "${__ask_text#*:}")' || : ;;
+        0:*) eval "builtin read \"\$@\" $__ask_fd"'< <(builtin printf %s "${__ask_text#*:}")' || : ;;
         [345]:*) __ask_builtin "$__ask_status" "$@" && __ask_status=0 || __ask_status=$? ;;
         *) eval "builtin read \"\$@\" $__ask_fd</dev/null" || : ;;
     esac

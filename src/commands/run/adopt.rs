@@ -24,10 +24,38 @@ pub struct Adoption {
     run: i32,
     /// Nobody can be at the terminal, if there is one, so the script gets one of its own.
     needs_terminal: bool,
+    pub habits: Habits,
+}
+
+/// What the script may do that needs functions of ours. Those slow it down, or hide files and process
+/// ids from it, so other scripts do not get them.
+#[derive(Clone, Copy)]
+pub struct Habits {
+    pub traps_interrupt: bool,
+    writes_to_terminal: bool,
+}
+
+impl Habits {
+    fn of(script: Option<Vec<u8>>) -> Self {
+        let Some(text) = script else {
+            return Self { traps_interrupt: true, writes_to_terminal: true };
+        };
+        let text = String::from_utf8_lossy(&text).to_ascii_lowercase();
+        let names_interrupt = |rest: &str| {
+            rest.split([' ', '\t', '\n', ';']).any(|it| ["int", "sigint", "2"].contains(&it))
+        };
+        Self {
+            traps_interrupt: text
+                .split_once("trap ")
+                .is_some_and(|(_, rest)| names_interrupt(rest)),
+            writes_to_terminal: text.contains("/dev/tty"),
+        }
+    }
 }
 
 impl Adoption {
-    pub fn prepare(run: i32, traps_interrupt: bool, headless: Headless) -> Result<Self> {
+    pub fn prepare(run: i32, script: Option<Vec<u8>>, headless: Headless) -> Result<Self> {
+        let habits = Habits::of(script);
         let parent = files::runtime_dir().ok_or_else(|| {
             Error::failed("there is no folder for the links of --adopt")
                 .hint("set TMPDIR to a folder that you can write to")
@@ -38,13 +66,18 @@ impl Adoption {
             for tool in Tool::PROGRAMS {
                 files::create_link(&ask, &folder.path().join(tool.name()))?;
             }
-            let code = startup_code(&ask, run, traps_interrupt);
+            let code = startup_code(&ask, run, habits);
             files::replace_content(&folder.path().join(STARTUP_FILE), code.as_bytes())
                 .map(|()| folder)
         };
         let needs_terminal = !vacant_terminal::has_any_terminal()
             || matches!(headless.find_person(), Err(Absence::Ci(_))) && Tty::open().is_ok();
-        Ok(Self { folder: create().or_failed("make the links of --adopt")?, run, needs_terminal })
+        Ok(Self {
+            folder: create().or_failed("make the links of --adopt")?,
+            run,
+            needs_terminal,
+            habits,
+        })
     }
 
     pub fn command(&self, line: CommandLine) -> Result<Command> {
@@ -67,13 +100,15 @@ impl Adoption {
     }
 }
 
-fn startup_code(ask: &Path, run: i32, traps_interrupt: bool) -> String {
+fn startup_code(ask: &Path, run: i32, habits: Habits) -> String {
     let program = shell_word(&ask.to_string_lossy());
     let mut code = format!("__ask_program={program} __ask_stdin=/proc/{run}/fd/0\n");
     code += read::SHELL_CODE;
-    // These functions hide the tools' files and process ids, so only a script that needs them has them.
-    if traps_interrupt {
+    if habits.traps_interrupt {
         code += adapters::INTERRUPT_CODE;
+    }
+    if habits.writes_to_terminal {
+        code += read::TERMINAL_CODE;
     }
     if let Some(earlier) = environment::bash_startup_file() {
         let earlier = shell_word(&earlier.to_string_lossy());

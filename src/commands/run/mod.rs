@@ -48,7 +48,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let joined = if !args.fresh && args.from.is_none() { outer.as_ref() } else { None };
     let headless = || invocation::headless(args.headless, outer.as_ref());
     let owner = joined.map_or(processes::own_id(), |outer| outer.token.pid);
-    let adopt = || Adoption::prepare(owner, call.may_trap_interrupt(), headless()?);
+    let adopt = || Adoption::prepare(owner, call.text(), headless()?);
     let launch = Launch {
         args,
         line,
@@ -114,6 +114,7 @@ impl Launch<'_> {
             None => self.line.command(),
         };
         token.presses_enter |= self.args.defaults;
+        token.traps_interrupt |= self.adoption.as_ref().is_some_and(|it| it.habits.traps_interrupt);
         token.again |= self.args.again;
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;

@@ -105,13 +105,9 @@ impl<'a> ScriptCall<'a> {
         }
     }
 
-    /// Says whether the script may set a trap for Ctrl-C.
-    pub fn may_trap_interrupt(&self) -> bool {
-        let Some(text) = self.read_text(&self.find_text()) else { return true };
-        let text = String::from_utf8_lossy(&text).to_ascii_lowercase();
-        let is_interrupt = |word| ["int", "sigint", "2"].contains(&word);
-        text.split_once("trap ")
-            .is_some_and(|(_, rest)| rest.split([' ', '\t', '\n', ';']).any(is_interrupt))
+    /// Returns the script's text, unless a shell reads that from its stdin.
+    pub fn text(&self) -> Option<Vec<u8>> {
+        self.read_text(&self.find_text())
     }
 
     fn read_text(&self, place: &Text) -> Option<Vec<u8>> {

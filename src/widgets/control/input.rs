@@ -2,7 +2,9 @@
 
 use super::{Action, Body, Control, DefaultHint, InputLine, Placement, hints};
 use crate::keys::{Key, LineHandling};
-use crate::question::{EnteredAt, Input, InputMode, Question, RawAnswer, Reply, Verdict};
+use crate::question::{
+    END_OF_LIST, EnteredAt, Input, InputMode, Question, RawAnswer, Reply, Value, Verdict,
+};
 use crate::style::{Line, Size, Theme};
 use crate::text;
 use crate::widgets::text_field::{Edit, FieldOptions, TextField};
@@ -140,6 +142,9 @@ impl Control for InputControl<'_> {
         self.candidates.clear();
         match (key, self.input.mode) {
             (Key::Esc, _) | (Key::Ctrl('d'), InputMode::Editor) => Action::Cancel,
+            (Key::Ctrl('d'), _) if self.field.is_empty() && self.input.continues_list => {
+                Action::submit(Ok(Reply::of(Value::Text(END_OF_LIST.into()))))
+            }
             (Key::Ctrl('d'), _) if self.field.is_empty() => Action::Cancel,
             (Key::Enter, InputMode::Editor) => Action::Edit(match &self.default {
                 Some(default) if self.field.is_empty() => {
@@ -203,6 +208,7 @@ impl Control for InputControl<'_> {
         let has_begun = !self.field.is_empty() || self.first.is_some();
         InputRules {
             typed_ahead: match self.input.mode {
+                InputMode::Line if self.input.continues_list => TypedAhead::Taken,
                 // In an adopted script, an input may well be a `[Y/n]`.
                 _ if self.question.can_approve() => TypedAhead::Dropped,
                 InputMode::Line | InputMode::Multiline if self.draft().is_some() => {
@@ -212,6 +218,7 @@ impl Control for InputControl<'_> {
                 _ => TypedAhead::Dropped,
             },
             lines: match self.is_one_line_secret() {
+                true if self.input.submits_at.is_some() => LineHandling::OneKey,
                 true => LineHandling::RejectSeveral,
                 false => LineHandling::Separate,
             },

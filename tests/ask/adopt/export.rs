@@ -118,3 +118,19 @@ fn a_file_that_has_only_values_is_matched_by_text() {
     sh.write("a.json", r#"{"Q?": true}"#);
     sh.gives(FROM_EXPORT, 0, "0\n0\n");
 }
+
+#[test]
+fn enter_stays_with_the_whole_list() {
+    stops_after_a_change("echo \"1) $job\"; read -p 'Drop [1]:' n", &[("Drop", ENTER)], "label");
+}
+
+#[test]
+fn a_yes_stays_with_a_text_box_and_with_each_of_several_messages() {
+    let turns = [("Press Enter", ENTER), ("Press Enter", ENTER), ("Sure?", "y")];
+    for first in ["--msgbox $job", "--textbox job"] {
+        let script = format!(
+            "whiptail {first} 8 40; whiptail --msgbox Mind 8 40; whiptail --yesno Sure? 8 40"
+        );
+        stops_after_a_change(&script, &turns, "message");
+    }
+}

@@ -134,3 +134,44 @@ fn defaults_press_enter_at_an_empty_box_and_a_radio_list_with_nothing_on() {
     let script = "whiptail --inputbox A? 8 40 2>&1 && whiptail --radiolist B? 9 40 1 a A off 2>&1 && echo empty";
     Sandbox::with_script(script).gives(WITH_DEFAULTS, 0, "empty\n");
 }
+
+#[test]
+fn a_question_that_is_printed_to_dev_tty_is_the_text_too() {
+    let sh = Sandbox::with_script(
+        "echo Setup; printf 'Erase %s? ' $(cat disk) >/dev/tty; read a </dev/tty; echo $a >>did; exit 9",
+    );
+    sh.write("disk", "usb");
+    assert_eq!((by_hand(&sh, &[("Erase usb?", "y\r")]), &*did(&sh)), (9, "y\n"));
+    export(&sh);
+    assert_eq!((sh.done(FROM_EXPORT).code, &*did(&sh)), (9, "y\n"));
+    sh.write("disk", "system");
+    assert_eq!([sh.done(FROM_EXPORT).code, sh.done(ADOPT).code], [3, 3]);
+}
+
+#[test]
+fn a_password_that_is_read_key_by_key_may_come_all_at_once() {
+    let sh = Sandbox::with_script(
+        r#"p=Password:; while IFS= read -p "$p" -rsn1 c && [ "$c" ]; do all+=$c; p='*'; done; echo $all >did"#,
+    );
+    let status = sh.tty(ADOPT).see("enter submit").send("starpw\r").wait();
+    assert_eq!((status, &*did(&sh)), (0, "starpw\n"));
+}
+
+#[test]
+fn a_list_may_come_all_at_once_and_ends_with_ctrl_d() {
+    let sh = Sandbox::with_script("echo Names?; while read -r name; do echo $name >>did; done");
+    let mut terminal = sh.tty(ADOPT);
+    terminal.see("enter submit").send("oak\relm\rash\r").see("· ash\n? Names?").press(&[CTRL_D]);
+    assert_eq!((terminal.wait(), &*did(&sh)), (0, "oak\nelm\nash\n"));
+    export(&sh);
+    assert_eq!((sh.done(FROM_EXPORT).code, &*did(&sh)), (0, "oak\nelm\nash\n"));
+}
+
+#[test]
+fn defaults_let_a_countdown_run_out() {
+    Sandbox::with_script("read -t 9 -n1 -p 'Any key aborts' || echo go").gives(
+        WITH_DEFAULTS,
+        0,
+        "go\n",
+    );
+}

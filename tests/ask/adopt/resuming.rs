@@ -108,3 +108,21 @@ fn a_trap_that_exits_still_ends_the_script() {
         assert!(terminal.wait() == 7 && !sh.path("wiped").exists(), "{call}");
     }
 }
+
+#[test]
+fn under_another_shell_a_trapped_ctrl_c_is_no_answer_either() {
+    for (keys, status) in [("y", 0), (CTRL_C, 130)] {
+        let sh = Sandbox::with_script("trap : INT; whiptail --yesno Q? 8 40 || touch wiped");
+        let mut terminal = sh.tty("exec ask run --adopt dash s.sh");
+        take_turns(&mut terminal, &[("Q?", CTRL_C), ("Q?", keys)]);
+        assert!(terminal.wait() == status && !sh.path("wiped").exists());
+    }
+}
+
+#[test]
+fn a_script_with_a_trap_keeps_its_conditions_under_set_e() {
+    let sh = Sandbox::with_script(
+        "set -e; trap : INT; command -v none || command false || whiptail --defaultno --yesno Q? 8 40 || echo no",
+    );
+    sh.gives(WITH_DEFAULTS, 0, "no\n");
+}
