@@ -227,7 +227,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__auto)
-            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --yes-label --no-label --multi --recommended --other --index --preview --query --if-one --height --separator --table --delimiter --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --feedback --phrase --yes-label --no-label --multi --recommended --other --index --preview --query --if-one --height --separator --table --delimiter --field --header-lines --ansi --null --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -375,6 +375,18 @@ _ask() {
                     fi
                     return 0
                     ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --while)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -401,7 +413,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__confirm)
-            opts="-d -t -q -h --default --initial --feedback --phrase --yes-label --no-label --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --feedback --phrase --yes-label --no-label --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -493,6 +505,18 @@ _ask() {
                     fi
                     return 0
                     ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --while)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -519,7 +543,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__file)
-            opts="-d -t -q -h --default --initial --folder --hidden --glob --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --folder --hidden --glob --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -603,6 +627,18 @@ _ask() {
                     fi
                     return 0
                     ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --while)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -641,7 +677,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__form)
-            opts="-t -q -h --shell --template --check --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-t -q -h --shell --template --check --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -713,6 +749,18 @@ _ask() {
                     fi
                     return 0
                     ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --while)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -725,7 +773,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__gate)
-            opts="-d -t -q -h --default --initial --feedback --phrase --yes-label --no-label --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --feedback --phrase --yes-label --no-label --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -815,6 +863,18 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --while)
@@ -1267,7 +1327,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__input)
-            opts="-d -t -q -h --default --initial --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -t -q -h --default --initial --placeholder --secret --twice --multiline --editor --path --integer --min --max --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1369,6 +1429,18 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --while)
@@ -1524,7 +1596,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__run)
-            opts="-q -h --name --resume --replay --fresh --again --from --answers --adopt --defaults --yes --outdated --no-capture --headless --quiet --help"
+            opts="-q -h --name --resume --replay --fresh --again --from --answers --adopt --defaults --yes --approvers --approvals --not-by --outdated --no-capture --headless --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1553,6 +1625,18 @@ _ask() {
                     fi
                     return 0
                     ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --outdated)
                     COMPREPLY=($(compgen -W "again skip" -- "${cur}"))
                     return 0
@@ -1579,7 +1663,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__select)
-            opts="-d -m -z -t -q -h --default --initial --min --max --multi --recommended --other --index --preview --query --if-one --height --separator --table --delimiter --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --while --json --quiet --help"
+            opts="-d -m -z -t -q -h --default --initial --min --max --multi --recommended --other --index --preview --query --if-one --height --separator --table --delimiter --field --header-lines --ansi --null --required --pattern --check --error --timeout --id --detail --detail-file --cancel-label --key --key-file --no-cache --max-age --answers --stdin --headless --wait --approvers --approvals --not-by --while --json --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1709,6 +1793,18 @@ _ask() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --approvers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approvals)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --not-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --while)

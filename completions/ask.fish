@@ -68,6 +68,9 @@ complete -c ask -n "__fish_ask_using_subcommand confirm" -l key -d 'Replay only 
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l feedback -d 'After a no, ask what should be done differently, and print it'
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l no-cache -d 'Log the answer, but never replay it'
@@ -101,6 +104,9 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l key -d 'Replay only w
 complete -c ask -n "__fish_ask_using_subcommand select" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand select" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
 complete -c ask -n "__fish_ask_using_subcommand select" -l other -d 'Let the person write a custom answer'
@@ -134,6 +140,9 @@ complete -c ask -n "__fish_ask_using_subcommand input" -l key -d 'Replay only wh
 complete -c ask -n "__fish_ask_using_subcommand input" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand input" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l secret -d 'Mask the text, and never store it'
 complete -c ask -n "__fish_ask_using_subcommand input" -l twice -d 'Have the secret typed twice'
@@ -177,6 +186,9 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l key -d 'Replay only whi
 complete -c ask -n "__fish_ask_using_subcommand auto" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand auto" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l feedback -d 'After a no, ask what should be done differently, and print it'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s m -l multi -d 'Checkboxes: print one value a line; --default repeats'
@@ -212,6 +224,9 @@ complete -c ask -n "__fish_ask_using_subcommand file" -l key -d 'Replay only whi
 complete -c ask -n "__fish_ask_using_subcommand file" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand file" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand file" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l folder -d 'Pick a folder instead of a file'
 complete -c ask -n "__fish_ask_using_subcommand file" -l hidden -d 'Show names that begin with a dot'
@@ -236,6 +251,9 @@ complete -c ask -n "__fish_ask_using_subcommand gate" -l key -d 'Replay only whi
 complete -c ask -n "__fish_ask_using_subcommand gate" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand gate" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l feedback -d 'After a no, ask what should be done differently, and print it'
 complete -c ask -n "__fish_ask_using_subcommand gate" -l no-cache -d 'Log the answer, but never replay it'
@@ -255,6 +273,9 @@ complete -c ask -n "__fish_ask_using_subcommand form" -l key -d 'Replay only whi
 complete -c ask -n "__fish_ask_using_subcommand form" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l max-age -d 'Ask again if the saved answer is older than D' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l answers -d 'Take the answer from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand form" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l while -d 'Take the prompt down, with exit 5, when this process ends' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l shell -d 'Print ask_ID=\'value\' lines that are safe to eval'
 complete -c ask -n "__fish_ask_using_subcommand form" -l template -d 'Ask nothing, and print an answers file that describes each question'
@@ -296,6 +317,9 @@ complete -c ask -n "__fish_ask_using_subcommand view" -s h -l help -d 'Print hel
 complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l from -d 'Resume the run with this name or id, even if it is not the newest' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers from this JSON file' -r -F
+complete -c ask -n "__fish_ask_using_subcommand run" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l approvals -d 'The same, from this many different people' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l outdated -d 'Decide for every finished step that is out of date' -r -f -a "again\t''
 skip\t''"
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'

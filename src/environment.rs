@@ -14,6 +14,9 @@ use crate::text::{quoted, units};
 pub const RUN: &str = "ASK_RUN";
 pub const ANSWERS: &str = "ASK_ANSWERS";
 pub const ANSWER_PREFIX: &str = "ASK_ANSWER_";
+pub const APPROVERS: &str = "ASK_APPROVERS";
+pub const APPROVALS: &str = "ASK_APPROVALS";
+pub const NOT_BY: &str = "ASK_NOT_BY";
 pub const NOTIFY: &str = "ASK_NOTIFY";
 /// Is set for the commands that a prompt starts. An `ask` inside one of those would queue behind
 /// the prompt that waits for it, so it is headless.
@@ -191,6 +194,24 @@ pub fn ntfy_topic() -> Option<Cow<'static, str>> {
 
 pub fn ntfy_token() -> Option<&'static str> {
     text("ASK_NTFY_TOKEN").map(str::trim).filter(|token| !token.is_empty())
+}
+
+pub fn forge_address() -> Option<Cow<'static, str>> {
+    get("ASK_FORGE").map(OsStr::to_string_lossy)
+}
+
+pub fn forge_token() -> Option<&'static str> {
+    text("ASK_FORGE_TOKEN").map(str::trim).filter(|token| !token.is_empty())
+}
+
+/// Returns one of the variables that say who must approve. These count even if they are empty, as
+/// after `ASK_NOT_BY=$AUTHOR` with a mistyped name.
+pub fn approval_rule(name: &str) -> Option<Cow<'static, str>> {
+    VARIABLES.iter().find(|(key, _)| key == name).map(|(_, value)| value.to_string_lossy())
+}
+
+pub fn no_proxy() -> &'static str {
+    text("no_proxy").or(text("NO_PROXY")).unwrap_or_default()
 }
 
 /// Returns the variable that names the proxy for HTTPS or for HTTP, and its value.

@@ -49,6 +49,8 @@ pub struct Common {
     /// When headless, wait for ask answer
     #[arg(long)]
     pub wait: bool,
+    #[command(flatten)]
+    pub approvers: ApproverFlags,
     /// Take the prompt down, with exit 5, when this process ends
     #[arg(long = "while", value_name = "PID", value_parser = value_parser!(i32).range(1..))]
     pub watched_pid: Option<i32>,
@@ -58,6 +60,19 @@ pub struct Common {
     /// Print no notes on stderr
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+#[derive(Args, Default)]
+pub struct ApproverFlags {
+    /// Take a yes only on the pull request in ASK_FORGE, and from these people
+    #[arg(long, value_name = "A,B")]
+    pub approvers: Option<String>,
+    /// The same, from this many different people
+    #[arg(long, value_name = "N")]
+    pub approvals: Option<String>,
+    /// The same, from anybody but this person
+    #[arg(long, value_name = "NAME")]
+    pub not_by: Vec<String>,
 }
 
 #[derive(Args, Default)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
 
-use super::questions::KeyFlags;
+use super::questions::{ApproverFlags, KeyFlags};
 use super::{duration, filled, text};
 use crate::text::units;
 
@@ -42,6 +42,8 @@ pub struct RunArgs {
     /// Say yes at every confirm and gate without --phrase
     #[arg(long)]
     pub yes: bool,
+    #[command(flatten)]
+    pub approvers: ApproverFlags,
     /// Decide for every finished step that is out of date
     #[arg(long, value_name = "WHAT")]
     pub outdated: Option<Outdated>,

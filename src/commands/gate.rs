@@ -55,30 +55,36 @@ fn describe(spool: &Spool, digest: Digest) -> Result<Gate> {
         0 => "no data (0 bytes)".to_owned(),
         size => format!("{}, {}:", units::count(count, "line"), units::size(size)),
     };
-    let preview = [vec![heading.clone()], both_ends(&lines, count)].concat();
+    let (ends, is_whole) = both_ends(&lines, count);
+    let preview = [vec![heading.clone()], ends].concat();
     let mut data = LongText::new(Arc::new(heading));
     data.append(lines.into_data());
-    Ok(Gate { digest, preview, data: Some(data) })
+    Ok(Gate { digest, preview, cut_from_lines: (!is_whole).then_some(count), data: Some(data) })
 }
 
-fn both_ends(lines: &LongText, count: u64) -> Vec<String> {
-    let show_from = |start: &mut u64| {
+/// Returns the first and the last lines, and whether they are all of the data.
+fn both_ends(lines: &LongText, count: u64) -> (Vec<String>, bool) {
+    let mut is_whole = true;
+    let mut show_from = |start: &mut u64| {
         let line = lines.line_at(*start);
         *start += line.len() as u64;
         // A secret that is cut, or has a character escaped, could no longer be found.
         let plain = text::without_colour(without_line_end(&line));
         let shown = text::visible(secrets::known().mask_bytes(&plain));
-        (!line.is_empty()).then(|| format!("| {}", text::cut(&shown, PREVIEW_COLUMNS)))
+        let short = text::cut(&shown, PREVIEW_COLUMNS);
+        is_whole &= short == shown;
+        (!line.is_empty()).then(|| format!("| {short}"))
     };
     let mut next = 0;
     let mut shown: Vec<_> =
         std::iter::from_fn(|| show_from(&mut next)).take(PREVIEW_LINES).collect();
     let tail_start = (0..PREVIEW_LINES).fold(lines.size(), |end, _| lines.line_before(end));
-    if tail_start > next {
+    let has_gap = tail_start > next;
+    if has_gap {
         let between = count.saturating_sub(2 * PREVIEW_LINES as u64).max(1);
         shown.push(format!("... {} left out ...", units::count(between, "line")));
         next = tail_start;
     }
     shown.extend(std::iter::from_fn(|| show_from(&mut next)).take(PREVIEW_LINES));
-    shown
+    (shown, is_whole && !has_gap)
 }

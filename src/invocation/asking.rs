@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Invocation;
+use super::{Invocation, approvers};
 use crate::cli::questions::Common;
 use crate::digest::Digest;
 use crate::environment::{self, Switch};
@@ -30,7 +30,14 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
     }
     let attempt = Invocation::read()?.attempt(wait_limits)?;
     let token = attempt.as_ref().map(|attempt| &attempt.token);
+    let approvers = approvers::read(&common.approvers)?;
+    if approvers.is_some() && environment::forge_address().is_none() {
+        return Err(Error::invalid("approvers are named, but ASK_FORGE is not set").hint(
+            "set it to the web address of a pull request or an issue, where they can answer",
+        ));
+    }
     Ok(ResolveOptions {
+        approvers,
         wait_limits,
         supplied: Supplied {
             file: answers_file(common, token, wait_limits)?,
@@ -107,7 +114,9 @@ fn resolve_in_any_run(
 ) -> Resolution {
     let is_waited_for = |question| {
         options.waits_for(&Entry::new(question, State::Open))
-            && (options.wait == Wait::Always || options.headless.find_person().is_err())
+            && (options.wait == Wait::Always
+                || options.needs_approvers(question)
+                || options.headless.find_person().is_err())
     };
     if options.attempt.is_some()
         || options.wait_limits.deadline.is_none()
@@ -131,8 +140,8 @@ fn wait_outside_run(
             options.attempt = Some(attempt);
             Some(run)
         }
-        Err(error) if environment::ntfy_topic().is_some() => {
-            notes::warn(format!("only ntfy can answer: {}", error.cause));
+        Err(error) if environment::ntfy_topic().or(environment::forge_address()).is_some() => {
+            notes::warn(format!("ask answer cannot reach this question: {}", error.cause));
             None
         }
         Err(error) => return Err(error),

@@ -1,6 +1,7 @@
 //! What a command learns from its surroundings: the run that it is in, and whether a person is there.
 //! The other files of this folder hold the rest of the code that the commands share.
 
+pub mod approvers;
 pub mod asking;
 pub mod flags;
 pub mod listing;

@@ -238,9 +238,14 @@ impl AttemptReader {
     }
 
     /// Notes a record that is still the valid content of its slot.
-    fn save(&mut self, item: SavedItem, record: &Record) {
+    fn save(&mut self, mut item: SavedItem, record: &Record) {
         let is_yes = match &record.event {
             Event::Draft { reply, .. } => reply.is_yes(),
+            Event::Posted(posting) => {
+                // Its yes may be given at any time after all that the attempt has received.
+                item.moment = Moment::MAX - 1;
+                posting.asked.is_confirm()
+            }
             _ => record.given_answer().is_some_and(Answer::is_approval),
         };
         if let Some(end) = record.step_end().filter(|end| end.outcome.is_success()) {

@@ -138,9 +138,9 @@ impl History {
 
     fn update_slots(&mut self, number: usize) {
         let record = &self.parsed.records[number].1;
-        for &slot in &record.invalidates {
+        for (slot, invalidation) in record.invalidations() {
             if let Some(state) = self.slots.get_mut(&slot) {
-                state.invalidation = Some(record.invalidation_of(slot));
+                state.invalidation = Some(invalidation);
             }
         }
         let Some(slot) = record.slot() else { return };
@@ -198,6 +198,7 @@ impl History {
         self.slots.values().all(is_spent_draft)
             && self.entries().is_empty()
             && !self.records().any(bears_on_export)
+            && self.outstanding().is_empty()
     }
 
     /// Returns the run's name, unless even the first line was cut off by a crash.

@@ -78,9 +78,9 @@ fn catch_up(table: &mut Table, journal: &Journal, size: u64) -> Result<(), Stale
     }
     let parsed = Parsed::from(&journal.read(covered..size)?, covered).map_err(|_| StaleIndex)?;
     for (span, record) in parsed.records {
-        for &slot in &record.invalidates {
+        for (slot, invalidation) in record.invalidations() {
             if let Some((span, _)) = table.get(slot)?.map(unpack).transpose()? {
-                table.set(slot, pack(span, Some(record.invalidation_of(slot))))?;
+                table.set(slot, pack(span, Some(invalidation)))?;
             }
         }
         if let Some(slot) = record.slot() {

@@ -13,6 +13,7 @@ mod last_time;
 mod locked;
 mod open_index;
 pub mod output;
+mod outstanding;
 mod pending;
 pub mod record;
 mod remote;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::file::doing;
-use super::record::{Answer, Event, Open, Record};
+use super::record::{Answer, Event, Open, Record, YesFrom};
 use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
@@ -83,6 +83,11 @@ impl LockedAttempt<'_> {
 impl Run {
     /// Answers an open question. Of several who try at once, only the first finds it still open.
     pub fn answer(&self, open: &Open, reply: Reply, by: Option<String>) -> Result<()> {
+        if reply.is_yes() && open.origin.yes_from == YesFrom::Forge {
+            let cause =
+                format!("{} takes a yes only from its approvers", quoted(&open.asked.question));
+            return Err(Error::invalid(cause).hint("they answer on the pull request or the issue"));
+        }
         let journal = self.lock_existing()?;
         let history = journal.history()?;
         if !self.open_questions(&history, &journal)?.iter().any(|still| still.ticket == open.ticket)

@@ -90,6 +90,9 @@ pub struct Gate {
     pub digest: Digest,
     /// The data's size and some of its lines, safe to show.
     pub preview: Vec<String>,
+    /// If the preview does not have all of the data, how many lines that has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut_from_lines: Option<u64>,
     /// The data's size and all of its lines, which only the process that asks has.
     #[serde(skip)]
     pub data: Option<LongText>,

@@ -6,6 +6,7 @@
 
 mod accept;
 mod adopted;
+mod approvers;
 mod choices;
 mod kinds;
 mod offer;
@@ -18,6 +19,7 @@ mod value;
 
 pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
 pub use adopted::{Adopted, END_OF_LIST, PrintedItems};
+pub use approvers::{Approvers, ForgeApproval, is_login};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use kinds::{
     Confirm, ConfirmKind, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName,
@@ -34,9 +36,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::{Digest, Digester};
-use crate::text::Bytes;
 use crate::text::long_text::LongText;
 use crate::text::secrets::MASK;
+use crate::text::{Bytes, units};
 
 /// The result of validating an answer. The error is the reason for rejecting it.
 pub type Verdict<T = ()> = Result<T, String>;
@@ -55,6 +57,9 @@ pub struct Question {
     pub header: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<RawAnswer>,
+    /// If this copy has only a part of the detail, how many lines that had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut_from_lines: Option<u64>,
     /// It comes from a script that was written for another tool.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adopted: Option<Adopted>,
@@ -137,6 +142,7 @@ impl Question {
             detail: None,
             header: None,
             default: None,
+            cut_from_lines: None,
             adopted: None,
             local,
         }
@@ -173,7 +179,14 @@ impl Question {
 
     /// Returns all that is shown under the question: its detail, and then a gate's data.
     pub fn long_detail(&self) -> LongText {
-        let mut text = self.detail.clone().map(|detail| LongText::new(detail)).unwrap_or_default();
+        let mut text = LongText::default();
+        if let Some(lines) = self.lines_if_cut() {
+            let whole = units::count(lines, "line");
+            text.append(LongText::new(Arc::new(format!("(cut: only a part of {whole} is here)"))));
+        }
+        if let Some(detail) = self.detail.clone() {
+            text.append(LongText::new(detail));
+        }
         if let Some(Gate { data, preview, .. }) = self.gate() {
             text.append(
                 data.clone().unwrap_or_else(|| LongText::new(Arc::new(preview.join("\n")))),

@@ -14,7 +14,21 @@ use crate::text::secrets::Secrets;
 impl Question {
     /// Returns the question as it is stored.
     pub fn for_storage(&self, secrets: &Secrets) -> Self {
-        self.masked(secrets).with_detail(self.stored_detail(secrets).unwrap_or_default())
+        self.masked(secrets).with_part_of_detail(self.stored_detail(secrets).unwrap_or_default())
+    }
+
+    fn with_part_of_detail(mut self, part: String) -> Self {
+        if let Some(whole) = self.detail.as_ref().filter(|whole| ***whole != part) {
+            self.cut_from_lines.get_or_insert(whole.lines().count() as u64);
+        }
+        self.with_detail(part)
+    }
+
+    /// Returns how many lines the detail and a gate's data have, unless this copy has all of them.
+    pub fn lines_if_cut(&self) -> Option<u64> {
+        let of_data =
+            self.gate().filter(|gate| gate.data.is_none()).and_then(|it| it.cut_from_lines);
+        [self.cut_from_lines, of_data].into_iter().flatten().reduce(u64::saturating_add)
     }
 
     /// Returns the question as it may leave this process. What can become an answer must not be
@@ -50,7 +64,7 @@ impl Question {
 
     /// Returns the question with a detail of at most this many bytes.
     pub fn shortened_to(&self, most: usize) -> Self {
-        self.clone().with_detail(
+        self.clone().with_part_of_detail(
             self.detail.as_ref().map(|it| shorten_middle(it, most)).unwrap_or_default(),
         )
     }

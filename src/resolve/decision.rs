@@ -88,6 +88,10 @@ pub enum Reason {
     /// It was saved for an earlier occurrence of the question.
     OtherOccurrence,
     NoLongerValid(String),
+    /// It is a yes that the approvers have not given.
+    NotApproved,
+    /// It is a yes for another pull request, or for an earlier head commit.
+    OtherCommit,
     RemoteAnswerRejected {
         user: String,
         why: String,

@@ -2,7 +2,7 @@
 
 use super::decision::Reason;
 use crate::journal::record::{Asked, Open};
-use crate::question::{Progress, Question, Reply, Source, Value};
+use crate::question::{ForgeApproval, Progress, Question, Reply, Source, Value};
 use crate::resume::answers::StandIn;
 use crate::text::Bytes;
 
@@ -14,11 +14,14 @@ pub struct Resolved {
     pub replayed: bool,
     /// For a remote answer, the name that `--by` gave.
     pub by: Option<String>,
+    pub approval: Option<ForgeApproval>,
+    /// The id of the ntfy message that has brought the answer.
+    pub ntfy_reply: Option<String>,
 }
 
 impl Resolved {
     pub fn new(reply: Reply, source: Source) -> Self {
-        Self { reply, source, replayed: false, by: None }
+        Self { reply, source, replayed: false, by: None, approval: None, ntfy_reply: None }
     }
 }
 
@@ -62,10 +65,13 @@ pub enum Objection {
     Unheard,
     /// The link to the person may only have stalled.
     Silent,
+    /// The question is for its approvers.
+    Approvers,
 }
 
 /// What is known of a question that was put to people elsewhere, when its time has run out.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Of several places, the one that comes last here counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Delivery {
     NotSent,
     /// It was delivered, and nobody has replied.
@@ -84,6 +90,8 @@ pub struct Entry<'q> {
     pub reason: Option<Reason>,
     /// What may answer it in place of the person whose answer is withheld.
     pub(super) stand_in: StandIn,
+    /// Its yes can only come from the approvers on the forge.
+    pub needs_approvers: bool,
     /// An adopted script asks it more often than the answers file has answers for it.
     pub(super) is_past_supplied: bool,
     /// The earlier text or choice that its prompt starts with, if that is still valid.
@@ -106,6 +114,7 @@ impl<'q> Entry<'q> {
             ticket: None,
             reason: None,
             stand_in: StandIn::Any,
+            needs_approvers: false,
             is_past_supplied: false,
             earlier: None,
             draft: None,

@@ -4,7 +4,7 @@ use super::decision::{Audience, Decision, Reason, SavedState, Sources};
 use super::entry::{DefaultState, Objection};
 use super::{Caller, Entry, Resolved, State};
 use crate::error::{Error, Failure};
-use crate::journal::record::Answer;
+use crate::journal::record::{Answer, YesFrom};
 use crate::question::{Author, Kind, Question, Reply, Source};
 use crate::resume::Invalidation;
 use crate::resume::answers::{Cause, Context};
@@ -15,6 +15,9 @@ use crate::text::{lossless, quoted, shell_word};
 use crate::widgets::title;
 
 const REPLAYED: &str = "replayed from the journal";
+
+const NEEDS_KEY: &str = "a yes from elsewhere needs --key or --key-file here, since what came \
+    before the question cannot be compared on a resume";
 
 pub fn asked_again(reason: &Reason, question: &Question) -> String {
     if question.local.author == Author::Step && *reason == Reason::Invalidated(Invalidation::Spent)
@@ -79,6 +82,8 @@ fn explain(reason: &Reason) -> String {
         }
         Reason::Withheld(Cause::Keys) => "another program has read keys before it",
         Reason::NewFact(subject) => return format!("{subject} is new, or has changed"),
+        Reason::NotApproved => "the saved yes is not from enough of the approvers",
+        Reason::OtherCommit => "the saved yes was given for another commit or pull request",
         Reason::FinalNo => "the last attempt ended on a no",
         Reason::WasDefault => "last time nobody answered, and the default was taken",
         Reason::TooOld => "the saved answer is older than --max-age",
@@ -109,7 +114,7 @@ pub fn origin_of(answer: &Answer, replayed: bool) -> String {
 pub fn origin_of_new(resolved: &Resolved, via: &str) -> String {
     match (resolved.source, resolved.by.as_deref().filter(|by| *by != via)) {
         (Source::Supplied, _) => format!("from {via}"),
-        (Source::Remote, Some(by)) => format!("answered through {via} by {by}"),
+        (Source::Remote, Some(by)) => format!("answered by {by} through {via}"),
         (Source::Remote, None) => format!("answered through {via}"),
         (Source::Person | Source::Default | Source::Timeout, _) => via.to_owned(),
     }
@@ -225,7 +230,8 @@ fn example(question: &Question) -> String {
 }
 
 fn remote_command(entry: &Entry) -> Option<String> {
-    Some(format!("ask answer {} {}", entry.ticket.as_ref()?.ticket, example(entry.question)))
+    let open = entry.ticket.as_ref().filter(|open| open.origin.yes_from == YesFrom::Anywhere)?;
+    Some(format!("ask answer {} {}", open.ticket, example(entry.question)))
 }
 
 /// Says whether a later attempt could take a yes that is given now.
@@ -241,10 +247,11 @@ pub fn waiting_note(entry: &Entry) -> String {
         .as_ref()
         .map(|reason| format!(" ({})", asked_again(reason, entry.question)))
         .unwrap_or_default();
-    let command = remote_command(entry).unwrap_or_default();
+    let command = remote_command(entry).map(|command| format!("; from any terminal: {command}"));
     format!(
-        "waiting for an answer to {}{why}; from any terminal: {command}",
-        quoted(&entry.question.text)
+        "waiting for an answer to {}{why}{}",
+        quoted(&entry.question.text),
+        command.unwrap_or_default()
     )
 }
 
@@ -252,9 +259,16 @@ pub fn timeout_in_queue(question: &Question) -> String {
     format!("time ran out on {} while another prompt held the terminal", quoted(&question.text))
 }
 
-/// Names every question that lacks an answer, and the ways to give one. Without an `absence`, time
-/// has run out.
-pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absence>) -> Error {
+/// Why a call ends without its answers.
+#[derive(Clone, Copy)]
+pub enum Lack {
+    Person(Absence),
+    Time,
+    Approval,
+}
+
+/// Names every question that lacks an answer, and the ways to give one.
+pub fn nobody_answered(entries: &[Entry], caller: Caller, lack: Lack) -> Error {
     let open: Vec<_> = entries.iter().filter(|entry| entry.is_open()).collect();
     let subject = match open[..] {
         [only] => quoted(&only.question.text),
@@ -262,20 +276,23 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
     };
     let timeout =
         |why: &str| Error::new(Failure::Timeout, format!("time ran out on {subject}{why}"));
-    let mut error = match (absence, open.iter().find_map(|entry| why_no_default(entry))) {
-        (Some(absence), Some(why)) => Error::new(
+    let mut error = match (lack, open.iter().find_map(|entry| why_no_default(entry))) {
+        (Lack::Approval, _) => {
+            Error::new(Failure::Unanswered, format!("the approvers have not answered {subject}"))
+        }
+        (Lack::Person(absence), Some(why)) => Error::new(
             Failure::Unanswered,
             format!("nobody to answer {subject}: {absence}, and {why}"),
         ),
-        (Some(absence), None) => Error::new(
+        (Lack::Person(absence), None) => Error::new(
             Failure::Unanswered,
             format!("nobody to answer {subject}: {absence} and there is no default"),
         ),
-        (None, Some(why)) => timeout(&format!(", and {why}")),
-        (None, None) if open.iter().all(|entry| entry.question.default.is_some()) => {
+        (Lack::Time, Some(why)) => timeout(&format!(", and {why}")),
+        (Lack::Time, None) if open.iter().all(|entry| entry.question.default.is_some()) => {
             timeout(" before its default had arrived on stdin")
         }
-        (None, None) => timeout(", and there is no default"),
+        (Lack::Time, None) => timeout(", and there is no default"),
     };
     for entry in &open {
         let indent = if open.len() > 1 { "  " } else { "" };
@@ -283,14 +300,16 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, absence: Option<Absenc
         let remote = remote_command(entry).and_then(|command| match is_yes_replayable(entry) {
             true => Some(format!("or from any terminal, and then resume: {command}")),
             false if caller == Caller::Adapter => None,
-            false => Some(
-                "a yes from elsewhere needs --key or --key-file here, since what came before \
-                the question cannot be compared on a resume"
-                    .to_owned(),
-            ),
+            false => Some(NEEDS_KEY.to_owned()),
         });
         let reason = entry.reason.iter().map(|reason| asked_again(reason, entry.question));
-        let hints = reason.chain([ways_to_answer(entry.question, caller)]);
+        let ways = match (entry.needs_approvers, &entry.ticket) {
+            (false, _) => Some(ways_to_answer(entry.question, caller)),
+            (true, None) => Some("outside a run, they can only answer under --wait".to_owned()),
+            (true, Some(_)) if is_yes_replayable(entry) => None,
+            (true, Some(_)) => Some(NEEDS_KEY.to_owned()),
+        };
+        let hints = reason.chain(ways);
         error.hints.extend(hints.chain(remote).map(|hint| format!("{indent}{hint}")));
     }
     for entry in entries {
@@ -320,6 +339,7 @@ fn why_no_default(entry: &Entry) -> Option<&'static str> {
             Objection::Unheard => {
                 "the default of yes is not taken, since the question or a reply may have been lost"
             }
+            Objection::Approvers => "the default is not taken in place of the approvers",
             Objection::Silent => "the default is not taken, since the link may only have stalled",
         }),
         DefaultState::NotValidated | DefaultState::Valid(_) => None,

@@ -3,6 +3,7 @@
 //! [`decision`] says which source answers a question. `sources` carries that out, and `waiting`
 //! puts the questions that remain open to the [front ends](front_end).
 
+mod approvers;
 mod context;
 pub mod decision;
 mod earlier;
@@ -22,6 +23,7 @@ pub use options::{ResolveOptions, Wait};
 pub use supplied::Supplied;
 
 use self::decision::Audience;
+use self::front_end::ForgeFrontEnd;
 use crate::error::{Error, Failure, Result};
 use crate::journal::Counter;
 use crate::journal::record::Unsaved;
@@ -70,6 +72,8 @@ struct Resolver<'a> {
     absence: Option<Absence>,
     has_timed_out: bool,
     context: Context,
+    /// This is made when it is first needed.
+    forge: Option<ForgeFrontEnd<'a>>,
     /// Notes for stderr, which wait while a prompt is on the screen.
     notes: Vec<messages::Note>,
 }
@@ -82,14 +86,19 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
         caller,
         entries: questions
             .iter()
-            .map(|it| Entry::new(it, State::NotReached { expected: None }))
+            .map(|it| Entry {
+                needs_approvers: options.needs_approvers(it),
+                ..Entry::new(it, State::NotReached { expected: None })
+            })
             .collect(),
         absence: person.as_ref().err().copied(),
         has_timed_out: false,
         context: Context::default(),
+        forge: None,
         notes: Vec::new(),
     };
     let result = resolver.run(person.ok());
+    let result = resolver.leave_forge(result);
     let error = result.as_ref().err();
     let result = resolver.record_ending(error).and(resolver.record_unsaved(error)).and(result);
     let result = result.and_then(|()| resolver.spend_step_approval());
@@ -125,7 +134,7 @@ fn is_fact(question: &Question) -> bool {
 }
 
 impl Resolver<'_> {
-    fn run(&mut self, tty: Option<Tty>) -> Result<()> {
+    fn run(&mut self, mut tty: Option<Tty>) -> Result<()> {
         self.questions.iter().try_for_each(validate::declaration)?;
         if self.options.wait == Wait::Always {
             self.check_can_wait("--wait")?;
@@ -134,16 +143,30 @@ impl Resolver<'_> {
             self.context = context::read(self.options, self.questions);
         }
         self.advance()?;
-        if self.open().next().is_none() {
-            return Ok(());
+        // A form may pass to and fro between the person here and the approvers.
+        while self.open().next().is_some() {
+            let is_waited_for = self.open().any(|index| self.audience(index) == Audience::Remote);
+            if !self.has_timed_out
+                && (self.needs_prompt() || !is_waited_for)
+                && self.look_at_forge()?
+            {
+                continue;
+            }
+            if self.has_timed_out || !self.needs_prompt() && !is_waited_for {
+                return self.leave_open();
+            } else if self.needs_prompt() {
+                let reopen = || self.options.headless.find_person().map_err(|_| Tty::closed());
+                self.wait_for_answers(Some(tty.take().map_or_else(reopen, Ok)?))?;
+            } else {
+                self.check_can_wait("ASK_WAIT")?;
+                self.wait_for_answers(None)?;
+            }
         }
-        if self.has_timed_out || self.open().all(|index| self.audience(index) == Audience::Nobody) {
-            return self.leave_open();
-        }
-        if tty.is_none() {
-            self.check_can_wait("ASK_WAIT")?;
-        }
-        self.wait_for_answers(tty)
+        Ok(())
+    }
+
+    fn needs_prompt(&self) -> bool {
+        self.open().any(|index| self.audience(index) == Audience::Person)
     }
 
     fn check_can_wait(&self, cause: &str) -> Result<()> {
@@ -258,9 +281,9 @@ impl Resolver<'_> {
 
     fn audience(&self, index: usize) -> Audience {
         match self.absence {
-            None => Audience::Person,
-            Some(_) if self.options.waits_for(&self.entries[index]) => Audience::Remote,
-            Some(_) => Audience::Nobody,
+            None if !self.entries[index].needs_approvers => Audience::Person,
+            _ if self.options.waits_for(&self.entries[index]) => Audience::Remote,
+            _ => Audience::Nobody,
         }
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::{Entry, Supplied};
 use crate::error::Result;
 use crate::journal::{Attempt, LockedAttempt};
+use crate::question::{Approvers, Question};
 use crate::style::Theme;
 use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Headless;
@@ -19,6 +20,8 @@ pub struct ResolveOptions {
     pub supplied: Supplied,
     /// The variable or the flag that says yes to everything.
     pub assume_yes: Option<&'static str>,
+    /// With these, a confirm or a gate gets its yes only on the forge.
+    pub approvers: Option<Approvers>,
     pub wait: Wait,
     pub max_age: Option<Duration>,
     /// In a run, a question that has found no answer can still be answered for the next attempt.
@@ -48,7 +51,18 @@ impl ResolveOptions {
             _ if !entry.question.can_be_remote() => false,
             Wait::Never => false,
             Wait::Always => true,
-            Wait::WithoutDefault => !entry.has_usable_default(),
+            Wait::WithoutDefault => {
+                !entry.has_usable_default() || self.needs_approvers(entry.question)
+            }
         }
+    }
+
+    pub fn needs_approvers(&self, question: &Question) -> bool {
+        self.approvers.is_some() && question.confirm().is_some() && question.can_approve()
+    }
+
+    /// Says whether a question that finds no answer can still get one for the next attempt.
+    pub fn can_leave_open(&self) -> bool {
+        self.leaves_questions_open && self.attempt.as_ref().is_some_and(|it| !it.is_temporary())
     }
 }

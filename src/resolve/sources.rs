@@ -68,10 +68,16 @@ impl Resolver<'_> {
             StdinLine::Read(line) => line.as_ref(),
             StdinLine::Unread => None,
         };
-        Ok(Sources {
-            supplied: options.supplied.find(question, file_entry, file_turn, line)?,
-            ..self.sources_with(index, saved)
-        })
+        let mut supplied = options.supplied.find(question, file_entry, file_turn, line)?;
+        if self.entries[index].needs_approvers
+            && let Some(yes) = supplied.take_if(|supplied| supplied::is_yes(supplied, question))
+        {
+            notes::warn_once(format!(
+                "the yes from {} does not count: it is for the approvers to give",
+                yes.origin
+            ));
+        }
+        Ok(Sources { supplied, ..self.sources_with(index, saved) })
     }
 
     fn sources_with(&self, index: usize, saved: SavedState) -> Sources {
@@ -81,6 +87,7 @@ impl Resolver<'_> {
             saved,
             assumes_yes: self.options.assume_yes.is_some()
                 && self.entries[index].stand_in != StandIn::None
+                && !self.entries[index].needs_approvers
                 && question.confirm().is_some_and(|it| it.phrase.is_none()),
             audience: self.audience(index),
             is_under_agent: matches!(self.absence, Some(Absence::Agent(_))),
@@ -156,6 +163,10 @@ impl Resolver<'_> {
             },
             Decision::ReplayCancel => self.cancel(index, None),
             Decision::Replay(answer) => {
+                if let Some(reason) = self.objection_to_saved(index, &answer)? {
+                    return self
+                        .carry_out(index, self.sources_with(index, SavedState::Unusable(reason)));
+                }
                 match validate::answer(question, wait_limits, || {
                     question.accept_again(&answer.reply)
                 })? {
@@ -282,6 +293,11 @@ impl Resolver<'_> {
     fn objection_to(&self, index: usize, default: &Reply) -> Option<Objection> {
         match (self.absence, self.entries[index].delivery) {
             (Some(Absence::Silent), _) => Some(Objection::Silent),
+            _ if self.entries[index].needs_approvers
+                && (default.is_yes() || !self.has_timed_out) =>
+            {
+                Some(Objection::Approvers)
+            }
             _ if !default.is_yes() => None,
             (Some(Absence::Agent(_)), _) => Some(Objection::Agent),
             (_, Delivery::Doubtful) => Some(Objection::Unheard),
@@ -313,9 +329,9 @@ impl Resolver<'_> {
             let Some(remote) =
                 ticket.map(|ticket| locked.remote_answer(ticket)).transpose()?.flatten()
             else {
-                let Resolved { reply, source, by, .. } = resolved.clone();
+                let Resolved { reply, source, by, approval, .. } = resolved.clone();
                 let answer = Answer::new(asked, &self.questions[index], reply, source, via);
-                locked.save_answer(Answer { by, ..answer })?;
+                locked.save_answer(Answer { by, approval, ..answer })?;
                 break;
             };
             drop(locked);
@@ -374,7 +390,8 @@ impl Resolver<'_> {
             locked.replay_answer(asked, answer, &reply)?;
         }
         self.entries[index].reason = None;
-        let resolved = Resolved { reply, source: answer.source, replayed, by: answer.by.clone() };
+        let Answer { source, by, approval, .. } = answer.clone();
+        let resolved = Resolved { reply, source, replayed, by, approval, ntfy_reply: None };
         self.settle(index, resolved, &messages::origin_of(answer, replayed));
         Ok(())
     }

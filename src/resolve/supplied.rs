@@ -6,7 +6,7 @@ use crate::environment;
 use crate::error::{Error, Result};
 use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedAnswer, SuppliedValue};
 use crate::journal::{Counter, LockedAttempt};
-use crate::question::{CustomAnswer, Question, RawAnswer, Reply};
+use crate::question::{CustomAnswer, EnteredAt, Question, RawAnswer, Reply};
 use crate::system::secrets;
 use crate::text::decode::without_bom;
 use crate::text::{Bytes, quoted};
@@ -127,4 +127,9 @@ fn mismatch(
     .at(&supplied.origin)
     .hint(EXPORT_AGAIN)
     .hint(format!(r#"or, if that makes no difference, write "{field}": null"#))
+}
+
+pub(super) fn is_yes(supplied: &SuppliedAnswer, question: &Question) -> bool {
+    let SuppliedValue::Answer(raw) = &supplied.value else { return false };
+    question.accept(raw, EnteredAt::Elsewhere).is_ok_and(|reply| reply.is_yes())
 }

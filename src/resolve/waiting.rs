@@ -2,8 +2,9 @@
 
 use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{
-    self, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
+    self, ForgeFrontEnd, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
 };
+use super::messages::Lack;
 use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{Reply, Source};
@@ -18,6 +19,7 @@ struct FrontEnds<'a> {
     tickets: Tickets<'a>,
     terminal: Option<TerminalFrontEnd<'a>>,
     ntfy: Option<NtfyFrontEnd<'a>>,
+    forge: Option<ForgeFrontEnd<'a>>,
 }
 
 impl<'a> FrontEnds<'a> {
@@ -25,6 +27,7 @@ impl<'a> FrontEnds<'a> {
         let mut all: Vec<&mut dyn FrontEnd> = vec![&mut self.tickets];
         all.extend(self.terminal.as_mut().map(|terminal| terminal as &mut dyn FrontEnd));
         all.extend(self.ntfy.as_mut().map(|ntfy| ntfy as &mut dyn FrontEnd));
+        all.extend(self.forge.as_mut().map(|forge| forge as &mut dyn FrontEnd));
         all
     }
 }
@@ -62,10 +65,17 @@ impl<'a> Resolver<'a> {
             ntfy: NtfyFrontEnd::new(options, tty.is_some())?,
             tickets: Tickets::new(options, tty.is_some())?,
             terminal: tty.map(terminal).transpose()?,
+            forge: None,
         };
-        let result = match self.event_loop(&mut front_ends) {
+        if front_ends.terminal.is_none() {
+            front_ends.forge = self.take_forge()?;
+        }
+        let result = self.event_loop(&mut front_ends);
+        // A comment outlasts this wait, and is settled when the call ends.
+        self.forge = front_ends.forge.take().or(self.forge.take());
+        let result = match result {
             // Only a terminal that stays silent ends a wait in this way.
-            Err(error) if error.failure == Failure::Unanswered => {
+            Err(error) if error.failure == Failure::Unanswered && front_ends.terminal.is_some() => {
                 self.absence = Some(Absence::Silent);
                 for entry in &mut self.entries {
                     entry.default = DefaultState::NotTaken(Objection::Silent);
@@ -90,7 +100,7 @@ impl<'a> Resolver<'a> {
         let wait_limits = self.options.wait_limits;
         let mut is_loading = true;
         let mut has_changed = true;
-        while self.open().next().is_some() {
+        while self.open().next().is_some() && self.needs_prompt() == front_ends.terminal.is_some() {
             if is_loading && !self.questions.iter().any(|question| question.is_loading()) {
                 self.questions.iter().try_for_each(validate::declaration)?;
                 (is_loading, has_changed) = (false, true);
@@ -130,9 +140,14 @@ impl<'a> Resolver<'a> {
                         Ok(()) => self.advance()?,
                         Err(why) => {
                             if let Some(ntfy) = &mut front_ends.ntfy {
-                                ntfy.reject(index, &why);
+                                ntfy.reject(index, &sent, &why);
                             }
                         }
+                    }
+                }
+                FrontEndEvent::AnsweredThroughForge(index, answer) => {
+                    if let Some(forge) = &mut front_ends.forge {
+                        self.use_forge_answer(forge, index, &answer)?;
                     }
                 }
                 FrontEndEvent::TimedOut { confirmed, contradicted } => {
@@ -152,19 +167,26 @@ impl<'a> Resolver<'a> {
     /// Takes the replies that were sent in time and are still unread, and finds out which of the
     /// other questions have certainly been delivered and ignored.
     fn take_last_look(&mut self, front_ends: &mut FrontEnds) -> Result<()> {
-        let Some(ntfy) = &mut front_ends.ntfy else {
-            let has_tickets = front_ends.tickets.were_delivered();
-            for entry in self.entries.iter_mut().filter(|it| has_tickets && it.ticket.is_some()) {
+        let FrontEnds { tickets, ntfy, forge, .. } = front_ends;
+        if ntfy.is_none() && forge.is_none() && tickets.were_delivered() {
+            for entry in self.entries.iter_mut().filter(|entry| entry.ticket.is_some()) {
                 entry.delivery = Delivery::Ignored;
             }
-            return Ok(());
-        };
-        for Outcome { index, delivery, replies } in ntfy.last_look()? {
+        }
+        let outcomes = ntfy.as_ref().map(NtfyFrontEnd::last_look).transpose()?;
+        for Outcome { index, delivery, replies } in outcomes.into_iter().flatten() {
             self.entries[index].delivery = delivery;
             for sent in replies {
                 if self.entries[index].is_open() {
                     let _ = self.use_sent(index, &sent)?;
                 }
+            }
+        }
+        let Some(forge) = forge else { return Ok(()) };
+        for (index, delivery, answer) in forge.last_look(&self.entries)? {
+            self.entries[index].delivery = self.entries[index].delivery.max(delivery);
+            if let Some(answer) = answer {
+                self.use_forge_answer(forge, index, &answer)?;
             }
         }
         Ok(())
@@ -183,7 +205,13 @@ impl<'a> Resolver<'a> {
             Err(why) => return Ok(Err(why)),
         };
         let by = Some(sent.by.clone().unwrap_or("ntfy".to_owned()));
-        self.save(index, Resolved { by, ..Resolved::new(reply, Source::Remote) }, "ntfy").map(Ok)
+        let ntfy_reply = Some(sent.id.clone());
+        self.save(
+            index,
+            Resolved { by, ntfy_reply, ..Resolved::new(reply, Source::Remote) },
+            "ntfy",
+        )
+        .map(Ok)
     }
 
     fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {
@@ -235,8 +263,14 @@ impl<'a> Resolver<'a> {
     pub(super) fn leave_open(&mut self) -> Result<()> {
         while self.open().next().is_some() {
             if Tickets::leave_open(self.options, &mut self.entries)? {
-                let absence = if self.has_timed_out { None } else { self.absence };
-                return Err(messages::nobody_answered(&self.entries, self.caller, absence));
+                let lack = match self.absence {
+                    _ if self.has_timed_out => Lack::Time,
+                    Some(absence) if self.open().any(|it| !self.entries[it].needs_approvers) => {
+                        Lack::Person(absence)
+                    }
+                    _ => Lack::Approval,
+                };
+                return Err(messages::nobody_answered(&self.entries, self.caller, lack));
             }
             self.use_waiting_remote_answers()?;
         }

@@ -277,6 +277,15 @@ impl Theme {
         }
     }
 
+    /// Formats the line of an answer that is not known to count.
+    pub fn unconfirmed(&self, question: Line, answer: &str, columns: usize) -> Line {
+        let style = self.palette.hint;
+        match self.is_plain {
+            true => self.plain_input(question.text(), None) + answer,
+            false => self.result(("-", style), question, (answer, style), columns),
+        }
+    }
+
     /// Formats the line that a question leaves behind when it ends without an answer.
     pub fn unanswered(&self, question: Line, why: &str, columns: usize) -> Line {
         match self.is_plain {

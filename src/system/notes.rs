@@ -2,9 +2,9 @@
 
 use std::fs::File;
 use std::os::fd::AsFd;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::streams::{self, Stream};
@@ -75,6 +75,16 @@ pub fn note(message: impl AsRef<str>) {
 /// Writes one line, even under `--quiet`.
 pub fn warn(message: impl AsRef<str>) {
     write(&format!("ask: {}\n", text::visible(text::without_colour(message.as_ref().as_bytes()))));
+}
+
+/// Like [`warn`], for a fault that comes again with every try. It tells of ten different ones at most.
+pub fn warn_once(message: String) {
+    static GIVEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut given = GIVEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if given.len() < 10 && !given.contains(&message) {
+        warn(&message);
+        given.push(message);
+    }
 }
 
 /// Writes one line under `ASK_DEBUG`. The message is only built if it is wanted.

@@ -87,6 +87,18 @@ impl WaitLimits {
         }
     }
 
+    /// Waits for a moment to come, unless a limit is reached first.
+    pub fn sleep_until(&self, moment: Instant) -> Result<()> {
+        while Instant::now() < moment {
+            self.check("the next try")?;
+            let mut wakeups = Wakeups::default();
+            wakeups.at(moment);
+            wakeups.after(self.longest_sleep());
+            wakeups.wait()?;
+        }
+        Ok(())
+    }
+
     /// Does work that cannot be interrupted, such as opening a named pipe or matching a pattern.
     /// If there are limits, it runs on a thread that is abandoned when one is reached.
     pub fn run<T: Send + 'static>(

@@ -12,7 +12,8 @@ type Variables = Vec<(String, String)>;
 pub struct Pipeline {
     recipe: Yaml,
     checkout: fn() -> Sandbox,
-    /// Variables for every job, which are also the repository's secrets.
+    /// Variables for every job, which are also the repository's secrets. `PULL_REQUEST` and
+    /// `JOB_TOKEN` are what GitHub tells a job about itself.
     pub variables: Variables,
     /// The caches and artifacts, oldest first, each with its key.
     stored: Mutex<Vec<(String, Sandbox)>>,
@@ -111,6 +112,7 @@ impl Leg<'_> {
             ("${{ github.job }}".to_owned(), self.name),
             ("${{ strategy.job-index }}".to_owned(), &index),
             ("${{ matrix.target }}".to_owned(), self.target),
+            ("${{ github.event.pull_request.user.login }}".to_owned(), "bob"),
             ("$CI_PIPELINE_ID".to_owned(), "7"),
             ("$CI_JOB_NAME_SLUG".to_owned(), &slug),
             ("$TARGET".to_owned(), self.target),
@@ -121,6 +123,15 @@ impl Leg<'_> {
                 .iter()
                 .map(|(name, value)| (format!("${{{{ secrets.{name} }}}}"), &value[..])),
         );
+        for (variable, value) in &self.pipeline.variables {
+            match &**variable {
+                "PULL_REQUEST" => {
+                    known.push(("${{ github.event.pull_request.html_url }}".to_owned(), value))
+                }
+                "JOB_TOKEN" => known.push(("${{ github.token }}".to_owned(), value)),
+                _ => {}
+            }
+        }
         known.into_iter().fold(text.to_owned(), |text, (name, value)| text.replace(&name, value))
     }
 

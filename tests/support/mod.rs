@@ -1,11 +1,17 @@
 //! Drives the real binary, in real shells and real pseudo-terminals.
 
 mod ci_service;
+pub mod forge;
+mod gitea;
+mod github;
+pub mod http;
 mod ntfy;
 mod sandbox;
 mod terminal;
 
 pub use ci_service::Pipeline;
+pub use gitea::Gitea;
+pub use github::GitHub;
 pub use ntfy::{Ntfy, free_port};
 pub use sandbox::{Done, Sandbox};
 pub use terminal::Terminal;

@@ -145,7 +145,7 @@ pub fn ntfy(bytes: &[u8]) {
     for line in bytes.split(|&byte| byte == b'\n') {
         let received = Received::parse(line).unwrap_or_default();
         board.receive(&received, &topic, now);
-        if SentAnswer::parse(&received.message)
+        if SentAnswer::received(&received)
             .is_some_and(|it| it.accept(&guarded).is_ok_and(|it| it.is_yes()))
         {
             assert!(
@@ -153,7 +153,11 @@ pub fn ntfy(bytes: &[u8]) {
             );
         }
         let (description, parts) = Part::split(line);
-        let tags = vec![Tag::Question { code: Digest(description.0), description }.encode()];
+        let tag = match line.len() % 2 {
+            0 => Tag::LongQuestion(description),
+            _ => Tag::ShortQuestion(line.to_vec()),
+        };
+        let tags = vec![tag.encode(Digest(description.0))];
         let message = Received { event: "message".into(), ..Received::default() };
         parts.into_iter().for_each(|part| {
             board.receive(&Received { message: part, ..message.clone() }, &topic, now)

@@ -211,7 +211,7 @@ fn askings(history: &History) -> Vec<Asking<'_>> {
             Event::Replay { slot, turn } => {
                 history.get(*slot).and_then(|it| it.record.asked()).zip(*turn)
             }
-            Event::Draft { .. } => None,
+            Event::Draft { .. } | Event::Posted(_) => None,
             _ => record.asked().map(|asked| (asked, asked.turn)),
         };
         let asked_and_turn = asked_and_turn.filter(|(asked, _)| asked.adopted.is_none());

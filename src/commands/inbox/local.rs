@@ -1,10 +1,13 @@
 //! The open questions of the state folder.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::fates::Fate;
 use super::{QuestionSource, Waiting};
 use crate::error::{Error, Result};
+use crate::journal::record::YesFrom;
 use crate::journal::{OpenQuestion, Store};
 use crate::question::Reply;
 
@@ -19,6 +22,8 @@ pub struct FolderSource {
     fingerprint: Option<Vec<(PathBuf, u64)>>,
     next_look: Instant,
     next_read: Instant,
+    /// For each ticket that was answered here, whether its asker still checks the answer.
+    answered: HashMap<String, bool>,
 }
 
 impl FolderSource {
@@ -29,6 +34,7 @@ impl FolderSource {
             fingerprint: None,
             next_look: Instant::now(),
             next_read: Instant::now(),
+            answered: HashMap::new(),
         }
     }
 }
@@ -40,6 +46,7 @@ impl QuestionSource for FolderSource {
         let has_asker = self.open.iter().any(|it| it.open.asker.is_some());
         if fingerprint != self.fingerprint || has_asker && self.next_read <= now {
             self.open = self.store.open_questions()?;
+            self.open.retain(|it| it.open.origin.yes_from != YesFrom::Forge);
             // The oldest run comes first, and the questions of each stay in their order.
             self.open.sort_by_key(|it| it.started);
             (self.fingerprint, self.next_read) = (fingerprint, now + READ_INTERVAL);
@@ -60,7 +67,13 @@ impl QuestionSource for FolderSource {
         self.fingerprint = None;
         let question = self.open.iter().find(|it| it.open.ticket == ticket);
         let question = question.ok_or_else(|| Error::invalid("the question is no longer open"))?;
-        question.run.answer(&question.open, reply, by)
+        question.run.answer(&question.open, reply, by)?;
+        self.answered.insert(ticket.to_owned(), question.open.asker_validates);
+        Ok(())
+    }
+
+    fn fate(&self, ticket: &str) -> Option<Fate> {
+        Some(if *self.answered.get(ticket)? { Fate::Unchecked } else { Fate::Counted })
     }
 }
 

@@ -1,5 +1,6 @@
 //! `ask inbox`: shows each open question as it comes, as the real prompt.
 
+mod fates;
 mod local;
 mod ntfy;
 mod showing;
@@ -7,6 +8,7 @@ mod showing;
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
+use self::fates::{Fate, Sent};
 use crate::cli::runs::InboxArgs;
 use crate::error::{Exit, Result};
 use crate::invocation::{self, Invocation};
@@ -46,6 +48,9 @@ trait QuestionSource {
     fn form_delay(&self) -> Duration;
 
     fn answer(&mut self, ticket: &str, reply: Reply, by: Option<String>) -> Result<()>;
+
+    /// Returns what has become of a question and of the answer from here, once that is known.
+    fn fate(&self, ticket: &str) -> Option<Fate>;
 }
 
 struct Inbox {
@@ -60,6 +65,8 @@ struct Inbox {
     skipped: HashSet<String>,
     /// For each ticket, the answer that could not be sent. Its prompt starts with that again.
     unsent: HashMap<String, Reply>,
+    /// The answers whose askers have not said yet whether they count.
+    sent: Vec<Sent>,
     /// The next question is not shown before this moment.
     pause_until: Instant,
 }
@@ -87,6 +94,7 @@ pub fn run(InboxArgs { url, once, by }: InboxArgs) -> Result<Exit> {
         known: HashSet::new(),
         skipped: HashSet::new(),
         unsent: HashMap::new(),
+        sent: Vec::new(),
         pause_until: Instant::now(),
     };
     if !once {
@@ -95,7 +103,8 @@ pub fn run(InboxArgs { url, once, by }: InboxArgs) -> Result<Exit> {
     let mut has_shown = false;
     loop {
         let is_known = inbox.refresh()?;
-        let is_due = inbox.pause_until <= Instant::now();
+        inbox.report_fates()?;
+        let is_due = inbox.pause_until <= Instant::now() && inbox.awaited_until().is_none();
         match inbox.waiting.first().map(|first| first.call.clone()) {
             Some(call) if is_due => {
                 inbox.show(&call)?;
@@ -134,6 +143,7 @@ impl Inbox {
     fn wakeups<'a>(&self) -> Wakeups<'a> {
         let mut wakeups = Wakeups::default();
         wakeups.at(self.source.next_look());
+        wakeups.at(self.awaited_until());
         wakeups.at(Some(self.pause_until)
             .filter(|until| *until + Duration::from_millis(1) > Instant::now()));
         wakeups.after(self.wait_limits.longest_sleep());

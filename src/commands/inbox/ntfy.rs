@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::fates::Fate;
 use super::{QuestionSource, Waiting};
 use crate::error::{Error, Result};
 use crate::question::Reply;
@@ -41,14 +42,16 @@ impl TopicSource {
 
     fn waiting(&self, posted: &Posted) -> Option<Waiting> {
         let (description, expires) = (posted.description.as_ref()?, self.board.expiry(posted));
-        (!posted.is_answered && expires.is_none_or(|end| end > Instant::now())).then(|| Waiting {
-            ticket: posted.code.to_string(),
-            call: description.call.clone(),
-            run: description.run.clone(),
-            host: Some(description.host.clone()),
-            expires,
-            question: description.question.clone(),
-            rejection: posted.rejection.clone(),
+        (posted.own_reply.is_none() && expires.is_none_or(|end| end > Instant::now())).then(|| {
+            Waiting {
+                ticket: posted.code.to_string(),
+                call: description.call.clone(),
+                run: description.run.clone(),
+                host: Some(description.host.clone()),
+                expires,
+                question: description.question.clone(),
+                rejection: posted.rejection.clone(),
+            }
         })
     }
 }
@@ -104,10 +107,23 @@ impl QuestionSource for TopicSource {
             return Err(Error::invalid("the answer is too long for ntfy, which takes 4 KB")
                 .hint("shorten it, or use ask answer on the machine that asks"));
         }
-        self.client
+        let receipt = self
+            .client
             .publish_with_retries(&publication, TRIES)
             .map_err(|error| Error::failed(error.message))?;
-        posted.is_answered = true;
+        posted.own_reply = Some(receipt.id);
         Ok(())
+    }
+
+    fn fate(&self, ticket: &str) -> Option<Fate> {
+        let code = Code::parse(ticket)?;
+        match self.board.settlement(code) {
+            Some(settlement) if settlement.is_own => Some(Fate::Counted),
+            Some(settlement) => Some(Fate::Overtaken(settlement.how.clone())),
+            None => {
+                let posted = self.board.questions.iter().find(|posted| posted.code == code)?;
+                posted.own_reply.is_none().then_some(Fate::Rejected)
+            }
+        }
     }
 }

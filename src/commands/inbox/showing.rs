@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
+use super::fates::{Fate, Sent};
 use super::{Inbox, Waiting};
 use crate::error::Result;
 use crate::invocation;
 use crate::prompt::Prompt;
 use crate::question::{Question, Reply};
-use crate::style::Theme;
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Tty;
-use crate::text::quoted;
+use crate::text::{self, quoted};
 use crate::widgets::panel::{Need, Panel, PanelEvent};
 use crate::widgets::title;
 
@@ -49,7 +49,8 @@ impl Inbox {
             Ending::Answered(answers) => {
                 prompt.close(|_, _| None)?;
                 drop(prompt);
-                return self.send(&shown, answers, &theme);
+                self.send(&shown, answers);
+                return Ok(());
             }
             Ending::Skipped => {
                 self.skipped.extend(shown.iter().map(|it| it.ticket.clone()));
@@ -58,11 +59,11 @@ impl Inbox {
             Ending::Gone => {
                 prompt.interrupt_typing(&panel);
                 self.pause(PAUSE_AFTER_VANISHING);
-                return prompt.close(|theme, _| {
-                    Some(
-                        theme.hint("  The question was answered elsewhere, or is no longer asked."),
-                    )
-                });
+                let how = match self.source.fate(&shown[0].ticket) {
+                    Some(Fate::Overtaken(how)) => text::visible(how.as_bytes()).to_string(),
+                    _ => "The question was answered elsewhere, or is no longer asked.".to_owned(),
+                };
+                return prompt.close(|theme, _| Some(theme.hint(format!("  {how}"))));
             }
         };
         prompt
@@ -98,13 +99,8 @@ impl Inbox {
         }
     }
 
-    /// Sends the answers, and leaves a line for each. One that cannot be sent is a warning.
-    fn send(
-        &mut self,
-        shown: &[Waiting],
-        answers: Vec<(usize, Reply)>,
-        theme: &Theme,
-    ) -> Result<()> {
+    /// Sends the answers. One that cannot be sent is a warning.
+    fn send(&mut self, shown: &[Waiting], answers: Vec<(usize, Reply)>) {
         for (index, reply) in answers {
             let Waiting { ticket, question, .. } = &shown[index];
             let answer = question.for_remote_prompt().show_labels(&reply);
@@ -113,11 +109,7 @@ impl Inbox {
                 question.reply_from_remote_prompt(reply.clone()),
                 self.by.clone(),
             ) {
-                Ok(()) => notes::write_styled([theme.answered(
-                    title(&question.text),
-                    &answer,
-                    Tty::line_width(),
-                )]),
+                Ok(()) => self.sent.push(Sent::now(&shown[index], answer)),
                 Err(error) => {
                     notes::report(&error);
                     self.unsent.extend((!reply.is_yes()).then(|| (ticket.clone(), reply)));
@@ -125,7 +117,6 @@ impl Inbox {
             }
         }
         self.pause(PAUSE_AFTER_ANSWER);
-        Ok(())
     }
 }
 

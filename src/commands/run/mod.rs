@@ -16,13 +16,15 @@ use self::script::ScriptCall;
 use crate::cli::runs::{Outdated, RunArgs};
 use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
-use crate::invocation::{self, Invocation};
+use crate::invocation::{self, Invocation, approvers};
 use crate::journal::record::{Event, Script};
 use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, StepChoice, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
+use crate::question::Approvers;
+use crate::resolve::front_end;
 use crate::resume::answers::ScriptDigests;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
@@ -35,6 +37,7 @@ struct Launch<'a> {
     line: CommandLine<'a>,
     answers: Option<RunAnswers>,
     adoption: Option<Adoption>,
+    approvers: Option<Approvers>,
 }
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
@@ -52,6 +55,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let launch = Launch {
         args,
         line,
+        approvers: approvers::read(&args.approvers)?,
         answers: RunAnswers::read(args, joined.is_some())?,
         adoption: args.adopt.then(adopt).transpose()?,
     };
@@ -78,10 +82,12 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         token.watchers = token.watchers.and(outer.token.watchers);
     }
     let run_id = guard.attempt.run.id().to_owned();
+    front_end::withdraw_abandoned(&guard.attempt);
 
     // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
     let mut supervisor = Supervisor::new()?;
     let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
+    front_end::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
     match guard.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
         Ok(AttemptEnd::Complete) => {}
         Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
@@ -116,6 +122,7 @@ impl Launch<'_> {
         token.presses_enter |= self.args.defaults;
         token.traps_interrupt |= self.adoption.as_ref().is_some_and(|it| it.habits.traps_interrupt);
         token.again |= self.args.again;
+        command.envs(self.approvers.iter().flat_map(approvers::variables));
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
         token.outdated = match self.args.outdated {

@@ -80,6 +80,7 @@ impl Form {
         let text = text.ok_or_else(|| node.expected(r#"a "question" with the text to ask"#))?;
         let default = fields.take(&["default"])?;
         let mut question = Question {
+            cut_from_lines: None,
             adopted: None,
             text,
             id: fields.text(&["id"])?.filter(|id| !id.is_empty()),

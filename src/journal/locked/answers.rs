@@ -5,7 +5,8 @@ use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{
-    Answer, Asked, Event, Record, Slot, Unsaved, draft_slot, slot_of, unchecked_slot,
+    Answer, Asked, Event, PostedComment, Record, Slot, Unsaved, draft_slot, posting_slot, slot_of,
+    unchecked_slot,
 };
 use crate::journal::{Durability, Saved};
 use crate::question::{Author, Question, Reply};
@@ -228,6 +229,17 @@ impl LockedAttempt<'_> {
         self.journal.append(&Record::now(draft), Durability::Buffered)
     }
 
+    /// Returns the comment with which an earlier attempt has asked the question, if a
+    /// yes to that would still hold.
+    pub fn posting(&mut self, asked: &Asked) -> Result<Option<PostedComment>> {
+        let saved = self.saved(posting_slot(asked.slot))?.filter(|it| it.invalidation.is_none());
+        let verdict = self.judge(asked, saved.as_ref().and_then(for_rules))?;
+        match (verdict.cause, saved.map(|saved| saved.record)) {
+            (None, Some(Record { event: Event::Posted(posting), .. })) => Ok(Some(posting.comment)),
+            _ => Ok(None),
+        }
+    }
+
     /// Returns the draft for a question. It is held to the same rules as a saved answer.
     pub fn draft(&mut self, asked: &Asked) -> Result<Option<Reply>> {
         let draft = self.saved(draft_slot(asked.slot))?.filter(|it| it.invalidation.is_none());
@@ -243,11 +255,12 @@ impl LockedAttempt<'_> {
     }
 }
 
-/// Describes an answer, a draft or an Esc as the rules see it.
+/// Describes an answer, a draft, a posting or an Esc as the rules see it.
 fn for_rules(saved: &Saved<Record>) -> Option<SavedAnswer<'_>> {
     let (is_yes, is_from_person) = match (&saved.record.event, saved.record.given_answer()) {
         (_, Some(answer)) => (answer.is_approval(), answer.is_from_person()),
         (Event::Draft { reply, .. }, _) => (reply.is_yes(), true),
+        (Event::Posted(posting), _) => (posting.asked.is_confirm(), true),
         _ => (false, true),
     };
     let asked = saved.record.asked()?;

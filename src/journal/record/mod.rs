@@ -1,6 +1,9 @@
 //! The lines of a journal. Every later release must be able to read what these types write.
 
 mod format1;
+mod posting;
+
+pub use posting::{PostedComment, Posting, posting_slot};
 
 use std::fmt::{self, Display};
 use std::time::{Duration, SystemTime};
@@ -8,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::digest::{Digest, Digester};
-use crate::question::{Adopted, Author, KindName, Offer, Question, Reply, Source};
+use crate::question::{Adopted, Author, ForgeApproval, KindName, Offer, Question, Reply, Source};
 pub use crate::resume::Slot;
 use crate::resume::answers::Context;
 use crate::resume::{Fact, FactKind, Invalidation};
@@ -99,6 +102,19 @@ pub enum Event {
         turn: Option<u64>,
     },
     Open(Box<Open>),
+    /// A question is on a forge. Each attempt that takes it up says so again.
+    Posted(Box<Posting>),
+    /// A question has been published through ntfy.
+    Announced {
+        /// The digest of the topic's URL, which is as good as a password.
+        topic: Digest,
+        code: Digest,
+        question: String,
+    },
+    /// The comment or the message with this code no longer asks.
+    Withdrawn {
+        code: String,
+    },
     /// A question has ended without an answer, and is not left open.
     Unanswered {
         slot: Slot,
@@ -215,10 +231,15 @@ impl Asked {
         self.id.as_deref().unwrap_or(&self.question)
     }
 
+    pub fn is_confirm(&self) -> bool {
+        matches!(self.kind, KindName::Confirm | KindName::Gate)
+    }
+
     pub fn fact_kind(&self) -> FactKind {
-        match self.kind {
-            KindName::Confirm | KindName::Gate => FactKind::Confirm { has_key: self.has_key },
-            _ => FactKind::Answer,
+        if self.is_confirm() {
+            FactKind::Confirm { has_key: self.has_key }
+        } else {
+            FactKind::Answer
         }
     }
 }
@@ -242,6 +263,8 @@ pub struct Answer {
     /// The name that `ask answer --by` was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ForgeApproval>,
     /// The ticket that `ask answer` has answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
@@ -264,6 +287,7 @@ impl Answer {
             offer: question.offer(&secrets),
             user: user::name(),
             by: None,
+            approval: None,
             ticket: None,
             is_unchecked: false,
         }
@@ -338,6 +362,17 @@ pub struct OpenOrigin {
     /// If the question is open again because a remote answer was rejected, the reason.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejection: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub yes_from: YesFrom,
+}
+
+/// Where the yes to an open question must come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum YesFrom {
+    #[default]
+    Anywhere,
+    Forge,
 }
 
 /// One try of a step.
@@ -481,8 +516,17 @@ impl Record {
             Event::UncheckedAnswer(answer) => Some(unchecked_slot(answer.asked.slot)),
             Event::Cancel { asked } => Some(asked.slot),
             Event::Draft { asked, .. } => Some(draft_slot(asked.slot)),
+            Event::Posted(posting) => Some(posting_slot(posting.asked.slot)),
             _ => self.step()?.slot,
         }
+    }
+
+    /// Returns the slots whose records this one makes invalid.
+    pub fn invalidations(&self) -> impl Iterator<Item = (Slot, Invalidation)> {
+        // Whatever has answered a question, the replies to its comment never count again.
+        let posting = self.given_answer().map(|answer| posting_slot(answer.asked.slot));
+        let listed = self.invalidates.iter().map(|&slot| (slot, self.invalidation_of(slot)));
+        listed.chain(posting.map(|slot| (slot, Invalidation::Spent)))
     }
 
     /// Returns why this record invalidates one of its slots.
@@ -534,6 +578,7 @@ impl Record {
             Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(&answer.asked),
             Event::Cancel { asked } | Event::Draft { asked, .. } => Some(asked),
             Event::Open(open) => Some(&open.asked),
+            Event::Posted(posting) => Some(&posting.asked),
             _ => None,
         }
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::Topic;
 use super::protocol::{
-    Button, Code, Description, LONGEST_DESCRIPTION, LONGEST_MESSAGE, Part, Publication, SentAnswer,
-    Tag,
+    Button, Code, Description, LONGEST_DESCRIPTION, LONGEST_PUSHED_TEXT, LONGEST_TAG, Part,
+    Publication, SentAnswer, Tag,
 };
 use crate::question::{Kind, Question, Value};
 use crate::text::long_text::shorten_middle;
@@ -15,7 +15,8 @@ const MOST_BUTTONS: usize = 3;
 const LONGEST_TITLE: usize = 200;
 const LONGEST_LABEL: usize = 60;
 /// A choice that is longer than this gets no button.
-const LONGEST_BUTTON_BODY: usize = 600;
+const LONGEST_BUTTON_BODY: usize = 200;
+const LONGEST_INSTRUCTION: usize = 300;
 const HIGH_PRIORITY: u8 = 4;
 const LOW_PRIORITY: u8 = 2;
 
@@ -29,50 +30,64 @@ pub struct Announcement {
 }
 
 impl Announcement {
-    /// Returns the parts of the description, and last the message that asks.
+    /// Returns the parts of a long description, and last the message that asks.
     pub fn publications(&self) -> Vec<Publication> {
-        let (digest, parts) = Part::split(self.description_json().as_bytes());
-        let part = |message| Publication {
-            topic: self.topic.reply_name(),
-            message,
-            ..Publication::default()
-        };
-        let mut asking =
-            self.about(Tag::Question { code: self.code, description: digest }, "", HIGH_PRIORITY);
-        asking.actions = self.buttons();
-        let (body, footer) = (self.body(), self.footer(!asking.actions.is_empty()));
-        let mut room = LONGEST_MESSAGE.saturating_sub(footer.len() + 2);
-        loop {
-            let shortened = self.readable(&shorten_middle(&body, room));
-            asking.message = format!("{shortened}\n\n{footer}").trim_start().to_owned();
-            if asking.fits() || room == 0 {
-                break;
+        let json = self.description_json().into_bytes();
+        let (digest, parts) = Part::split(&json);
+        let short = self.asking(&Tag::ShortQuestion(json), &self.body(), false);
+        if short.tags[0].len() <= LONGEST_TAG && short.fits_a_push() {
+            return vec![short];
+        }
+        let (body, mut room) = (self.body(), LONGEST_PUSHED_TEXT);
+        let asking = loop {
+            let shown = shorten_middle(&body, room);
+            let asking = self.asking(&Tag::LongQuestion(digest), &shown, shown != body);
+            if asking.fits_a_push() || room == 0 {
+                break asking;
             }
             room = room * 7 / 8;
-        }
+        };
+        let topic = self.topic.reply_name();
+        let part =
+            |message| Publication { topic: topic.clone(), message, ..Publication::default() };
         parts.into_iter().map(part).chain([asking]).collect()
     }
 
-    pub fn rejection(&self, why: &str) -> Publication {
-        self.about(
-            Tag::Rejected(self.code),
-            &format!("The answer was rejected: {why}"),
-            HIGH_PRIORITY,
-        )
+    fn asking(&self, tag: &Tag, body: &str, is_cut: bool) -> Publication {
+        let (question, actions) = (&self.description.question, self.buttons());
+        let mut footer = self.footer(!actions.is_empty());
+        if is_cut || question.gate().is_some_and(|gate| gate.cut_from_lines.is_some()) {
+            let of_detail = question.detail.as_ref().map_or(0, |it| it.lines().count() as u64);
+            let of_data = question.gate().map_or(0, |gate| {
+                gate.cut_from_lines.unwrap_or(gate.preview.len().saturating_sub(1) as u64)
+            });
+            let whole = units::count((of_detail + of_data).max(1), "line");
+            footer = format!("Cut: only a part of {whole} is here.\n{footer}");
+        }
+        let message = format!("{}\n\n{footer}", self.readable(body)).trim_start().to_owned();
+        Publication { message, actions, ..self.about(tag, "") }
     }
 
-    pub fn settlement(&self, how: &str) -> Publication {
-        self.about(Tag::Settled(self.code), how, LOW_PRIORITY)
+    pub fn rejection(&self, reply: String, why: &str) -> Publication {
+        let rejection =
+            self.about(&Tag::Rejected { reply }, &format!("The answer was rejected: {why}"));
+        // The question's buttons must stay.
+        Publication { sequence_id: None, ..rejection }
     }
 
-    fn about(&self, tag: Tag, message: &str, priority: u8) -> Publication {
+    pub fn settlement(&self, reply: String, how: &str) -> Publication {
+        Publication { priority: Some(LOW_PRIORITY), ..self.about(&Tag::Settled { reply }, how) }
+    }
+
+    fn about(&self, tag: &Tag, message: &str) -> Publication {
         Publication {
             topic: self.topic.name.clone(),
             title: self.one_line(&self.description.question.text, LONGEST_TITLE),
-            message: self.one_line(message, LONGEST_MESSAGE / 4),
-            tags: vec![tag.encode()],
-            priority: Some(priority),
+            message: self.one_line(message, LONGEST_PUSHED_TEXT / 2),
+            tags: vec![tag.encode(self.code)],
+            priority: Some(HIGH_PRIORITY),
             actions: Vec::new(),
+            sequence_id: Some(self.code),
         }
     }
 
@@ -116,7 +131,7 @@ impl Announcement {
     fn footer(&self, has_buttons: bool) -> String {
         let Description { question, run, host, seconds_left, .. } = &self.description;
         let mut origin = format!("From {host}");
-        origin.extend(run.iter().map(|run| format!(", run {}", self.one_line(run, LONGEST_TITLE))));
+        origin.extend(run.iter().map(|run| format!(", run {}", self.one_line(run, LONGEST_LABEL))));
         origin.extend(
             seconds_left
                 .map(|left| format!(", {} left", units::countdown(Duration::from_secs(left)))),
@@ -144,7 +159,7 @@ impl Announcement {
                 format!("{} for yes, or no", text::quoted(phrase))
             }),
         };
-        let what = self.one_line(&what, LONGEST_MESSAGE / 8);
+        let what = self.one_line(&what, LONGEST_INSTRUCTION);
         let (url, reply_topic, code) = (self.topic.url(), self.topic.reply_name(), self.code);
         format!(
             "{origin}.\nTo answer, run: ask inbox {url}\nOr publish to {reply_topic} the code {code}, a space, and {what}"
@@ -171,7 +186,7 @@ impl Announcement {
                     button(confirm.label(yes), format!("{} {}", self.code, units::yes_or_no(yes)))
                 })
                 .into(),
-            Kind::Select(select) if select.multi.is_none() && !question.is_loading() => {
+            Kind::Select(select) if select.multi.is_none() => {
                 let list = select.choices.snapshot();
                 let for_choice = |(position, choice): (usize, crate::question::Choice)| {
                     let reply = select.reply(&list, vec![position], None).ok()?;

@@ -3,18 +3,21 @@
 use std::io::Read;
 use std::time::{Duration, Instant};
 
+use serde::Deserialize;
 use ureq::http::Response;
 use ureq::{Agent, Body, RequestBuilder};
 
 use super::Topic;
 use super::protocol::{Publication, Received};
 use crate::environment;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::remote::http::{self, Backoff, RATE_LIMIT_WAIT, REQUEST_TIMEOUT, RequestError, Retry};
 
 /// The server sends a keep-alive every 45 seconds, so a stream this quiet is dead.
 const LONGEST_SILENCE: Duration = Duration::from_secs(100);
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const LONGEST_RESPONSE: u64 = 64 << 10;
+/// ntfy's code for a daily quota of messages that is used up.
+const DAILY_QUOTA: u32 = 42908;
 
 #[derive(Clone)]
 pub struct Client {
@@ -24,15 +27,16 @@ pub struct Client {
 }
 
 /// The server's confirmation of a message. It also relates its clock to ours.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Receipt {
+    pub id: String,
     server_time: u64,
     arrival: Instant,
 }
 
 impl Receipt {
     /// Returns the latest time that the server can have put on a message sent before a moment.
-    pub fn server_time_at(self, moment: Instant) -> u64 {
+    pub fn server_time_at(&self, moment: Instant) -> u64 {
         let seconds = moment.saturating_duration_since(self.arrival).as_secs_f64().ceil();
         self.server_time.saturating_add(seconds as u64)
     }
@@ -41,10 +45,7 @@ impl Receipt {
 impl Client {
     pub fn new(topic: Topic) -> Result<Self> {
         let token = environment::ntfy_token();
-        if token.is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err(Error::invalid("ASK_NTFY_TOKEN has characters that no token has")
-                .hint("it should be tk_ followed by letters and digits"));
-        }
+        http::check_token("ASK_NTFY_TOKEN", token.unwrap_or_default())?;
         let agent = http::agent(&topic.server, LONGEST_SILENCE)?;
         Ok(Self { topic, agent, token })
     }
@@ -53,22 +54,55 @@ impl Client {
         let request = self.authorised(self.agent.post(format!("{}/", self.topic.server)));
         let request = request.config().timeout_global(Some(REQUEST_TIMEOUT)).build();
         let mut body = self.body_of(request.send(publication.to_json()), &publication.topic)?;
-        let response = body.with_config().limit(64 << 10).read_to_vec().unwrap_or_default();
-        let server_time = Received::parse(&response).map_or(0, |message| message.time);
-        Ok(Receipt { server_time, arrival: Instant::now() })
+        let response = match body.with_config().limit(LONGEST_RESPONSE).read_to_vec() {
+            Err(ureq::Error::BodyExceedsLimit(_)) => return Err(self.not_ntfy()),
+            response => response.map_err(|error| self.unreachable(&error))?,
+        };
+        let Received { id, time, .. } =
+            Received::parse(&response).ok_or_else(|| self.not_ntfy())?;
+        Ok(Receipt { id, server_time: time, arrival: Instant::now() })
+    }
+
+    /// Says whether the server lets anybody read the topic, by asking it without the token.
+    pub fn is_open_to_all(&self) -> Result<bool, RequestError> {
+        let request = self.agent.get(format!("{}/auth", self.topic.url()));
+        match request.config().timeout_global(Some(REQUEST_TIMEOUT)).build().call() {
+            Ok(response) if matches!(response.status().as_u16(), 401 | 403) => Ok(false),
+            result => self.body_of(result, &self.topic.name).map(|_| true),
+        }
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
+    pub fn not_ntfy(&self) -> RequestError {
+        let message =
+            format!("{} does not reply as an ntfy server would; check the URL", self.topic.server);
+        RequestError { message, retry: Retry::Never }
+    }
+
+    fn unreachable(&self, error: &ureq::Error) -> RequestError {
+        let (server, reason) = (&self.topic.server, http::reason_of(error));
+        RequestError {
+            message: format!("cannot reach the ntfy server {server}: {reason}"),
+            retry: Retry::Soon,
+        }
     }
 
     pub fn publish_with_retries(
         &self,
         publication: &Publication,
         tries: usize,
-    ) -> Result<(), RequestError> {
+    ) -> Result<Receipt, RequestError> {
         let mut backoff = Backoff::default();
         for _ in 1..tries {
-            let Err(error) = self.publish(publication) else { return Ok(()) };
-            std::thread::sleep(backoff.next_wait(error.retry).ok_or(error)?);
+            match self.publish(publication) {
+                Ok(receipt) => return Ok(receipt),
+                Err(error) => std::thread::sleep(backoff.next_wait(error.retry).ok_or(error)?),
+            }
         }
-        self.publish(publication).map(drop)
+        self.publish(publication)
     }
 
     /// Opens the stream of these topics' messages, with one JSON object on each line.
@@ -92,20 +126,17 @@ impl Client {
         topic: &str,
     ) -> Result<Body, RequestError> {
         let server = &self.topic.server;
-        let response = result.map_err(|error| RequestError {
-            message: format!("cannot reach the ntfy server {server}: {}", http::reason_of(&error)),
-            retry: Retry::Soon,
-        })?;
-        let asked_wait = response
-            .headers()
-            .get("Retry-After")
-            .and_then(|it| it.to_str().ok()?.trim().parse().ok());
-        let asked_wait = asked_wait.map(|seconds| Duration::from_secs(seconds).min(LONGEST_WAIT));
+        let mut response = result.map_err(|error| self.unreachable(&error))?;
+        let asked_wait = http::retry_after(&response);
         let status = response.status().as_u16();
         let (what, retry) = match status {
             200..300 => return Ok(response.into_body()),
             401 | 403 => (
                 format!("refuses access to {topic}; check ASK_NTFY_TOKEN and the access rules"),
+                Retry::Never,
+            ),
+            429 if error_code(&mut response) == Some(DAILY_QUOTA) => (
+                "takes no more messages today, since the daily quota is used up".to_owned(),
                 Retry::Never,
             ),
             429 => (
@@ -120,4 +151,13 @@ impl Client {
             retry,
         })
     }
+}
+
+fn error_code(response: &mut Response<Body>) -> Option<u32> {
+    #[derive(Deserialize)]
+    struct Refusal {
+        code: u32,
+    }
+    let body = response.body_mut().with_config().limit(LONGEST_RESPONSE).read_to_vec().ok()?;
+    serde_json::from_slice(&body).ok().map(|Refusal { code }| code)
 }

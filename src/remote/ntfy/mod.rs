@@ -4,6 +4,7 @@
 mod announcement;
 pub mod board;
 mod client;
+pub mod exposure;
 pub mod protocol;
 mod publisher;
 mod subscription;

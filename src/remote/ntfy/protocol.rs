@@ -1,12 +1,12 @@
 //! The messages that go through ntfy. This does no I/O.
 //!
-//! - A question goes to the topic, as text for people. Its tag holds its code, and the digest of its
-//!   [`Description`].
-//! - The description is what an inbox needs for the real prompt. It goes to the reply topic, so that
-//!   no phone shows it, in as many parts as it takes. Anybody may be able to write there, so only
-//!   the digest vouches for it.
+//! - A question goes to the topic, as text for people. Its tag holds its code and its [`Description`],
+//!   which is what an inbox needs for the real prompt.
+//! - A description that is too long for a tag goes to the reply topic, so that no phone shows it, in
+//!   as many parts as it takes. Anybody may be able to write there, so the tag holds its digest.
 //! - A reply goes to the reply topic. It is the code followed by the answer, or a JSON [`SentAnswer`].
-//! - A last message on the topic says how the question was settled.
+//! - A last message on the topic replaces the question. It says how that was settled, and by
+//!   which reply.
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -16,9 +16,13 @@ use crate::question::{EnteredAt, Question, RawAnswer, Reply, Value, Verdict};
 use crate::text::{Bytes, units};
 
 /// The server turns a message of 4,096 bytes into an attachment.
-pub const LONGEST_MESSAGE: usize = 4_000;
+const LONGEST_MESSAGE: usize = 4_000;
 /// It refuses a request of twice that size.
-pub const LONGEST_REQUEST: usize = 8_000;
+const LONGEST_REQUEST: usize = 8_000;
+/// A push notification has 4 KB, and holds all of a message twice.
+const LONGEST_PUSHED_REQUEST: usize = 1_800;
+pub const LONGEST_PUSHED_TEXT: usize = 1_100;
+pub const LONGEST_TAG: usize = 500;
 const PART_SIZE: usize = 2_900;
 pub const MOST_PARTS: usize = 12;
 pub const LONGEST_DESCRIPTION: usize = PART_SIZE * MOST_PARTS;
@@ -39,6 +43,9 @@ pub struct Publication {
     pub priority: Option<u8>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Button>,
+    /// On a phone, a message replaces the earlier one that has the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sequence_id: Option<Code>,
 }
 
 impl Publication {
@@ -48,6 +55,11 @@ impl Publication {
 
     pub fn fits(&self) -> bool {
         self.message.len() <= LONGEST_MESSAGE && self.to_json().len() <= LONGEST_REQUEST
+    }
+
+    pub fn fits_a_push(&self) -> bool {
+        self.title.len() + self.message.len() <= LONGEST_PUSHED_TEXT
+            && self.to_json().len() <= LONGEST_PUSHED_REQUEST
     }
 }
 
@@ -77,7 +89,7 @@ pub struct Received {
 
 impl Received {
     pub fn parse(line: &[u8]) -> Option<Self> {
-        serde_json::from_slice(line).ok()
+        serde_json::from_slice(line).ok().filter(|it: &Self| !it.event.is_empty())
     }
 
     pub fn is_message(&self) -> bool {
@@ -85,31 +97,46 @@ impl Received {
     }
 }
 
-/// What a message on the topic is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a message on the topic is about. A reply is named by the id of its message.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Tag {
-    Question { code: Code, description: Digest },
-    Rejected(Code),
-    Settled(Code),
+    /// It holds the description's JSON.
+    ShortQuestion(Vec<u8>),
+    /// It holds the description's digest.
+    LongQuestion(Digest),
+    Rejected {
+        reply: String,
+    },
+    /// The reply is empty if none has counted.
+    Settled {
+        reply: String,
+    },
 }
 
 impl Tag {
-    pub fn encode(self) -> String {
-        match self {
-            Self::Question { code, description } => format!("ask-{code}-{description}"),
-            Self::Rejected(code) => format!("ask-{code}-rejected"),
-            Self::Settled(code) => format!("ask-{code}-settled"),
-        }
+    pub fn encode(&self, code: Code) -> String {
+        let (kind, content) = match self {
+            Self::ShortQuestion(json) => ("is", BASE64_URL_SAFE_NO_PAD.encode(json)),
+            Self::LongQuestion(digest) => ("parts", digest.to_string()),
+            Self::Rejected { reply } => ("rejected", reply.clone()),
+            Self::Settled { reply } => ("settled", reply.clone()),
+        };
+        format!("ask-{code}-{kind}-{content}")
     }
 
-    pub fn parse(tag: &str) -> Option<Self> {
-        let (code, rest) = tag.strip_prefix("ask-")?.split_once('-')?;
-        let code = Digest::parse(code)?;
-        Some(match rest {
-            "rejected" => Self::Rejected(code),
-            "settled" => Self::Settled(code),
-            digest => Self::Question { code, description: Digest::parse(digest)? },
-        })
+    pub fn parse(tag: &str) -> Option<(Code, Self)> {
+        let ["ask", code, kind, content] = tag.splitn(4, '-').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let tag = match kind {
+            _ if tag.len() > LONGEST_TAG => return None,
+            "is" => Self::ShortQuestion(BASE64_URL_SAFE_NO_PAD.decode(content).ok()?),
+            "parts" => Self::LongQuestion(Digest::parse(content)?),
+            "rejected" => Self::Rejected { reply: content.to_owned() },
+            "settled" => Self::Settled { reply: content.to_owned() },
+            _ => return None,
+        };
+        Some((Digest::parse(code)?, tag))
     }
 }
 
@@ -118,6 +145,7 @@ pub struct Description {
     pub question: Question,
     /// An id that all questions of one form share.
     pub call: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
     pub host: String,
     pub seconds_left: Option<u64>,
@@ -164,9 +192,18 @@ pub struct SentAnswer {
     /// Who says that they have answered. Nothing proves it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
+    /// The id of the message that has brought it.
+    #[serde(skip)]
+    pub id: String,
 }
 
 impl SentAnswer {
+    pub fn received(message: &Received) -> Option<Self> {
+        let id =
+            message.id.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_NAME).collect();
+        Some(Self { id, ..Self::parse(&message.message)? })
+    }
+
     /// A yes to a question with a phrase is sent as that phrase.
     pub fn of(code: Code, question: &Question, reply: &Reply, by: Option<String>) -> Self {
         let answer = match &reply.value {
@@ -182,6 +219,7 @@ impl SentAnswer {
             position: reply.positions.first().copied(),
             feedback: reply.feedback.clone(),
             by,
+            id: String::new(),
         }
     }
 
@@ -189,7 +227,7 @@ impl SentAnswer {
         serde_json::to_string(self).unwrap_or_default()
     }
 
-    pub fn parse(message: &str) -> Option<Self> {
+    fn parse(message: &str) -> Option<Self> {
         if let Ok(mut sent) = serde_json::from_str::<Self>(message) {
             if let Some(by) = &mut sent.by {
                 by.truncate(by.floor_char_boundary(LONGEST_NAME));
@@ -198,7 +236,14 @@ impl SentAnswer {
         }
         let (code, answer) = message.trim().split_once([' ', '\n'])?;
         let answer = RawAnswer::Lines(Bytes::from(answer.trim_start()));
-        Some(Self { code: Digest::parse(code)?, answer, position: None, feedback: None, by: None })
+        Some(Self {
+            code: Digest::parse(code)?,
+            answer,
+            position: None,
+            feedback: None,
+            by: None,
+            id: String::new(),
+        })
     }
 
     /// Validates it as any other answer is, apart from the rules that take time.

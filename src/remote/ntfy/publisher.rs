@@ -10,11 +10,13 @@ use std::time::Duration;
 use super::Client;
 use super::client::Receipt;
 use super::protocol::{Code, Publication};
+use super::subscription::has_lost;
 use crate::error::Result;
 use crate::remote::http::Backoff;
 use crate::system::{task, waker};
 
 enum Job {
+    /// This is dropped if the server has the question already.
     Question(Code, Vec<Publication>),
     /// This is dropped if its question was never published.
     FollowUp(Code, Publication),
@@ -30,7 +32,16 @@ struct Status {
 
 impl Status {
     fn receipt(&self, code: Code) -> Option<Receipt> {
-        self.receipts.lock().ok()?.get(&code).copied()
+        self.receipts.lock().ok()?.get(&code).cloned()
+    }
+
+    fn set_receipt(&self, code: Code, receipt: Option<Receipt>) {
+        if let Ok(mut all) = self.receipts.lock() {
+            match receipt {
+                Some(receipt) => all.insert(code, receipt),
+                None => all.remove(&code),
+            };
+        }
     }
 }
 
@@ -50,6 +61,7 @@ impl Publisher {
         Ok(Self { jobs, warnings, status })
     }
 
+    /// Publishes a question, unless the server has taken it before and still has it.
     pub fn ask(&self, code: Code, publications: Vec<Publication>) {
         let _ = self.jobs.send(Job::Question(code, publications));
     }
@@ -61,6 +73,11 @@ impl Publisher {
     /// Returns `None` unless the server is known to have taken the question.
     pub fn receipt(&self, code: Code) -> Option<Receipt> {
         self.status.receipt(code)
+    }
+
+    /// Says whether the latest try has failed.
+    pub fn is_failing(&self) -> bool {
+        self.status.is_failing.load(SeqCst)
     }
 
     /// Returns what has gone wrong. The waker is woken when there is something.
@@ -94,11 +111,7 @@ impl Worker {
         for job in queue {
             match job {
                 Job::Question(code, publications) if !self.status.is_closing.load(SeqCst) => {
-                    // Only the last of these asks. The buttons work even if the others are refused.
-                    let receipt = publications.iter().fold(None, |_, it| self.publish(it));
-                    if let (Some(receipt), Ok(mut all)) = (receipt, self.status.receipts.lock()) {
-                        all.insert(code, receipt);
-                    }
+                    self.ask(code, &publications);
                 }
                 Job::FollowUp(code, publication) if self.status.receipt(code).is_some() => {
                     self.publish(&publication);
@@ -106,6 +119,15 @@ impl Worker {
                 _ => {}
             }
         }
+    }
+
+    fn ask(&self, code: Code, publications: &[Publication]) {
+        if self.status.receipt(code).is_some_and(|it| !has_lost(&self.client, &it.id)) {
+            return;
+        }
+        self.status.set_receipt(code, None);
+        // Only the last of these asks. The buttons work even if the others are refused.
+        self.status.set_receipt(code, publications.iter().fold(None, |_, it| self.publish(it)));
     }
 
     fn publish(&self, publication: &Publication) -> Option<Receipt> {

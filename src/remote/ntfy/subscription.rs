@@ -43,8 +43,15 @@ impl Subscription {
     /// `topics` has commas between several. The waker is woken when there is news.
     pub fn start(client: Client, topics: String, backlog: Backlog) -> Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(QUEUE_LENGTH);
-        let mut reader =
-            Reader { client, topics, backlog, sender, heard: Instant::now(), ids: VecDeque::new() };
+        let mut reader = Reader {
+            client,
+            topics,
+            backlog,
+            sender,
+            heard: Instant::now(),
+            ids: VecDeque::new(),
+            is_ntfy: false,
+        };
         task::spawn(move || _ = reader.run())?;
         Ok(Self(receiver))
     }
@@ -57,9 +64,23 @@ impl Subscription {
 
 /// Returns the messages that a topic has had since a moment, or `None` if they cannot all be read.
 pub fn fetch(client: &Client, topic: &str, since: Instant) -> Option<Vec<Received>> {
-    let query = format!("poll=1&since={}s", (since.elapsed() + OVERLAP).as_secs());
+    poll(client, topic, &format!("since={}s", (since.elapsed() + OVERLAP).as_secs()))
+}
+
+/// Says whether the server is known to no longer have the message with this id.
+pub fn has_lost(client: &Client, id: &str) -> bool {
+    let id: String = id.chars().filter(char::is_ascii_alphanumeric).collect();
+    poll(client, &client.topic.name, &format!("since=all&id={id}")).is_some_and(|it| it.is_empty())
+}
+
+fn poll(client: &Client, topic: &str, filter: &str) -> Option<Vec<Received>> {
     let mut lines = Vec::new();
-    client.subscribe(topic, &query).ok()?.take(MOST_FETCHED).read_to_end(&mut lines).ok()?;
+    client
+        .subscribe(topic, &format!("poll=1&{filter}"))
+        .ok()?
+        .take(MOST_FETCHED)
+        .read_to_end(&mut lines)
+        .ok()?;
     let lines = (lines.len() < MOST_FETCHED as usize).then_some(lines)?;
     let parsed =
         lines.split(|&byte| byte == b'\n').filter(|it| !it.is_empty()).map(Received::parse);
@@ -75,6 +96,8 @@ struct Reader {
     heard: Instant,
     /// The ids of the latest messages, which a new connection may repeat.
     ids: VecDeque<String>,
+    /// The server has sent a line of ntfy's.
+    is_ntfy: bool,
 }
 
 impl Reader {
@@ -118,9 +141,14 @@ impl Reader {
                 Ok(_) if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") => {
                     _ = stream.skip_until(b'\n')
                 }
-                Ok(_) => {
-                    Received::parse(&line).map_or(Some(()), |received| self.deliver(received))?
-                }
+                Ok(_) => match Received::parse(&line) {
+                    Some(received) => {
+                        self.is_ntfy = true;
+                        self.deliver(received)?;
+                    }
+                    None if self.is_ntfy => {}
+                    None => return self.send(News::Trouble(self.client.not_ntfy())).and(None),
+                },
                 Err(error) => return Some(Err(error)),
             }
         }

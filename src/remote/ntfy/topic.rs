@@ -1,5 +1,6 @@
 //! The address of a topic.
 
+use crate::digest::{Digest, Digester};
 use crate::error::{Error, Result};
 
 /// ntfy allows 64 characters, and the reply topic's name is six longer.
@@ -46,6 +47,10 @@ impl Topic {
 
     pub fn url(&self) -> String {
         format!("{}/{}", self.server, self.name)
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digester::new("topic").add(self.url()).finish()
     }
 
     pub fn reply_url(&self) -> String {

@@ -1,11 +1,13 @@
 //! A front end is a place where open questions are shown and can be answered. Several may show the
 //! same questions at once, and the first answer wins.
 
+mod forge;
 mod ntfy;
 mod terminal;
 mod tickets;
 
-pub use ntfy::{NtfyFrontEnd, Outcome};
+pub use forge::{ForgeAnswer, ForgeFrontEnd, withdraw_leftovers};
+pub use ntfy::{NtfyFrontEnd, Outcome, withdraw_abandoned};
 pub use terminal::{TerminalFrontEnd, ask_person};
 pub use tickets::{Tickets, find_remote_answer};
 
@@ -44,6 +46,7 @@ pub enum FrontEndEvent {
     AnsweredRemotely(usize, Box<Answer>),
     /// A reply with this question's code has arrived. It has not been validated.
     AnsweredThroughNtfy(usize, Box<SentAnswer>),
+    AnsweredThroughForge(usize, Box<ForgeAnswer>),
     TimedOut {
         /// The answers that were given before time ran out.
         confirmed: Vec<(usize, Reply)>,

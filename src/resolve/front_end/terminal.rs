@@ -130,6 +130,7 @@ impl FrontEnd for TerminalFrontEnd<'_> {
 
 fn needs(entries: &[Entry]) -> Vec<Need> {
     let need = |entry: &Entry| match &entry.state {
+        State::Open | State::NotReached { .. } if entry.needs_approvers => Need::Skipped,
         State::Open | State::NotReached { expected: None } => Need::Ask,
         State::NotReached { expected: Some(value) } => Need::AnsweredElsewhere(value.clone()),
         State::Answered(resolved) => Need::AnsweredElsewhere(resolved.reply.value.clone()),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Result};
 use crate::helpers::Notifier;
-use crate::journal::record::{Answer, Open, OpenOrigin, Time};
+use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Durability, LockedAttempt, Pending};
 use crate::resolve::decision::Reason;
 use crate::resolve::{Entry, ResolveOptions, messages};
@@ -63,7 +63,7 @@ impl<'a> Tickets<'a> {
             return Ok(false);
         }
         let is_temporary = options.attempt.as_ref().is_some_and(|attempt| attempt.is_temporary());
-        if is_temporary || !options.leaves_questions_open {
+        if !options.can_leave_open() {
             entries.iter_mut().for_each(|entry| entry.ticket = None);
             return is_temporary.then(|| locked.close_questions()).transpose().map(|_| true);
         }
@@ -188,6 +188,7 @@ fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
         host: Some(user::host_name()),
         expires,
         rejection: None,
+        yes_from: YesFrom::Anywhere,
     })
 }
 
@@ -208,6 +209,7 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
         origin: OpenOrigin {
             rejection: rejection
                 .map(|it| secrets::mask(&messages::asked_again(it, entry.question))),
+            yes_from: if entry.needs_approvers { YesFrom::Forge } else { origin.yes_from },
             ..origin.clone()
         },
     }))

@@ -126,8 +126,9 @@ impl<'q> Page<'q> {
         if has_hints {
             let label = self.control.escape_hint().or(self.question.local.cancel_label.as_deref());
             let escape = format!("esc {}", label.unwrap_or("cancel"));
-            let view =
-                (self.detail.is_cut() || self.is_heading_cut).then(|| "ctrl-o read all".to_owned());
+            let amount = if self.question.lines_if_cut().is_some() { "this part" } else { "all" };
+            let view = (self.detail.is_cut() || self.is_heading_cut)
+                .then(|| format!("ctrl-o read {amount}"));
             let scroll = self.detail.is_cut().then(|| "pgup/pgdn scroll".to_owned());
             let hints =
                 extra.before.into_iter().chain(view).chain(self.control.hints(theme)).chain(scroll);

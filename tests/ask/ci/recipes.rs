@@ -36,7 +36,7 @@ fn pipelines(heading: &str) -> Vec<(Pipeline, Sandbox)> {
         (pipeline, shared)
     };
     let pipelines: Vec<_> = blocks(section, "yaml").into_iter().map(start).collect();
-    assert_eq!(pipelines.len(), 2);
+    assert!(!pipelines.is_empty());
     pipelines
 }
 
@@ -81,5 +81,21 @@ fn each_leg_waits_for_its_own_button() {
             assert_eq!(job.join().unwrap(), [true, false]);
         });
         shared.gives("sort calls", 0, "build eu\nbuild us\ndeploy eu\n");
+    }
+}
+
+#[test]
+fn a_job_posts_ends_and_deploys_when_it_is_run_again() {
+    for (mut pipeline, shared) in pipelines("Approve on the pull request") {
+        let GitHub { thread, .. } = &GitHub::start();
+        pipeline.variables.push(("PULL_REQUEST".into(), thread.address.clone()));
+        pipeline.variables.push(("JOB_TOKEN".into(), thread.tokens["bot"].clone()));
+        assert_eq!(pipeline.run("deploy", 1), [false, false]);
+        thread.react("ann", &thread.question("Deploy to eu?"), "+1");
+        // He is the author of the pull request.
+        thread.react("bob", &thread.question("Deploy to us?"), "+1");
+        assert_eq!(pipeline.run("deploy", 2), [true, false]);
+        shared.gives("sort calls", 0, "build eu\nbuild us\ndeploy eu\n");
+        assert_eq!(thread.comments("Deploy to").len(), 2);
     }
 }

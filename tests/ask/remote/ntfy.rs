@@ -1,13 +1,10 @@
-//! Questions and answers through a real ntfy server, and what a hostile or broken one can do.
+//! Questions and answers through a real ntfy server.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use crate::support::*;
 
-fn job(sh: &Sandbox, url: &str) -> Sandbox {
+pub fn job(sh: &Sandbox, url: &str) -> Sandbox {
     sh.with("CI", "1").with("ASK_WAIT", "1").with("ASK_TIMEOUT", "5m").with("ASK_NTFY", url)
 }
 
@@ -47,6 +44,7 @@ fn a_message_fits_and_holds_no_secret() {
     assert!(
         text.starts_with("first\n") && text.contains("\nlast\n") && message["actions"].is_null()
     );
+    assert!(text.len() <= 1100);
     let code = &text.split("the code ").nth(1).unwrap()[..32];
     ntfy.reply(&format!("{code} yes"));
     ntfy.message("was rejected");
@@ -126,69 +124,75 @@ fn a_closed_server_needs_the_token_and_a_trusted_certificate() {
     assert!(!format!("{:?}{}{}", ntfy.messages(""), asker.text(), sh.stored()).contains(token));
 }
 
-/// Serves each connection on a thread, and reports the first line of each request.
-fn serve(respond: fn(&str, &mut TcpStream)) -> (String, mpsc::Receiver<(String, Instant)>) {
-    let (listener, (sender, requests)) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let mut head =
-                BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
-            let first = head.next().unwrap_or_default();
-            head.find(String::is_empty);
-            let _ = sender.send((first.clone(), Instant::now()));
-            std::thread::spawn(move || respond(&first, &mut stream));
-        }
-    });
-    (url, requests)
-}
-
 #[test]
-fn an_endless_stream_neither_answers_nor_outlasts_the_timeout() {
-    let (url, _requests) = serve(|request, stream| {
-        let line = r#"{"event":"message","message":"00000000000000000000000000000000 yes"}"#
-            .to_owned()
-            + "\n";
-        let piece = if request.contains("/lines") { line } else { "x".to_owned() }.repeat(1000);
-        let _ = stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n");
-        while stream.write_all(piece.as_bytes()).is_ok() {}
-    });
-    for topic in ["lines", "endless"] {
-        job(&Sandbox::new(), &format!("{url}/{topic}")).fails(
-            "ulimit -d 100000; ask confirm Go? -t 1",
-            124,
-            &[],
-        );
-    }
-}
-
-#[test]
-fn a_rate_limit_is_obeyed() {
-    let (url, requests) = serve(|_, stream| {
-        _ = stream.write_all(b"HTTP/1.1 429 Slow\r\nRetry-After: 2\r\nContent-Length: 0\r\n\r\n")
-    });
+fn a_short_question_is_one_message_which_its_settlement_replaces() {
     let sh = Sandbox::new();
-    let _asker = job(&sh, &format!("{url}/t")).prompt("ask confirm Go?", "rate limit");
-    let times: Vec<_> =
-        requests.iter().filter(|(line, _)| line.starts_with("GET")).take(2).collect();
-    assert!(times[1].1 - times[0].1 >= Duration::from_secs(2));
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    let mut asker =
+        job(&sh, &ntfy.url()).prompt("ask run ask confirm 'Deploy v1.2 to production?'", "waiting");
+    let yes = ntfy.button("Deploy", "Yes");
+    assert_eq!((ntfy.messages("").len(), ntfy.messages("-reply").len()), (1, 0));
+    ntfy.reply(&yes);
+    sh.ends(&mut asker, 0, "");
+    let id = &ntfy.message("Deploy")["sequence_id"];
+    assert!(id.is_string() && ntfy.message("Answered")["sequence_id"] == *id);
+    assert!(!sh.stored().contains("deploys"));
 }
 
 #[test]
-fn a_proxy_is_used_and_without_a_topic_nothing_connects() {
-    let (proxy, requests) = serve(|_, _| {});
-    let sh = Sandbox::new().with("https_proxy", &proxy);
-    let _asker = job(&sh, "https://127.0.0.1:1/t").prompt("ask confirm Go?", "cannot reach");
-    assert!(requests.try_recv().unwrap().0.starts_with("CONNECT 127.0.0.1:1 "));
-    job(&sh, "deploys").fails("ask confirm Go?", 2, &["ASK_NTFY"]);
-    if can_trace() {
-        sh.gives(
-            "strace -fo trace -e socket ask confirm Go? --wait -t 100ms; grep -c AF_INET trace",
-            1,
-            "0\n",
-        );
-    }
+fn an_inbox_ticks_only_the_answer_that_has_counted() {
+    let (sh, laptop) = (Sandbox::new(), Sandbox::new());
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    let script = "ask input One? && ask input Two? --check 'until test -e go; do sleep 0.01; done'";
+    let mut asker = job(&sh, &ntfy.url()).prompt(script, "waiting");
+    let mut inbox = laptop.tty(&format!("ask inbox {}", ntfy.url()));
+    inbox.see("? One?").press(&["a", ENTER]).see("✔ One?").see("? Two?");
+    ntfy.reply(&format!("{} first", ntfy.message("Two?")["sequence_id"].as_str().unwrap()));
+    inbox.press(&["second", ENTER]).see("not confirmed yet");
+    sh.write("go", "");
+    assert!(!inbox.see("second did not count").see("Answered by ntfy").text().contains("✔ Two?"));
+    sh.ends(&mut asker, 0, "a\nfirst\n");
+}
+
+#[test]
+fn a_part_of_a_detail_says_so() {
+    let (sh, laptop) = (Sandbox::new(), Sandbox::new());
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    let script =
+        "seq 100000 >plan; ask confirm Apply? --detail-file plan; seq 500 | ask gate Run? -- true";
+    let _asker = job(&sh, &ntfy.url()).prompt(script, "waiting");
+    let mut inbox = laptop.tty(&format!("ask inbox {}", ntfy.url()));
+    inbox.see("only a part of 100000 lines").see("ctrl-o read this part").press(&["n"]);
+    inbox.see("only a part of 500 lines");
+    ntfy.message("only a part of 100000 lines");
+}
+
+#[test]
+fn a_resume_withdraws_the_question_of_a_killed_asker() {
+    let sh = Sandbox::with_script("test -e pid || { echo $$ >pid; exec ask confirm Go?; }");
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    let job = job(&sh, &ntfy.url());
+    let mut asker = job.prompt(RESUME, "waiting");
+    ntfy.message("Go?");
+    sh.done("kill -KILL $(cat pid)");
+    asker.wait();
+    job.gives(RESUME, 0, "");
+    ntfy.message("No longer asked");
+}
+
+#[test]
+fn a_question_that_the_server_has_lost_is_published_again() {
+    let sh = Sandbox::new();
+    let Some(mut ntfy) = Ntfy::start(&sh, "") else { return };
+    let script = "{ echo a; until test -e go; do sleep 0.01; done; echo b; } | ask select Which?";
+    let mut asker = job(&sh, &ntfy.url()).prompt(script, "waiting");
+    sh.write("go", "");
+    ntfy.button("Which?", "b");
+    ntfy.stop();
+    sh.done("rm ntfy.db*");
+    ntfy.restart();
+    ntfy.reply(&ntfy.button("Which?", "b"));
+    sh.ends(&mut asker, 0, "b\n");
 }
 
 #[test]

@@ -1,16 +1,21 @@
 //! Publishes the open questions to an ntfy topic, and takes the replies.
 
-use std::collections::HashSet;
+mod settling;
+
+pub use settling::withdraw_abandoned;
+
 use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
 use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Error, Failure, Result};
-use crate::question::{Kind, Source};
+use crate::journal::Durability;
+use crate::journal::record::Event;
+use crate::remote::http::Backoff;
 use crate::remote::ntfy::protocol::{Description, Received, SentAnswer};
 use crate::remote::ntfy::{
-    Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, fetch,
+    Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, exposure, fetch,
 };
 use crate::resolve::entry::Delivery;
 use crate::resolve::{Entry, ResolveOptions};
@@ -24,6 +29,8 @@ const IDLE_TIME: Duration = Duration::from_secs(60);
 const LAST_MESSAGE_WAIT: Duration = Duration::from_secs(1);
 /// How long the script is held up, at most, for the last look at the replies.
 const LAST_LOOK_WAIT: Duration = Duration::from_secs(3);
+/// A server forgets its messages after some hours, so this often it is asked whether it has.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1800);
 /// Wrong replies must not use up the rate limit, so only this many get an explanation.
 const MOST_REJECTIONS: usize = 10;
 
@@ -58,7 +65,9 @@ pub struct NtfyFrontEnd<'a> {
     connection: Option<Connection>,
     /// The questions that have been published and are not settled.
     published: Vec<Published>,
-    warned: HashSet<String>,
+    /// When the server is asked next whether it still has the questions.
+    next_check: Instant,
+    backoff: Backoff,
 }
 
 impl<'a> NtfyFrontEnd<'a> {
@@ -83,14 +92,15 @@ impl<'a> NtfyFrontEnd<'a> {
             due,
             connection: None,
             published: Vec::new(),
-            warned: HashSet::new(),
+            next_check: Instant::now() + CHECK_INTERVAL,
+            backoff: Backoff::default(),
         }))
     }
 
     /// Puts publishing off while the person at the terminal is busy with the prompt.
     pub fn note_activity(&mut self, last: Instant) {
         if self.published.is_empty() {
-            self.due = self.due.map(|_| last + IDLE_TIME);
+            self.due = self.due.map(|due| due.max(last + IDLE_TIME));
         }
     }
 
@@ -100,7 +110,7 @@ impl<'a> NtfyFrontEnd<'a> {
     }
 
     /// Tells the topic why an answer did not count. The question's code stays valid.
-    pub fn reject(&mut self, index: usize, why: &str) {
+    pub fn reject(&mut self, index: usize, sent: &SentAnswer, why: &str) {
         for published in self
             .published
             .iter_mut()
@@ -110,9 +120,10 @@ impl<'a> NtfyFrontEnd<'a> {
             notes::note(format!("an answer through ntfy was rejected: {why}"));
             let announcement = &published.announcement;
             if let Some(connection) = &self.connection {
-                connection
-                    .publisher
-                    .follow_up(announcement.code, announcement.rejection(&secrets::mask(why)));
+                connection.publisher.follow_up(
+                    announcement.code,
+                    announcement.rejection(sent.id.clone(), &secrets::mask(why)),
+                );
             }
         }
     }
@@ -137,7 +148,7 @@ impl<'a> NtfyFrontEnd<'a> {
         };
         let deadline = self.options.wait_limits.deadline.unwrap_or_else(Instant::now);
         let outcome = |(published, receipt): (&Published, Receipt)| {
-            let parse = |it: &Received| Some((it.time, SentAnswer::parse(&it.message)?));
+            let parse = |it: &Received| Some((it.time, SentAnswer::received(it)?));
             let mut replies: Vec<_> = messages.iter().flatten().filter_map(parse).collect();
             replies.retain(|(_, sent)| sent.code == published.announcement.code);
             // Whoever has sent a late or invalid reply may well have meant no.
@@ -156,82 +167,114 @@ impl<'a> NtfyFrontEnd<'a> {
         for (index, entry) in entries.iter().enumerate() {
             let is_wanted = entry.is_open()
                 && entry.question.can_be_remote()
+                && !entry.needs_approvers
+                && !entry.question.is_loading()
                 && (self.has_person || self.options.waits_for(entry));
             if !is_wanted || self.published.iter().any(|it| it.index == index) {
                 continue;
             }
+            if self.connection.is_none() {
+                self.connection = self.connect()?;
+            }
+            let Some(connection) = &self.connection else { break };
+            let attempt = self.options.attempt.as_ref().filter(|it| !it.is_temporary());
             let description = Description {
                 question: entry.question.masked(&secrets::known()),
                 call: self.call.clone(),
-                run: self
-                    .options
-                    .attempt
-                    .as_ref()
-                    .filter(|it| !it.is_temporary())
-                    .map(|it| it.token.name.clone()),
+                run: attempt.map(|it| it.token.name.clone()),
                 host: user::host_name(),
-                seconds_left: self
-                    .options
-                    .wait_limits
-                    .time_left()
-                    .map(|left| left.as_secs_f64().round() as u64),
+                seconds_left: self.seconds_left(),
             };
             let (topic, code) = (self.topic.clone(), Digest(system::random_bytes()?));
+            let question = description.question.text.clone();
+            self.record(Event::Announced { topic: topic.digest(), code, question })?;
             let announcement =
                 Announcement { topic, code, description, token: environment::ntfy_token() };
-            self.connect()?.publisher.ask(code, announcement.publications());
+            connection.publisher.ask(code, announcement.publications());
             self.published.push(Published { index, announcement, rejections: 0 });
         }
         Ok(())
     }
 
-    fn connect(&mut self) -> Result<&Connection> {
-        let connection = match self.connection.take() {
-            Some(connection) => connection,
-            None => {
-                let client = Client::new(self.topic.clone())?;
-                let replies = Subscription::start(
-                    client.clone(),
-                    self.topic.reply_name(),
-                    Backlog::Unwanted,
-                )?;
-                let publisher = Publisher::start(client.clone())?;
-                Connection { client, started: Instant::now(), publisher, replies }
+    fn seconds_left(&self) -> Option<u64> {
+        self.options.wait_limits.time_left().map(|left| left.as_secs_f64().round() as u64)
+    }
+
+    fn record(&self, event: Event) -> Result<()> {
+        let attempt = self.options.attempt.as_ref().filter(|it| !it.is_temporary());
+        attempt.map_or(Ok(()), |attempt| attempt.record(event, Durability::Buffered))
+    }
+
+    /// Returns `None` while it is not known whether the topic is safe to use.
+    fn connect(&mut self) -> Result<Option<Connection>> {
+        let client = Client::new(self.topic.clone())?;
+        let asking = client.clone();
+        match self.options.wait_limits.run("the ntfy server", move || exposure::is_exposed(&asking))
+        {
+            Ok(Ok(false)) => {}
+            Ok(Ok(true)) => return Err(exposure::refusal(&self.topic)?),
+            Ok(Err(error)) => {
+                self.due = self.backoff.next_wait(error.retry).map(|wait| Instant::now() + wait);
+                notes::warn_once(error.message);
+                return Ok(None);
             }
-        };
-        Ok(self.connection.insert(connection))
+            Err(error) if error.failure == Failure::Timeout => return Ok(None),
+            Err(error) => return Err(error),
+        }
+        let replies =
+            Subscription::start(client.clone(), self.topic.reply_name(), Backlog::Unwanted)?;
+        // `ask run` has done this, unless only the script sets the variable.
+        if let Some(attempt) = &self.options.attempt {
+            withdraw_abandoned(attempt);
+        }
+        let publisher = Publisher::start(client.clone())?;
+        Ok(Some(Connection { client, started: Instant::now(), publisher, replies }))
+    }
+
+    /// Publishes the questions again that the server has lost, as by a restart.
+    fn publish_lost(&mut self) {
+        self.next_check = Instant::now() + CHECK_INTERVAL;
+        let seconds_left = self.seconds_left();
+        let Some(Connection { publisher, .. }) = &self.connection else { return };
+        for Published { announcement, .. } in &mut self.published {
+            if publisher.receipt(announcement.code).is_some() {
+                announcement.description.seconds_left = seconds_left;
+                publisher.ask(announcement.code, announcement.publications());
+            }
+        }
     }
 
     /// Sends the last message about each question that is no longer open. `ending` is how the whole
     /// call has ended, if it has.
     fn settle(&mut self, entries: &[Entry], ending: Option<&str>) {
-        for Published { index, announcement, .. } in
-            self.published.extract_if(.., |it| ending.is_some() || !entries[it.index].is_open())
-        {
-            let how = how_it_was_answered(&entries[index])
-                .unwrap_or(ending.unwrap_or("No longer asked.").to_owned());
-            if let Some(connection) = &self.connection {
-                connection.publisher.follow_up(announcement.code, announcement.settlement(&how));
+        let has_ended = |it: &mut Published| ending.is_some() || !entries[it.index].is_open();
+        let ended: Vec<_> = self.published.extract_if(.., has_ended).collect();
+        let Some(Connection { publisher, .. }) = &self.connection else { return };
+        for Published { index, announcement, .. } in ended {
+            let reply = entries[index].resolved().and_then(|it| it.ntfy_reply.clone());
+            let how = settling::how_it_was_answered(&entries[index]);
+            let how = how.as_deref().or(ending).unwrap_or("No longer asked.");
+            publisher.follow_up(
+                announcement.code,
+                announcement.settlement(reply.unwrap_or_default(), how),
+            );
+            // Without this record, the next attempt only withdraws the question once more.
+            if !publisher.is_failing() {
+                let _ = self.record(Event::Withdrawn { code: announcement.code.to_string() });
             }
-        }
-    }
-
-    fn warn(&mut self, warning: String) {
-        if self.warned.len() < 10 && self.warned.insert(warning.clone()) {
-            notes::warn(warning);
         }
     }
 
     /// Returns the first reply that has an open question's code and has come in time.
     fn next_reply(&mut self) -> Option<FrontEndEvent> {
         let connection = self.connection.as_ref()?;
-        let mut warnings: Vec<_> = connection.publisher.warnings().collect();
+        connection.publisher.warnings().for_each(notes::warn_once);
         let reply = connection.replies.news().find_map(|news| match news {
             News::Line(received, arrival)
                 if received.is_message()
                     && self.options.wait_limits.deadline.is_none_or(|it| arrival <= it) =>
             {
-                let sent = match SentAnswer::parse(&received.message) {
+                let sent = match SentAnswer::received(&received) {
                     Some(sent) if self.due.is_some() => sent,
                     _ => return None,
                 };
@@ -240,12 +283,18 @@ impl<'a> NtfyFrontEnd<'a> {
                 Some(FrontEndEvent::AnsweredThroughNtfy(index, Box::new(sent)))
             }
             News::Trouble(error) => {
-                warnings.push(error.message);
+                notes::warn_once(error.message);
+                None
+            }
+            News::EndOfBacklog => {
+                self.next_check = Instant::now();
                 None
             }
             _ => None,
         });
-        warnings.into_iter().for_each(|warning| self.warn(warning));
+        if self.next_check <= Instant::now() {
+            self.publish_lost();
+        }
         reply
     }
 }
@@ -285,25 +334,8 @@ impl FrontEnd for NtfyFrontEnd<'_> {
         if let Some(warning) =
             self.connection.take().and_then(|it| it.publisher.finish(LAST_MESSAGE_WAIT))
         {
-            self.warn(warning);
+            notes::warn_once(warning);
         }
         Ok(())
     }
-}
-
-/// Text that was written is not repeated, since the person may not have meant it for the topic.
-fn how_it_was_answered(entry: &Entry) -> Option<String> {
-    let resolved = entry.resolved()?;
-    let how = match (resolved.source, &resolved.by) {
-        (Source::Remote, Some(by)) => format!("Answered by {by}"),
-        (Source::Remote, None) => "Answered remotely".to_owned(),
-        (Source::Timeout | Source::Default, _) => {
-            "Time ran out, and the default was taken".to_owned()
-        }
-        _ => "Answered at the terminal".to_owned(),
-    };
-    Some(match entry.question.kind {
-        Kind::Input(_) => how + ".",
-        _ => format!("{how}: {}", entry.question.show_labels(&resolved.reply)),
-    })
 }

@@ -1,0 +1,98 @@
+//! The resolver's dealings with the forge, and with the rule that only approvers there can say yes.
+
+use super::decision::Reason;
+use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd};
+use super::{Resolved, Resolver, validate};
+use crate::error::{Failure, Result};
+use crate::journal::record::Answer;
+use crate::question::Source;
+use crate::system::notes;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn take_forge(&mut self) -> Result<Option<ForgeFrontEnd<'a>>> {
+        match self.forge.take() {
+            Some(forge) => Ok(Some(forge)),
+            None => ForgeFrontEnd::new(self.options, self.absence.is_none()),
+        }
+    }
+
+    /// Says why a saved yes does not count, if the approvers or the pull request speak against it.
+    pub(super) fn objection_to_saved(
+        &mut self,
+        index: usize,
+        answer: &Answer,
+    ) -> Result<Option<Reason>> {
+        if !answer.reply.is_yes() {
+            return Ok(None);
+        }
+        let approvers =
+            self.options.approvers.as_ref().filter(|_| self.entries[index].needs_approvers);
+        let logins = answer.approval.as_ref().map_or(&[][..], |approval| &approval.logins);
+        if approvers.is_some_and(|approvers| !approvers.are_met_by(logins)) {
+            return Ok(Some(Reason::NotApproved));
+        }
+        let Some(approval) = &answer.approval else { return Ok(None) };
+        self.forge = self.take_forge()?;
+        let is_current =
+            self.forge.as_mut().map_or(Ok(true), |forge| forge.is_current(approval))?;
+        Ok((!is_current).then_some(Reason::OtherCommit))
+    }
+
+    /// Reads the replies to what earlier attempts have posted, and posts what will be left open. It
+    /// says whether there was an answer.
+    pub(super) fn look_at_forge(&mut self) -> Result<bool> {
+        if !self.options.can_leave_open() {
+            return Ok(false);
+        }
+        let Some(mut forge) = self.take_forge()? else { return Ok(false) };
+        self.flush_notes();
+        let result = match forge.look_once(&self.entries, !self.needs_prompt()) {
+            Ok(Some((index, answer))) => {
+                self.use_forge_answer(&mut forge, index, &answer).map(|()| true)
+            }
+            Ok(None) => Ok(false),
+            Err(error) if error.failure == Failure::Failed && self.needs_prompt() => {
+                notes::report(&error);
+                Ok(false)
+            }
+            Err(error) => Err(error),
+        };
+        self.forge = Some(forge);
+        result
+    }
+
+    pub(super) fn use_forge_answer(
+        &mut self,
+        forge: &mut ForgeFrontEnd,
+        index: usize,
+        answer: &ForgeAnswer,
+    ) -> Result<()> {
+        let (question, wait_limits) = (&self.questions[index], self.options.wait_limits);
+        match validate::slow_rules(question, answer.reply.clone(), wait_limits)? {
+            Ok(reply) => {
+                let (by, approval) =
+                    (Some(answer.approval.logins.join(",")), Some(answer.approval.clone()));
+                self.save(
+                    index,
+                    Resolved { by, approval, ..Resolved::new(reply, Source::Remote) },
+                    &answer.url,
+                )?;
+                self.advance()
+            }
+            Err(why) => {
+                forge.reject(index, answer, &why);
+                Ok(())
+            }
+        }
+    }
+
+    /// Settles the comments, and adds to an error where those that stay open are.
+    pub(super) fn leave_forge(&mut self, mut result: Result<()>) -> Result<()> {
+        let Some(mut forge) = self.forge.take() else { return result };
+        forge.close(&self.entries, result.as_ref().err())?;
+        if let Err(error) = &mut result {
+            error.hints.extend(forge.hints(&self.entries));
+        }
+        result
+    }
+}

@@ -1,0 +1,278 @@
+//! Posts the open questions on a pull request or an issue, and takes the answers.
+//!
+//! No prompt is on the screen meanwhile, so the requests are simply waited for.
+
+mod posted;
+mod withdrawing;
+
+pub use posted::ForgeAnswer;
+pub use withdrawing::withdraw_leftovers;
+
+use std::time::{Duration, Instant};
+
+use self::posted::Posted;
+use super::{FrontEnd, FrontEndEvent};
+use crate::error::{Error, Failure, Result};
+use crate::question::ForgeApproval;
+use crate::remote::forge::{Fault, Forge};
+use crate::remote::http::{Backoff, Retry};
+use crate::resolve::entry::Delivery;
+use crate::resolve::{Entry, ResolveOptions};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::wakeups::Wakeups;
+use crate::system::{notes, user};
+
+/// The time between two looks grows from the first of these to the second.
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(12);
+/// How long a call that does not wait keeps trying a server that fails, or has reached its limit.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How long the script is held up, at most, for the last look after time has run out.
+const LAST_LOOK_WAIT: Duration = Duration::from_secs(10);
+
+pub struct ForgeFrontEnd<'a> {
+    options: &'a ResolveOptions,
+    forge: Forge,
+    has_person: bool,
+    posted: Vec<Posted>,
+    next_look: Instant,
+    interval: Duration,
+    backoff: Backoff,
+    /// After a rate limit, nothing is sent before this moment.
+    silent_until: Instant,
+}
+
+impl<'a> ForgeFrontEnd<'a> {
+    /// Returns `None` if `ASK_FORGE` is unset. Nothing is sent yet.
+    pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Option<Self>> {
+        let mut forge = match Forge::from_environment() {
+            // A wrong setting must not take the prompt away from a person.
+            Err(error) if has_person && options.approvers.is_none() => {
+                notes::report(&error);
+                return Ok(None);
+            }
+            Ok(None) => return Ok(None),
+            Ok(Some(forge)) => forge,
+            Err(error) => return Err(error),
+        };
+        forge.set_limits(options.wait_limits);
+        Ok(Some(Self {
+            options,
+            forge,
+            has_person,
+            posted: Vec::new(),
+            next_look: Instant::now(),
+            interval: SHORTEST_INTERVAL,
+            backoff: Backoff::default(),
+            silent_until: Instant::now(),
+        }))
+    }
+
+    fn should_post(&self, entry: &Entry) -> bool {
+        let options = self.options;
+        (!self.has_person || options.needs_approvers(entry.question))
+            && (options.waits_for(entry) || options.can_leave_open())
+            && !entry.question.is_loading()
+    }
+
+    /// Returns the first answer that there is. If it `may_post`, it posts what is not posted yet.
+    fn look(
+        &mut self,
+        entries: &[Entry],
+        may_post: bool,
+    ) -> Result<Option<(usize, ForgeAnswer)>, Fault> {
+        let open = entries
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_open() && it.question.can_be_remote());
+        for (index, entry) in open {
+            if self.posted.iter().all(|posted| posted.index != index) {
+                self.posted.push(Posted::new(index, entry, self.options, &self.forge)?);
+            }
+            let should_post = may_post && self.should_post(entry);
+            for posted in self.posted.iter_mut().filter(|posted| posted.index == index) {
+                if let Some(answer) = posted.look(&mut self.forge, entry, self.options)? {
+                    return Ok(Some((index, answer)));
+                }
+                if posted.comment.is_none() && should_post {
+                    posted.post(&mut self.forge, entry, self.options)?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Looks once, for a call that will not wait.
+    pub fn look_once(
+        &mut self,
+        entries: &[Entry],
+        may_post: bool,
+    ) -> Result<Option<(usize, ForgeAnswer)>> {
+        self.keep_trying(|this| this.look(entries, may_post))
+    }
+
+    /// Says whether the pull request still has the head commit that a saved yes was given for.
+    pub fn is_current(&mut self, approval: &ForgeApproval) -> Result<bool> {
+        if approval.address != self.forge.address.url() {
+            return Ok(false);
+        }
+        Ok(approval.head.is_none() || self.keep_trying(|this| this.forge.head())? == approval.head)
+    }
+
+    fn keep_trying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T> {
+        let end = Instant::now() + PATIENCE;
+        loop {
+            let fault = match work(self) {
+                Ok(result) => return Ok(result),
+                Err(fault) => fault,
+            };
+            let wait = self.backoff.next_wait(fault.retry());
+            let is_in_time = |moment: &Instant| {
+                *moment < self.options.wait_limits.deadline.unwrap_or(end).min(end)
+            };
+            let Some(moment) = wait.map(|wait| Instant::now() + wait).filter(is_in_time) else {
+                return Err(fault.into_error());
+            };
+            self.options.wait_limits.sleep_until(moment)?;
+        }
+    }
+
+    /// Looks at the posted questions once more, after time has run out. It returns what is known of
+    /// each, with its answer if it has one.
+    pub fn last_look(
+        &mut self,
+        entries: &[Entry],
+    ) -> Result<Vec<(usize, Delivery, Option<ForgeAnswer>)>> {
+        self.forge.set_limits(WaitLimits::starting_now(Some(LAST_LOOK_WAIT), None));
+        let mut outcomes = Vec::new();
+        for posted in self.posted.iter_mut().filter(|it| it.comment.is_some()) {
+            let entry = &entries[posted.index];
+            if !entry.is_open() {
+                continue;
+            }
+            let may_ask = self.silent_until <= Instant::now();
+            outcomes.push(
+                match may_ask.then(|| posted.look(&mut self.forge, entry, self.options)) {
+                    Some(Ok(None)) if !posted.has_votes => (posted.index, Delivery::Ignored, None),
+                    Some(Ok(answer)) => (posted.index, Delivery::Doubtful, answer),
+                    Some(Err(Fault::Local(error))) if error.failure != Failure::Timeout => {
+                        return Err(error);
+                    }
+                    _ => (posted.index, Delivery::Doubtful, None),
+                },
+            );
+        }
+        Ok(outcomes)
+    }
+
+    pub fn reject(&mut self, index: usize, answer: &ForgeAnswer, why: &str) {
+        let posted = self.posted.iter_mut().find(|posted| posted.index == index);
+        if let Some((posted, reply)) = posted.zip(answer.comment)
+            && let Err(fault) =
+                posted.reject(&mut self.forge, reply, &answer.approval.logins.join(","), why)
+        {
+            notes::warn(fault.into_error().cause);
+        }
+    }
+
+    /// Says where each question that is left open can be answered, and who has said yes so far.
+    pub fn hints(&self, entries: &[Entry]) -> Vec<String> {
+        let open = self.posted.iter().filter(|posted| entries[posted.index].is_open());
+        let hint = |posted: &Posted| {
+            let so_far = match &posted.approvals[..] {
+                [] => String::new(),
+                logins => format!(" (so far a yes from {})", logins.join(", ")),
+            };
+            Some(format!("answer it at {}{so_far}, and then resume", posted.url()?))
+        };
+        if self.options.can_leave_open() { open.filter_map(hint).collect() } else { Vec::new() }
+    }
+
+    /// Changes the comment of each question that has ended. `ending` is the status of those that are
+    /// still open, if they end too.
+    fn settle(&mut self, entries: &[Entry], ending: Option<&str>) {
+        let has_ended = |posted: &mut Posted| ending.is_some() || !entries[posted.index].is_open();
+        for Posted { index, comment, .. } in self.posted.extract_if(.., has_ended) {
+            let Some(comment) = comment.filter(|_| self.silent_until <= Instant::now()) else {
+                continue;
+            };
+            let (status, how) = match entries[index].resolved() {
+                Some(it) => {
+                    let logins = it.approval.as_ref().map(|approval| &approval.logins[..]);
+                    let by = it.by.clone().unwrap_or_else(user::name);
+                    withdrawing::describe(
+                        &it.reply,
+                        it.source,
+                        logins,
+                        &by,
+                        Some(entries[index].question),
+                    )
+                }
+                None => (ending.unwrap_or("No longer asked").to_owned(), None),
+            };
+            let attempt = self.options.attempt.as_ref();
+            withdrawing::try_to_withdraw(
+                &mut self.forge,
+                &comment,
+                attempt,
+                &status,
+                how.as_deref(),
+            );
+        }
+    }
+}
+
+impl FrontEnd for ForgeFrontEnd<'_> {
+    fn update(&mut self, entries: &mut [Entry]) -> Result<()> {
+        self.settle(entries, None);
+        (self.next_look, self.interval) = (self.silent_until, SHORTEST_INTERVAL);
+        Ok(())
+    }
+
+    fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
+        if Instant::now() < self.next_look || self.options.wait_limits.expired() {
+            return Ok(None);
+        }
+        let result = self.look(entries, true);
+        self.next_look = Instant::now() + self.interval;
+        self.interval = (self.interval * 3 / 2).min(LONGEST_INTERVAL);
+        match result {
+            Ok(answer) => {
+                self.backoff = Backoff::default();
+                Ok(answer
+                    .map(|(index, it)| FrontEndEvent::AnsweredThroughForge(index, Box::new(it))))
+            }
+            Err(Fault::Local(error)) if error.failure == Failure::Timeout => Ok(None),
+            Err(fault) => {
+                let Some(wait) = self.backoff.next_wait(fault.retry()) else {
+                    return Err(fault.into_error());
+                };
+                if let Retry::After(_) = fault.retry() {
+                    self.silent_until = Instant::now() + wait;
+                }
+                self.next_look = self.next_look.max(Instant::now() + wait);
+                notes::warn_once(format!("{}; trying again", fault.into_error().cause));
+                Ok(None)
+            }
+        }
+    }
+
+    fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        wakeups.at(self.next_look);
+    }
+
+    fn close(&mut self, entries: &[Entry], error: Option<&Error>) -> Result<()> {
+        let ending =
+            match error.map(|error| error.failure) {
+                // The next attempt reads the replies.
+                Some(
+                    Failure::Unanswered | Failure::Timeout | Failure::Signal(_) | Failure::Failed,
+                ) if self.options.can_leave_open() => None,
+                Some(Failure::Timeout) => Some("Not answered: time ran out"),
+                Some(Failure::Signal(_)) => Some("Not answered: the script was interrupted"),
+                _ => Some("No longer asked"),
+            };
+        self.settle(entries, ending);
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Changes the comments that no longer ask, so that nobody answers them in vain.
+
+use std::time::Duration;
+
+use crate::journal::record::{Event, PostedComment, Posting, Record};
+use crate::journal::{Attempt, Durability, History};
+use crate::question::{Question, Reply, Source};
+use crate::remote::forge::{Fault, Forge, comment};
+use crate::resolve::{Entry, ResolveOptions};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{notes, secrets};
+
+/// How long a script is held up, at most, for a comment to be changed.
+const PATIENCE: Duration = Duration::from_secs(10);
+const REPLACED: &str = "Replaced by a newer question";
+
+/// Replaces the instructions in a comment by its status.
+pub fn withdraw(
+    forge: &mut Forge,
+    posted: &PostedComment,
+    attempt: Option<&Attempt>,
+    status: &str,
+    how: Option<&str>,
+) -> Result<(), Fault> {
+    match forge.comment(posted.id) {
+        Ok(found) => {
+            // What somebody else has written there must not be shown as what was approved.
+            let text = if comment::digest(&found.body) == posted.body {
+                found.body.replace('\r', "")
+            } else {
+                String::new()
+            };
+            let how = how.map(secrets::mask);
+            forge.edit(posted.id, &comment::settled(&text, status, how.as_deref()))?;
+        }
+        Err(fault) if fault.is_not_found() => {}
+        Err(fault) => return Err(fault),
+    }
+    let withdrawn = Event::Withdrawn { code: posted.code.clone() };
+    Ok(attempt.map_or(Ok(()), |attempt| attempt.record(withdrawn, Durability::Buffered))?)
+}
+
+/// Like [`withdraw`], for where the script goes on whether or not that succeeds.
+pub fn try_to_withdraw(
+    forge: &mut Forge,
+    posted: &PostedComment,
+    attempt: Option<&Attempt>,
+    status: &str,
+    how: Option<&str>,
+) {
+    let limits = forge.set_limits(WaitLimits::starting_now(Some(PATIENCE), None));
+    if let Err(fault) = withdraw(forge, posted, attempt, status, how) {
+        notes::warn(format!("a comment still asks its question: {}", fault.into_error().cause));
+    }
+    forge.set_limits(limits);
+}
+
+/// Returns the status of an answered question, and the text that says more.
+pub fn describe(
+    reply: &Reply,
+    source: Source,
+    logins: Option<&[String]>,
+    by: &str,
+    question: Option<&Question>,
+) -> (String, Option<String>) {
+    let what = match reply.value.as_bool() {
+        Some(true) => "✅ Approved",
+        Some(false) => "❌ Refused",
+        None => "Answered",
+    };
+    // Text that was written elsewhere may not have been meant for everybody here.
+    let is_listed = logins.is_some() || question.is_some_and(|it| it.select().is_some());
+    let value = (is_listed && reply.value.as_bool().is_none()).then(|| reply.value.summary());
+    match (logins, source) {
+        (Some(logins), _) => (format!("{what} by {}", comment::names(logins)), value),
+        (None, Source::Default | Source::Timeout) => {
+            (format!("{what} by default, since nobody answered"), value)
+        }
+        (None, _) => {
+            let how = [format!("by {by}")].into_iter().chain(value).collect::<Vec<_>>().join(": ");
+            (format!("{what} elsewhere"), Some(how))
+        }
+    }
+}
+
+/// Withdraws the comments with which earlier attempts, and the run before this one, have asked what
+/// has now been posted anew.
+pub fn withdraw_replaced(forge: &mut Forge, entry: &Entry, options: &ResolveOptions) {
+    let Some((attempt, asked)) = options.attempt.as_ref().zip(entry.asked.as_ref()) else { return };
+    let runs = attempt.run.store().runs_named(&attempt.token.name).unwrap_or_default();
+    let own_and_previous = runs.iter().skip_while(|run| **run != attempt.run).take(2);
+    for snapshot in own_and_previous.filter_map(|run| run.snapshot().ok()?) {
+        let (Ok(history), is_own) = (&snapshot.history, snapshot.run == attempt.run) else {
+            continue;
+        };
+        for (Posting { asked: then, comment }, state) in history.outstanding_postings() {
+            let is_over = if is_own { !state.is_of_last_attempt } else { !snapshot.running };
+            if is_over
+                && (then.name(), then.turn) == (asked.name(), asked.turn)
+                && comment.address == forge.address.url()
+            {
+                try_to_withdraw(forge, comment, None, REPLACED, None);
+                let withdrawn = Record::now(Event::Withdrawn { code: comment.code.clone() });
+                let _ = snapshot
+                    .run
+                    .lock_existing()
+                    .and_then(|it| it.append(&withdrawn, Durability::Buffered));
+            }
+        }
+    }
+}
+
+/// At the end of an attempt, withdraws the comments whose questions have been answered elsewhere, or
+/// that the script has gone past.
+pub fn withdraw_leftovers(attempt: &Attempt, has_succeeded: bool) {
+    let Ok(Some(mut forge)) = Forge::from_environment() else { return };
+    let Ok(history) = attempt.run.lock_existing().and_then(|journal| journal.history()) else {
+        return;
+    };
+    let postings = history.outstanding_postings();
+    let has_asked = postings.iter().any(|(_, state)| state.is_of_last_attempt);
+    for (posting, state) in postings {
+        let (status, how) = match answer_since(&history, posting, state.record) {
+            _ if posting.comment.address != forge.address.url() => continue,
+            Some(answered) => answered,
+            None if state.is_of_last_attempt => continue,
+            None if has_asked => (REPLACED.to_owned(), None),
+            None if has_succeeded => ("No longer asked".to_owned(), None),
+            None => continue,
+        };
+        try_to_withdraw(&mut forge, &posting.comment, Some(attempt), &status, how.as_deref());
+    }
+}
+
+fn answer_since(
+    history: &History,
+    posting: &Posting,
+    record: &Record,
+) -> Option<(String, Option<String>)> {
+    let saved = history.get(posting.asked.slot).filter(|it| it.record.time >= record.time)?;
+    let answer = saved.record.answer()?;
+    let logins = answer.approval.as_ref().map(|approval| &approval.logins[..]);
+    Some(describe(&answer.reply, answer.source, logins, answer.answerer(), None))
+}

@@ -1,0 +1,109 @@
+//! A real Gitea server on the loopback address.
+
+use std::collections::HashMap;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use super::forge::{Thread, call};
+use super::{Sandbox, free_port, installed, until};
+
+const NOBODY: u32 = 65534;
+
+pub struct Gitea {
+    server: Child,
+    url: String,
+    tokens: HashMap<String, String>,
+    _folder: Sandbox,
+}
+
+/// Gitea refuses to run as root.
+fn gitea(folder: &Sandbox, arguments: &str) -> Command {
+    let mut command = folder.command(folder.path("gitea").to_str().unwrap());
+    command.args(["--config", "app.ini", "--work-path"]).arg(folder.path(""));
+    command.args(arguments.split(' ')).env("HOME", folder.path("")).env("USER", "nobody");
+    if rustix::process::geteuid().is_root() {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command
+}
+
+impl Gitea {
+    /// Starts a server with the repository `owner/app`, unless none is installed.
+    pub fn start() -> Option<Self> {
+        let port = installed("gitea").then(free_port)?;
+        let (folder, url) = (Sandbox::new(), format!("http://127.0.0.1:{port}"));
+        folder.write(
+            "app.ini",
+            format!(
+                "[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT={port}\nROOT_URL={url}\nDISABLE_SSH=true\nOFFLINE_MODE=true\n\
+                 [database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n"
+            ),
+        );
+        folder.gives(r#"cp "$(command -v gitea)" .; chmod 755 ~; chmod 777 . app.ini"#, 0, "");
+        assert!(gitea(&folder, "migrate").output().unwrap().status.success());
+        let create = |name: &str| {
+            let flags = "--random-password --must-change-password=false --access-token";
+            let arguments =
+                format!("admin user create --username {name} --email {name}@example.org {flags}");
+            let said =
+                String::from_utf8(gitea(&folder, &arguments).output().unwrap().stdout).unwrap();
+            (
+                name.to_owned(),
+                said.split_whitespace().find(|word| word.len() == 40).unwrap().to_owned(),
+            )
+        };
+        let tokens = ["owner", "bot", "ann", "bob", "eve"].map(create).into();
+        let server =
+            gitea(&folder, "web").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let this = Self { server, url, tokens, _folder: folder };
+        let repository = json!({"name": "app", "auto_init": true});
+        until("Gitea started", || this.call("POST", "user/repos", &repository).is_ok());
+        for name in ["bot", "ann", "bob"] {
+            let path = format!("repos/owner/app/collaborators/{name}");
+            this.call("PUT", &path, &json!({"permission": "write"})).unwrap();
+        }
+        Some(this)
+    }
+
+    fn call(&self, method: &str, path: &str, body: &Value) -> Result<Value, ureq::Error> {
+        call(&self.tokens["owner"], method, &format!("{}/api/v1/{path}", self.url), body)
+    }
+
+    fn open(&self, section: &str, body: &Value) -> Thread {
+        let opened = self.call("POST", &format!("repos/owner/app/{section}"), body).unwrap();
+        Thread {
+            address: opened["html_url"].as_str().unwrap().to_owned(),
+            api: format!("{}/api/v1/repos/owner/app", self.url),
+            number: opened["number"].as_u64().unwrap(),
+            tokens: self.tokens.clone(),
+        }
+    }
+
+    pub fn issue(&self) -> Thread {
+        self.open("issues", &json!({"title": "Release"}))
+    }
+
+    /// Opens a pull request for the branch `work`.
+    pub fn pull_request(&self) -> Thread {
+        self.call("POST", "repos/owner/app/branches", &json!({"new_branch_name": "work"})).unwrap();
+        self.commit("first");
+        self.open("pulls", &json!({"title": "Release", "base": "main", "head": "work"}))
+    }
+
+    /// Adds a file to the branch `work`, and returns the new commit.
+    pub fn commit(&self, file: &str) -> Value {
+        let (path, body) = (
+            format!("repos/owner/app/contents/{file}"),
+            json!({"branch": "work", "content": "eA=="}),
+        );
+        self.call("POST", &path, &body).unwrap()["commit"]["sha"].clone()
+    }
+}
+
+impl Drop for Gitea {
+    fn drop(&mut self) {
+        let _ = self.server.kill().and_then(|()| self.server.wait());
+    }
+}
