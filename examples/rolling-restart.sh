@@ -23,6 +23,6 @@ ask confirm --id silenced "Have you silenced the alerts?" --key "$change" \
 
 while read -r host <&3; do
     [[ -z $host ]] || ask spin --once --key "$change" --confirm "Restart $host?" "$host" -- restart "$host"
-done 3<hosts
+done 3< <(awk '!seen[$0]++' hosts)
 
 ask confirm --id alerts-on "Have you turned the alerts on again?" --key "$change"

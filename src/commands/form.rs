@@ -59,7 +59,7 @@ fn print_template(questions: &[Question]) -> Result<Exit> {
     let secrets = secrets::known();
     let entries = questions.iter().map(|question| TemplateEntry {
         id: question.id.as_deref(),
-        question: &question.text,
+        question: question.text.clone(),
         kind: question.kind_name(),
         phrase: question.phrase(),
         is_secret: question.is_secret(),

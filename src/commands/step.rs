@@ -7,7 +7,7 @@ use crate::error::{Exit, Result};
 use crate::invocation::{self, Invocation, asking};
 use crate::journal::Attempt;
 use crate::process::command_line::CommandLine;
-use crate::process::key_files;
+use crate::process::key_files::{self, KeyFiles};
 use crate::process::shell_function::ShellFunction;
 use crate::question::{Author, Confirm, Kind, LocalOptions, Question};
 use crate::resolve::Caller;
@@ -32,10 +32,13 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
     notes::set_quiet(args.quiet);
     let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
     let keys = key_files::digest(&args.keys.key, &args.keys.key_file, WaitLimits::default())?;
-    let confirm = args
-        .confirm
-        .as_ref()
-        .map(|text| move |command| ask_to_run(text, &args.name, command, keys));
+    let watched = args.confirm.as_ref().map(|_| KeyFiles::now(&args.keys.key_file)).transpose()?;
+    let confirm = args.confirm.as_ref().zip(watched).map(|(text, files)| {
+        move |command| match ask_to_run(text, &args.name, command, keys)? {
+            true => files.check_unchanged().map(|()| true),
+            false => Ok(false),
+        }
+    });
     let step = Step {
         name: &args.name,
         command: CommandLine::new(&args.command)?,

@@ -3,11 +3,11 @@
 use serde_json::Value as Json;
 
 use crate::question::{KindName, Offer, variable_for};
-use crate::text::visible;
+use crate::text::{quoted, visible};
 
 pub struct TemplateEntry<'a> {
     pub id: Option<&'a str>,
-    pub question: &'a str,
+    pub question: String,
     pub kind: KindName,
     pub phrase: Option<&'a str>,
     pub is_secret: bool,
@@ -23,7 +23,7 @@ pub fn write(entries: &[TemplateEntry]) -> String {
 impl TemplateEntry<'_> {
     fn text(&self) -> String {
         let comment = self.comment().into_iter().map(|line| format!("// {}", visible(line)));
-        let entry = format!("{}: {:#}", Json::from(self.id.unwrap_or(self.question)), self.value);
+        let entry = format!("{}: {:#}", Json::from(self.id.unwrap_or(&self.question)), self.value);
         let lines = comment.chain(entry.split('\n').map(str::to_owned));
         lines.map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
     }
@@ -38,7 +38,10 @@ impl TemplateEntry<'_> {
         let mut choices = match (self.kind, self.phrase) {
             (_, Some(phrase)) => vec![phrase.to_owned(), "false".to_owned()],
             (KindName::Confirm | KindName::Gate, _) => vec!["true".to_owned(), "false".to_owned()],
-            _ => choices.clone(),
+            _ => choices
+                .iter()
+                .map(|it| if it.contains(',') { quoted(it) } else { it.clone() })
+                .collect(),
         };
         if let more @ 1.. = choice_count.unwrap_or(0).saturating_sub(choices.len()) {
             choices.push(format!("and {more} more"));

@@ -49,6 +49,8 @@ pub enum Pointer<'a> {
     OnlyUse(&'a str),
     /// The latest answer that an earlier attempt has saved under this id or text.
     SavedUnder(&'a str),
+    /// The digest of the id of the first step that this variable has answered for.
+    ConfirmedBy(&'a str),
 }
 
 pub struct AttemptState(Table);

@@ -44,7 +44,15 @@ impl LastTime {
         found
     }
 
-    pub fn answer(&self, name: &str, turn: u64) -> Option<&Answer> {
-        self.0.get(name)?.get(&turn)
+    /// The items of a loop may come in another order now, so there the text tells them apart. Keys
+    /// cannot, since their digests differ from run to run.
+    pub fn answer(&self, name: &str, text: &str, turn: u64) -> Option<&Answer> {
+        let turns = self.0.get(name)?;
+        let mut same_text = turns.values().filter(|answer| answer.asked.question == text);
+        match (same_text.next(), same_text.next()) {
+            (Some(only), None) if turns.len() > 1 => Some(only),
+            _ if turns.len() == 1 => turns.get(&turn),
+            _ => turns.get(&turn).filter(|it| it.asked.question == text && !it.asked.has_key),
+        }
     }
 }

@@ -26,7 +26,7 @@ mod token;
 
 pub use attempt::Attempt;
 pub use attempt_guard::{AttemptEnd, AttemptGuard, NewAttempt};
-pub use attempt_state::Counter;
+pub use attempt_state::{Counter, Pointer};
 pub use file::{Durability, Journal};
 pub use history::{History, LogEntry, Saved};
 pub use last_time::LastTime;

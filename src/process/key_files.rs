@@ -10,8 +10,32 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::digest::{Digest, Digester};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Failure, Result};
 use crate::system::wait_limits::WaitLimits;
+
+/// The key files as they were before a question. A pipe is left out, since it can be read only once.
+pub struct KeyFiles {
+    paths: Vec<PathBuf>,
+    content: Option<Digest>,
+}
+
+impl KeyFiles {
+    pub fn now(paths: &[PathBuf]) -> Result<Self> {
+        let paths: Vec<_> =
+            paths.iter().filter(|it| it.is_file() || it.is_dir()).cloned().collect();
+        Ok(Self { content: digest(&[], &paths, WaitLimits::default())?, paths })
+    }
+
+    pub fn check_unchanged(&self) -> Result<()> {
+        if digest(&[], &self.paths, WaitLimits::default())? == self.content {
+            return Ok(());
+        }
+        let cause =
+            "a --key-file has changed while the question was open, so the yes does not hold";
+        Err(Error::new(Failure::Unanswered, cause)
+            .hint("the command has not run; start it again to be asked anew"))
+    }
+}
 
 /// Returns `None` if neither flag is given. A path itself is not part of the digest.
 pub fn digest(

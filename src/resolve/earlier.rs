@@ -30,7 +30,11 @@ pub fn add_from_last_run(options: &ResolveOptions, entries: &mut [Entry]) -> Res
     for Entry { question, asked, earlier, .. } in entries {
         if earlier.is_none() && can_start_with_answer(question) {
             let turn = asked.as_ref().map_or(1, |asked| asked.turn);
-            let answer = last_time.answer(&secrets::mask(question.name()), turn);
+            let answer = last_time.answer(
+                &secrets::mask(question.name()),
+                &secrets::mask(&question.text),
+                turn,
+            );
             *earlier = answer.and_then(|answer| reply_of(answer, question)).cloned();
         }
     }

@@ -55,6 +55,7 @@ impl Resolver<'_> {
                 && environment::supplied_answer(&variable).is_some()
             {
                 locked.state.increment(Counter::Matched(&variable))?;
+                supplied::check_one_step_each(&mut locked, question, &variable)?;
             }
             let entry = &mut self.entries[index];
             if self.caller == Caller::Form && entry.draft.is_none() {

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedAnswer, SuppliedValue};
-use crate::journal::{Counter, LockedAttempt};
-use crate::question::{CustomAnswer, EnteredAt, Question, RawAnswer, Reply};
+use crate::journal::{Counter, LockedAttempt, Pointer};
+use crate::question::{Author, CustomAnswer, EnteredAt, Question, RawAnswer, Reply};
 use crate::system::secrets;
 use crate::text::decode::without_bom;
 use crate::text::{Bytes, quoted};
@@ -69,6 +70,26 @@ impl Supplied {
         Ok(line
             .and_then(|line| answer(RawAnswer::One(line.clone()), "the line on stdin".to_owned())))
     }
+}
+
+/// Steps are named after data, so two names such as `web-1` and `web.1` can meet in one variable.
+pub(super) fn check_one_step_each(
+    locked: &mut LockedAttempt,
+    question: &Question,
+    variable: &str,
+) -> Result<()> {
+    if question.local.author != Author::Step {
+        return Ok(());
+    }
+    let (first, own) = (Pointer::ConfirmedBy(variable), Digest::of_value(question.name()));
+    if locked.state.slot(first)?.is_none_or(|id| id == own) {
+        return locked.state.set_slot(first, Some(own));
+    }
+    let cause = format!(
+        "{variable} has answered for another step, so it is unclear whether it is meant for {}",
+        quoted(question.name())
+    );
+    Err(Error::invalid(cause).hint("use --answers, where each id is written as it is"))
 }
 
 /// Fails if an exported answer was given to another question of the same text.

@@ -3,7 +3,7 @@
 use super::Step;
 use crate::error::{Error, Failure, Result};
 use crate::journal::record::{Answer, KeptStdout, OutputSize, Record, StepEnd, StepOutcome};
-use crate::journal::{Attempt, LockedAttempt, StepChoice, StepClaim, output};
+use crate::journal::{Attempt, Durability, LockedAttempt, StepChoice, StepClaim, output};
 use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, Select};
 use crate::resolve::{self, Caller};
 use crate::resume::steps::{Outdated, Plan};
@@ -177,9 +177,11 @@ impl SavedTry<'_> {
                     return self.ask_in_doubt(STDOUT_NOT_KEPT);
                 }
                 let (name, choice_name) = (quoted(self.step.name), value_of(choice));
-                notes::note(format!(
+                let decision = format!(
                     "step {name} is out of date, since {reason}: {choice_name} (from --outdated)"
-                ));
+                );
+                self.attempt.record_note(&decision, Durability::Buffered)?;
+                notes::note(decision);
                 choice
             }
             _ => {

@@ -20,6 +20,9 @@ const TAIL: usize = 2048;
 /// An unfinished line that is younger than this may be a prompt.
 const PROMPT_AGE: Duration = Duration::from_millis(400);
 
+/// An editor starts with this, even if it reads its keys from another terminal than it writes to.
+const ALTERNATE_SCREEN: &[u8] = b"\x1b[?1049h";
+
 /// The output that a spinner hides. Both of the command's streams write to it.
 pub struct HiddenOutput(Mutex<Hidden>);
 
@@ -30,6 +33,7 @@ struct Hidden {
     tail: Vec<u8>,
     last_write: Instant,
     may_hold_secret: bool,
+    wants_screen: bool,
 }
 
 impl HiddenOutput {
@@ -40,6 +44,7 @@ impl HiddenOutput {
             tail: Vec::new(),
             last_write: Instant::now(),
             may_hold_secret: false,
+            wants_screen: false,
         }))
     }
 
@@ -58,6 +63,7 @@ impl HiddenOutput {
         hidden.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL)..]);
         hidden.tail.drain(..hidden.tail.len().saturating_sub(TAIL));
         hidden.last_write = Instant::now();
+        hidden.wants_screen |= memchr::memmem::find(bytes, ALTERNATE_SCREEN).is_some();
         Ok(())
     }
 
@@ -152,7 +158,11 @@ impl<'a> Spinner<'a> {
 impl Companion for Spinner<'_> {
     fn poll(&mut self) {
         // A pager or an editor that nobody can see would look like a hang.
-        if self.next_frame.take_if(|_| (self.wants_keys)()).is_some() {
+        if self
+            .next_frame
+            .take_if(|_| (self.wants_keys)() || self.output.lock().wants_screen)
+            .is_some()
+        {
             self.status.erase();
             self.output.reveal();
         }

@@ -23,8 +23,9 @@ use crate::system::watchers;
 const SCROLL_ALL: &str = "\x1b7\x1b[r\x1b8";
 /// Scrolls by one row if the cursor is in the last. Unlike a line feed, a vertical tab keeps the column.
 const LEAVE_LAST_ROW: &str = "\x0b\x1b[A";
-/// After a resize, the line may be in any rows below the cursor.
-const ERASE_BELOW: &str = "\x1b[J";
+/// After a resize, the line may be in any rows below the cursor. The cursor steps aside, because
+/// in the top left corner tmux would take this for clearing the screen, and save the line.
+const ERASE_BELOW: &str = "\x1b[K\x1b7\x1b[C\x1b[J\x1b8";
 const ERASE_LAST_ROW: &str = "\x1b7\x1b[9999;1H\x1b[K\x1b8";
 const FEWEST_ROWS: usize = 3;
 
@@ -126,8 +127,9 @@ impl StatusLine {
             && !self.is_screen_taken()
             && let Some(_drawing) = self.lock(Right::Draw)
         {
-            // A row's worth of spaces wraps only if the cursor was not at the start of a row.
-            self.write(&format!("{:1$}\r\x1b[K", "", self.tty.size().columns));
+            // A row's worth of spaces wraps only if the cursor was not at the start of a row. A pager
+            // may have kept the line from being erased, by showing another screen meanwhile.
+            self.write(&format!("{:1$}\r{ERASE_BELOW}", "", self.tty.size().columns));
         }
     }
 

@@ -1,6 +1,6 @@
 //! `ask export --template`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::{Map, Value as Json};
 
@@ -13,6 +13,7 @@ use crate::system::secrets;
 /// Describes every question of the run, in the order in which they came, with its exported value.
 pub fn write(history: &History, mut values: Map<String, Json>, left_out: &HashSet<&str>) -> String {
     let (mut entries, mut positions) = (Vec::<TemplateEntry>::new(), HashMap::new());
+    let mut texts = HashMap::<_, BTreeMap<_, _>>::new();
     for record in history.records() {
         let (asked, offer, is_secret) = match &record.event {
             Event::Answer(answer) => (&answer.asked, answer.offer.clone(), false),
@@ -27,10 +28,11 @@ pub fn write(history: &History, mut values: Map<String, Json>, left_out: &HashSe
             continue;
         }
         let position = *positions.entry(asked.name()).or_insert(entries.len());
+        texts.entry(position).or_default().insert(asked.turn, &asked.question);
         if position == entries.len() {
             entries.push(TemplateEntry {
                 id: asked.id.as_deref(),
-                question: &asked.question,
+                question: asked.question.clone(),
                 kind: asked.kind,
                 phrase: asked.phrase.as_deref(),
                 is_secret,
@@ -39,6 +41,13 @@ pub fn write(history: &History, mut values: Map<String, Json>, left_out: &HashSe
             });
         } else if offer != Offer::default() {
             entries[position].offer = offer;
+        }
+    }
+    // Whoever fills in a value must see which question it answers.
+    for (position, turns) in texts {
+        if turns.values().collect::<HashSet<_>>().len() > 1 {
+            let numbered = turns.iter().map(|(turn, text)| format!("{turn}. {text}"));
+            entries[position].question = numbered.collect::<Vec<_>>().join("\n");
         }
     }
     template::write(&entries)

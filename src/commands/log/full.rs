@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::{Row, What, describe, row};
 use crate::digest::{Digester, sha256};
 use crate::error::Result;
-use crate::journal::record::{Answer, Event, Record, Script, Time};
+use crate::journal::record::{Answer, Event, PostedComment, Record, Script, Time, Unsaved};
 use crate::journal::{History, LogEntry, RunSnapshot};
-use crate::question::{KindName, Source};
+use crate::question::{Author, KindName, Source};
 use crate::resume::Invalidation;
 use crate::text::{self, quoted};
 
@@ -174,9 +174,12 @@ fn tell_entry(record: &Record) -> Vec<String> {
         _ => format!("  by {}, through {via}", answer.answerer()),
     });
     // A gate's data and a key's file are not stored, but two approvals must not look the same.
-    if answer.asked.has_key || answer.asked.kind == KindName::Gate {
+    if answer.asked.has_key
+        || answer.asked.kind == KindName::Gate
+        || answer.asked.author == Author::Step
+    {
         let digest = Digester::new("fingerprint").add_all(answer.asked.key).finish().to_string();
-        lines.push(format!("  tied to its data or keys (fingerprint {})", &digest[..8]));
+        lines.push(format!("  tied to its command, data or keys (fingerprint {})", &digest[..8]));
     }
     if let Some((detail, sha256)) = detail.zip(sha256) {
         lines.push(format!("  shown with it (SHA-256 {sha256}):"));
@@ -210,6 +213,13 @@ fn tell_other(record: &Record, history: &History) -> Option<String> {
         Event::End { exit, .. } => format!("ended with exit {exit}"),
         Event::Open(open) if open.asker.is_none() => {
             format!("{} is left open, as ticket {}", open.asked.question, open.ticket)
+        }
+        Event::Unsaved { asked, why: Unsaved::Secret | Unsaved::EmptySecret } => {
+            format!("{} was answered with a secret, which is not saved", asked.question)
+        }
+        Event::Posted(posting) => {
+            let PostedComment { address, id, .. } = &posting.comment;
+            format!("{} is posted as {address}#issuecomment-{id}", posting.asked.question)
         }
         Event::Invalidate { reason: Invalidation::Forgotten, .. } => {
             let subject = |slot: &_| history.get(*slot)?.record.subject();

@@ -58,3 +58,12 @@ fn a_long_list_is_cut() {
     sh.done("seq 5000 | ask run ask select Q? -d 1");
     sh.gives("ask export --template | grep -c '100, and 4900 more$'", 0, "1\n");
 }
+
+#[test]
+fn each_value_of_a_loop_has_its_question() {
+    let sh =
+        Sandbox::with_script(r#"for disk in a b; do ask confirm --id wipe "Wipe $disk?"; done"#);
+    sh.done(RESUME);
+    let template = String::from_utf8(sh.done("ask export --template n").stdout).unwrap();
+    assert!(template.contains("// 1. Wipe a?\n  // 2. Wipe b?\n"));
+}

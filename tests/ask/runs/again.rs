@@ -67,3 +67,12 @@ fn an_interrupted_run_loses_none_of_them() {
         sh.ends(terminal.see("› elm").press(&[ENTER]), 0, "oak\nelm\n");
     }
 }
+
+#[test]
+fn the_items_of_a_loop_keep_their_own_answers_in_another_order() {
+    let script = r#"for host in ${HOSTS-a b}; do ask input --id weight "Weight of $host?"; done"#;
+    let sh = after_a_run(script, r#"{"weight": {"each": ["10", "20"]}}"#).with("HOSTS", "b c a");
+    let mut terminal = sh.prompt(AGAIN, "Weight of b?");
+    terminal.press(&[ENTER]).see("Weight of c?").press(&["5", ENTER]).see("Weight of a?");
+    sh.ends(terminal.press(&[ENTER]), 0, "20\n5\n10\n");
+}

@@ -66,3 +66,23 @@ fn ask_yes_does_not_overrule_a_no() {
     sh.answers(RESUME, &["n"], 1, "");
     sh.gives(&format!("ASK_YES=1 {RESUME}"), 1, "");
 }
+
+#[test]
+fn a_yes_does_not_hold_for_a_key_file_that_has_changed_meanwhile() {
+    let sh = Sandbox::new();
+    sh.write("plan", "good");
+    let call = "ask step --key-file plan --key-file <(echo) --confirm Q? job -- cat plan";
+    sh.answers(call, &["y"], 0, "good");
+    let mut terminal = sh.prompt(call, "Q?");
+    sh.write("plan", "bad");
+    sh.ends(terminal.press(&["y"]).see("has changed"), 3, "");
+}
+
+#[test]
+fn one_variable_does_not_approve_two_steps() {
+    let sh = Sandbox::with_script(
+        "for host in web-1 web-1 web.1; do ask step --confirm Q? $host -- echo $host || exit; done",
+    );
+    let error = sh.with("ASK_ANSWER_RUN_WEB_1", "yes").gives(RESUME, 2, "web-1\nweb-1\n");
+    assert!(error.contains("--answers"));
+}

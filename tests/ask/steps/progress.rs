@@ -217,3 +217,15 @@ fn a_failed_spinner_prints_above_another_jobs_prompt() {
     sh.ends(terminal.press(&["y"]), 0, "");
     assert_eq!(rows_with(&terminal, "Q?"), 1);
 }
+
+#[test]
+fn a_spinner_makes_way_for_a_program_that_takes_the_screen() {
+    let sh = Sandbox::new();
+    let editor = r"until [ -e start ]; do sleep 0.02; done; printf '\e[?1049h\e[5;1Hediting'; until [ -e end ]; do sleep 0.02; done; printf '\e[?1049l'";
+    sh.write("editor", editor);
+    let mut terminal = sh.prompt("ask spin Edit -- bash editor >&2", "Edit");
+    sh.write("start", "");
+    terminal.until("it has the screen", |it| it.cursor() == (4, 7));
+    sh.write("end", "");
+    assert_eq!((terminal.wait(), terminal.text().matches("Edit").count()), (0, 1));
+}
