@@ -16,19 +16,20 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Says why a saved yes does not count, if the approvers or the pull request speak against it.
+    /// Says why a saved yes or no does not count, if the approvers or the pull request speak against it.
     pub(super) fn objection_to_saved(
         &mut self,
         index: usize,
         answer: &Answer,
     ) -> Result<Option<Reason>> {
-        if !answer.reply.is_yes() {
+        if answer.reply.value.as_bool().is_none() {
             return Ok(None);
         }
         let approvers =
             self.options.approvers.as_ref().filter(|_| self.entries[index].needs_approvers);
         let logins = answer.approval.as_ref().map_or(&[][..], |approval| &approval.logins);
-        if approvers.is_some_and(|approvers| !approvers.are_met_by(logins)) {
+        if answer.reply.is_yes() && approvers.is_some_and(|approvers| !approvers.are_met_by(logins))
+        {
             return Ok(Some(Reason::NotApproved));
         }
         let Some(approval) = &answer.approval else { return Ok(None) };

@@ -90,7 +90,7 @@ pub enum Reason {
     NoLongerValid(String),
     /// It is a yes that the approvers have not given.
     NotApproved,
-    /// It is a yes for another pull request, or for an earlier head commit.
+    /// It was given for another pull request, or for an earlier head commit.
     OtherCommit,
     RemoteAnswerRejected {
         user: String,

@@ -83,7 +83,7 @@ fn explain(reason: &Reason) -> String {
         Reason::Withheld(Cause::Keys) => "another program has read keys before it",
         Reason::NewFact(subject) => return format!("{subject} is new, or has changed"),
         Reason::NotApproved => "the saved yes is not from enough of the approvers",
-        Reason::OtherCommit => "the saved yes was given for another commit or pull request",
+        Reason::OtherCommit => "the saved answer was given for another commit or pull request",
         Reason::FinalNo => "the last attempt ended on a no",
         Reason::WasDefault => "last time nobody answered, and the default was taken",
         Reason::TooOld => "the saved answer is older than --max-age",
@@ -305,6 +305,7 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, lack: Lack) -> Error {
         let reason = entry.reason.iter().map(|reason| asked_again(reason, entry.question));
         let ways = match (entry.needs_approvers, &entry.ticket) {
             (false, _) => Some(ways_to_answer(entry.question, caller)),
+            (true, None) if matches!(lack, Lack::Time) => None,
             (true, None) => Some("outside a run, they can only answer under --wait".to_owned()),
             (true, Some(_)) if is_yes_replayable(entry) => None,
             (true, Some(_)) => Some(NEEDS_KEY.to_owned()),

@@ -28,6 +28,6 @@ pub struct PostedComment {
     pub created: String,
     /// The digest of its text.
     pub body: Digest,
-    /// The pull request's head commit when it was posted.
+    /// The pull request's head commit and base branch when it was posted.
     pub head: Option<String>,
 }

@@ -134,11 +134,16 @@ impl Forge {
         Err(refusal.unwrap_or_else(|| self.transport.not_understood()))
     }
 
-    /// Returns the pull request's head commit. An issue has none.
+    /// Returns the pull request's head commit, and the branch that it is for. An issue has none.
     pub fn head(&mut self) -> Result<Option<String>, Fault> {
         #[derive(Deserialize)]
         struct PullRequest {
             head: Head,
+            base: Option<Base>,
+        }
+        #[derive(Deserialize)]
+        struct Base {
+            r#ref: String,
         }
         #[derive(Deserialize)]
         struct Head {
@@ -147,7 +152,11 @@ impl Forge {
         let Api { root, is_pull_request: true, .. } = self.api()? else { return Ok(None) };
         let found: PullRequest =
             self.transport.get(&format!("{root}/pulls/{}", self.address.number))?;
-        Ok(Some(found.head.sha))
+        Ok(Some(format!(
+            "{} {}",
+            found.head.sha,
+            found.base.map(|it| it.r#ref).unwrap_or_default()
+        )))
     }
 
     pub fn post(&mut self, text: &str) -> Result<Comment, Fault> {

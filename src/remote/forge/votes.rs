@@ -81,7 +81,8 @@ fn parse<'a>(body: &'a str, code: &str) -> Option<(&'a str, &'a str)> {
     let first = first.trim_end();
     // The line may have been copied with the marks of its code span.
     let first = first.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(first);
-    let rest = first.strip_prefix("/ask ")?.trim_start();
+    let (command, rest) = first.split_once(' ')?;
+    let rest = command.eq_ignore_ascii_case("/ask").then(|| rest.trim_start())?;
     let (named, value) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
     named.eq_ignore_ascii_case(code).then(|| (value.trim(), feedback.trim()))
 }
@@ -94,12 +95,21 @@ fn accept(question: &Question, value: &str, feedback: &str) -> Verdict<Reply> {
         _ if question.is_multi() && value.contains(',') => {
             accept(RawAnswer::Many(value.split(',').map(|it| Bytes::from(it.trim())).collect()))?
         }
+        // Others could approve before somebody has corrected "No, not now".
+        Err(_) if question.confirm().is_some() && !question.is_pause() && starts_with_no(value) => {
+            Reply::of(Value::Bool(false))
+        }
         whole => whole?,
     };
     if reply.is_no() && question.confirm().is_some_and(|it| it.feedback) && !feedback.is_empty() {
         reply.feedback = Some(feedback.replace("\r\n", "\n"));
     }
     Ok(reply)
+}
+
+fn starts_with_no(value: &str) -> bool {
+    let word = value.split([' ', ',', '.', '!']).next().unwrap_or_default();
+    word.starts_with('👎') || word.eq_ignore_ascii_case("no")
 }
 
 /// Returns the first no, which settles a question even if it was edited.

@@ -48,7 +48,7 @@ fn a_yes_to_an_old_plan_does_not_apply_a_new_one(thread: &Thread) {
     sh.done(APPLY);
     thread.react("ann", &thread.question("1 to add"), "+1");
     sh.write("plan", "40 to destroy");
-    assert_eq!(sh.done(APPLY).code, 3);
+    sh.fails(&format!("{APPLY} >/dev/null"), 3, &["earlier comment", "--key"]);
     assert!(thread.comments("1 to add")[0]["body"].as_str().unwrap().contains("Replaced"));
     let question = thread.question("40 to destroy");
     thread.react("ann", &question, "+1");
@@ -193,4 +193,26 @@ fn a_comment_fits_and_its_text_stays_text() {
         body.contains("It has 50004 lines") && body.contains("last") && !body.contains("tulip")
     );
     assert!(body.contains("````") && !body.contains("\n/approve"));
+}
+
+#[test]
+fn a_no_counts_as_people_write_it_and_ends_with_its_commit() {
+    for value in ["No.", "no, not now", "👎"] {
+        let github = GitHub::start();
+        let (thread, sh) = (&github.thread, job(&github.thread));
+        sh.done(APPLY);
+        let question = thread.question("Apply?");
+        thread.say("ann", &command(&question, value).replace("/ask", "/Ask"));
+        thread.react("bob", &question, "+1");
+        assert_eq!(sh.done(APPLY).code, 1);
+        github.state().head += 1;
+        assert_eq!(sh.done(APPLY).code, 3);
+    }
+}
+
+#[test]
+fn a_secret_in_a_choice_is_not_posted() {
+    let GitHub { thread, .. } = &GitHub::start();
+    job(thread).done("ask run ask select Which? https://bot:$ASK_FORGE_TOKEN@host other");
+    assert!(thread.question("Which?")["body"].as_str().unwrap().contains("bot:********@host"));
 }

@@ -114,6 +114,11 @@ impl Posted {
         self.record(entry, options)?;
         let url = self.url().unwrap_or_default();
         notes::note(format!("posted {} as {url}", quoted(&entry.question.text)));
+        if let Some((approvers, posted)) = options.approvers.as_ref().zip(self.comment.as_ref())
+            && approvers.allowed.iter().flatten().any(|it| it.eq_ignore_ascii_case(&posted.author))
+        {
+            notes::warn(format!("{} owns ASK_FORGE_TOKEN, and so cannot answer", posted.author));
+        }
         withdrawing::withdraw_replaced(forge, entry, options);
         Ok(())
     }
@@ -145,7 +150,7 @@ impl Posted {
             let head = forge.head()?;
             self.head_read = Some(Instant::now());
             if head != posted.head {
-                return self.void(forge, options, "the pull request has a new commit");
+                return self.void(forge, options, "the pull request has a new commit or base");
             }
         }
         let is_intact = match thread.comments.iter().find(|it| it.id == posted.id) {
@@ -258,6 +263,8 @@ fn text_of(entry: &Entry, code: &str, options: &ResolveOptions) -> String {
     }
     let approvers = options.approvers.clone().unwrap_or_default();
     let question = &entry.question.masked(&secrets::known());
-    let origin = secrets::mask(&origin) + ".";
-    QuestionComment { question, code, approvers: &approvers, origin }.text()
+    // A comment is only read, so here the choices and the phrase can be masked too.
+    secrets::mask(
+        &QuestionComment { question, code, approvers: &approvers, origin: origin + "." }.text(),
+    )
 }

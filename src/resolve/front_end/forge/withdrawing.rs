@@ -1,8 +1,9 @@
 //! Changes the comments that no longer ask, so that nobody answers them in vain.
 
+use std::ptr;
 use std::time::Duration;
 
-use crate::journal::record::{Event, PostedComment, Posting, Record};
+use crate::journal::record::{Event, PostedComment, Posting, Record, posting_slot};
 use crate::journal::{Attempt, Durability, History};
 use crate::question::{Question, Reply, Source};
 use crate::remote::forge::{Fault, Forge, comment};
@@ -13,6 +14,9 @@ use crate::system::{notes, secrets};
 /// How long a script is held up, at most, for a comment to be changed.
 const PATIENCE: Duration = Duration::from_secs(10);
 const REPLACED: &str = "Replaced by a newer question";
+
+const WHY_REPLACED: &str = "the replies to the earlier comment do not count: it is too old, or the question or \
+    something before it has changed; if that is only a time in the output, give the question a --key";
 
 /// Replaces the instructions in a comment by its status.
 pub fn withdraw(
@@ -99,6 +103,9 @@ pub fn withdraw_replaced(forge: &mut Forge, entry: &Entry, options: &ResolveOpti
                 && (then.name(), then.turn) == (asked.name(), asked.turn)
                 && comment.address == forge.address.url()
             {
+                if is_own {
+                    notes::note(WHY_REPLACED);
+                }
                 try_to_withdraw(forge, comment, None, REPLACED, None);
                 let withdrawn = Record::now(Event::Withdrawn { code: comment.code.clone() });
                 let _ = snapshot
@@ -129,6 +136,14 @@ pub fn withdraw_leftovers(attempt: &Attempt, has_succeeded: bool) {
             None => continue,
         };
         try_to_withdraw(&mut forge, &posting.comment, Some(attempt), &status, how.as_deref());
+        // No later attempt must take this comment up again.
+        let slot = posting_slot(posting.asked.slot);
+        if history.get(slot).is_some_and(|saved| ptr::eq(saved.record, state.record)) {
+            let withdrawn = Record::now(Event::Withdrawn { code: posting.comment.code.clone() });
+            let record = Record { invalidates: vec![slot], ..withdrawn };
+            let _ =
+                attempt.run.lock_existing().and_then(|it| it.append(&record, Durability::Buffered));
+        }
     }
 }
 
