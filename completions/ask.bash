@@ -46,6 +46,9 @@ _ask() {
             ask,help)
                 cmd="ask__subcmd__help"
                 ;;
+            ask,hook)
+                cmd="ask__subcmd__hook"
+                ;;
             ask,inbox)
                 cmd="ask__subcmd__inbox"
                 ;;
@@ -63,6 +66,9 @@ _ask() {
                 ;;
             ask,man)
                 cmd="ask__subcmd__man"
+                ;;
+            ask,mcp)
+                cmd="ask__subcmd__mcp"
                 ;;
             ask,note)
                 cmd="ask__subcmd__note"
@@ -130,6 +136,9 @@ _ask() {
             ask__subcmd__help,help)
                 cmd="ask__subcmd__help__subcmd__help"
                 ;;
+            ask__subcmd__help,hook)
+                cmd="ask__subcmd__help__subcmd__hook"
+                ;;
             ask__subcmd__help,inbox)
                 cmd="ask__subcmd__help__subcmd__inbox"
                 ;;
@@ -147,6 +156,9 @@ _ask() {
                 ;;
             ask__subcmd__help,man)
                 cmd="ask__subcmd__help__subcmd__man"
+                ;;
+            ask__subcmd__help,mcp)
+                cmd="ask__subcmd__help__subcmd__mcp"
                 ;;
             ask__subcmd__help,note)
                 cmd="ask__subcmd__help__subcmd__note"
@@ -191,7 +203,7 @@ _ask() {
 
     case "${cmd}" in
         ask)
-            opts="-h -V --help --version confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox init completions man help"
+            opts="-h -V --help --version confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -889,7 +901,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help)
-            opts="confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox init completions man help"
+            opts="confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1042,6 +1054,20 @@ _ask() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ask__subcmd__help__subcmd__hook)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ask__subcmd__help__subcmd__inbox)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1113,6 +1139,20 @@ _ask() {
             return 0
             ;;
         ask__subcmd__help__subcmd__man)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__help__subcmd__mcp)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1287,6 +1327,28 @@ _ask() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__hook)
+            opts="-t -h --timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1508,6 +1570,28 @@ _ask() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ask__subcmd__mcp)
+            opts="-t -h --timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;

@@ -37,7 +37,8 @@ main() {
 
     tar -C "$scratch" -xzf "$scratch/archive" "$name/ask"
     # Renaming replaces the binary in one step, even while a script is using it.
-    { mkdir -p "$folder" && cp "$scratch/$name/ask" "$folder/.ask.new" && mv -f "$folder/.ask.new" "$folder/ask"; } ||
+    { mkdir -p "$folder" && cp "$scratch/$name/ask" "$folder/.ask.new" && mv -f "$folder/.ask.new" "$folder/ask" &&
+        ln -sf ask "$folder/ask-askpass"; } ||
         fail "cannot write to $folder; set ASK_INSTALL_DIR to another folder"
     echo "Installed ask @VERSION@ as $folder/ask."
     case :$PATH: in

@@ -1,8 +1,9 @@
 //! Finds out what the arguments ask for, and runs that.
 
+use crate::commands::agents::{hook, mcp};
 use crate::commands::{
-    answer, auto, confirm, export, file, forget, form, gate, inbox, input, inspect, log, note,
-    pending, progress, prune, run, runs, select, step, timeline, toast, view,
+    answer, askpass, auto, confirm, export, file, forget, form, gate, inbox, input, inspect, log,
+    note, pending, progress, prune, run, runs, select, step, timeline, toast, view,
 };
 use crate::invocation::{listing, report};
 use crate::stand_in;
@@ -20,6 +21,8 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         return stand_in::run(tool, &arguments[1..]);
     }
     let command = match arguments {
+        [program, rest @ ..] if askpass::is_started_as(program) => return askpass::run(rest),
+        [_, word] if word == mcp::call::CALLBACK => return mcp::call::run(),
         [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
         [_, word] if word == read::PRINTED_CALLBACK => return stand_in::count_stdin(),
         [_, word, mark @ ..] if word == relay::CALLBACK => {
@@ -63,6 +66,8 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         Command::Pending(args) => pending::run(&args),
         Command::Answer(args) => answer::run(args),
         Command::Inbox(args) => inbox::run(args),
+        Command::Mcp { timeout } => mcp::run(timeout),
+        Command::Hook { timeout } => hook::run(timeout),
         Command::Completions { shell } => listing::print_text(completion::script(shell)),
         Command::Man { command } => listing::print_text(man::page(command.as_deref())?),
     }

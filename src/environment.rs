@@ -188,6 +188,10 @@ pub fn notify_command() -> Option<&'static OsStr> {
     get(NOTIFY)
 }
 
+pub fn askpass_prompt() -> Option<&'static str> {
+    get("SSH_ASKPASS_PROMPT")?.to_str()
+}
+
 pub fn ntfy_topic() -> Option<Cow<'static, str>> {
     get("ASK_NTFY").map(OsStr::to_string_lossy)
 }

@@ -102,6 +102,14 @@ pub const PENDING: &str = "Examples:
   ask pending
   ask pending --json";
 
+pub const MCP: &str = "Examples:
+  ask mcp
+  ask mcp --timeout 5m";
+
+pub const HOOK: &str = "Examples:
+  ask hook
+  ask hook --timeout 1m";
+
 pub const INBOX: &str = "Examples:
   ask inbox
   ask inbox https://ntfy.example.org/deploys";

@@ -5,12 +5,13 @@ use clap::CommandFactory;
 use super::questions::EVERY_KIND;
 use super::{Cli, examples};
 
-const GROUPS: [(&str, &[&str]); 7] = [
+const GROUPS: [(&str, &[&str]); 8] = [
     ("Ask", &["confirm", "select", "input"]),
     ("Resume a script", &["run", "step"]),
     ("More ways to ask", &["file", "form", "gate", "auto"]),
     ("Show", &["spin", "progress", "note", "toast", "view"]),
     ("Answer from elsewhere", &["inbox", "pending", "answer"]),
+    ("For coding agents", &["mcp", "hook"]),
     ("Look at runs", &["runs", "log", "timeline", "inspect", "export", "forget", "prune"]),
     ("Set up", &["init", "completions", "man"]),
 ];

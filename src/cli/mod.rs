@@ -115,6 +115,20 @@ pub enum Command {
     /// Show each open question as it comes, from this machine or an ntfy topic
     #[command(help_template = HELP, after_help = examples::INBOX)]
     Inbox(runs::InboxArgs),
+    /// Serve a coding agent tools that ask you, over the Model Context Protocol
+    #[command(help_template = HELP, after_help = examples::MCP)]
+    Mcp {
+        /// After D, a call returns as pending, and its question stays open
+        #[arg(short, long, value_name = "D", default_value = "50s", value_parser = duration)]
+        timeout: std::time::Duration,
+    },
+    /// Ask you whether a coding agent may use a tool, as its permission hook
+    #[command(help_template = HELP, after_help = examples::HOOK)]
+    Hook {
+        /// After D, give no permission
+        #[arg(short, long, value_name = "D", default_value = "9m", value_parser = duration)]
+        timeout: std::time::Duration,
+    },
     /// Print shell code that lets a function be a step
     #[command(help_template = HELP, after_help = examples::INIT)]
     Init {

@@ -4,7 +4,7 @@ use crate::cli::runs::{AnswerArgs, InboxArgs};
 use crate::error::{Error, Exit, Result};
 use crate::invocation::{self, Invocation};
 use crate::journal::OpenQuestion;
-use crate::journal::record::Open;
+use crate::journal::record::{Open, YesFrom};
 use crate::question::Reply;
 use crate::resolve::front_end::ask_person;
 use crate::system::notes;
@@ -16,6 +16,10 @@ pub fn run(AnswerArgs { ticket, values, feedback, by }: AnswerArgs) -> Result<Ex
     };
     let invocation = Invocation::read()?;
     let OpenQuestion { run, run_name, open, .. } = find(&invocation, &ticket)?;
+    if open.spec.is_secret() {
+        return Err(Error::invalid(format!("{} asks for a secret", quoted(&open.asked.question)))
+            .hint("type it in ask inbox"));
+    }
     let values: Vec<_> = values.into_iter().map(Bytes::from).collect();
     let mut reply =
         if values.is_empty() { prompt(&invocation, &open)? } else { accept(&open, values)? };
@@ -67,13 +71,27 @@ fn find(invocation: &Invocation, wanted: &str) -> Result<OpenQuestion> {
 }
 
 fn accept(open: &Open, values: Vec<Bytes>) -> Result<Reply> {
-    open.spec.accept_remote_values(values).map_err(|why| {
-        Error::invalid(format!(
-            "the answer to {} is not valid: {why}",
-            quoted(&open.asked.question)
-        ))
-        .hint(format!("it is still open; ask answer {} shows its prompt", open.ticket))
-    })
+    let question = quoted(&open.asked.question);
+    match open.spec.accept_remote_values(values) {
+        Ok(reply) if says_yes(&reply) && open.origin.yes_from == YesFrom::Person => Err(
+            Error::invalid(format!("a coding agent asks {question}, so a command cannot say yes"))
+                .hint("a person answers it in ask inbox"),
+        ),
+        Ok(reply) => Ok(reply),
+        Err(why) => Err(Error::invalid(format!("the answer to {question} is not valid: {why}"))
+            .hint(format!("it is still open; ask answer {} shows its prompt", open.ticket))),
+    }
+}
+
+/// Agents also offer a yes as one of their choices.
+fn says_yes(reply: &Reply) -> bool {
+    let starts_with_yes = |text: &Bytes| {
+        let word = text.split(|byte| !byte.is_ascii_alphanumeric()).find(|word| !word.is_empty());
+        word.is_some_and(|word| {
+            ["y", "yes", "true"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
+        })
+    };
+    reply.is_yes() || reply.value.texts().iter().any(starts_with_yes)
 }
 
 fn prompt(invocation: &Invocation, open: &Open) -> Result<Reply> {

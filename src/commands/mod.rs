@@ -1,7 +1,9 @@
 //! There is a file or a folder for each subcommand. It turns arguments into calls of the lower
 //! modules, and their results into output and an exit code.
 
+pub mod agents;
 pub mod answer;
+pub mod askpass;
 pub mod auto;
 pub mod confirm;
 pub mod export;

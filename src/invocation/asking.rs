@@ -11,12 +11,15 @@ use crate::formats::answers_file::AnswersFile;
 use crate::journal::{Answers, TemporaryRun, Token};
 use crate::process::{input, key_files};
 use crate::question::Question;
-use crate::resolve::{self, Caller, Entry, Resolution, ResolveOptions, State, Supplied, Wait};
+use crate::resolve::{
+    self, Caller, Entry, Requester, Resolution, ResolveOptions, State, Supplied, Wait,
+};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{PATIENCE, Request};
 use crate::system::{files, notes, secrets};
+use crate::terminal::Headless;
 use crate::text::decode;
 use crate::{invocation, limits, steps};
 
@@ -37,6 +40,7 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
         ));
     }
     Ok(ResolveOptions {
+        requester: Requester::Script,
         approvers,
         wait_limits,
         supplied: Supplied {
@@ -58,6 +62,29 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
         leaves_questions_open: true,
         notify: environment::notify_command(),
         attempt,
+    })
+}
+
+/// Returns the options for a program that is no script. Its questions are outside any run.
+pub fn options_for(
+    requester: Requester,
+    headless: Headless,
+    wait: Wait,
+    wait_limits: WaitLimits,
+) -> Result<ResolveOptions> {
+    Ok(ResolveOptions {
+        requester,
+        wait_limits,
+        headless,
+        theme: invocation::theme()?,
+        attempt: None,
+        supplied: Supplied::default(),
+        assume_yes: None,
+        approvers: None,
+        wait,
+        max_age: None,
+        leaves_questions_open: false,
+        notify: environment::notify_command(),
     })
 }
 
@@ -92,7 +119,7 @@ pub fn declared_key(common: &Common, options: &ResolveOptions) -> Result<Option<
 /// Gets the answers. The steps and watchers around this process learn of a secret before it can be
 /// printed.
 pub fn ask(options: &mut ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
-    if questions.iter().any(Question::is_secret) {
+    if options.requester == Requester::Script && questions.iter().any(Question::is_secret) {
         steps::report_secret();
     }
     let resolution = resolve_in_any_run(options, questions, caller);

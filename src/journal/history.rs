@@ -172,6 +172,7 @@ impl History {
             }
             Event::StepStart(_) => self.final_no = None,
             Event::UncheckedAnswer(answer) => _ = self.open.remove(&answer.asked.slot),
+            Event::Unsaved { asked, why: Unsaved::Secret | Unsaved::EmptySecret } => _ = self.open.remove(&asked.slot),
             Event::Open(open) => {
                 let first = self.open.get(&open.asked.slot).map_or(number, |state| state.first);
                 self.open.insert(open.asked.slot, OpenState { latest: number, first });

@@ -10,7 +10,7 @@ use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
-use crate::system::{files, unique_id};
+use crate::system::{files, handover, unique_id};
 use crate::text::quoted;
 
 /// A process that waits for answers. Its questions close when this is dropped, or when it dies.
@@ -87,6 +87,14 @@ impl Run {
             let cause =
                 format!("{} takes a yes only from its approvers", quoted(&open.asked.question));
             return Err(Error::invalid(cause).hint("they answer on the pull request or the issue"));
+        }
+        if open.spec.is_secret() {
+            let secret = reply.value.texts().first().cloned().unwrap_or_default();
+            return handover::send(&open.ticket, &secret)
+                .or_failed("hand the secret over")
+                .map_err(|error| {
+                    error.hint("it goes only to a waiting process of this user, on this machine")
+                });
         }
         let journal = self.lock_existing()?;
         let history = journal.history()?;

@@ -31,6 +31,9 @@ pub struct Confirm {
     pub yes_label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_label: Option<String>,
+    /// Whoever has only a part of the detail cannot say yes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub needs_whole_detail: bool,
     /// A third answer, which only the resume offer has.
     #[serde(skip)]
     pub extra_key: Option<ExtraKey>,

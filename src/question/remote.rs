@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    Choices, Chunk, Confirm, ConfirmKind, EnteredAt, Input, InputMode, Kind, Loading, Question,
-    RawAnswer, Reply, Value, Verdict,
+    Author, Choices, Chunk, Confirm, ConfirmKind, EnteredAt, Input, InputMode, Kind, Loading,
+    Question, RawAnswer, Reply, Select, Value, Verdict,
 };
-use crate::text::Bytes;
 use crate::text::decode::without_line_end;
 use crate::text::long_text::shorten_middle;
 use crate::text::secrets::Secrets;
+use crate::text::{Bytes, visible_lines};
 
 impl Question {
     /// Returns the question as it is stored.
@@ -49,14 +49,18 @@ impl Question {
             Kind::Confirm(_) => {}
             Kind::Select(select) => texts.extend(&mut select.preview_texts),
             Kind::Input(input) => {
-                input.initial.take_if(|initial| secrets.are_in(initial.as_bytes()));
+                input.initial.take_if(|initial| {
+                    input.mode.is_secret() || secrets.are_in(initial.as_bytes())
+                });
                 texts.extend(input.placeholder.iter_mut().chain(input.printed_items.values_mut()));
             }
         }
         for text in texts {
             *text = secrets.mask(text);
         }
-        if self.confirm().is_none() && self.default_values().iter().any(|it| secrets.are_in(it)) {
+        if self.is_secret()
+            || self.confirm().is_none() && self.default_values().iter().any(|it| secrets.are_in(it))
+        {
             masked.default = None;
         }
         masked
@@ -110,9 +114,32 @@ impl Question {
         self.select().is_some_and(|it| matches!(it.choices.snapshot().loading, Loading::NotStored))
     }
 
+    fn takes_only_no(&self) -> bool {
+        self.confirm().is_some_and(|it| it.needs_whole_detail) && self.lines_if_cut().is_some()
+    }
+
+    /// Prepares a question that another program has written: its colour codes, which could hide text,
+    /// are shown as they are, and its answer is neither replayed nor something that a yes depends on.
+    pub fn make_inert(&mut self) {
+        let mut texts: Vec<_> = self.detail.iter_mut().map(Arc::make_mut).collect();
+        if let Kind::Select(select) = &mut self.kind {
+            texts.extend(&mut select.preview_texts);
+        }
+        for text in texts {
+            *text = spell_out_blanks(&visible_lines(text).collect::<Vec<_>>().join("\n"));
+        }
+        self.text = spell_out_blanks(&self.text);
+        (self.local.author, self.local.no_cache) = (Author::Ask, true);
+    }
+
     /// Returns the question to show elsewhere. Without its list, a `select` becomes an `input`.
     pub fn for_remote_prompt(&self) -> Self {
-        if !self.has_unknown_choices() {
+        if self.takes_only_no() {
+            let mut only = Chunk::default();
+            only.push_labelled(b"no", b"No", b"a yes needs all of the text");
+            let select = Select { choices: Choices::complete(only), ..Select::default() };
+            return Self { kind: Kind::Select(select), ..self.clone() };
+        } else if !self.has_unknown_choices() {
             return self.clone();
         }
         let kind = Kind::Input(Input {
@@ -131,6 +158,7 @@ impl Question {
     /// Converts the answer to [`Self::for_remote_prompt`] into one to this question.
     pub fn reply_from_remote_prompt(&self, reply: Reply) -> Reply {
         match &reply.value {
+            _ if self.takes_only_no() => Reply::of(Value::Bool(false)),
             Value::Text(lines) if self.has_unknown_choices() && self.is_multi() => {
                 unlisted_values(lines.split(|&byte| byte == b'\n').map(without_line_end))
             }
@@ -143,7 +171,8 @@ impl Question {
         if self.has_unknown_choices() && self.is_multi() {
             return Ok(unlisted_values(values.iter().map(|value| &**value)));
         }
-        let question = self.for_remote_prompt();
+        let question =
+            if self.confirm().is_some() { self.clone() } else { self.for_remote_prompt() };
         let raw = RawAnswer::from_arguments(values).unwrap_or(RawAnswer::Many(Vec::new()));
         let reply = question.accept(&raw, EnteredAt::Elsewhere)?;
         question
@@ -152,6 +181,17 @@ impl Question {
             .transpose()?;
         Ok(reply)
     }
+}
+
+/// Names the characters that a model reads and a person does not see, such as Unicode's tags.
+fn spell_out_blanks(text: &str) -> String {
+    let spell = |c: char| match u32::from(c) {
+        code @ (0xad | 0x115f | 0x1160 | 0x2060..=0x2064 | 0x3164 | 0xffa0 | 0xe0000..=0xe01ef) => {
+            format!("<U+{code:04X}>")
+        }
+        _ => c.to_string(),
+    };
+    text.chars().map(spell).collect()
 }
 
 fn unlisted_values<'a>(values: impl Iterator<Item = &'a [u8]>) -> Reply {

@@ -230,7 +230,10 @@ fn example(question: &Question) -> String {
 }
 
 fn remote_command(entry: &Entry) -> Option<String> {
-    let open = entry.ticket.as_ref().filter(|open| open.origin.yes_from == YesFrom::Anywhere)?;
+    let open = entry
+        .ticket
+        .as_ref()
+        .filter(|open| open.origin.yes_from == YesFrom::Anywhere && !open.spec.is_secret())?;
     Some(format!("ask answer {} {}", open.ticket, example(entry.question)))
 }
 
@@ -247,7 +250,10 @@ pub fn waiting_note(entry: &Entry) -> String {
         .as_ref()
         .map(|reason| format!(" ({})", asked_again(reason, entry.question)))
         .unwrap_or_default();
-    let command = remote_command(entry).map(|command| format!("; from any terminal: {command}"));
+    let in_inbox =
+        || (entry.ticket.is_some() && !entry.needs_approvers).then(|| "ask inbox".to_owned());
+    let command = remote_command(entry).or_else(in_inbox);
+    let command = command.map(|command| format!("; from any terminal: {command}"));
     format!(
         "waiting for an answer to {}{why}{}",
         quoted(&entry.question.text),
@@ -288,6 +294,7 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, lack: Lack) -> Error {
             Failure::Unanswered,
             format!("nobody to answer {subject}: {absence} and there is no default"),
         ),
+        (Lack::Time, _) if caller == Caller::Program => timeout(""),
         (Lack::Time, Some(why)) => timeout(&format!(", and {why}")),
         (Lack::Time, None) if open.iter().all(|entry| entry.question.default.is_some()) => {
             timeout(" before its default had arrived on stdin")
@@ -354,11 +361,15 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
         Caller::Command => Some(format!("--default {example}")),
         Caller::Form => Some(r#"a "default""#.to_owned()),
-        Caller::Step | Caller::StepConfirm | Caller::Pause | Caller::Adapter | Caller::Rounds => {
-            None
-        }
+        Caller::Step
+        | Caller::StepConfirm
+        | Caller::Pause
+        | Caller::Adapter
+        | Caller::Rounds
+        | Caller::Program => None,
     };
     let supplied = match (question.variable(), caller) {
+        (_, Caller::Program) => "ask inbox".to_owned(),
         (Some(variable), Caller::Step) => format!("{variable}=again or skip"),
         (Some(variable), Caller::Rounds) => format!("{variable}=again or choose"),
         (Some(variable), _) => format!("{variable}={example}"),

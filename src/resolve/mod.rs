@@ -19,7 +19,7 @@ mod waiting;
 
 pub use context::last_printed;
 pub use entry::{Entry, Resolved, State};
-pub use options::{ResolveOptions, Wait};
+pub use options::{Requester, ResolveOptions, Wait};
 pub use supplied::Supplied;
 
 use self::decision::Audience;
@@ -45,6 +45,8 @@ pub enum Caller {
     Adapter,
     /// Whether such a script is to repeat the finished rounds of its menu.
     Rounds,
+    /// A program without a terminal, such as sudo or a coding agent.
+    Program,
 }
 
 pub struct Resolution {
@@ -172,6 +174,8 @@ impl Resolver<'_> {
     fn check_can_wait(&self, cause: &str) -> Result<()> {
         match self.options.wait_limits.deadline {
             Some(_) => Ok(()),
+            // The question closes when the agent goes away.
+            None if self.options.requester == Requester::Agent => Ok(()),
             None => Err(Error::invalid(format!("{cause} needs a --timeout"))
                 .hint("add --timeout 1h, or set ASK_TIMEOUT, so that the wait ends")),
         }

@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use super::{Entry, Supplied};
 use crate::error::Result;
+use crate::journal::record::Program;
 use crate::journal::{Attempt, LockedAttempt};
 use crate::question::{Approvers, Question};
 use crate::style::Theme;
 use crate::system::wait_limits::WaitLimits;
+use crate::system::{processes, secrets};
 use crate::terminal::Headless;
 
 pub struct ResolveOptions {
+    pub requester: Requester,
     pub wait_limits: WaitLimits,
     pub headless: Headless,
     pub theme: Theme,
@@ -28,6 +31,16 @@ pub struct ResolveOptions {
     pub leaves_questions_open: bool,
     /// The command in `ASK_NOTIFY`.
     pub notify: Option<&'static OsStr>,
+}
+
+/// Who wants the answer. For all but a script, nothing stands in for a person, and no forge is asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Requester {
+    Script,
+    /// A program that needs a password. Its questions stay on this machine.
+    Askpass,
+    /// A coding agent, which could run `ask answer` itself.
+    Agent,
 }
 
 /// Which questions wait for a remote answer when nobody is at the terminal.
@@ -48,6 +61,8 @@ impl ResolveOptions {
 
     pub fn waits_for(&self, entry: &Entry) -> bool {
         match self.wait {
+            // Only an inbox on this machine can give a secret, so CI must not wait for one.
+            wait if entry.question.is_secret() => wait == Wait::Always,
             _ if !entry.question.can_be_remote() => false,
             Wait::Never => false,
             Wait::Always => true,
@@ -55,6 +70,18 @@ impl ResolveOptions {
                 !entry.has_usable_default() || self.needs_approvers(entry.question)
             }
         }
+    }
+
+    /// Returns the program that has started `ask`, which is the one that wants the answer.
+    pub fn program(&self) -> Option<Program> {
+        let parent = match (&self.attempt, self.requester) {
+            // The run's process is the hook itself, or the server that has started this process.
+            (Some(attempt), Requester::Agent) => processes::parent_of(attempt.token.pid)?,
+            _ => processes::parent_id(),
+        };
+        let folder = std::env::current_dir().unwrap_or_default();
+        let folder = secrets::mask(&folder.to_string_lossy());
+        Some(Program { name: processes::name_of(parent), folder }).filter(|it| !it.name.is_empty())
     }
 
     pub fn needs_approvers(&self, question: &Question) -> bool {

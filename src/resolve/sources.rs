@@ -3,7 +3,9 @@
 use super::decision::{Audience, Decision, Reason, SavedState, Sources, decide};
 use super::entry::{DefaultState, Delivery, Objection, StdinLine};
 use super::messages::Note;
-use super::{Caller, Resolved, Resolver, State, earlier, messages, saved, supplied, validate};
+use super::{
+    Caller, Requester, Resolved, Resolver, State, earlier, messages, saved, supplied, validate,
+};
 use crate::environment;
 use crate::error::{Error, Failure, Result};
 use crate::formats::answers_file::{FileEntry, SuppliedAnswer, SuppliedValue};
@@ -69,7 +71,10 @@ impl Resolver<'_> {
             StdinLine::Read(line) => line.as_ref(),
             StdinLine::Unread => None,
         };
-        let mut supplied = options.supplied.find(question, file_entry, file_turn, line)?;
+        let mut supplied = match options.requester {
+            Requester::Script => options.supplied.find(question, file_entry, file_turn, line)?,
+            Requester::Askpass | Requester::Agent => None,
+        };
         if self.entries[index].needs_approvers
             && let Some(yes) = supplied.take_if(|supplied| supplied::is_yes(supplied, question))
         {
@@ -260,7 +265,9 @@ impl Resolver<'_> {
     /// Answers with the default. Without one that may be taken, the question stays open.
     pub(super) fn use_default(&mut self, index: usize) -> Result<()> {
         let question = &self.questions[index];
-        if self.entries[index].stand_in != StandIn::Any {
+        if self.entries[index].stand_in != StandIn::Any
+            || self.options.requester != Requester::Script
+        {
             // Leaving early would kill the writer of a list.
             return validate::wait_for_whole_list(question, self.options.wait_limits).map(drop);
         }

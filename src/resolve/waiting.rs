@@ -1,5 +1,6 @@
 //! Waits for somebody to answer the questions that no other source has answered.
 
+use super::decision::Reason;
 use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{
     self, ForgeFrontEnd, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
@@ -7,13 +8,15 @@ use super::front_end::{
 use super::messages::Lack;
 use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
 use crate::error::{Error, Failure, Result};
-use crate::question::{Reply, Source};
+use crate::question::{EnteredAt, RawAnswer, Reply, Source};
 use crate::remote::ntfy::protocol::SentAnswer;
 use crate::system::following::Following;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;
+use crate::system::user;
 use crate::system::watchers::Role;
 use crate::terminal::{Absence, Tty};
+use crate::text::Bytes;
 
 struct FrontEnds<'a> {
     tickets: Tickets<'a>,
@@ -145,6 +148,7 @@ impl<'a> Resolver<'a> {
                         }
                     }
                 }
+                FrontEndEvent::SecretHandedOver(index, secret) => self.use_secret(index, secret)?,
                 FrontEndEvent::AnsweredThroughForge(index, answer) => {
                     if let Some(forge) = &mut front_ends.forge {
                         self.use_forge_answer(forge, index, &answer)?;
@@ -212,6 +216,22 @@ impl<'a> Resolver<'a> {
             "ntfy",
         )
         .map(Ok)
+    }
+
+    /// A secret that is not valid uses up its ticket, and the question stays open.
+    fn use_secret(&mut self, index: usize, secret: Bytes) -> Result<()> {
+        let (question, raw) = (&self.questions[index], RawAnswer::One(secret));
+        match validate::answer(question, self.options.wait_limits, || {
+            question.accept(&raw, EnteredAt::Prompt)
+        })? {
+            Ok(reply) => self.save(index, Resolved::new(reply, Source::Remote), "the inbox")?,
+            Err(why) => {
+                let entry = &mut self.entries[index];
+                (entry.reason, entry.ticket) =
+                    (Some(Reason::RemoteAnswerRejected { user: user::name(), why }), None);
+            }
+        }
+        self.advance()
     }
 
     fn save_draft(&mut self, index: usize, reply: Reply) -> Result<()> {

@@ -4,6 +4,7 @@
 pub(crate) mod ffi;
 pub mod files;
 pub mod following;
+pub mod handover;
 pub mod locks;
 pub mod mailbox;
 pub mod notes;

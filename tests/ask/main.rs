@@ -7,6 +7,7 @@ mod adopt;
 mod ci;
 mod journal;
 mod lists;
+mod programs;
 mod project;
 mod prompts;
 mod reading;

@@ -88,6 +88,7 @@ fn waiting(question: &OpenQuestion) -> Waiting {
         call: open.origin.call.clone().unwrap_or_else(|| open.ticket.clone()),
         run: (!question.is_outside_run()).then(|| question.run_name.clone()),
         host: open.origin.host.clone(),
+        program: open.origin.program.clone(),
         expires: time_left.and_then(|left| Instant::now().checked_add(left)),
         question: open.spec.clone(),
         rejection: open.origin.rejection.clone(),

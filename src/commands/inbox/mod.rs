@@ -12,6 +12,7 @@ use self::fates::{Fate, Sent};
 use crate::cli::runs::InboxArgs;
 use crate::error::{Exit, Result};
 use crate::invocation::{self, Invocation};
+use crate::journal::record::Program;
 use crate::question::{Question, Reply};
 use crate::remote::ntfy::Topic;
 use crate::system::notes;
@@ -30,6 +31,7 @@ struct Waiting {
     call: String,
     run: Option<String>,
     host: Option<String>,
+    program: Option<Program>,
     expires: Option<Instant>,
     question: Question,
     /// Why the last answer did not count.

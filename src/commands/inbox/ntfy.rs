@@ -48,6 +48,7 @@ impl TopicSource {
                 call: description.call.clone(),
                 run: description.run.clone(),
                 host: Some(description.host.clone()),
+                program: description.program.clone(),
                 expires,
                 question: description.question.clone(),
                 rejection: posted.rejection.clone(),

@@ -1,6 +1,6 @@
 //! Shows the questions of one call on a panel, until they are answered, skipped or gone.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::fates::{Fate, Sent};
 use super::{Inbox, Waiting};
@@ -19,6 +19,11 @@ use crate::widgets::title;
 const PAUSE_AFTER_VANISHING: Duration = Duration::from_millis(1500);
 /// After an answer, its asker may reject it or ask the next question.
 const PAUSE_AFTER_ANSWER: Duration = Duration::from_millis(200);
+
+/// The prompt for a secret stays this long after its question has gone, so that a password which
+/// comes a moment late is not echoed.
+const LINGERING: Duration = Duration::from_secs(10);
+const GONE: &str = "The question was answered elsewhere, or is no longer asked.";
 
 enum Ending {
     Answered(Vec<(usize, Reply)>),
@@ -61,7 +66,7 @@ impl Inbox {
                 self.pause(PAUSE_AFTER_VANISHING);
                 let how = match self.source.fate(&shown[0].ticket) {
                     Some(Fate::Overtaken(how)) => text::visible(how.as_bytes()).to_string(),
-                    _ => "The question was answered elsewhere, or is no longer asked.".to_owned(),
+                    _ => GONE.to_owned(),
                 };
                 return prompt.close(|theme, _| Some(theme.hint(format!("  {how}"))));
             }
@@ -76,6 +81,7 @@ impl Inbox {
         panel: &mut Panel,
         shown: &[Waiting],
     ) -> Result<Ending> {
+        let mut lingers_until = None;
         loop {
             self.refresh()?;
             let need = |it: &Waiting| {
@@ -83,17 +89,28 @@ impl Inbox {
             };
             let needs: Vec<_> = shown.iter().map(need).collect();
             if !needs.contains(&Need::Ask) {
-                return Ok(Ending::Gone);
+                let end = *lingers_until.get_or_insert(Instant::now() + LINGERING);
+                if !shown[0].question.is_secret()
+                    || !self.waiting.is_empty()
+                    || end <= Instant::now()
+                {
+                    return Ok(Ending::Gone);
+                }
+                panel.set_notice(0, GONE);
             } else if panel.set_needs(needs) {
                 prompt.interrupt_typing(panel);
             }
             match prompt.poll(panel)? {
+                Some(PanelEvent::Submitted | PanelEvent::Cancelled) if lingers_until.is_some() => {
+                    return Ok(Ending::Gone);
+                }
                 Some(PanelEvent::Submitted) => return Ok(Ending::Answered(panel.answers())),
                 Some(PanelEvent::Cancelled) => return Ok(Ending::Skipped),
                 Some(PanelEvent::Refused | PanelEvent::Entered(..)) => continue,
                 None => {}
             }
             let mut wakeups = self.wakeups();
+            wakeups.at(lingers_until);
             prompt.add_wakeups(panel, &mut wakeups);
             wakeups.wait()?;
         }
@@ -112,7 +129,9 @@ impl Inbox {
                 Ok(()) => self.sent.push(Sent::now(&shown[index], answer)),
                 Err(error) => {
                     notes::report(&error);
-                    self.unsent.extend((!reply.is_yes()).then(|| (ticket.clone(), reply)));
+                    self.unsent.extend(
+                        (!reply.is_yes() && !question.is_secret()).then(|| (ticket.clone(), reply)),
+                    );
                 }
             }
         }
@@ -126,9 +145,17 @@ fn prompt_for(waiting: &Waiting) -> Question {
     question
 }
 
-fn notice(Waiting { run, host, rejection, .. }: &Waiting) -> String {
-    let run = run.as_ref().map_or("a script".to_owned(), |run| format!("the run {}", quoted(run)));
+fn notice(Waiting { run, host, program, rejection, .. }: &Waiting) -> String {
+    let program = program
+        .as_ref()
+        .map(|it| format!("{} in {}", text::visible(&it.name), text::visible(&it.folder)));
+    let asker = match (program, run) {
+        (Some(program), Some(run)) => format!("{program}, for the run {}", quoted(run)),
+        (Some(program), None) => program,
+        (None, Some(run)) => format!("the run {}", quoted(run)),
+        (None, None) => "a script".to_owned(),
+    };
     let host = host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
     let rejection = rejection.as_ref().map(|why| format!("\n{why}")).unwrap_or_default();
-    format!("from {run}{host}{rejection}")
+    format!("from {asker}{host}{rejection}")
 }

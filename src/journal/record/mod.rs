@@ -357,6 +357,8 @@ pub struct OpenOrigin {
     /// An id that all questions of one form share.
     pub call: Option<String>,
     pub host: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<Program>,
     /// When the asker stops waiting.
     pub expires: Option<Time>,
     /// If the question is open again because a remote answer was rejected, the reason.
@@ -366,12 +368,21 @@ pub struct OpenOrigin {
     pub yes_from: YesFrom,
 }
 
+/// The program that wants an answer, as the system names it, and its working folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    pub name: String,
+    pub folder: String,
+}
+
 /// Where the yes to an open question must come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum YesFrom {
     #[default]
     Anywhere,
+    /// A prompt or a phone, and not an argument of `ask answer`.
+    Person,
     Forge,
 }
 

@@ -54,8 +54,13 @@ impl Announcement {
     }
 
     fn asking(&self, tag: &Tag, body: &str, is_cut: bool) -> Publication {
-        let (question, actions) = (&self.description.question, self.buttons());
+        let (question, mut actions) = (&self.description.question, self.buttons());
+        let lacks_yes = is_cut && question.confirm().is_some_and(|it| it.needs_whole_detail);
         let mut footer = self.footer(!actions.is_empty());
+        if lacks_yes {
+            actions.drain(..actions.len().min(1));
+            footer += "\nTo allow it, read all of it in ask inbox.";
+        }
         if is_cut || question.gate().is_some_and(|gate| gate.cut_from_lines.is_some()) {
             let of_detail = question.detail.as_ref().map_or(0, |it| it.lines().count() as u64);
             let of_data = question.gate().map_or(0, |gate| {

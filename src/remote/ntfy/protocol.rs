@@ -12,6 +12,7 @@ use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::journal::record::Program;
 use crate::question::{EnteredAt, Question, RawAnswer, Reply, Value, Verdict};
 use crate::text::{Bytes, units};
 
@@ -148,6 +149,8 @@ pub struct Description {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
     pub host: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<Program>,
     pub seconds_left: Option<u64>,
 }
 

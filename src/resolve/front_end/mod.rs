@@ -19,6 +19,7 @@ use crate::remote::ntfy::protocol::SentAnswer;
 use crate::system::signals;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
+use crate::text::Bytes;
 
 pub trait FrontEnd {
     /// Shows the questions that are open now. It is called at the start and after every event.
@@ -46,6 +47,8 @@ pub enum FrontEndEvent {
     AnsweredRemotely(usize, Box<Answer>),
     /// A reply with this question's code has arrived. It has not been validated.
     AnsweredThroughNtfy(usize, Box<SentAnswer>),
+    /// An inbox on this machine has sent this secret. It has not been validated.
+    SecretHandedOver(usize, Bytes),
     AnsweredThroughForge(usize, Box<ForgeAnswer>),
     TimedOut {
         /// The answers that were given before time ran out.

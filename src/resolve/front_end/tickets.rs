@@ -1,16 +1,18 @@
 //! Gives each open question a ticket in the journal, so that `ask answer` can answer it.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::helpers::Notifier;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Durability, LockedAttempt, Pending};
 use crate::resolve::decision::Reason;
-use crate::resolve::{Entry, ResolveOptions, messages};
+use crate::resolve::{Entry, Requester, ResolveOptions, messages};
 use crate::system::wakeups::Wakeups;
-use crate::system::{notes, secrets, streams, unique_id, user};
+use crate::system::{handover, notes, secrets, streams, unique_id, user};
+use crate::text::Bytes;
 
 /// How often to look for an answer whose sender could not reach the mailbox, as over NFS.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -27,6 +29,8 @@ pub struct Tickets<'a> {
     is_withdrawn: bool,
     next_check: Instant,
     notifiers: Vec<Notifier>,
+    /// For each question that asks for a secret, where an inbox hands that over.
+    receivers: HashMap<usize, handover::Receiver>,
 }
 
 impl<'a> Tickets<'a> {
@@ -41,6 +45,7 @@ impl<'a> Tickets<'a> {
             is_withdrawn: false,
             next_check,
             notifiers: Vec::new(),
+            receivers: HashMap::new(),
         })
     }
 
@@ -53,6 +58,7 @@ impl<'a> Tickets<'a> {
     /// Closes the tickets, and opens no more.
     pub fn withdraw(&mut self) {
         (self.asker, self.is_withdrawn) = (None, true);
+        self.receivers.clear();
     }
 
     /// Leaves the open questions open after this process has ended. If one of them has just been
@@ -69,6 +75,11 @@ impl<'a> Tickets<'a> {
         }
         let (origin, mut notifiers) = (origin(options)?, Vec::new());
         for entry in entries {
+            // Nobody would be there to take a secret.
+            if entry.question.is_secret() {
+                entry.ticket = None;
+                continue;
+            }
             let is_new = entry.ticket.is_none();
             if is_new {
                 entry.ticket = new_ticket(entry, None, &origin)?;
@@ -91,15 +102,16 @@ impl<'a> Tickets<'a> {
             |ticket: &Open| ticket.asker_validates && !entry.question.needs_asker_to_validate();
         entry.is_open()
             && entry.asked.is_some()
-            && entry.question.can_be_remote()
-            && (self.has_person || self.options.waits_for(entry))
+            && (self.has_person && entry.question.can_be_remote() || self.options.waits_for(entry))
             && entry.ticket.as_ref().is_none_or(is_outdated)
     }
 }
 
 impl FrontEnd for Tickets<'_> {
     fn update(&mut self, entries: &mut [Entry]) -> Result<()> {
-        for entry in entries {
+        self.receivers
+            .retain(|&index, _| entries[index].is_open() && entries[index].ticket.is_some());
+        for (index, entry) in entries.iter_mut().enumerate() {
             if self.is_withdrawn || !self.needs_posting(entry) {
                 continue;
             }
@@ -120,6 +132,11 @@ impl FrontEnd for Tickets<'_> {
             }
             entry.ticket = new_ticket(entry, Some(asker), &self.origin)?;
             if let Some(ticket) = &entry.ticket {
+                if entry.question.is_secret() {
+                    let receiver = handover::Receiver::open(&ticket.ticket);
+                    self.receivers
+                        .insert(index, receiver.or_failed("open a socket for the secret")?);
+                }
                 locked.open_question(ticket, asker)?;
                 drop(locked);
                 self.notifiers.extend(notify(self.options, ticket)?);
@@ -133,6 +150,11 @@ impl FrontEnd for Tickets<'_> {
 
     fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
         report_failures(self.options, &mut self.notifiers, Duration::ZERO);
+        if let Some((&index, secret)) =
+            self.receivers.iter().find_map(|(index, it)| Some((index, it.take()?)))
+        {
+            return Ok(Some(FrontEndEvent::SecretHandedOver(index, Bytes(secret))));
+        }
         let Some(asker) = &self.asker else { return Ok(None) };
         let has_mail = asker.mailbox.as_ref().is_some_and(|mailbox| !mailbox.collect().is_empty());
         if !has_mail && Instant::now() < self.next_check {
@@ -151,6 +173,7 @@ impl FrontEnd for Tickets<'_> {
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
+        self.receivers.values().for_each(|receiver| wakeups.when_readable(receiver));
         if let Some(asker) = &self.asker {
             wakeups.at(self.next_check);
             if let Some(mailbox) = &asker.mailbox {
@@ -188,14 +211,19 @@ fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
         host: Some(user::host_name()),
         expires,
         rejection: None,
-        yes_from: YesFrom::Anywhere,
+        program: options.program(),
+        yes_from: if options.requester == Requester::Agent {
+            YesFrom::Person
+        } else {
+            YesFrom::Anywhere
+        },
     })
 }
 
 /// Makes a ticket for a question, if it is open and may be answered remotely.
 fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Result<Option<Open>> {
     let Some(asked) = entry.asked.clone() else { return Ok(None) };
-    if !entry.is_open() || !entry.question.can_be_remote() {
+    if !entry.is_open() || !(entry.question.can_be_remote() || entry.question.is_secret()) {
         return Ok(None);
     }
     let rejection =

@@ -17,7 +17,7 @@ use crate::question::ForgeApproval;
 use crate::remote::forge::{Fault, Forge};
 use crate::remote::http::{Backoff, Retry};
 use crate::resolve::entry::Delivery;
-use crate::resolve::{Entry, ResolveOptions};
+use crate::resolve::{Entry, Requester, ResolveOptions};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{notes, user};
@@ -46,6 +46,7 @@ impl<'a> ForgeFrontEnd<'a> {
     /// Returns `None` if `ASK_FORGE` is unset. Nothing is sent yet.
     pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Option<Self>> {
         let mut forge = match Forge::from_environment() {
+            _ if options.requester != Requester::Script => return Ok(None),
             // A wrong setting must not take the prompt away from a person.
             Err(error) if has_person && options.approvers.is_none() => {
                 notes::report(&error);

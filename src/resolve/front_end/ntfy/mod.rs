@@ -18,7 +18,7 @@ use crate::remote::ntfy::{
     Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, exposure, fetch,
 };
 use crate::resolve::entry::Delivery;
-use crate::resolve::{Entry, ResolveOptions};
+use crate::resolve::{Entry, Requester, ResolveOptions};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{self, notes, secrets, user};
@@ -77,6 +77,7 @@ impl<'a> NtfyFrontEnd<'a> {
             .map(|url| Topic::parse(&url).map_err(|error| error.at("ASK_NTFY")))
         {
             None => return Ok(None),
+            _ if options.requester == Requester::Askpass => return Ok(None),
             Some(Err(error)) if has_person => {
                 notes::report(&error);
                 return Ok(None);
@@ -183,6 +184,7 @@ impl<'a> NtfyFrontEnd<'a> {
                 call: self.call.clone(),
                 run: attempt.map(|it| it.token.name.clone()),
                 host: user::host_name(),
+                program: self.options.program(),
                 seconds_left: self.seconds_left(),
             };
             let (topic, code) = (self.topic.clone(), Digest(system::random_bytes()?));

@@ -47,7 +47,8 @@ fn try_to_withdraw(attempt: &Attempt, topic: &Topic) -> Result<()> {
     for (code, text) in history.abandoned_announcements(topic.digest()) {
         let question = Question::new(text, Kind::Confirm(Confirm::default()));
         let (call, host) = Default::default();
-        let description = Description { question, call, run: None, host, seconds_left: None };
+        let description =
+            Description { question, call, run: None, host, program: None, seconds_left: None };
         let token = environment::ntfy_token();
         let settlement = Announcement { topic: topic.clone(), code, description, token }
             .settlement(String::new(), "No longer asked: the script was ended, and is resumed.");

@@ -1,0 +1,104 @@
+//! `ask hook`.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn event(name: &str, tool: &str, input: Value) -> Sandbox {
+    let sh = Sandbox::new().with("ASK_YES", "1");
+    sh.write(
+        "event",
+        json!({"hook_event_name": name, "tool_name": tool, "tool_input": input, "cwd": "/srv"})
+            .to_string(),
+    );
+    sh
+}
+
+/// Returns the hook's output, after somebody has used the inbox.
+fn decision(sh: &Sandbox, answer: impl FnOnce(&mut Terminal)) -> Value {
+    let (mut hook, mut inbox) = (sh.tty("ask hook <event >got"), sh.tty("ask inbox"));
+    answer(&mut inbox);
+    assert_eq!(hook.wait(), 0);
+    serde_json::from_str::<Value>(&sh.read("got")).unwrap()["hookSpecificOutput"].take()
+}
+
+#[test]
+fn a_yes_comes_only_from_a_prompt_and_is_logged() {
+    let input = json!({"command": "ls \x1b[8m; rm -r x\u{e0041}"});
+    let sh = event("PreToolUse", "Bash", input.clone());
+    let output = decision(&sh, |inbox| {
+        sh.fails(&format!("ask answer {} yes", sh.pending(1)[0]["ticket"]), 2, &["ask inbox"]);
+        inbox
+            .see("Allow \"Bash\" in /srv?")
+            .see("command: ls ^[[8m; rm -r x<U+E0041>")
+            .press(&["y"]);
+    });
+    assert_eq!(
+        output,
+        json!({"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": input})
+    );
+    assert_eq!(sh.column("ask log 'ask hook' --json", "value"), json!([true]));
+}
+
+#[test]
+fn a_refusal_carries_its_reason() {
+    let sh = event("PermissionRequest", "Bash", json!({"command": "rm -r x"}));
+    let output = decision(&sh, |_| {
+        sh.gives(
+            &format!("ask answer {} no --feedback 'use make'", sh.pending(1)[0]["ticket"]),
+            0,
+            "",
+        );
+    });
+    assert_eq!(
+        output["decision"],
+        json!({"behavior": "deny", "message": "The user has refused this: use make"})
+    );
+}
+
+#[test]
+fn the_agents_own_questions_are_a_form() {
+    let options =
+        json!([{"label": "SQLite (Recommended)", "description": "small"}, {"label": "Postgres"}]);
+    let questions =
+        json!([{"question": "Which?", "header": "DB", "options": options, "multiSelect": false}]);
+    let sh = event("PreToolUse", "AskUserQuestion", json!({ "questions": questions }));
+    let output = decision(&sh, |inbox| _ = inbox.see("Postgres").press(&["1"]));
+    assert_eq!(
+        output["updatedInput"],
+        json!({"questions": questions, "answers": {"Which?": "SQLite (Recommended)"}})
+    );
+}
+
+#[test]
+fn no_answer_and_an_error_are_no_permission() {
+    let denial = |sh: &Sandbox, call: &str| {
+        sh.rows(call)[0]["hookSpecificOutput"]["permissionDecision"] == "deny"
+    };
+    let sh = event("PreToolUse", "Bash", json!({}));
+    for call in [
+        "ask hook -t 100ms <event",
+        "echo '{' | ask hook",
+        "yes | ask hook",
+        "ASK_STATE_DIR=/dev/null/x ask hook <event",
+    ] {
+        assert!(denial(&sh, call), "{call}");
+    }
+    sh.write("event", r#"{"hook_event_name": "PermissionRequest", "tool_input": "\ud83d"}"#);
+    sh.gives("ask hook <event", 0, "{}\n");
+    event("PermissionRequest", "Bash", json!({})).gives("ask hook -t 100ms <event", 0, "{}\n");
+}
+
+#[test]
+fn input_that_was_cut_gets_no_yes() {
+    let sh = event("PermissionRequest", "Write", json!({"content": "line\n".repeat(10_000)}));
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    let output = decision(&sh.with("ASK_NTFY", &ntfy.url()), |_| {
+        let buttons = ntfy.message("Write")["actions"].take();
+        assert_eq!((buttons.as_array().unwrap().len(), &buttons[0]["label"]), (1, &json!("No")));
+        let laptop = Sandbox::new();
+        let mut inbox = laptop.tty(&format!("ask inbox {}", ntfy.url()));
+        inbox.see("a yes needs all of the text").press(&["1"]).see("✔");
+    });
+    assert_eq!(output["decision"]["behavior"], "deny");
+}

@@ -1,0 +1,6 @@
+//! Tests of `docs/programs.md`.
+
+mod askpass;
+mod hook;
+mod mcp;
+mod secrets;
