@@ -37,7 +37,7 @@ struct ToolCall {
 enum Decision {
     /// The call goes on with the input that it has.
     Allow(Json),
-    /// The call is the agent's own form, and goes on with this input, which has the answers.
+    /// The call is itself a question to the user. Claude Code ignores a yes that lacks this input.
     Answer(Json),
     Deny(String),
 }
@@ -89,6 +89,9 @@ fn decide(event: &[u8], wait_limits: WaitLimits) -> Result<Decision> {
     let answer = ask(attempt, &[permission(&call)], wait_limits)?.pop().flatten();
     let reply = answer.ok_or_else(Error::cancelled)?.reply;
     Ok(match reply.feedback {
+        _ if reply.is_yes() && call.tool_name == "ExitPlanMode" => {
+            Decision::Answer(call.tool_input)
+        }
         _ if reply.is_yes() => Decision::Allow(call.tool_input),
         Some(feedback) => Decision::Deny(format!("The user has refused this: {feedback}")),
         None => Decision::Deny("The user has refused this.".to_owned()),

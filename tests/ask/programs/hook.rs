@@ -102,3 +102,18 @@ fn input_that_was_cut_gets_no_yes() {
     });
     assert_eq!(output["decision"]["behavior"], "deny");
 }
+
+#[test]
+fn only_a_tool_that_asks_the_user_gets_its_input_back() {
+    let input = json!({"plan": "Tidy up"});
+    for (tool, expected) in [
+        ("Bash", json!({"behavior": "allow"})),
+        ("ExitPlanMode", json!({"behavior": "allow", "updatedInput": input})),
+    ] {
+        let sh = event("PermissionRequest", tool, input.clone());
+        assert_eq!(
+            decision(&sh, |inbox| _ = inbox.see("Tidy up").press(&["y"]))["decision"],
+            expected
+        );
+    }
+}
