@@ -74,6 +74,19 @@ impl AttemptGuard {
         Ok(guard.listed())
     }
 
+    /// Creates a run that only holds questions, and returns its attempt too. It starts no script.
+    pub fn start_for_questions(
+        store: &Store,
+        run_name: &str,
+        script: Script,
+    ) -> Result<(Self, Attempt)> {
+        let digests = &ScriptDigests::default();
+        let new = NewAttempt { run_name, script, digests, watches_output: false, script_key: None };
+        let guard = Self::start_new(store, &new)?;
+        let attempt = Attempt::of(guard.attempt.token.clone());
+        Ok((guard, attempt))
+    }
+
     fn create(unnamed: &Run, run: &Run, new: &NewAttempt) -> Result<Self> {
         files::create_folders_despite_races(unnamed.folder())
             .and_then(|()| files::open_or_create(&unnamed.journal_path()))

@@ -1,10 +1,9 @@
 //! A run that exists only while a question outside any run waits, so that it can be found.
 
-use super::attempt_guard::{AttemptGuard, NewAttempt};
+use super::attempt_guard::AttemptGuard;
 use super::record::Script;
 use super::{Attempt, Store};
 use crate::error::Result;
-use crate::resume::answers::ScriptDigests;
 use crate::system::unique_id;
 
 const NAME_PREFIX: &str = "(no run) ";
@@ -26,16 +25,7 @@ impl TemporaryRun {
     pub fn start(store: &Store) -> Result<(Self, Attempt)> {
         // With a name of its own, it neither closes other runs' questions nor is closed by them.
         let name = format!("{NAME_PREFIX}{}", unique_id()?);
-        let (script, digests) = (Script::default(), &ScriptDigests::default());
-        let new = NewAttempt {
-            run_name: &name,
-            script,
-            digests,
-            watches_output: false,
-            script_key: None,
-        };
-        let guard = AttemptGuard::start_new(store, &new)?;
-        let attempt = Attempt::of(guard.attempt.token.clone());
+        let (guard, attempt) = AttemptGuard::start_for_questions(store, &name, Script::default())?;
         Ok((Self(Some(guard)), attempt))
     }
 }

@@ -7,16 +7,15 @@ use crate::error::{Error, Exit, Result};
 use crate::formats::form::{self, Form, Ids};
 use crate::invocation::{Invocation, asking};
 use crate::journal::record::Script;
-use crate::journal::{Attempt, AttemptGuard, NewAttempt};
+use crate::journal::{Attempt, AttemptGuard};
 use crate::question::{Kind, Question};
 use crate::resolve::{self, Caller, Requester, Resolved, Wait};
-use crate::resume::answers::ScriptDigests;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, user};
 use crate::terminal::Headless;
 use crate::text::quoted;
 
-/// The run in whose log an agent's answers are. Dropping this ends it.
+/// The run that logs the answers to an agent's questions. Dropping this ends it.
 struct AgentRun(Option<AttemptGuard>);
 
 impl AgentRun {
@@ -29,11 +28,8 @@ impl AgentRun {
             host: Some(user::host_name()),
             ..Script::default()
         };
-        let digests = &ScriptDigests::default();
-        let new =
-            NewAttempt { run_name: name, script, digests, watches_output: false, script_key: None };
-        let guard = AttemptGuard::start_new(&Invocation::read()?.store()?, &new)?;
-        let attempt = Attempt::of(guard.attempt.token.clone());
+        let store = Invocation::read()?.store()?;
+        let (guard, attempt) = AttemptGuard::start_for_questions(&store, name, script)?;
         Ok((Self(Some(guard)), attempt))
     }
 }

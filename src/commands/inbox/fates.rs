@@ -10,7 +10,7 @@ use crate::terminal::Tty;
 use crate::text;
 use crate::widgets::title;
 
-/// The next question waits this long for the asker's word on the last answer.
+/// The next question waits this long for the asker to confirm the last answer.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 pub enum Fate {
@@ -27,7 +27,7 @@ pub struct Sent {
     ticket: String,
     question: String,
     answer: String,
-    /// This is `None` once the person has been told that there is no word yet.
+    /// This is `None` once the person has been told that it is not confirmed yet.
     awaited_until: Option<Instant>,
 }
 
@@ -59,7 +59,7 @@ impl Inbox {
                 Some(Fate::Overtaken(how)) => {
                     let why = format!("{answer} did not count");
                     notes::write_styled([theme.unanswered(question, &why, columns)]);
-                    Some(theme.hint(format!("  {}", text::visible(how.as_bytes()))))
+                    Some(theme.hint(format!("  {}", text::visible(how))))
                 }
                 None => {
                     let is_overdue =

@@ -65,7 +65,7 @@ impl Inbox {
                 prompt.interrupt_typing(&panel);
                 self.pause(PAUSE_AFTER_VANISHING);
                 let how = match self.source.fate(&shown[0].ticket) {
-                    Some(Fate::Overtaken(how)) => text::visible(how.as_bytes()).to_string(),
+                    Some(Fate::Overtaken(how)) => text::visible(how),
                     _ => GONE.to_owned(),
                 };
                 return prompt.close(|theme, _| Some(theme.hint(format!("  {how}"))));

@@ -73,8 +73,9 @@ pub fn describe(
         None => "Answered",
     };
     // Text that was written elsewhere may not have been meant for everybody here.
-    let is_listed = logins.is_some() || question.is_some_and(|it| it.select().is_some());
-    let value = (is_listed && reply.value.as_bool().is_none()).then(|| reply.value.summary());
+    let may_repeat_value = logins.is_some() || question.is_some_and(|it| it.select().is_some());
+    let value =
+        (may_repeat_value && reply.value.as_bool().is_none()).then(|| reply.value.summary());
     match (logins, source) {
         (Some(logins), _) => (format!("{what} by {}", comment::names(logins)), value),
         (None, Source::Default | Source::Timeout) => {
