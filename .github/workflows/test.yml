@@ -16,15 +16,15 @@ jobs:
       image: rust:bookworm
       options: --privileged --init
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
       - run: git config --global --add safe.directory '*' && rustup component add clippy rustfmt
       - run: .ci/run
 
   macos:
     runs-on: macos-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # The tests' scripts are written for a current bash and the GNU tools.
       - run: |
           brew install bash coreutils findutils gnu-sed
