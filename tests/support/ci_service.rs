@@ -19,6 +19,15 @@ pub struct Pipeline {
     stored: Mutex<Vec<(String, Sandbox)>>,
 }
 
+/// What is left of a folder that a service has stored.
+enum Keeps {
+    Everything,
+    /// The content of each file, but no mode, link or empty folder.
+    Files,
+    /// The same, without the files and folders whose names begin with a dot.
+    VisibleFiles,
+}
+
 struct Leg<'a> {
     pipeline: &'a Pipeline,
     name: &'a str,
@@ -70,11 +79,14 @@ impl Pipeline {
         })
     }
 
-    /// Like the services, it keeps neither file modes nor empty folders.
-    fn store(&self, key: String, from: &Sandbox, paths: &[&str]) {
+    fn store(&self, key: String, from: &Sandbox, paths: &[&str], keeps: Keeps) {
         let copy = Sandbox::new();
-        let script =
-            format!("find {} -type f -exec install -D -m 644 {{}} $TO/{{}} \\;", paths.join(" "));
+        let (paths, install) = (paths.join(" "), r"-type f -exec install -D -m 644 {} $TO/{} \;");
+        let script = match keeps {
+            Keeps::Everything => format!("cp -a --parents {paths} $TO"),
+            Keeps::Files => format!("find -L {paths} {install}"),
+            Keeps::VisibleFiles => format!("find -L {paths} -name '.*' -prune -o {install}"),
+        };
         from.with("TO", copy.path("").to_str().unwrap()).done(&script);
         self.stored.lock().unwrap().push((key, copy));
     }
@@ -153,6 +165,9 @@ impl Leg<'_> {
         let mut is_green = true;
         for step in self.job["steps"].as_vec().unwrap() {
             let with = |name: &str| self.expand(step["with"][name].as_str().unwrap());
+            let store = |key, keeps| {
+                self.pipeline.store(key, &sh, &with("path").lines().collect::<Vec<_>>(), keeps)
+            };
             match step["uses"].as_str().map(|action| action.split('@').next().unwrap()) {
                 _ if !is_green && step["if"].as_str() != Some("always()") => {}
                 None => {
@@ -163,20 +178,13 @@ impl Leg<'_> {
                 }
                 Some("actions/checkout") => {}
                 Some("actions/cache/restore") => self.pipeline.restore(&with("restore-keys"), &sh),
-                Some("actions/cache/save") => {
-                    self.pipeline.store(with("key"), &sh, &with("path").lines().collect::<Vec<_>>())
-                }
+                Some("actions/cache/save") => store(with("key"), Keeps::Everything),
                 Some("actions/download-artifact") => self.pipeline.restore(&with("name"), &sh),
-                // This leaves out hidden files.
                 Some("actions/upload-artifact") => {
-                    self.pipeline.store(
-                        with("name"),
-                        &sh,
-                        &with("path")
-                            .lines()
-                            .filter(|path| !path.starts_with('.'))
-                            .collect::<Vec<_>>(),
-                    );
+                    match step["with"]["include-hidden-files"].as_bool() {
+                        Some(true) => store(with("name"), Keeps::Files),
+                        _ => store(with("name"), Keeps::VisibleFiles),
+                    }
                 }
                 Some(other) => panic!("{other} is not simulated"),
             }
@@ -208,6 +216,7 @@ impl Leg<'_> {
                     key,
                     &sh,
                     &paths.iter().map(String::as_str).collect::<Vec<_>>(),
+                    Keeps::Everything,
                 );
             }
         }

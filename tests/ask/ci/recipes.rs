@@ -4,7 +4,7 @@ use crate::project::docs::{blocks, page};
 use crate::support::*;
 
 /// The build fails while `build-fails` exists in `$SHARED`, and the deployment while `deploy-fails`
-/// does, or if the build's output is missing.
+/// does, or if the build's output is missing. That output has all that a service may lose.
 fn checkout() -> Sandbox {
     let sh = Sandbox::new();
     sh.write(
@@ -15,8 +15,8 @@ fn checkout() -> Sandbox {
             .unwrap()
             .1,
     );
-    sh.write("make", "[ -e $SHARED/build-fails ] && exit 3; echo build $TARGET >>$SHARED/calls; echo $TARGET $$ >${2#OUT=}/app");
-    sh.write("deploy", "[ -e $SHARED/deploy-fails ] && exit 1; grep -q $1 $2/app && echo deploy $1 >>$SHARED/calls");
+    sh.write("make", "[ -e $SHARED/build-fails ] && exit 3; echo build $TARGET >>$SHARED/calls; cd ${2#OUT=}; echo $TARGET $$ >app; chmod +x app; mkdir -p empty .well-known; touch .env .well-known/keys");
+    sh.write("deploy", "[ -e $SHARED/deploy-fails ] && exit 1; test -x $2/app && grep -q $1 $2/app && echo deploy $1 >>$SHARED/calls");
     let path = sh.done(r#"chmod +x make deploy; printf %s "$PWD:$PATH""#).stdout;
     sh.with("PATH", &String::from_utf8(path).unwrap())
 }
