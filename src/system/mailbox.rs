@@ -4,7 +4,9 @@ use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use rustix::io::Errno;
 
 use super::files::runtime_dir;
 use super::processes;
@@ -13,6 +15,11 @@ use super::processes;
 pub const LONGEST_MESSAGE: usize = 2048;
 /// The first byte of a message that a prompt prints above itself, where it stays.
 pub const LINES: u8 = 0xff;
+
+/// How many bytes may wait in a mailbox. By default, macOS has room for only two long messages.
+const CAPACITY: usize = 256 << 10;
+const PATIENCE: Duration = Duration::from_secs(5);
+const RETRY_PAUSE: Duration = Duration::from_millis(1);
 
 pub struct Mailbox {
     socket: UnixDatagram,
@@ -36,6 +43,7 @@ impl Mailbox {
     fn bind(address: &SocketAddr, path: Option<PathBuf>) -> Option<Self> {
         let socket = UnixDatagram::bind_addr(address).ok()?;
         socket.set_nonblocking(true).ok()?;
+        let _ = rustix::net::sockopt::set_socket_recv_buffer_size(&socket, CAPACITY);
         Some(Self { socket, path })
     }
 
@@ -66,29 +74,36 @@ pub fn name_for_process(purpose: &str, pid: i32) -> String {
 
 /// Sends a message to one of this user's mailboxes, and says whether it was delivered.
 pub fn send(name: &str, message: &[u8]) -> bool {
-    let address = path_of(name).and_then(|path| SocketAddr::from_pathname(path).ok());
-    address.and_then(|address| send_to(&address, message)).is_some()
+    private_address(name).is_some_and(|address| send_to(&address, message, Duration::ZERO))
 }
 
 /// Like [`send`], but waits a while if the mailbox is full.
 pub fn send_patiently(name: &str, message: &[u8]) -> bool {
-    let deliver = || {
-        let socket = UnixDatagram::unbound().ok()?;
-        socket.set_write_timeout(Some(Duration::from_secs(5))).ok()?;
-        socket.send_to(message, path_of(name)?).ok()
-    };
-    deliver().is_some()
+    private_address(name).is_some_and(|address| send_to(&address, message, PATIENCE))
 }
 
 /// Sends a message to a public mailbox, and says whether it was delivered.
 pub fn send_public(name: &str, message: &[u8]) -> bool {
-    public_address(name).and_then(|address| send_to(&address, message)).is_some()
+    public_address(name).is_some_and(|address| send_to(&address, message, Duration::ZERO))
 }
 
-fn send_to(address: &SocketAddr, message: &[u8]) -> Option<usize> {
-    let socket = UnixDatagram::unbound().ok()?;
-    socket.set_nonblocking(true).ok()?;
-    socket.send_to_addr(message, address).ok()
+/// This tries again and again because macOS never blocks on a full socket, but fails at once.
+fn send_to(address: &SocketAddr, message: &[u8], patience: Duration) -> bool {
+    let (Ok(socket), started) = (UnixDatagram::unbound(), Instant::now()) else { return false };
+    let is_full =
+        |error| matches!(Errno::from_io_error(&error), Some(Errno::AGAIN | Errno::NOBUFS));
+    let _ = socket.set_nonblocking(true);
+    while let Err(error) = socket.send_to_addr(message, address) {
+        if !is_full(error) || started.elapsed() >= patience {
+            return false;
+        }
+        std::thread::sleep(RETRY_PAUSE);
+    }
+    true
+}
+
+fn private_address(name: &str) -> Option<SocketAddr> {
+    SocketAddr::from_pathname(path_of(name)?).ok()
 }
 
 fn path_of(name: &str) -> Option<PathBuf> {
@@ -104,4 +119,25 @@ fn public_address(name: &str) -> Option<SocketAddr> {
 #[cfg(not(target_os = "linux"))]
 fn public_address(_: &str) -> Option<SocketAddr> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patient_sender_waits_for_room_in_a_full_mailbox() {
+        let name = name_for_process("full", processes::own_id());
+        let mailbox = Mailbox::open(&name).unwrap();
+        while send(&name, &[0; LONGEST_MESSAGE]) {}
+        std::thread::scope(|scope| {
+            let sender = scope.spawn(|| send_patiently(&name, &[1; LONGEST_MESSAGE]));
+            let mut messages = Vec::new();
+            while !sender.is_finished() {
+                messages.extend(mailbox.collect());
+            }
+            messages.extend(mailbox.collect());
+            assert_eq!(messages.last().unwrap()[0], 1);
+        });
+    }
 }
