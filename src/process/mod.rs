@@ -1,5 +1,6 @@
 //! Starting commands, passing signals on to them, and moving their input and output.
 
+mod bash_definition;
 pub mod command_line;
 pub mod file_text;
 pub mod input;

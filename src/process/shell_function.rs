@@ -12,7 +12,7 @@ use std::process::Command;
 use rustix::io::{FdFlags, fcntl_setfd};
 
 use super::command_line::CommandLine;
-use super::input;
+use super::{bash_definition, input};
 use crate::error::{Context, Error, Result};
 use crate::limits;
 use crate::system::files::path_from_bytes;
@@ -37,7 +37,7 @@ pub struct ShellFunction {
 }
 
 impl ShellFunction {
-    /// Reads the four fields, each of which ends in NUL.
+    /// Reads the fields, each of which ends in NUL. In bash, each function has one before the state.
     pub fn read(path: &Path) -> Result<Self> {
         let no_limits = WaitLimits::default();
         let bytes = input::read_up_to(
@@ -46,12 +46,12 @@ impl ShellFunction {
             "the script's variables",
             no_limits,
         )?;
-        match bytes.splitn(4, |&byte| byte == 0).collect::<Vec<_>>()[..] {
-            [shell, script_name, body, [state @ .., 0]] => Ok(Self {
+        match bytes.split(|&byte| byte == 0).collect::<Vec<_>>()[..] {
+            [shell, script_name, body, ref functions @ .., state, []] => Ok(Self {
                 shell: shell.into(),
                 script_name: script_name.into(),
                 body: body.into(),
-                state: state.into(),
+                state: [&bash_definition::define_all(functions), state].concat(),
             }),
             _ => Err(Error::failed("the shell did not describe the function completely")
                 .hint("ask init must name the shell that runs the script: bash or zsh")),

@@ -17,21 +17,24 @@ ask() {
     command ask "$@"
 }
 
-# Prints the shell, $0, the function, and code that restores the script's state. Each ends in NUL.
+# Prints the shell, $0, the function, all functions, and code that restores the rest of the script's
+# state. Each ends in NUL.
 __ask_describe() {
     set +euxv
     trap - ERR DEBUG RETURN
+    local __ask_name
     printf '%s\0' "$BASH" "$0"
     declare -f -- "$1"
     printf '\0'
-    # A function may have been defined while extglob was on.
-    echo 'shopt -s extglob'
-    declare -f
+    while IFS= builtin read -r __ask_name; do
+        declare -f -- "$__ask_name"
+        printf '\0'
+    done < <(compgen -A function)
     shopt -p
     declare -p __ask_errexit
     echo '__ask_level=0'
     declare -p IFS 2>/dev/null
-    local IFS=$'\n' __ask_name
+    local IFS=$'\n'
     shopt -u nocasematch
     for __ask_name in $(compgen -v); do
         case $__ask_name in

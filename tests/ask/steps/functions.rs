@@ -66,7 +66,7 @@ fn a_function_runs_with_all_of_the_scripts_state_or_not_at_all() {
         shopt -s extglob
         is_number() { case $1 in +([0-9])) ;; esac; }
         shopt -u extglob; ask step show -- show
-        declare() { builtin declare "$@"; [[ $* != -f ]] || echo ')'; }; ask step show -- show"#;
+        declare() { builtin declare "$@"; [[ $* != *is_number ]] || echo ')'; }; ask step show -- show"#;
     sh.write("s.sh", script);
     assert!(sh.gives("bash s.sh", 126, "build\n").contains("show was not run"));
     if installed("zsh") {
@@ -74,5 +74,49 @@ fn a_function_runs_with_all_of_the_scripts_state_or_not_at_all() {
             show() { echo $hidden; TZ=UTC strftime %Y 0; }; ask step show -- show"#;
         sh.write("s.sh", script);
         sh.gives("zsh s.sh", 0, "x\n1970\n");
+    }
+}
+
+/// bash 3.2 prints the first function wrongly, and 5.2 the second.
+const HERE_DOCUMENTS: &str = r#"eval "$(ask init bash)"
+piped() {
+    cat <<E | tr a b
+aaa $1
+E
+    cat <<-'F' || exit
+	 | $text
+	F
+    inner=$(cat <<E
+captured
+E
+)
+    cat <<E &
+$inner
+E
+    wait
+}
+condition() {
+    if cat <<E; then echo first; echo second; fi
+text
+E
+}
+calling() { echo "$(condition)"; echo went on; }
+"#;
+
+#[test]
+fn a_function_with_here_documents_is_a_step() {
+    let sh = Sandbox::new();
+    sh.write("s.sh", format!("{HERE_DOCUMENTS} ask step s -- piped 1"));
+    sh.gives("bash s.sh", 0, "bbb 1\n | $text\ncaptured\n");
+}
+
+#[test]
+fn a_function_that_bash_prints_wrongly_ends_the_step_instead_of_running_altered() {
+    let sh = Sandbox::new();
+    sh.write("s.sh", format!("{HERE_DOCUMENTS} ask step s -- calling"));
+    let done = sh.done("bash s.sh");
+    match done.code {
+        0 => assert_eq!(done.stdout, b"text\nfirst\nsecond\nwent on\n"),
+        _ => assert!(done.stdout.is_empty() && done.stderr.contains("cannot hand condition")),
     }
 }
