@@ -1,6 +1,7 @@
 //! Filters and ranks the choices of a list. A short list is filtered at once. For a long one this
 //! hands out a [`FilterJob`], which the event loop runs on other threads.
 
+mod letter_set;
 mod prefilter;
 mod scorer;
 
@@ -8,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use self::letter_set::LetterSet;
 pub use self::scorer::Scorer;
 use crate::question::List;
 
@@ -46,6 +48,8 @@ struct Shared {
     /// Counts the changes of the query. Work on an older query is abandoned.
     generation: AtomicU64,
     latest: Mutex<Option<Arc<Matches>>>,
+    /// The letters of each label in the first chunks, as far as there has been time to note them.
+    letters: Mutex<Vec<Vec<LetterSet>>>,
 }
 
 impl Shared {
@@ -68,7 +72,8 @@ impl Filter {
             self.query = query.to_owned();
             self.shared.generation.fetch_add(1, Relaxed);
         }
-        self.job = (!query.is_empty()).then(|| FilterJob {
+        // Without a query, the job has nothing to find, but can prepare for the first one.
+        self.job = (!query.is_empty() || list.is_complete()).then(|| FilterJob {
             shared: self.shared.clone(),
             generation: self.shared.generation.load(Relaxed),
             query: query.to_owned(),
@@ -105,25 +110,46 @@ impl FilterJob {
         self.list.is_complete()
     }
 
-    /// Does the work. `in_parallel` calls the search on any number of threads.
+    fn is_wanted(&self) -> bool {
+        self.shared.generation.load(Relaxed) == self.generation
+    }
+
+    /// Notes the letters of each label, which speeds up later queries. It stops when one comes.
+    pub fn prepare_later_queries(&self) {
+        let mut letters = self.shared.letters.lock().unwrap_or_else(PoisonError::into_inner);
+        for chunk in self.list.chunks.iter().skip(letters.len()).take_while(|_| self.is_wanted()) {
+            letters.push(chunk.iter().map(|(_, choice)| LetterSet::of(choice.label)).collect());
+        }
+    }
+
+    /// Finds the matches. `in_parallel` calls the search on any number of threads.
     pub fn run(&self, in_parallel: impl FnOnce(Search) -> Vec<Vec<Rank>>) {
-        let is_wanted = || self.shared.generation.load(Relaxed) == self.generation;
+        if self.query.is_empty() {
+            return;
+        }
         let earlier = self.shared.latest().filter(|it| it.query == self.query).unwrap_or_default();
-        let batches: Vec<_> = self.list.chunks[earlier.chunks.min(self.list.chunks.len())..]
-            .iter()
-            .flat_map(|chunk| (0..chunk.len()).step_by(BATCH).map(move |skipped| (chunk, skipped)))
+        let letters = self.shared.letters.lock().unwrap_or_else(PoisonError::into_inner);
+        let chunks = self.list.chunks.iter().enumerate().skip(earlier.chunks);
+        let batches: Vec<_> = chunks
+            .flat_map(|(index, chunk)| {
+                let letters = letters.get(index).map_or(&[][..], Vec::as_slice);
+                (0..chunk.len()).step_by(BATCH).map(move |start| (chunk, letters, start))
+            })
             .collect();
         let next_batch = AtomicUsize::new(0);
         let search = || {
             let (mut scorer, mut ranks) = (Scorer::new(&self.query), Vec::new());
             let length_weight = usize::from(scorer.ranks());
-            while let Some(&(chunk, skipped)) = batches.get(next_batch.fetch_add(1, Relaxed)) {
-                if !is_wanted() {
+            while let Some(&(chunk, letters, start)) = batches.get(next_batch.fetch_add(1, Relaxed))
+            {
+                if !self.is_wanted() {
                     return Vec::new();
                 }
-                for position in
-                    chunk.first + skipped..chunk.first + chunk.len().min(skipped + BATCH)
-                {
+                for index in start..chunk.len().min(start + BATCH) {
+                    if letters.get(index).is_some_and(|it| !it.contains(scorer.letters)) {
+                        continue;
+                    }
+                    let position = chunk.first + index;
                     let label = chunk.get(position).label;
                     if let Some(score) = scorer.score(label) {
                         ranks.push(Rank::new(score, label.len() * length_weight, position));
@@ -134,7 +160,7 @@ impl FilterJob {
             ranks
         };
         let mut ranks = in_parallel(&search).concat();
-        if is_wanted() {
+        if self.is_wanted() {
             ranks.extend_from_slice(&earlier.ranks);
             // These are sorted runs one after another, which the stable sort merges.
             ranks.sort();
@@ -154,4 +180,32 @@ pub fn matches_of(query: &str, list: &Arc<List>) -> Arc<Matches> {
         job.run(|search| vec![search()]);
     }
     filter.latest().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::question::{Choices, Chunk};
+
+    #[test]
+    fn noting_the_letters_changes_no_match() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = |letters: &str, length| -> String {
+            let letters: Vec<_> = letters.chars().collect();
+            (0..random.usize(1..length)).map(|_| letters[random.usize(..letters.len())]).collect()
+        };
+        let mut chunk = Chunk::default();
+        for _ in 0..=SHORT_LIST {
+            chunk.push_plain(text("aBcçjQ7ü", 6).as_bytes());
+        }
+        let list = Choices::complete(chunk).snapshot();
+        let mut prepared = Filter::default();
+        prepared.request("", &list);
+        prepared.take_job().unwrap().prepare_later_queries();
+        for query in (0..200).map(|_| text("abCÇqu7 !'", 5)) {
+            prepared.request(&query, &list);
+            prepared.take_job().unwrap().run(|search| vec![search()]);
+            assert_eq!(prepared.latest().unwrap().ranks, matches_of(&query, &list).ranks);
+        }
+    }
 }

@@ -10,55 +10,19 @@ const BLOCK: usize = 64;
 /// which only lets a few more choices through.
 const CASE_BIT: u8 = 0x20;
 
-/// Letters, from the most to the least frequent in paths and prose.
-const BY_FREQUENCY: &[u8] = b"/esrtiolancumdpbh";
-
 pub struct Prefilter {
     /// The letters of a word, which a match must contain in this order.
     letters: Vec<u8x16>,
-    /// The rarest of them. Looking for these first needs no branch that is hard to predict.
-    rarest: Option<[u8x16; 3]>,
 }
 
 impl Prefilter {
     pub fn new(word: &[u8]) -> Self {
-        let vector = |letter: &u8| u8x16::splat(letter | CASE_BIT);
-        let mut rare = word.to_vec();
-        rare.sort_by_key(|letter| (BY_FREQUENCY.iter().rev().position(|it| it == letter), *letter));
-        rare.dedup();
-        Self {
-            letters: word.iter().map(vector).collect(),
-            rarest: rare.first_chunk().map(|it: &[u8; 3]| it.each_ref().map(vector)),
-        }
+        Self { letters: word.iter().map(|letter| u8x16::splat(letter | CASE_BIT)).collect() }
     }
 
     /// Says whether the label might match. One that is not ASCII always might.
     #[inline(always)]
     pub fn allows(&self, label: &[u8]) -> bool {
-        !self.lacks_rare_letter(label) && self.has_letters_in_order(label)
-    }
-
-    #[inline(always)]
-    fn lacks_rare_letter(&self, label: &[u8]) -> bool {
-        let (Some([a, b, c]), Some(last)) = (self.rarest, label.len().checked_sub(16)) else {
-            return false;
-        };
-        let [mut has_a, mut has_b, mut has_c, mut all] = [u8x16::ZERO; 4];
-        let mut start = 0;
-        // Most labels take the same number of rounds, in which their end is read several times.
-        while start < label.len().max(112) {
-            let vector = vector_at(label, start.min(last));
-            has_a |= vector.simd_eq(a);
-            has_b |= vector.simd_eq(b);
-            has_c |= vector.simd_eq(c);
-            all |= vector;
-            start += 16;
-        }
-        let lacks_one = has_a.to_bitmask().min(has_b.to_bitmask()).min(has_c.to_bitmask()) == 0;
-        (all.to_bitmask() == 0) & lacks_one
-    }
-
-    fn has_letters_in_order(&self, label: &[u8]) -> bool {
         let (mut letters, mut start) = (&self.letters[..], 0);
         let mut padded = [0; BLOCK];
         while start < label.len() {

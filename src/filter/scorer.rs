@@ -8,12 +8,15 @@ use nucleo_matcher::{Config, Matcher, Utf32Str, chars};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::letter_set::LetterSet;
 use super::prefilter::Prefilter;
 use crate::text;
 
 pub struct Scorer {
     matcher: Matcher,
     words: Vec<Atom>,
+    /// What every match has.
+    pub(super) letters: LetterSet,
     prefilter: Prefilter,
     folded: Vec<char>,
 }
@@ -24,12 +27,14 @@ impl Scorer {
         let words = Pattern::parse(&query, CaseMatching::Ignore, Normalization::Never).atoms;
         let required =
             words.iter().filter(|word| !word.negative).map(|word| word.needle_text().to_string());
+        let letters = LetterSet::of(required.clone().collect::<String>().as_bytes());
         let longest = required.max_by_key(String::len).unwrap_or_default();
         let mut config = Config::DEFAULT;
         config.normalize = false;
         Self {
             matcher: Matcher::new(config),
             words,
+            letters,
             prefilter: Prefilter::new(longest.as_bytes()),
             folded: Vec::new(),
         }

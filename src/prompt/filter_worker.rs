@@ -39,7 +39,9 @@ fn serve(jobs: &Receiver<FilterJob>) {
         let newest = jobs.try_iter().last().unwrap_or(first);
         newest.run(|search| on_threads(cores, search));
         waker::wake();
-        if !newest.is_list_complete() {
+        if newest.is_list_complete() {
+            newest.prepare_later_queries();
+        } else {
             thread::sleep(LOADING_PAUSE);
         }
     }

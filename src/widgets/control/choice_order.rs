@@ -81,7 +81,7 @@ impl ChoiceOrder {
             self.custom_default = default.written().cloned();
             defaults = default.positions;
         }
-        if self.list.len() > earlier.len() {
+        if self.list.len() > earlier.len() || self.list.is_complete() != earlier.is_complete() {
             self.filter.request(&self.query, &self.list);
         }
         self.take_matches();
