@@ -20,6 +20,10 @@ impl LineSplitter {
         Self { separator: separator.into(), partial: Vec::new(), has_seen_separator: false }
     }
 
+    pub fn splits_at_feeds(&self) -> bool {
+        *self.separator == *b"\n"
+    }
+
     /// Returns the length of the line that has not ended yet.
     pub fn pending(&self) -> usize {
         without_line_end(&self.partial).len()
@@ -56,7 +60,7 @@ impl LineSplitter {
 
     /// Takes CR for the line end if the text has no LF. Otherwise it may be part of a file's name.
     fn split_at_returns(&mut self, take: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        if self.has_seen_separator || *self.separator != *b"\n" {
+        if self.has_seen_separator || !self.splits_at_feeds() {
             return Ok(());
         }
         self.separator = "\r".into();

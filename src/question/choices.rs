@@ -22,6 +22,7 @@ pub struct Choice<'a> {
 pub struct Chunk {
     /// The position of its first choice in the list.
     pub first: usize,
+    /// The fields, each with an LF after it, so that lines can be copied in as they come.
     bytes: Vec<u8>,
     /// The offset at which each field ends. A choice has one field, or three if `labelled`.
     ends: Vec<u32>,
@@ -33,6 +34,14 @@ impl Chunk {
     pub fn push_plain(&mut self, value: &[u8]) {
         self.bytes.extend_from_slice(value);
         self.ends.push(self.bytes.len() as u32);
+        self.bytes.push(b'\n');
+    }
+
+    /// Like [`Self::push_plain`] for each line of a text, whose LFs are at these offsets.
+    pub fn push_lines(&mut self, text: &[u8], ends: &[u32]) {
+        let start = self.bytes.len() as u32;
+        self.ends.extend(ends.iter().map(|end| start + end));
+        self.bytes.extend_from_slice(text);
     }
 
     /// Adds a choice with a label and a description. An empty label stands for the value.
@@ -73,7 +82,7 @@ impl Chunk {
 
     #[inline(always)]
     fn field(&self, index: usize) -> &[u8] {
-        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        let start = if index == 0 { 0 } else { self.ends[index - 1] + 1 };
         &self.bytes[start as usize..self.ends[index] as usize]
     }
 

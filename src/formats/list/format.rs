@@ -20,6 +20,13 @@ pub struct ListFormat {
     pub cell_delimiter: Option<u8>,
 }
 
+impl ListFormat {
+    /// Says whether a choice's value and label are both all of its line.
+    pub(super) fn keeps_lines_whole(&self) -> bool {
+        self.separator.is_none() && self.field.is_none() && !self.strips_colour
+    }
+}
+
 /// What ends a line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Delimiter {

@@ -1,5 +1,6 @@
 //! Turns a stream of bytes into choices.
 
+mod clean_lines;
 mod columns;
 mod fields;
 mod format;
@@ -61,6 +62,23 @@ impl ListParser {
     }
 
     pub fn push(&mut self, input: &[u8]) -> Result<()> {
+        let after_feed = |found: Option<usize>| found.map_or(0, |index| index + 1);
+        let (whole, unfinished) = input.split_at(after_feed(memchr::memrchr(b'\n', input)));
+        let (first, lines) = whole.split_at(after_feed(memchr::memchr(b'\n', whole)));
+        self.push_line_by_line(first)?;
+        if self.splitter.splits_at_feeds()
+            && self.state.takes_lines_as_they_are()
+            && limits::TEXT.allows(lines.len())
+            && let Some(ends) = clean_lines::ends_of(lines)
+        {
+            self.state.add_clean_lines(lines, &ends)?;
+        } else {
+            self.push_line_by_line(lines)?;
+        }
+        self.push_line_by_line(unfinished)
+    }
+
+    fn push_line_by_line(&mut self, input: &[u8]) -> Result<()> {
         self.splitter.push(input, |line| self.state.add_line(line))?;
         self.state.check_length(self.splitter.pending())
     }
@@ -149,6 +167,21 @@ impl State {
         Ok(())
     }
 
+    /// Says whether each further line is a choice, and its own value.
+    fn takes_lines_as_they_are(&self) -> bool {
+        self.choices > 0 && !self.format.is_table && self.format.keeps_lines_whole()
+    }
+
+    fn add_clean_lines(&mut self, text: &[u8], ends: &[u32]) -> Result<()> {
+        self.lines += ends.len();
+        self.choices += ends.len();
+        self.bytes += text.len() - ends.len();
+        limits::LIST.check(self.bytes, "the list on stdin")?;
+        limits::CHOICES.check(self.choices, "the list on stdin")?;
+        self.chunk.push_lines(text, ends);
+        Ok(())
+    }
+
     fn is_rule_under_names(&self, line: &[u8]) -> bool {
         let is_rule = |line: &[u8]| columns::is_rule(&without_colour(line));
         self.heading.lines.last().is_some_and(|names| !is_rule(names)) && is_rule(line)
@@ -179,11 +212,10 @@ impl State {
     fn add_choice(&mut self, line: &[u8]) -> Result<()> {
         self.choices += 1;
         limits::CHOICES.check(self.choices, "the list on stdin")?;
-        let ListFormat { separator, field, strips_colour, .. } = &self.format;
-        if separator.is_none() && field.is_none() && !strips_colour {
+        if self.format.keeps_lines_whole() {
             self.chunk.push_plain(line);
             Ok(())
-        } else if field.is_some() && self.finder.is_none() {
+        } else if self.format.field.is_some() && self.finder.is_none() {
             self.sample.push((self.number(), line.to_vec()));
             let is_enough = self.choices >= SAMPLE_ROWS || self.bytes >= SAMPLE_BYTES;
             if is_enough || self.heading.lines.is_empty() { self.end_sample() } else { Ok(()) }
@@ -247,4 +279,31 @@ impl State {
 pub fn no_choices() -> Error {
     Error::invalid("there are no choices")
         .hint("give them as arguments after the question, or on stdin, one a line")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values(text: &[u8], piece_size: usize) -> Vec<Vec<u8>> {
+        let mut parser = ListParser::new(ListFormat::default());
+        text.chunks(piece_size).for_each(|piece| parser.push(piece).unwrap());
+        parser.finish().unwrap();
+        parser.chunk().iter().map(|(_, choice)| choice.value.to_vec()).collect()
+    }
+
+    #[test]
+    fn many_lines_at_once_give_what_single_bytes_give() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let rare = ["\n\n", "\r\n", "\n \n", "\n a", "\n\u{feff}", "\r", "é"];
+        for _ in 0..2_000 {
+            let piece = |_| match random.usize(..100) {
+                0 => rare[random.usize(..rare.len())],
+                1..10 => "\nb",
+                _ => "a",
+            };
+            let text: String = ["a"].into_iter().chain((0..300).map(piece)).collect();
+            assert_eq!(values(text.as_bytes(), 200), values(text.as_bytes(), 1), "{text:?}");
+        }
+    }
 }
