@@ -280,9 +280,11 @@ impl<C: Consumer> Companion for &Watch<C> {
         wakeups.at(lock(&self.shared.followers).end_of_grace());
     }
 
-    /// A shell that traps the signal would go on waiting for its prompt.
+    /// A shell puts off its trap, and a Ctrl-C, until the prompt or the step has ended.
     fn interrupt(&mut self, signal: i32) {
-        lock(&self.shared.followers).tell(Role::Question, &Notice::Signal(signal));
+        let mut followers = lock(&self.shared.followers);
+        followers.tell(Role::Question, &Notice::Signal(signal));
+        followers.tell(Role::Step, &Notice::Signal(signal));
     }
 
     fn end(&mut self, ending: &Ending) {

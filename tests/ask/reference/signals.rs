@@ -2,9 +2,9 @@
 
 use crate::support::*;
 
-/// Counts the TERMs that it gets, until the file `stop` exists.
+/// Counts the signals that it gets, until the file `stop` exists.
 const COUNTER: &str = r#"
-trap 'echo term' TERM; echo up; touch up
+trap 'echo term' TERM INT HUP QUIT; echo up; touch up
 until [ -e stop ]; do sleep 0.02 & wait $!; done 2>/dev/null; echo down"#;
 
 /// Runs a job in a group of its own, and signals it with `kill`, in which `$job` is its id.
@@ -38,6 +38,21 @@ fn a_signal_to_the_group_arrives_once_and_the_last_output_is_waited_for() {
 fn a_signal_to_ask_alone_arrives_once() {
     for job in JOBS {
         assert_eq!(cancel(job, "kill $job"), "up\nterm\ndown\n", "{job}");
+    }
+}
+
+#[test]
+fn a_signal_that_the_shell_puts_off_reaches_its_step() {
+    let trapping = "ask run bash -c 'trap exit TERM; ask step a -- bash count.sh; echo on'";
+    assert_eq!(cancel(trapping, "kill $job"), "up\nterm\ndown\n");
+    let plain = "ask run bash -c 'ask step a -- bash count.sh; :'";
+    assert_eq!(cancel(plain, "kill -INT $job"), "up\nterm\ndown\n");
+}
+
+#[test]
+fn the_other_signals_arrive_once_too() {
+    for kill in ["kill -INT $job", "kill -HUP -$job", "kill -HUP $job", "kill -QUIT -$job"] {
+        assert_eq!(cancel(JOBS[0], kill), "up\nterm\ndown\n", "{kill}");
     }
 }
 
