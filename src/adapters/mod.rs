@@ -107,6 +107,9 @@ pub trait Host {
     /// Returns what the script has printed last. After Ctrl-C, that is what it was before the trap.
     fn printed(&mut self, is_after_interrupt: bool) -> Printed;
 
+    /// Says whether a confirm gets its yes only from named people.
+    fn has_approvers(&self) -> Result<bool>;
+
     /// Says whether the answers file has an entry for this text.
     fn has_entry_for(&self, text: &str) -> bool;
 

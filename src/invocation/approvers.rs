@@ -31,6 +31,11 @@ pub fn read(flags: &ApproverFlags) -> Result<Option<Approvers>> {
         let cause = format!("fewer than {} of the approvers may answer", approvers.needed);
         return Err(Error::invalid(cause).hint("name more approvers, or ask for fewer approvals"));
     }
+    if environment::forge_address().is_none() {
+        return Err(Error::invalid("approvers are named, but ASK_FORGE is not set").hint(
+            "set it to the web address of a pull request or an issue, where they can answer",
+        ));
+    }
     Ok(Some(approvers))
 }
 

@@ -33,15 +33,9 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
     }
     let attempt = Invocation::read()?.attempt(wait_limits)?;
     let token = attempt.as_ref().map(|attempt| &attempt.token);
-    let approvers = approvers::read(&common.approvers)?;
-    if approvers.is_some() && environment::forge_address().is_none() {
-        return Err(Error::invalid("approvers are named, but ASK_FORGE is not set").hint(
-            "set it to the web address of a pull request or an issue, where they can answer",
-        ));
-    }
     Ok(ResolveOptions {
         requester: Requester::Script,
-        approvers,
+        approvers: approvers::read(&common.approvers)?,
         wait_limits,
         supplied: Supplied {
             file: answers_file(common, token, wait_limits)?,

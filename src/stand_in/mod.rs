@@ -152,6 +152,10 @@ impl Host for StandIn<'_> {
         memo.printed
     }
 
+    fn has_approvers(&self) -> Result<bool> {
+        Ok(invocation::approvers::read(&Common::default().approvers)?.is_some())
+    }
+
     fn has_entry_for(&self, text: &str) -> bool {
         let options = invocation::asking::options(&Common::default());
         let file = options.ok().and_then(|options| options.supplied.file);

@@ -129,8 +129,11 @@ fn confirm(call: &Call, host: &mut dyn Host) -> Result<Exit> {
     if matches!(stdin, Stdin::Line | Stdin::Redirected)
         && let Some(line) = host.read_line()?
     {
-        host.note_piped_answer();
-        return Ok(if matches!(&line[..], b"y" | b"yes") { Exit::SUCCESS } else { Exit::NO });
+        let is_yes = matches!(&line[..], b"y" | b"yes");
+        if !(is_yes && host.has_approvers()?) {
+            host.note_piped_answer();
+            return Ok(if is_yes { Exit::SUCCESS } else { Exit::NO });
+        }
     }
     let label =
         |flag| call.get(flag).map(|text: Bytes| question_text(&text)).filter(|it| !it.is_empty());

@@ -166,9 +166,89 @@ fn with_approvers_no_other_yes_counts() {
 }
 
 #[test]
+fn with_approvers_a_piped_line_is_no_yes_to_gum() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = job(thread);
+    sh.write("s.sh", "gum confirm Apply? && echo applied");
+    let call = "echo y | ask run --name n --resume --adopt --approvers ann bash s.sh";
+    sh.gives(call, 3, "");
+    thread.react("ann", &thread.question("Apply?"), "+1");
+    sh.gives(call, 0, "applied\n");
+}
+
+#[test]
+fn the_flags_of_a_run_hold_for_its_gates() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = job(thread);
+    sh.write("s.sh", "echo data | ask gate Apply? -- cat");
+    let call = "ask run --name n --resume --yes --approvals 2 --not-by BOB bash s.sh";
+    sh.gives(call, 3, "");
+    let question = thread.question("Apply?");
+    assert!(question["body"].as_str().unwrap().contains("author of this comment cannot answer"));
+    thread.react("ann", &question, "+1");
+    thread.react("bob", &question, "+1");
+    sh.gives(call, 3, "");
+    sh.gives(&call.replace("BOB", "eve"), 0, "data\n");
+}
+
+#[test]
+fn a_saved_yes_from_elsewhere_does_not_meet_approvers() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = job(thread);
+    sh.write("s.sh", "ask confirm Apply? || exit; exit 9");
+    assert_eq!(sh.with("ASK_YES", "1").done(RESUME).code, 9);
+    assert_eq!(sh.with("ASK_APPROVALS", "1").done(RESUME).code, 3);
+}
+
+#[test]
+fn with_approvers_time_running_out_takes_no_default_of_yes() {
+    let GitHub { thread, .. } = &GitHub::start();
+    job(thread).fails("ask confirm Apply? --approvers ann -d yes --wait -t 1", 124, &[]);
+}
+
+#[test]
+fn a_phrase_needs_a_reply_and_no_reaction() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let (sh, call) = (job(thread), "ask run --name n --resume ask confirm Drop? --phrase prod");
+    sh.done(call);
+    thread.react("ann", &thread.question("Drop?"), "+1");
+    sh.gives(call, 3, "");
+    thread.reply("ann", &thread.question("Drop?"), "prod");
+    sh.gives(call, 0, "");
+}
+
+#[test]
+fn a_code_answers_its_own_question_only() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = job(thread);
+    sh.write("s.sh", "ask input Tag? >/dev/null && ask input Note?");
+    sh.done(RESUME);
+    let first = thread.question("Tag?");
+    thread.reply("ann", &first, "v1");
+    sh.gives(RESUME, 3, "");
+    thread.reply("ann", &first, "v2");
+    sh.gives(RESUME, 3, "");
+}
+
+#[test]
+fn a_comment_says_who_has_answered_elsewhere() {
+    let GitHub { thread, .. } = &GitHub::start();
+    job(thread).done(&format!("{APPLY}; ask answer go yes --by kim; {APPLY}"));
+    assert!(thread.comments("Apply?")[0]["body"].as_str().unwrap().contains("kim"));
+}
+
+#[test]
+fn a_secret_is_never_posted() {
+    let GitHub { thread, .. } = &GitHub::start();
+    job(thread).fails("ask run ask input Password? --secret --wait -t 1", 124, &[]);
+    assert!(thread.comments("Password?").is_empty());
+}
+
+#[test]
 fn approvers_need_a_forge_and_a_value() {
     let sh = Sandbox::new().with("ASK_YES", "1");
     sh.fails("ask confirm Go? --approvers ann", 2, &["ASK_FORGE"]);
+    sh.fails("ask run --approvers ann echo started", 2, &["ASK_FORGE"]);
     let sh = GitHub::start().thread.job(&sh);
     for call in [
         "ASK_NOT_BY= ask confirm Go?",
