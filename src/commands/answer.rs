@@ -73,7 +73,7 @@ fn find(invocation: &Invocation, wanted: &str) -> Result<OpenQuestion> {
 fn accept(open: &Open, values: Vec<Bytes>) -> Result<Reply> {
     let question = quoted(&open.asked.question);
     match open.spec.accept_remote_values(values) {
-        Ok(reply) if says_yes(&reply) && open.origin.yes_from == YesFrom::Person => Err(
+        Ok(reply) if reply.says_yes() && open.origin.yes_from == YesFrom::Person => Err(
             Error::invalid(format!("a coding agent asks {question}, so a command cannot say yes"))
                 .hint("a person answers it in ask inbox"),
         ),
@@ -81,17 +81,6 @@ fn accept(open: &Open, values: Vec<Bytes>) -> Result<Reply> {
         Err(why) => Err(Error::invalid(format!("the answer to {question} is not valid: {why}"))
             .hint(format!("it is still open; ask answer {} shows its prompt", open.ticket))),
     }
-}
-
-/// Agents also offer a yes as one of their choices.
-fn says_yes(reply: &Reply) -> bool {
-    let starts_with_yes = |text: &Bytes| {
-        let word = text.split(|byte| !byte.is_ascii_alphanumeric()).find(|word| !word.is_empty());
-        word.is_some_and(|word| {
-            ["y", "yes", "true"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
-        })
-    };
-    reply.is_yes() || reply.value.texts().iter().any(starts_with_yes)
 }
 
 fn prompt(invocation: &Invocation, open: &Open) -> Result<Reply> {

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply, Select, Value, Verdict,
+    Author, Confirm, CustomAnswer, Input, Kind, List, PickCount, Question, Reply, Select, Value,
+    Verdict,
 };
 use crate::limits;
 use crate::text::decode::without_line_end;
@@ -93,7 +94,9 @@ impl Question {
     pub fn accept_again(&self, reply: &Reply) -> Verdict<Reply> {
         let raw = match (&self.kind, &reply.value) {
             (Kind::Confirm(confirm), Value::Bool(_)) => {
-                let feedback = if confirm.feedback { reply.feedback.clone() } else { None };
+                // A script that has not asked for feedback must not find any on stdout.
+                let takes_feedback = confirm.feedback || self.local.author == Author::Ask;
+                let feedback = if takes_feedback { reply.feedback.clone() } else { None };
                 return Ok(Reply { feedback, ..reply.clone() });
             }
             (_, Value::Bool(_)) => return Err("expected text".to_owned()),
@@ -334,6 +337,8 @@ fn not_a_choice(value: &[u8], list: &List) -> String {
     let is_not_utf8 = || list.iter().any(|(_, it)| str::from_utf8(it.value).is_err());
     let remark = if !value.is_ascii() && is_not_utf8() {
         "; the list is not UTF-8, so save it as that"
+    } else if str::from_utf8(value).is_err() {
+        "; the answer is not UTF-8, but perhaps Windows-1252"
     } else {
         ""
     };

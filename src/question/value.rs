@@ -85,6 +85,17 @@ impl Reply {
         self.value == Value::Bool(true)
     }
 
+    /// Says whether it is a yes, or a text that begins with that word, as an agent's choices often do.
+    pub fn says_yes(&self) -> bool {
+        let starts_with_yes = |text: &Bytes| {
+            let word = text.split(|byte| !byte.is_ascii_alphanumeric()).find(|it| !it.is_empty());
+            word.is_some_and(|word| {
+                ["y", "yes", "true"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
+            })
+        };
+        self.is_yes() || self.value.texts().iter().any(starts_with_yes)
+    }
+
     pub fn is_no(&self) -> bool {
         self.value == Value::Bool(false)
     }

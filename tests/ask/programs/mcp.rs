@@ -126,6 +126,27 @@ fn a_cancelled_call_uses_up_no_answer() {
     );
 }
 
+/// Calls a tool, answers its one question with these arguments of `ask answer`, and returns the result.
+fn answered(tool: &str, arguments: &Value, answer: &str) -> Value {
+    let sh = Sandbox::new();
+    let mut client = Client::start(&sh, "5m");
+    client.send("tools/call", json!({"name": tool, "arguments": arguments}));
+    sh.gives(&format!("ask answer {} {answer}", sh.pending(1)[0]["ticket"]), 0, "");
+    client.reply()["result"]["structuredContent"].clone()
+}
+
+#[test]
+fn a_no_in_a_form_carries_its_feedback() {
+    let form = json!({"questions": [{"id": "c", "question": "Go?", "kind": "confirm"}]});
+    assert_eq!(answered("ask_form", &form, "no --feedback later")["feedback"], "later");
+}
+
+#[test]
+fn several_choices_come_back_as_an_array() {
+    let question = json!({"question": "Which?", "choices": ["a", "b", "c"], "multi": true});
+    assert_eq!(answered("ask", &question, "a c")["value"], json!(["a", "c"]));
+}
+
 #[test]
 fn nothing_stands_in_for_a_person_and_the_questions_close_with_the_client() {
     let sh = Sandbox::new();

@@ -135,6 +135,7 @@ mod tests {
             Ending { result: Ok(Outcome { value, ..Outcome::default() }), time }.has_lapsed()
         };
         assert!(has_lapsed(json!(true), 11) && has_lapsed(json!({"a": "x", "b": true}), 11));
+        assert!(has_lapsed(json!(["Yes, drop it"]), 11));
         assert!(
             !has_lapsed(json!(true), 9)
                 && !has_lapsed(json!(false), 11)

@@ -9,7 +9,7 @@ use crate::invocation::Invocation;
 use crate::invocation::report::ANSWERED;
 use crate::limits;
 use crate::process::input;
-use crate::question::{Kind, Question};
+use crate::question::{Kind, Question, Reply, Value};
 use crate::system::streams::{self, Stream};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, processes};
@@ -47,8 +47,16 @@ impl Outcome {
     }
 
     pub fn has_yes(&self) -> bool {
-        self.value == true
-            || self.value.as_object().is_some_and(|form| form.values().any(|it| *it == true))
+        says_yes(&self.value)
+    }
+}
+
+fn says_yes(value: &Json) -> bool {
+    match value {
+        Json::String(text) => Reply::of(Value::Text(text.as_str().into())).says_yes(),
+        Json::Array(values) => values.iter().any(says_yes),
+        Json::Object(form) => form.values().any(says_yes),
+        _ => *value == true,
     }
 }
 
