@@ -32,7 +32,7 @@ const SHORTEST_QUESTION: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reason {
     First,
-    /// The same call has taken the previous piped line.
+    /// The same call has taken the previous piped line, and the script looks at its status.
     Loop,
     /// The same call has asked the previous question, and got a line of a list.
     List,

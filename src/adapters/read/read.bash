@@ -4,7 +4,7 @@
 
 # Loops spend their time here, and every word counts. The lines of the script that have read a file
 # are not examined again, and __ask_line is the latest of them.
-__ask_line=none
+__ask_line=none __ask_folder=$PWD
 read() {
     # shellcheck disable=SC2015,SC2053,SC2128
     [[ $BASH_LINENO = $__ask_line && ! -t 0 ]] && builtin read "$@" || __ask_read "$?" "$@"
@@ -89,13 +89,24 @@ __ask_question() {
 __ask_builtin() {
     local __ask_name=${!#}
     # A loop over the run's stdin ends with that, whereas a prompt needs an answer every time.
-    [[ $1 != 4 || $__ask_prompt ]] || __ask_piped_call=$__ask_call
+    [[ $1 != 4 || $__ask_prompt ]] || __ask_is_unchecked || __ask_piped_call=$__ask_call
     builtin read "${@:2}" || return
-    # An arrow key starts with Esc too, and has more to come.
-    if [[ $1 == 5 && ${!__ask_name-} == $'\e' ]] && ! builtin read -t 0; then
+    # An arrow key starts with Esc too, and has more to come. Before bash 4, -t 0 cannot tell.
+    if [[ $1 == 5 && ${!__ask_name-} == $'\e' ]] && ((BASH_VERSINFO[0] >= 4)) && ! builtin read -t 0; then
         "$__ask_program" __read escape
     fi
 }
 
+# Succeeds if the script's line has `read` as a command of its own, and so not in the condition of a
+# loop. The script would then take the end of its input for an empty answer.
+__ask_is_unchecked() {
+    local __ask_file=${BASH_SOURCE[6]-} __ask_code=${BASH_EXECUTION_STRING-}
+    local __ask_unchecked='(^|[;{)]|do|then|else)[[:space:]]*(IFS=[^ ]* +)?read( [^;|&]*)?(;|$)'
+    [[ $__ask_file == /* ]] || __ask_file=$__ask_folder/$__ask_file
+    [[ ! -f $__ask_file ]] || __ask_code=$(<"$__ask_file")
+    builtin command -p sed -n "${BASH_LINENO[5]}p" <<<"$__ask_code" |
+        builtin command -p grep -E "$__ask_unchecked" >/dev/null
+}
+
 # Without a terminal on stdin, `stty -echo` would fail, and a password be taken for ordinary text.
-stty() { if [[ -t 0 ]]; then command stty "$@"; else command stty "$@" </dev/tty; fi; }
+stty() { if [[ -t 0 ]]; then env stty "$@"; else env stty "$@" </dev/tty; fi; }

@@ -76,10 +76,24 @@ fn a_line_that_is_piped_into_gum_confirm_answers_it() {
 fn a_loop_ends_with_the_piped_lines_but_a_question_needs_one() {
     let sh = Sandbox::with_script("while read -r line; do echo \"<$line>\"; done");
     sh.gives(&format!("seq 2 | {ADOPT}"), 0, "<1>\n<2>\n");
-    for script in ["read a; read b", "for disk in a b; do read -p Wipe? a; done"] {
+    sh.write("s.sh", "while :; do\n\tread -r line || break\n\techo \"<$line>\"\ndone");
+    sh.gives(&format!("seq 2 | {ADOPT}"), 0, "<1>\n<2>\n");
+    for script in [
+        "read a; read b",
+        "for disk in a b; do read -p Wipe? a; done",
+        "cd /; for disk in a b; do echo Wipe $disk? >&2; read a; [ $a = n ] || echo wiped; done",
+        "ask() {\n\tread -r a\n}\nfor disk in a b; do ask; done",
+    ] {
         sh.write("s.sh", script);
         sh.fails(&format!("echo n | {ADOPT}"), 3, &["nobody to answer"]);
     }
+}
+
+#[test]
+fn an_empty_stdin_answers_no_read() {
+    let sh = Sandbox::with_script("echo Q? >&2; read a; echo went on");
+    sh.fails(&format!(": | {ADOPT}"), 3, &["Q?"]);
+    sh.fails(&format!(": >empty; {ADOPT} <empty"), 3, &["Q?"]);
 }
 
 #[test]
@@ -120,6 +134,9 @@ fn a_read_while_echo_is_off_is_a_secret() {
 
 #[test]
 fn a_script_that_draws_its_own_menu_gets_the_arrow_keys() {
+    if !has_bash_4() {
+        return;
+    }
     let script =
         r#"echo Menu; read -rsn1 k; read -rsn2 -t 0.5 k; echo "got $k"; read -rsn1 k; touch did"#;
     let sh = Sandbox::with_script(script);
