@@ -193,7 +193,7 @@ impl Launch<'_> {
             supervisor.wait(&mut child, &mut [&mut control, &mut &watch, &mut keeper])
         });
         let stopped = control.finish();
-        if self.adoption.is_some() && watch.were_keys_read() {
+        if self.adoption.is_some() && watch.were_any_keys_read() {
             // A journal that cannot be written is reported when the attempt ends.
             let _ = attempt.record(Event::ForeignKeys, Durability::Buffered);
         }

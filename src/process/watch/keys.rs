@@ -21,8 +21,16 @@ const OLD_ACCESS: Duration = Duration::from_secs(16);
 /// On a busy machine, the signal for a prompt's last key may come after that prompt has ended.
 const SIGNAL_DELAY: Duration = Duration::from_millis(60);
 
+/// The most that other programs have read so far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KeysRead {
+    None,
+    Password,
+    Other,
+}
+
 pub struct KeyWatch {
-    pub were_read: bool,
+    pub read: KeysRead,
     unread: u64,
     was_asking_for_password: bool,
     /// The terminal under its own name, if one of our streams is that. `/dev/tty` has no access
@@ -44,7 +52,8 @@ impl KeyWatch {
         let device = streams.find(|stream| ffi::foreground_group(stream.as_fd()).is_some());
         let mut watch = Self {
             // If keys cannot be noticed, it must be assumed that some are read.
-            were_read: ffi::signal_on_input(terminal.as_fd()).is_err(),
+            read: ffi::signal_on_input(terminal.as_fd())
+                .map_or(KeysRead::Other, |()| KeysRead::None),
             unread: 0,
             was_asking_for_password: false,
             device: device.and_then(|stream| stream.to_file().ok()),
@@ -72,9 +81,11 @@ impl KeyWatch {
         let unread = rustix::io::ioctl_fionread(&self.terminal).unwrap_or(0);
         let have_gone =
             self.was_accessed() || unread < self.unread || have_arrived && unread == self.unread;
-        self.were_read |= have_gone
-            && !(is_exempt || asks_for_password || self.was_asking_for_password)
-            && is_ours(&self.terminal);
+        if have_gone && !is_exempt && is_ours(&self.terminal) {
+            let is_password = asks_for_password || self.was_asking_for_password;
+            self.read =
+                self.read.max(if is_password { KeysRead::Password } else { KeysRead::Other });
+        }
         (self.unread, self.was_asking_for_password) = (unread, asks_for_password);
     }
 

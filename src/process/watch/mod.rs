@@ -30,7 +30,7 @@ use std::time::{Duration, Instant};
 
 use self::channel::Channel;
 use self::followers::Followers;
-use self::keys::KeyWatch;
+use self::keys::{KeyWatch, KeysRead};
 use self::logs::Logs;
 use self::mirror::Mirror;
 use self::server::Server;
@@ -176,11 +176,11 @@ impl<C: Consumer> Watch<C> {
         lock(&self.shared.terminal).mirror.as_ref().is_some_and(Mirror::wants_single_keys)
     }
 
-    /// Says whether a program other than `ask` has read keys, apart from a password.
-    pub fn were_keys_read(&self) -> bool {
+    /// Says whether a program other than `ask` has read keys, even if only a password.
+    pub fn were_any_keys_read(&self) -> bool {
         let mut terminal = lock(&self.shared.terminal);
         terminal.poll_keys();
-        terminal.were_keys_read()
+        terminal.keys_read() != KeysRead::None
     }
 
     /// Passes on the rest of the output of a command that has ended.
@@ -254,8 +254,8 @@ impl TerminalState {
         }
     }
 
-    fn were_keys_read(&self) -> bool {
-        self.keys.as_ref().is_some_and(|keys| keys.were_read)
+    fn keys_read(&self) -> KeysRead {
+        self.keys.as_ref().map_or(KeysRead::None, |keys| keys.read)
     }
 
     fn poll_keys(&mut self) {

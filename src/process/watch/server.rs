@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{fs, io, thread};
 
 use super::followers::FollowerId;
+use super::keys::KeysRead;
 use super::{Consumer, Shared, lock};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -109,7 +110,8 @@ impl<C: Consumer> Caller<C> {
                 shared.drain();
                 let mut terminal = lock(&shared.terminal);
                 terminal.poll();
-                let has_keys = terminal.were_keys_read() || shared.has_piped_answer.load(SeqCst);
+                let has_keys =
+                    terminal.keys_read() == KeysRead::Other || shared.has_piped_answer.load(SeqCst);
                 drop(terminal);
                 let (all, recent) = shared.transcript().read(question);
                 return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);

@@ -92,6 +92,9 @@ fn a_secret_is_named_and_keeps_its_place() {
 
 #[test]
 fn a_timeout_keeps_its_place() {
+    if !has_bash_4() {
+        return;
+    }
     let sh =
         Sandbox::with_script("for t in 0.1 60; do read -t $t -p Q? a; echo \"$t:$a\"; done >did");
     let mut terminal = sh.tty(ADOPT);
@@ -109,6 +112,17 @@ fn an_answer_to_another_program_makes_the_export_incomplete() {
     sh.fails("ask export n", 2, &["incomplete", "--partial"]);
     let partial = sh.done("ask export n --partial");
     assert!(partial.code == 0 && String::from_utf8_lossy(&partial.stdout).contains("Name?"));
+}
+
+#[test]
+fn so_does_a_password() {
+    let other = "sh -c 'stty -echo; echo Password:; read b; stty echo'";
+    let sh = Sandbox::with_script(&format!("{other}; read -p Name? a"));
+    let mut terminal = sh.tty(ADOPT);
+    terminal.see("Password:").press(&["tulip\r"]);
+    take_turns(&mut terminal, &[("Name?", "x\r")]);
+    assert_eq!(terminal.wait(), 0);
+    sh.fails("ask export n", 2, &["incomplete"]);
 }
 
 #[test]
