@@ -46,7 +46,9 @@ impl Question {
             Kind::Confirm(Confirm { kind: ConfirmKind::Gate { gate }, .. }) => {
                 texts.extend(&mut gate.preview)
             }
-            Kind::Confirm(_) => {}
+            Kind::Confirm(confirm) => {
+                texts.extend(confirm.yes_label.iter_mut().chain(&mut confirm.no_label));
+            }
             Kind::Select(select) => texts.extend(&mut select.preview_texts),
             Kind::Input(input) => {
                 input.initial.take_if(|initial| {

@@ -49,7 +49,11 @@ pub fn add(text: &[u8]) -> bool {
 
 /// Tells the watchers of a secret answer. Call this before the answer is printed.
 pub fn share(answer: &[u8]) {
-    watchers::tell_all(&Request::ExchangeSecrets, &lines_of(answer).join(&b'\n'));
+    // A form and `--json` print it with the escapes of JSON.
+    let json = serde_json::Value::from(String::from_utf8_lossy(answer)).to_string();
+    let escaped = &json.as_bytes()[1..json.len() - 1];
+    let lines = [lines_of(answer), lines_of(escaped)].concat();
+    watchers::tell_all(&Request::ExchangeSecrets, &lines.join(&b'\n'));
 }
 
 /// Subscribes this process's own watcher to the secrets that become known elsewhere in the run.

@@ -5,11 +5,29 @@ use crate::support::*;
 const SECRET: &str = "tulip77tulip";
 
 #[test]
+fn each_ending_of_a_name_makes_a_secret() {
+    let endings = "TOKEN SECRET PASSWORD PASSWD API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY";
+    let set = |sh: Sandbox, ending| sh.with(&format!("MY_{ending}"), &format!("tulip-{ending}"));
+    let sh = endings.split(' ').fold(Sandbox::new(), set);
+    sh.gives("ask run ask step s -- env | grep -c tulip", 0, "8\n");
+    assert!(sh.stored().contains("MY_PASSWD=") && !sh.stored().contains("tulip"));
+}
+
+#[test]
+fn a_secret_is_masked_as_json_prints_it_too() {
+    let sh =
+        Sandbox::with_script("t=$(ask input --id t T? --secret --json); ask step s -- echo $t");
+    assert_eq!(sh.with("ASK_ANSWER_T", "tulip\"77").done(RESUME).code, 0);
+    assert!(sh.stored().contains("********") && !sh.stored().contains("tulip"));
+}
+
+#[test]
 fn nothing_that_is_stored_or_sent_holds_a_secret() {
     let uses = r#"
         ask step "up $t" -- sh -c 'printf %.5s "$0"; sleep 0.1; echo "${0#?????}"; echo "$0" >&2' "$t"
         ask toast "got $t"; ask note "type $t" --pause; export ASK_WAIT=1 ASK_TIMEOUT=1
         ask input --id "for $t" "Host for $t?" --initial "$t" --detail "use $t" &
+        ask confirm Use? --yes-label "use $t" --no-label "drop $t" &
         printf '%235s%s\n' '' "$t" | ask gate Send? -- cat; wait"#;
     for (source, variable) in [
         ("t=$(ask input --id t T? --secret)", "ASK_ANSWER_T"),
