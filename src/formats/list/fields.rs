@@ -2,6 +2,7 @@
 
 use super::columns::{self, Columns};
 use super::format::{Field, too_few_fields};
+use super::tabbed::TabbedColumns;
 use crate::error::Result;
 
 /// Splits a line into its columns if it has tabs, and otherwise into its words.
@@ -20,10 +21,11 @@ pub struct FieldFinder {
 enum Layout {
     /// There is no heading.
     Bare,
+    /// The heading has one name, so each line is one cell.
+    OneColumn,
     /// Spaces around a field are padding.
     Fields,
-    /// So are further tabs.
-    PaddedWithTabs,
+    Tabbed(TabbedColumns),
     Aligned(Columns),
 }
 
@@ -35,15 +37,16 @@ impl FieldFinder {
             return Ok(Self { layout: Layout::Bare, index: field.index_in(&[] as &[&[u8]])? });
         };
         let (header, rule) = (&heading[names_at], heading.get(names_at + 1));
+        if field.is_name(header) {
+            return Ok(Self { layout: Layout::OneColumn, index: 0 });
+        }
         if let Some(columns) = Columns::find(header, rule, rows, field) {
             return Ok(Self { index: columns.index_of(field)?, layout: Layout::Aligned(columns) });
         }
-        // Two tabs in the header may also stand around a column that has no name.
-        let count = |line: &[u8]| Layout::PaddedWithTabs.split(line).len();
-        let has_tab_runs = header.trim_ascii().windows(2).any(|pair| pair == b"\t\t")
-            && rows.iter().all(|row| count(row) <= count(header));
-        let layout = if has_tab_runs { Layout::PaddedWithTabs } else { Layout::Fields };
-        Ok(Self { index: field.index_in(&layout.split(header))?, layout })
+        if let Some(columns) = TabbedColumns::find(header, rows) {
+            return Ok(Self { index: columns.index_of(field)?, layout: Layout::Tabbed(columns) });
+        }
+        Ok(Self { index: field.index_in(&trimmed_fields_of(header))?, layout: Layout::Fields })
     }
 
     /// Says whether a line must be rid of its colour codes before its field can be found.
@@ -52,23 +55,17 @@ impl FieldFinder {
     }
 
     pub fn find<'a>(&self, line: &'a [u8]) -> Result<&'a [u8]> {
-        if let Layout::Aligned(columns) = &self.layout {
-            return columns.cell(line, self.index);
-        }
-        let fields = self.layout.split(line);
+        let fields = match &self.layout {
+            Layout::Bare => fields_of(line),
+            Layout::OneColumn => vec![line.trim_ascii()],
+            Layout::Fields => trimmed_fields_of(line),
+            Layout::Tabbed(columns) => columns.cells(line)?,
+            Layout::Aligned(columns) => return columns.cell(line, self.index),
+        };
         fields.get(self.index).copied().ok_or_else(|| too_few_fields(self.index, fields.len()))
     }
 }
 
-impl Layout {
-    fn split<'a>(&self, line: &'a [u8]) -> Vec<&'a [u8]> {
-        let mut fields = fields_of(line);
-        if !matches!(self, Self::Bare) {
-            fields.iter_mut().for_each(|field| *field = field.trim_ascii());
-        }
-        if matches!(self, Self::PaddedWithTabs) {
-            fields.retain(|field| !field.is_empty());
-        }
-        fields
-    }
+fn trimmed_fields_of(line: &[u8]) -> Vec<&[u8]> {
+    fields_of(line).into_iter().map(<[u8]>::trim_ascii).collect()
 }

@@ -57,8 +57,8 @@ impl Field {
         same_but_for_case(&String::from_utf8_lossy(name.trim_ascii()), self.0.trim())
     }
 
-    pub(super) fn is_number(&self) -> bool {
-        self.0.parse::<usize>().is_ok()
+    pub(super) fn number(&self) -> Option<usize> {
+        self.0.parse().ok()
     }
 
     /// Returns the field's index among the columns that have these names.

@@ -4,6 +4,7 @@ mod clean_lines;
 mod columns;
 mod fields;
 mod format;
+mod tabbed;
 mod table;
 
 pub use fields::fields_of;
@@ -141,7 +142,7 @@ impl State {
             Delimiter::Nul => (written, written.is_empty()),
         };
         self.check_length(line.len())?;
-        if self.lines == 0 && written.len() > 2 && utf16_without_mark(written).is_some() {
+        if self.is_utf16(written) {
             return Err(Error::invalid("the list looks like UTF-16 without a byte order mark")
                 .hint("save it as UTF-8; or add --null if a NUL ends each choice"));
         }
@@ -165,6 +166,18 @@ impl State {
         }
         self.lines += 1;
         Ok(())
+    }
+
+    /// Whatever its letters, UTF-16 has a NUL on one side of its first line end.
+    fn is_utf16(&self, written: &[u8]) -> bool {
+        match self.lines {
+            0 => {
+                written.len() > 2
+                    && (utf16_without_mark(written).is_some() || written.ends_with(&[0]))
+            }
+            1 => written.starts_with(&[0]),
+            _ => false,
+        }
     }
 
     /// Says whether each further line is a choice, and its own value.

@@ -173,7 +173,8 @@ fn guess_delimiter(text: &[u8], format: &ListFormat) -> Result<u8> {
 
 /// Says whether a row has the name that `--field` gives.
 fn has_field(row: &Row, format: &ListFormat) -> bool {
-    let field = format.field.as_ref().filter(|field| !field.is_number());
+    // A number such as 2024 can only be a name.
+    let field = format.field.as_ref().filter(|it| it.number().is_none_or(|n| n > row.cells.len()));
     field.is_some_and(|field| row.cells.iter().any(|cell| field.is_name(cell)))
 }
 
@@ -193,17 +194,20 @@ fn has_only_decimal_commas(text: &[u8]) -> bool {
 /// Returns how many rows stand above the header.
 fn count_titles(sample: &[Row], text: &[u8], format: &ListFormat) -> Result<usize> {
     let first_wide = sample.iter().position(|row| row.width() > 1);
+    let follows_gap = |index: usize| {
+        let (above, row) = (&sample[index - 1], &sample[index]);
+        memchr::memchr_iter(b'\n', &text[above.start + above.written.len()..row.start]).count() > 1
+    };
     if let Some(header) = sample.iter().position(|row| has_field(row, format)) {
         // Further down, the name is a cell like any other.
         let is_title = |row: &Row| row.width() < sample[header].width();
-        return Ok(if sample[..header].iter().all(is_title) { header } else { 0 });
+        let has_titles = sample[..header].iter().all(is_title) || header == 1 && follows_gap(1);
+        return Ok(if has_titles { header } else { 0 });
     }
     let Some(header @ 1..) = first_wide.filter(|_| format.header_lines.is_none()) else {
         return Ok(0);
     };
-    let (title, below) = (&sample[header - 1], &sample[header]);
-    let between = &text[title.start + title.written.len()..below.start];
-    if memchr::memchr_iter(b'\n', between).count() > 1 {
+    if follows_gap(header) {
         return Ok(header);
     }
     Err(Error::invalid("this row has one name, so it may be a title above the header")

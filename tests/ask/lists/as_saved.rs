@@ -164,6 +164,26 @@ fn tabs_may_be_padded() {
     );
     has_columns("NAME\t\tNS\nweb\t\tx\nlong-name\ty\n", &[("NS", "x,y")]);
     has_columns("a\t\tc\n1\t2\t3\n", &[("c", "3")]);
+    has_columns("LONG-NAME\tNS\nweb\t\tx\n", &[("NS", "x")]);
+}
+
+#[test]
+fn a_cell_between_tabs_may_be_empty() {
+    let padded = "NAME\t\tPORTS\t\tSTATE\ndb\t\t\t\tdown\n";
+    has_columns(padded, &[("PORTS", ""), ("STATE", "down")]);
+    has_columns("NAME\tPORTS\tSTATE\nweb\t\tup\nmy db\n", &[("PORTS", ","), ("1", "web,my db")]);
+    refuses(padded.replace("\t\tdown", "\tdown"), "--header-lines 1 --field 2", &["line up"]);
+}
+
+#[test]
+fn under_a_single_name_the_whole_line_is_the_cell() {
+    has_columns("APP NAME\nmy app\n", &[("app name", "my app"), ("1", "my")]);
+}
+
+#[test]
+fn a_name_in_small_letters_may_have_a_column_of_its_own() {
+    let df = "Avail Capacity iused Mounted on\n 460G       4%  404k /mnt/my disk\n";
+    has_columns(df, &[("Capacity", "4%"), ("iused", "404k"), ("4", "/mnt/my disk")]);
 }
 
 #[test]
@@ -174,6 +194,7 @@ fn a_table_reads_as_a_clean_one() {
         "host;note;\nweb;a, b;\ndb;;\n",
         "host,note\nweb, \"a, b\",\ndb\n",
         "Hosts, May\nid;host;note\n1;web;a, b\n2;db;\n",
+        "Hosts, May\n\nhost,note\nweb,\"a, b\"\ndb,\n",
         "Hosts,\n,\nhost,note\nweb,\"a, b\"\ndb,\n",
         "host,note\rweb,\"a, b\"\rdb,\r",
         "host\tnote\r\r\nweb\ta, b\r\r\n\u{feff}db\t\r\r\n",
@@ -200,6 +221,7 @@ fn a_stray_quote_in_tsv_loses_no_row() {
 #[test]
 fn a_name_wins_over_a_position() {
     assert_eq!(values("2,2024\na,b\n", "--table --field 2"), "a");
+    assert_eq!(values("Sales\nitem,2023,2024\nweb,1,2\n", "--table --field 2024"), "2");
     has_columns("host  2024\nweb   5\n", &[("2024", "5")]);
 }
 
@@ -218,6 +240,10 @@ fn what_is_ambiguous_is_named_and_can_be_settled() {
 fn another_encoding_is_named() {
     refuses(b"Teil,Wer\n5,M\xfcller\n", "--table --field Wer", &["line 2", "UTF-8"]);
     refuses(utf16("web\ndb\n", u16::to_le_bytes), "", &["UTF-16"]);
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        refuses(utf16("Имя,Город\nИван,Москва\n", bytes), "--table --field 1", &["UTF-16"]);
+    }
+    Sandbox::new().fails(r"printf 'K\366ln\n' | ask select Q? --stdin Köln Bonn", 2, &["UTF-8"]);
     refuses(b"K\xf6ln\nBonn\n", "-d Köln", &["UTF-8"]);
 }
 
@@ -241,6 +267,15 @@ fn a_hyperlink_shows_as_its_text_and_an_overstruck_letter_in_its_style() {
     let mut terminal = sh.prompt("ask confirm Q? --detail-file detail", "<link> Ä u x^Hy");
     assert!(terminal.cell("Ä").bold() && terminal.cell("u x").underline());
     terminal.press(&[ESC]).wait();
+}
+
+#[test]
+fn a_row_or_a_header_that_is_too_long_is_refused() {
+    let long = "x".repeat((1 << 20) + 1);
+    for flags in ["--table", "--header-lines 1"] {
+        refuses(format!("{long}\nweb\n"), flags, &["1 MiB"]);
+        refuses(format!("host\n{long}\n"), flags, &["1 MiB"]);
+    }
 }
 
 #[test]
