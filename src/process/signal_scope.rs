@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::error::Exit;
-use crate::system::ffi::Action;
+use crate::system::ffi::{self, Action};
 use crate::system::processes;
 use crate::system::signals::{self, FATAL};
 use crate::system::wakeups::Wakeups;
@@ -135,6 +135,7 @@ pub(super) fn start_probe(group: Option<i32>) -> Option<Child> {
 pub fn run_probe() -> Exit {
     signals::forbid_core_dump();
     Action::system_default().install(signals::SIGTTOU);
+    ffi::unblock(&[signals::SIGTTOU]);
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
     Exit::SUCCESS
 }

@@ -83,8 +83,10 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let (run, words) = arguments.split_first().ok_or_else(|| Error::invalid("no run is named"))?;
     let (line, parent) = (CommandLine::new(words)?, processes::parent_id());
     let (ours, theirs) = open().or_failed("make a terminal for the script")?;
-    // Changing the terminal's modes is no reason to stop, unless a program asks to be told.
+    // Changing the terminal's modes is no reason to stop. Some shells hand their children only the
+    // ignoring of a signal, and bash 3.2 only its blocking.
     signals::ignore(SIGTTOU);
+    ffi::block(&[SIGTTOU]);
     ffi::Action::system_default().install(SIGTTIN);
     let mut supervisor = Supervisor::new()?;
     let sentinel = signal_scope::start_probe(Some(0));

@@ -118,6 +118,10 @@ fn change_mask(how: i32, signals: &[i32]) -> libc::sigset_t {
     }
 }
 
+pub fn block(signals: &[i32]) {
+    change_mask(libc::SIG_BLOCK, signals);
+}
+
 pub fn unblock(signals: &[i32]) {
     change_mask(libc::SIG_UNBLOCK, signals);
 }

@@ -8,14 +8,17 @@ ask() {
         for __ask_word; do
             if [[ $__ask_previous == -- ]]; then
                 if [[ $__ask_word == ask ]] || ! declare -F -- "$__ask_word" >/dev/null; then break; fi
-                command ask "$1" --shell-function <(__ask_describe "$__ask_word" "$-$__ask_errexit") "${@:2}"
+                __ask_binary "$1" --shell-function <(__ask_describe "$__ask_word" "$-$__ask_errexit") "${@:2}"
                 return
             fi
             __ask_previous=$__ask_word
         done
     fi
-    command ask "$@"
+    __ask_binary "$@"
 }
+
+# In bash 3.2, a failed `command` ends a script under set -e even in a condition.
+__ask_binary() { if ((BASH_VERSINFO[0] >= 4)); then command ask "$@"; else env ask "$@"; fi; }
 
 # Prints the shell, $0, the function, all functions, and code that restores the rest of the script's
 # state. Each ends in NUL.

@@ -158,7 +158,6 @@ fn gum_and_read_give_their_results() {
         ("whiptail --output-fd 3 --inputbox Q? 8 40 a 3>&1", "\r", 0, "a"),
         ("dialog --inputbox Q? 8 40 a --stdout", "\r", 0, "a"),
         ("whiptail --cancel-button Back --menu Q? 9 40 1 a A", ESC, 1, ""),
-        ("read -rp 'Q? ' -e -i 11 port; echo $port", "94\r", 0, "1194\n"),
         (
             "f() { local a b; IFS=, read -p Q? a b; echo $b/$a; }; set -eu; f",
             "x,y\\z\r",
@@ -167,10 +166,22 @@ fn gum_and_read_give_their_results() {
         ),
         ("read -n1 -p Q? </dev/tty; echo $REPLY", "y", 0, "y\n"),
         ("read -sp Q? word; echo $word", "pw\r", 0, "pw\n"),
-        ("x=old; read -t 0.5 -p Q? x; echo $? $x", "", 0, "142\n"),
     ] {
         let sh = Sandbox::new();
         sh.write("s.sh", line);
         sh.answers("ask run --adopt bash s.sh", &[keys], status, result);
+    }
+}
+
+#[test]
+fn read_has_the_options_of_bash_4() {
+    if !has_bash_4() {
+        return;
+    }
+    for (line, keys, result) in [
+        ("read -rp 'Q? ' -e -i 11 port; echo $port", "94\r", "1194\n"),
+        ("x=old; read -t 0.5 -p Q? x; echo $? $x", "", "142\n"),
+    ] {
+        Sandbox::with_script(line).answers("ask run --adopt bash s.sh", &[keys], 0, result);
     }
 }

@@ -13,7 +13,7 @@ fn dev_tty_can_be_written_and_read() {
 #[test]
 fn ask_itself_finds_nobody_there() {
     let sh = Sandbox::with_script(
-        "env -i \"$(command -v ask)\" input Q? -d demo; sh -c 'stty sane </dev/tty'",
+        "env -i \"$(command -v ask)\" input Q? -d demo; env stty sane </dev/tty",
     );
     sh.gives(ADOPT, 0, "demo\n");
 }

@@ -121,6 +121,9 @@ fn under_another_shell_a_trapped_ctrl_c_is_no_answer_either() {
 
 #[test]
 fn a_script_with_a_trap_keeps_its_conditions_under_set_e() {
+    if !has_bash_4() {
+        return;
+    }
     let sh = Sandbox::with_script(
         "set -e; trap : INT; command -v none || command false || whiptail --defaultno --yesno Q? 8 40 || echo no",
     );

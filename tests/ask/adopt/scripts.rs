@@ -14,6 +14,9 @@ echo "$host $size $port"; exit 9"#;
 
 #[test]
 fn it_is_answered_once_and_then_resumed_and_run_unattended() {
+    if !has_bash_4() {
+        return;
+    }
     let sh = Sandbox::with_script(INSTALLER);
     let mut terminal = sh.prompt(&format!("{ADOPT} bash s.sh"), "? Press Enter");
     terminal

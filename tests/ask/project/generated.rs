@@ -61,7 +61,10 @@ fn each_help_leads_with_examples() {
 #[test]
 fn real_shells_complete_commands_flags_runs_and_questions() {
     let setups = [
-        ("bash", r#"bash --rcfile <(echo 'PS1="ready> "; . "$ROOT/completions/ask.bash"') -i"#),
+        (
+            "bash",
+            r#"echo 'PS1="ready> "; . "$ROOT/completions/ask.bash"' >rc; bash --rcfile rc -i"#,
+        ),
         (
             "zsh",
             r#"echo 'PS1="ready> "; fpath=($ROOT/completions $fpath); autoload compinit; compinit -u' >~/.zshrc; zsh -di"#,

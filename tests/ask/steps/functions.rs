@@ -11,8 +11,8 @@ fn a_function_sees_the_script_and_fails_under_set_e() {
     for shell in shells() {
         let sh = Sandbox::new();
         let script = r#"set -euo pipefail; eval "$(ask init SHELL)"
-            list=('a b' $'c\nd'); readonly token=hunter2; typeset -A map; map[k]=v
-            helper() { printf '%s|' "$1" "${list[@]}" "${map[k]}" "$inner"; }
+            list=('a b' $'c\nd'); readonly token=hunter2; typeset -A map || k=0; map[k]=v; lines=$'e\nf'
+            helper() { printf '%s|' "$1" "${list[@]}" "${map[k]}" "$lines" "$inner"; }
             build() { echo x >>ran; helper "$1"; list=(); ask input Q -d in; tr '\0' ' ' </proc/$$/cmdline >>args || :; }
             broken() { false | true; echo went on; }
             main() { local inner=local; ask step --once build -- build 'v 1'; }
@@ -21,7 +21,7 @@ fn a_function_sees_the_script_and_fails_under_set_e() {
         sh.write("s.sh", script.replace("SHELL", shell));
         let job = format!("ask run --name n --resume {shell} s.sh");
         for _ in 0..2 {
-            sh.gives(&job, 9, "v 1|a b|c\nd|v|local|in\n2\nfailed 1\n");
+            sh.gives(&job, 9, "v 1|a b|c\nd|v|e\nf|local|in\n2\nfailed 1\n");
         }
         assert!(sh.read("ran") == "x\n" && !(sh.stored() + &sh.read("args")).contains("hunter2"));
         sh.done(&format!("sed 's/echo x/echo y/' s.sh >t.sh; mv t.sh s.sh; {job}"));
