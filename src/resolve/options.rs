@@ -76,7 +76,7 @@ impl ResolveOptions {
     pub fn program(&self) -> Option<Program> {
         let parent = match (&self.attempt, self.requester) {
             // The run's process is the hook itself, or the server that has started this process.
-            (Some(attempt), Requester::Agent) => processes::parent_of(attempt.token.pid)?,
+            (Some(attempt), Requester::Agent) => processes::look_up_parent_of(attempt.token.pid)?,
             _ => processes::parent_id(),
         };
         let folder = std::env::current_dir().unwrap_or_default();

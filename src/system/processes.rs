@@ -19,6 +19,11 @@ pub fn parent_of(pid: i32) -> Option<i32> {
     status_fields(pid)?.get(1)?.parse().ok().filter(|&parent| parent > 0)
 }
 
+/// Like [`parent_of`], but it also works without `/proc`, at the cost of starting `ps`.
+pub fn look_up_parent_of(pid: i32) -> Option<i32> {
+    parent_of(pid).or_else(|| ps(&["-o", "ppid=", "-p", &pid.to_string()]).trim().parse().ok())
+}
+
 pub fn own_id() -> i32 {
     std::process::id() as i32
 }
@@ -66,7 +71,17 @@ pub fn is_delayed(pid: i32) -> bool {
 
 /// Returns the name of the program that a process runs.
 pub fn name_of(pid: i32) -> String {
-    fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default().trim_end().to_owned()
+    let name = match cfg!(target_os = "macos") {
+        true => ps(&["-c", "-o", "comm=", "-p", &pid.to_string()]),
+        false => fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default(),
+    };
+    name.trim_end().to_owned()
+}
+
+/// Returns what `ps` prints, for a system without `/proc`.
+fn ps(arguments: &[&str]) -> String {
+    let listing = std::process::Command::new("ps").args(arguments).output();
+    listing.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default()
 }
 
 pub fn command_words(pid: i32) -> Vec<String> {
@@ -127,10 +142,7 @@ fn all_with_parents() -> Vec<(i32, i32)> {
     if !found.is_empty() {
         return found;
     }
-    let listing =
-        std::process::Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
-    let listing =
-        listing.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
+    let listing = ps(&["-A", "-o", "pid=", "-o", "ppid="]);
     let numbers: Vec<i32> =
         listing.split_whitespace().filter_map(|number| number.parse().ok()).collect();
     numbers.as_chunks().0.iter().map(|&[pid, parent]| (pid, parent)).collect()
