@@ -28,6 +28,7 @@ class Ask < Formula
 
   def install
     bin.install "ask"
+    bin.install_symlink "ask" => "ask-askpass"
     man1.install Dir["man/*.1"]
     bash_completion.install "completions/ask.bash" => "ask"
     zsh_completion.install "completions/_ask"
