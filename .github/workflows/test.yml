@@ -25,11 +25,13 @@ jobs:
     runs-on: macos-latest
     steps:
       - uses: actions/checkout@v7
-      # The tests' scripts are written for a current bash and the GNU tools.
+      # The tests' scripts are written for the GNU tools, but must get along with the system's bash.
       - run: |
-          brew install bash coreutils findutils gnu-sed
+          brew install coreutils findutils gnu-sed
           for tool in coreutils findutils gnu-sed; do
             echo "$(brew --prefix "$tool")/libexec/gnubin" >>"$GITHUB_PATH"
           done
+          mkdir "$RUNNER_TEMP/shell" && ln -s /bin/bash "$RUNNER_TEMP/shell" && echo "$RUNNER_TEMP/shell" >>"$GITHUB_PATH"
+      - run: bash --version | grep 'version 3\.2'
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
