@@ -7,6 +7,7 @@ mod github;
 pub mod http;
 mod ntfy;
 mod sandbox;
+mod ssh;
 mod terminal;
 
 pub use ci_service::Pipeline;
@@ -14,6 +15,7 @@ pub use gitea::Gitea;
 pub use github::GitHub;
 pub use ntfy::{Ntfy, free_port};
 pub use sandbox::{Done, Sandbox};
+pub use ssh::SshServer;
 pub use terminal::Terminal;
 
 use std::io::Write;

@@ -185,3 +185,10 @@ fn read_has_the_options_of_bash_4() {
         Sandbox::with_script(line).answers("ask run --adopt bash s.sh", &[keys], 0, result);
     }
 }
+
+#[test]
+fn defaults_press_enter_at_no_password() {
+    for call in ["whiptail --passwordbox Q? 8 40", "gum input --password"] {
+        Sandbox::with_script(call).gives("ask run --adopt --defaults bash s.sh", 3, "");
+    }
+}

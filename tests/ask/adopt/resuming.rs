@@ -129,3 +129,23 @@ fn a_script_with_a_trap_keeps_its_conditions_under_set_e() {
     );
     sh.gives(WITH_DEFAULTS, 0, "no\n");
 }
+
+#[test]
+fn an_answer_stays_with_its_title_its_backtitle_and_the_message_before_it() {
+    for start in [
+        "whiptail --title $job",
+        "whiptail --backtitle $job",
+        "whiptail --msgbox $job 8 40; whiptail",
+    ] {
+        let sh =
+            Sandbox::with_script(&format!("job=$(cat job); {start} --inputbox Q? 8 40; exit 9"));
+        sh.write("job", "web");
+        sh.write("a.json", r#"{"Q?": "x"}"#);
+        assert_eq!(sh.done(&ADOPT.replace("--adopt", "--adopt --answers a.json")).code, 9);
+        assert_eq!(
+            [sh.done(ADOPT).code, sh.done(&format!("echo db >job; {ADOPT}")).code],
+            [9, 3],
+            "{start}"
+        );
+    }
+}

@@ -156,3 +156,10 @@ fn the_log_says_that_a_pause_has_passed_with_nobody_there() {
     sh.gives("ask run ask note 'Drain it' --pause", 0, "");
     sh.gives("ask log | grep -c 'nobody there: Drain it'", 0, "1\n");
 }
+
+#[test]
+fn an_agent_gets_no_default_of_yes_from_a_gate() {
+    let sh = Sandbox::new().with("CODEX_CI", "1");
+    assert_eq!(sh.tty("echo | ask gate Q? -d yes -- touch ran").wait(), 3);
+    assert!(!sh.path("ran").exists());
+}

@@ -200,3 +200,12 @@ fn a_value_in_when_may_differ_in_letter_case_if_that_leaves_no_doubt() {
     assert_eq!(form(r#""Pg","pg""#, "pg"), (0, false));
     assert_eq!(form(r#""Pg","PG""#, "pg"), (2, false));
 }
+
+#[test]
+fn ten_unused_entries_are_named_and_the_rest_counted() {
+    let sh = Sandbox::new();
+    let entries: serde_json::Map<_, _> = (1..=13).map(|n| (format!("key{n}"), json!(""))).collect();
+    sh.write("a.json", json!(entries).to_string());
+    let stderr = sh.fails("ask run --answers a.json true", 0, &["and 3 more"]);
+    assert_eq!(stderr.matches("key").count(), 10);
+}

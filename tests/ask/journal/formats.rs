@@ -190,3 +190,11 @@ fn steps_that_format_2_has_saved_by_position_are_found_after_the_list_has_change
     let resume = "echo z c a b >hosts; ask run --name hosts --resume bash hosts.sh; cat restarted";
     sh.gives(resume, 0, "z\n");
 }
+
+#[test]
+fn an_old_yes_after_a_step_without_once_is_asked_again() {
+    let sh = stored_by_a_release("v2");
+    let done = sh.done("ask answer when later; ask run --name release --resume bash job.sh");
+    assert!(done.stderr.contains("asked again"), "{}", done.stderr);
+    assert!(!String::from_utf8_lossy(&done.stdout).contains("data"));
+}

@@ -1,7 +1,5 @@
 //! `ask-askpass`, with the real programs that call it.
 
-use std::net::TcpStream;
-
 use crate::support::*;
 
 fn with_link(sh: &Sandbox) -> Sandbox {
@@ -20,6 +18,24 @@ fn at_a_terminal_it_prompts() {
     let confirm = sh.with("SSH_ASKPASS_PROMPT", "confirm");
     confirm.answers("./ask-askpass Q?", &["y"], 0, "");
     confirm.answers("./ask-askpass Q?", &["n"], 1, "");
+}
+
+#[test]
+fn a_notice_of_ssh_waits_for_nothing() {
+    with_link(&Sandbox::new()).gives(
+        "SSH_ASKPASS_PROMPT=none ./ask-askpass 'Touch the key'",
+        0,
+        "",
+    );
+}
+
+#[test]
+fn it_waits_for_two_minutes() {
+    let sh = with_link(&Sandbox::new());
+    let _asker = sh.with("CI", "1").prompt("./ask-askpass Password:", "waiting");
+    let expires = humantime::parse_rfc3339(sh.pending(1)[0]["expires"].as_str().unwrap()).unwrap();
+    let left = expires.duration_since(std::time::SystemTime::now()).unwrap();
+    assert!((61..=121).contains(&left.as_secs()), "{left:?}");
 }
 
 #[test]
@@ -50,24 +66,9 @@ fn git_gets_a_name_and_a_password() {
 
 #[test]
 fn ssh_and_ssh_add_get_a_host_key_and_a_passphrase() {
-    if !is_possible("test -x /usr/sbin/sshd && unshare --mount true") {
-        return;
-    }
-    let (sh, port) = (with_link(&Sandbox::new()), free_port());
-    sh.gives(
-        "ssh-keygen -qt ed25519 -N '' -f host && ssh-keygen -qt ed25519 -N tulip77 -f key",
-        0,
-        "",
-    );
-    let options = format!(
-        "-p {port} -o ListenAddress=127.0.0.1 -o PidFile=none -o StrictModes=no -o AuthorizedKeysFile=$PWD/key.pub"
-    );
-    let _server = sh.tty(&format!(
-        "exec unshare --mount sh -c 'mount -t tmpfs none /run; mkdir /run/sshd; exec /usr/sbin/sshd -De -f /dev/null -h $PWD/host {options}'"
-    ));
-    until("sshd started", || TcpStream::connect(("127.0.0.1", port)).is_ok());
-    let login =
-        format!("ssh -F none -p {port} -i key -o UserKnownHostsFile=known 127.0.0.1 echo in");
+    let sh = with_link(&Sandbox::new());
+    let Some(server) = SshServer::start(&sh, "tulip77") else { return };
+    let login = server.login("") + " echo in";
     let mut job = sh
         .with("CI", "1")
         .tty(&format!("{{ {login} && ssh-agent sh -c 'ssh-add key && echo added'; }} >got"));

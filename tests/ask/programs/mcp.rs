@@ -189,3 +189,14 @@ fn bad_input_gets_an_error_and_the_server_goes_on() {
     };
     assert_eq!((1..=101).find(|&number| is_refused(number)), Some(101));
 }
+
+#[test]
+fn a_phone_can_say_yes() {
+    let sh = Sandbox::new();
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    let mut client = Client::start(&sh.with("ASK_NTFY", &ntfy.url()), "5m");
+    let question = json!({"question": "Go?", "kind": "confirm"});
+    client.send("tools/call", json!({"name": "ask", "arguments": question}));
+    ntfy.reply(&ntfy.button("Go?", "Yes"));
+    assert_eq!(client.reply()["result"]["structuredContent"]["value"], true);
+}

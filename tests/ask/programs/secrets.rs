@@ -37,3 +37,14 @@ fn it_is_not_echoed_if_it_is_typed_a_moment_too_late() {
     inbox.see("no longer asked").press(&["tulip77", ENTER]).see_gone("? Password?");
     assert!(!inbox.wrote("tulip77"));
 }
+
+#[test]
+fn neither_it_nor_a_question_for_approvers_goes_to_ntfy() {
+    let github = GitHub::start();
+    let sh = github.thread.job(&Sandbox::new());
+    let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+    for question in ["input Password? --secret", "confirm Go? --approvers ann"] {
+        sh.with("ASK_NTFY", &ntfy.url()).fails(&format!("ask {question} --wait -t 1"), 124, &[]);
+    }
+    assert!(ntfy.messages("").is_empty() && ntfy.messages("-reply").is_empty());
+}

@@ -76,3 +76,11 @@ fn the_items_of_a_loop_keep_their_own_answers_in_another_order() {
     terminal.press(&[ENTER]).see("Weight of c?").press(&["5", ENTER]).see("Weight of a?");
     sh.ends(terminal.press(&[ENTER]), 0, "20\n5\n10\n");
 }
+
+#[test]
+fn the_newest_run_counts() {
+    let sh = after_a_run("ask input Name?", r#"{"Name?": "oak"}"#);
+    sh.write("a.json", r#"{"Name?": "elm"}"#);
+    sh.gives("ask run --name n --answers a.json bash s.sh", 0, "elm\n");
+    sh.ends(sh.prompt(AGAIN, "Name?").press(&[ENTER]), 0, "elm\n");
+}

@@ -102,3 +102,11 @@ fn an_answer_stays_with_the_item_that_the_question_before_it_names() {
     sh.gives(RESUME, 9, "delete\nkeep\nkeep\n");
     sh.gives(&format!("echo b >list; {RESUME}"), 3, "");
 }
+
+#[test]
+fn a_choice_that_is_asked_again_starts_on_the_earlier_answer() {
+    let sh = answered("ask select Do? keep delete || exit", &["delete", "keep", "keep"]);
+    sh.write("list", "z");
+    let mut terminal = sh.prompt(RESUME, "❯ 2");
+    sh.ends(terminal.press(&[ENTER]), 9, "delete\n");
+}

@@ -274,3 +274,39 @@ fn no_ticket_is_offered_for_a_yes_that_could_not_be_replayed() {
     let stderr = sh.fails("ask run --no-capture bash s.sh", 3, &["needs --key"]);
     assert!(!stderr.contains("ask answer"), "{stderr}");
 }
+
+#[test]
+fn a_variable_in_braces_counts() {
+    let sh = with_script(&format!(": ${{TARGET:-x}}; {GO}"));
+    sh.done(&format!("TARGET=a ASK_YES=1 {RESUME}"));
+    assert_eq!(["a", "b"].map(|it| sh.with("TARGET", it).done(RESUME).code), [9, 3]);
+}
+
+#[test]
+fn the_text_after_dash_c_counts() {
+    let (sh, call) = (Sandbox::new(), format!("ask run --name n --resume sh -c '{GO}'"));
+    sh.with("ASK_YES", "1").gives(&call, 9, "");
+    sh.gives(&call, 9, "");
+    sh.gives(&call.replace("'ask", "':; ask"), 3, "");
+}
+
+/// Says yes at a terminal after typing a line, and returns the status of a resume after another line.
+fn resumes_after_keys(script: &str) -> i32 {
+    let sh = with_script(script);
+    sh.tty(RESUME).see("up").press(&["a\r"]).see("Q?").press(&["y"]).wait();
+    sh.tty(&format!("ASK_TIMEOUT=1 {RESUME}")).see("up").press(&["b\r"]).wait()
+}
+
+#[test]
+fn a_key_replaces_the_keys_that_another_program_has_read() {
+    let script = format!("echo up; read -r line; {GO}");
+    assert_eq!(resumes_after_keys(&script), 124);
+    assert_eq!(resumes_after_keys(&script.replace("Q?", "Q? --key k")), 9);
+}
+
+#[test]
+fn what_goes_straight_to_the_terminal_is_not_seen() {
+    let sh = with_script(&format!("echo $$ >/dev/tty; {GO}"));
+    sh.answers(RESUME, &["y"], 9, "");
+    assert_eq!(sh.tty(RESUME).wait(), 9);
+}

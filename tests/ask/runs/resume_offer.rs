@@ -74,3 +74,13 @@ fn concurrent_resumes_start_one_run() {
 fn a_capital_m_is_neither_minutes_nor_months() {
     failed().fails("ask prune --older-than 6M", 2, &["6m", "180d"]);
 }
+
+#[test]
+fn the_offer_promises_no_yes_that_will_be_asked_again() {
+    for change in ["echo >>s.sh; ask run", "ask run --no-capture"] {
+        let sh = failed();
+        assert!(sh.prompt(START, "Town? Oslo").see("Resume").wrote("Go? yes"));
+        let mut terminal = sh.prompt(&START.replace("ask run", change), "Town? Oslo");
+        assert!(!terminal.see("Resume").wrote("Go? yes"), "{change}");
+    }
+}

@@ -145,3 +145,38 @@ fn a_run_sets_no_pager() {
     let mut terminal = sh.tty("ask run sh -c 'echo \"[$PAGER$GIT_PAGER]\"'");
     assert_eq!((terminal.wait(), terminal.text()), (0, "[]".to_owned()));
 }
+
+#[test]
+fn part_of_a_line_passes_without_delay() {
+    for wrapper in WRAPPERS {
+        let job = "sh -c 'printf part; until [ -e go ]; do sleep 0.01; done'";
+        Sandbox::new().gives(&format!("{wrapper} {job} | {{ head -c 4; touch go; }}"), 0, "part");
+    }
+}
+
+/// The command shows the size of its terminal, and reads a line from it.
+const SIZE_AND_LINE: &str = r#"stty size; read -r line; echo "got $line""#;
+
+fn has_a_working_terminal(sh: &Sandbox, command: &str) {
+    for wrapper in WRAPPERS {
+        let mut terminal = sh.sized(20, 70).tty(&format!("{wrapper} {command}"));
+        assert_eq!(terminal.see("20 70").press(&["it\r"]).see("got it").wait(), 0, "{wrapper}");
+        assert!(terminal.is_restored());
+    }
+}
+
+#[test]
+fn sudo_works() {
+    if is_possible("sudo -n true") {
+        has_a_working_terminal(&Sandbox::new(), &format!("sudo -n sh -c '{SIZE_AND_LINE}'"));
+    }
+}
+
+#[test]
+fn ssh_with_a_terminal_works() {
+    let sh = Sandbox::new();
+    if let Some(server) = SshServer::start(&sh, "") {
+        let options = "-t -o StrictHostKeyChecking=no";
+        has_a_working_terminal(&sh, &format!("{} '{SIZE_AND_LINE}'", server.login(options)));
+    }
+}

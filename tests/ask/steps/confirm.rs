@@ -86,3 +86,11 @@ fn one_variable_does_not_approve_two_steps() {
     let error = sh.with("ASK_ANSWER_RUN_WEB_1", "yes").gives(RESUME, 2, "web-1\nweb-1\n");
     assert!(error.contains("--answers"));
 }
+
+#[test]
+fn a_step_that_has_failed_needs_a_new_yes() {
+    let sh = Sandbox::with_script("ask step --once --confirm Q? job -- false");
+    sh.gives(RESUME, 3, "");
+    sh.gives(&format!("ask answer run-job yes; {RESUME}"), 1, "");
+    sh.gives(RESUME, 3, "");
+}
