@@ -43,11 +43,12 @@ fn project() -> Sandbox {
             format!("#!/bin/sh\necho {command} \"$@\" >>calls; test ! -e {command}-fails"),
         );
     }
+    sh.write("jq", "#!/bin/sh\ncat");
     sh.write("deploy.sh", "ask input --id env Env? -d staging; ask step --once build -- make");
     sh.write("answers.json", r#"{"env": "production", "go": true}"#);
     let path = sh
         .done(
-            r#"chmod +x deploy make git terraform; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
+            r#"chmod +x deploy make git jq terraform; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
         )
         .stdout;
     sh.with("PATH", &String::from_utf8(path).unwrap())

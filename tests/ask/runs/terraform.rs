@@ -11,7 +11,7 @@ resource "terraform_data" "server" {
 }"#;
 
 fn project() -> Option<Sandbox> {
-    if !installed("tofu") {
+    if !installed("tofu") || !installed("jq") {
         return None;
     }
     let sh = Sandbox::new();
@@ -38,6 +38,20 @@ fn the_recipe_applies_the_plan_that_was_approved_and_no_other() {
         (3, 4)
     );
     assert!(sh.pending(1)[0]["detail"].as_str().unwrap().contains("3 to destroy"));
+}
+
+#[test]
+fn the_recipe_asks_again_after_a_change_that_the_plan_does_not_show() {
+    let Some(sh) = project() else { return };
+    let hidden = r#"variable "key" { sensitive = true }
+        resource "terraform_data" "key" { input = var.key }"#;
+    sh.write("hidden.tf", hidden);
+    let sh = sh.with("TF_VAR_key", "one");
+    for change in ["sed -i s/broken/other/ main.tf", "export TF_VAR_key=two"] {
+        assert_eq!(sh.done("ASK_RESUME= ./apply.sh").code, 3);
+        let done = sh.done(&format!("ask answer apply yes; {change}; ./apply.sh"));
+        assert_eq!((done.code, resources(&sh)), (3, 0), "{change}");
+    }
 }
 
 #[test]
