@@ -27,6 +27,10 @@ const CALL_IF_LOADED: &str = r#"[[ ${__ask_loaded-} ]] || {
     exit 126
 }; "$@""#;
 
+/// A shell dies of these signals at once, but puts a trap off until its program has shut down.
+const WAIT_FOR_PROGRAM: &str =
+    "trap 'trap - TERM; kill -TERM $$' TERM; trap 'trap - HUP; kill -HUP $$' HUP";
+
 pub struct ShellFunction {
     shell: Vec<u8>,
     /// The script's `$0`.
@@ -65,9 +69,10 @@ impl ShellFunction {
         let state = [&self.state, MARK_LOADED.as_bytes()].concat();
         task::spawn(move || _ = writer.write_all(&state))?;
         let mut shell = Command::new(path_from_bytes(&self.shell));
-        shell
-            .arg("-c")
-            .arg(format!(r#"eval "$(</dev/fd/{})"; {CALL_IF_LOADED}"#, reader.as_raw_fd()));
+        shell.arg("-c").arg(format!(
+            r#"eval "$(</dev/fd/{})"; {WAIT_FOR_PROGRAM}; {CALL_IF_LOADED}"#,
+            reader.as_raw_fd()
+        ));
         shell.arg(path_from_bytes(&self.script_name)).arg(call.program).args(call.arguments);
         Ok((shell, reader))
     }

@@ -58,7 +58,30 @@ pub trait Companion {
 /// no signal is missed in between.
 pub struct Supervisor {
     scopes: ScopeFinder,
+    pub recipients: Recipients,
     _signals: SignalGuard,
+}
+
+/// Who gets a signal that was sent to this process alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Recipients {
+    Command,
+    /// The command is a shell of our own, which stands for the programs that it has started.
+    CommandAndItsPrograms,
+}
+
+impl Recipients {
+    fn send(self, command: i32, signal: i32) {
+        let all = match self {
+            Self::Command => vec![command],
+            Self::CommandAndItsPrograms => processes::with_descendants(command),
+        };
+        // To a step among them this looks like a signal to the group, so it passes none on.
+        for pid in all.into_iter().filter(|&pid| pid == command || processes::is_in_own_group(pid))
+        {
+            processes::send_signal(pid, signal);
+        }
+    }
 }
 
 type Companions<'a, 'b> = &'a mut [&'b mut dyn Companion];
@@ -66,7 +89,7 @@ type Companions<'a, 'b> = &'a mut [&'b mut dyn Companion];
 impl Supervisor {
     pub fn new() -> Result<Self> {
         let _signals = SignalGuard::start(&[SIGCHLD, SIGWINCH, SIGTSTP, SIGCONT])?;
-        Ok(Self { scopes: ScopeFinder::start(), _signals })
+        Ok(Self { scopes: ScopeFinder::start(), recipients: Recipients::Command, _signals })
     }
 
     pub fn wait(&mut self, child: &mut Child, companions: Companions) -> Result<Ending> {
@@ -105,7 +128,7 @@ impl Supervisor {
                             .iter_mut()
                             .any(|companion| companion.pass_on_to_group(signal))
                     {
-                        processes::send_signal(pid, signal);
+                        self.recipients.send(pid, signal);
                     }
                     if signals::as_interruption(signal).is_some() {
                         companions.iter_mut().for_each(|companion| companion.interrupt(signal));

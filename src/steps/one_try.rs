@@ -19,7 +19,7 @@ use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::journal::output::{self, KeptOutput, Recorder};
 use crate::journal::record::{Slot, StepOutcome};
 use crate::journal::{Attempt, EnclosingStep};
-use crate::process::supervisor::{Ending, Supervisor};
+use crate::process::supervisor::{Ending, Recipients, Supervisor};
 use crate::process::watch::{Consumer, Counting, PassOn, Streams, Watch, WatchOptions, Watched};
 use crate::system::signals::SIGINT;
 use crate::system::streams::{self, Stream};
@@ -175,6 +175,9 @@ impl Try<'_> {
         let marker = once_in_run.map(|(it, _)| output::late_output_marker(&it.run, self.id));
         let options = WatchOptions { late_output_marker: marker, ..WatchOptions::default() };
         let mut supervisor = Supervisor::new()?;
+        if self.step.function.is_some() {
+            supervisor.recipients = Recipients::CommandAndItsPrograms;
+        }
         let watch = Watch::start(&mut command, self.streams(keeping), options)?;
         if let Some((attempt, slot)) = self.run {
             let mut token = attempt.token.clone();

@@ -50,6 +50,21 @@ fn a_signal_that_the_shell_puts_off_reaches_its_step() {
 }
 
 #[test]
+fn a_signal_reaches_the_program_in_a_function_once_and_that_is_waited_for() {
+    for shell in ["bash", "zsh"].into_iter().filter(|shell| installed(shell)) {
+        for body in ["bash count.sh", "ask step inner -- bash count.sh"] {
+            let script = format!(
+                r#"eval "$(ask init {shell})"; f() {{ {body}; echo on; }}; ask step a -- f"#
+            );
+            for kill in ["kill $job", "kill -- -$job"] {
+                let job = format!("ask run {shell} -c '{script}'");
+                assert_eq!(cancel(&job, kill), "up\nterm\ndown\n", "{job}; {kill}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_other_signals_arrive_once_too() {
     for kill in ["kill -INT $job", "kill -HUP -$job", "kill -HUP $job", "kill -QUIT -$job"] {
         assert_eq!(cancel(JOBS[0], kill), "up\nterm\ndown\n", "{kill}");
