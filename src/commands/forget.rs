@@ -3,7 +3,7 @@
 use crate::cli::runs::ForgetArgs;
 use crate::error::{Error, Exit, Result};
 use crate::invocation::{self, Invocation};
-use crate::journal::record::{Record, Slot};
+use crate::journal::record::{Event, Record, Slot};
 use crate::journal::{Durability, History, Run, RunSnapshot, Saved, earlier, output};
 use crate::question::{Choices, Chunk, Kind, PickCount, Question, Select};
 use crate::resolve::front_end::ask_person;
@@ -79,8 +79,10 @@ pub fn forget(run: &Run, is_meant: impl Fn(Slot, &Record) -> bool) -> Result<usi
     journal.append(&record, Durability::Synced)?;
     drop(journal);
 
-    let invalidated =
-        saved.iter().filter(|(slot, _)| record.invalidates.binary_search(slot).is_ok());
+    let invalidated = saved
+        .iter()
+        .filter(|(slot, _)| record.invalidates.binary_search(slot).is_ok())
+        .filter(|(_, saved)| !matches!(saved.record.event, Event::Posted(_)));
     for (slot, saved) in invalidated.clone().take(MOST_LISTED) {
         let what = saved.record.subject().unwrap_or_default();
         notes::note(format!(

@@ -4,9 +4,11 @@ use super::decision::Reason;
 use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd};
 use super::{Resolved, Resolver, validate};
 use crate::error::{Failure, Result};
-use crate::journal::record::Answer;
+use crate::journal::record::{Answer, posting_slot};
 use crate::question::Source;
+use crate::resume::answers::StandIn;
 use crate::system::notes;
+use crate::text::shell_word;
 
 impl<'a> Resolver<'a> {
     pub(super) fn take_forge(&mut self) -> Result<Option<ForgeFrontEnd<'a>>> {
@@ -32,11 +34,37 @@ impl<'a> Resolver<'a> {
         {
             return Ok(Some(Reason::NotApproved));
         }
+        if answer.reply.is_no() && self.was_posted_since(answer)? {
+            // Only the replies there can take the place of the no.
+            self.entries[index].stand_in = StandIn::None;
+            return Ok(Some(Reason::FinalNo));
+        }
         let Some(approval) = &answer.approval else { return Ok(None) };
         self.forge = self.take_forge()?;
         let is_current =
             self.forge.as_mut().map_or(Ok(true), |forge| forge.is_current(approval))?;
+        if is_current
+            && answer.reply.is_no()
+            && let Some(attempt) = &self.options.attempt
+        {
+            let [run, question] =
+                [&attempt.token.name, &answer.asked.question].map(|it| shell_word(it));
+            let command = format!("ask forget {run} --question {question}");
+            notes::note(format!("a no stands for every resume; to ask again, run: {command}"));
+        }
         Ok((!is_current).then_some(Reason::OtherCommit))
+    }
+
+    /// Says whether an attempt that could wait has asked on the forge again after this answer.
+    fn was_posted_since(&self, answer: &Answer) -> Result<bool> {
+        let Some(locked) = self.options.lock()? else { return Ok(false) };
+        let slot = answer.asked.slot;
+        let (Some(answered), Some(posted)) =
+            (locked.saved(slot)?, locked.saved(posting_slot(slot))?)
+        else {
+            return Ok(false);
+        };
+        Ok(posted.invalidation.is_none() && posted.record.time > answered.record.time)
     }
 
     /// Reads the replies to what earlier attempts have posted, and posts what will be left open. It

@@ -290,6 +290,35 @@ fn a_no_counts_as_people_write_it_and_ends_with_its_commit() {
     }
 }
 
+/// Returns a run whose question has been refused on the pull request.
+fn refused(thread: &Thread) -> Sandbox {
+    let sh = job(thread);
+    sh.done(APPLY);
+    thread.react("bob", &thread.question("Apply?"), "-1");
+    assert_eq!(sh.done(APPLY).code, 1);
+    sh
+}
+
+#[test]
+fn a_no_names_the_way_to_ask_again() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = refused(thread);
+    let stderr = sh.done(APPLY).stderr;
+    let way_out = stderr.lines().find_map(|line| line.split_once("run: ")).unwrap().1;
+    assert_eq!(sh.gives(way_out, 0, "").matches("forgot").count(), 1);
+    assert_eq!((sh.done(APPLY).code, thread.comments("Apply?").len()), (3, 2));
+}
+
+#[test]
+fn the_replies_to_a_question_that_is_posted_anew_replace_the_no() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = refused(thread);
+    assert_eq!(sh.done(&format!("{APPLY} --wait -t 1")).code, 124);
+    assert_eq!(sh.done(&format!("{APPLY} -d yes")).code, 3);
+    thread.react("ann", &thread.question("Apply?"), "+1");
+    assert_eq!(sh.done(APPLY).code, 0);
+}
+
 #[test]
 fn a_secret_in_a_choice_is_not_posted() {
     let GitHub { thread, .. } = &GitHub::start();
