@@ -11,19 +11,24 @@ use crate::system::notes;
 use crate::text::quoted;
 
 pub fn check_complete(dialogue: &Dialogue, may_be_partial: bool) -> Result<()> {
-    const CAUSE: &str =
-        "the export is incomplete: keys were typed to a program that ask does not cover";
-    match (dialogue.has_foreign_keys, may_be_partial) {
-        (false, _) => {}
-        (true, true) => notes::warn(CAUSE),
-        (true, false) => {
-            return Err(Error::invalid(CAUSE)
-                .hint(
-                    "unattended, that program would go on without your answer, or stop the script",
-                )
-                .hint("ask export --partial prints the other answers"));
-        }
+    // The answers to a loop of `read`s would move up into the places of the piped ones.
+    let follows_piped_line = dialogue.exchanges.iter().any(|Exchange { asked, .. }| {
+        asked.adopted.as_ref().is_some_and(|it| it.is_read)
+            && asked.context.as_ref().is_some_and(|it| it.has_keys)
+    });
+    let cause = if dialogue.has_foreign_keys {
+        "the export is incomplete: keys were typed to a program that ask does not cover"
+    } else if follows_piped_line {
+        "the export is incomplete: some answers were piped into the script, and those are not saved"
+    } else {
+        return Ok(());
+    };
+    if !may_be_partial {
+        return Err(Error::invalid(cause)
+            .hint("unattended, the script would go on without those answers, or stop")
+            .hint("ask export --partial prints the other answers"));
     }
+    notes::warn(cause);
     Ok(())
 }
 

@@ -115,6 +115,13 @@ fn an_answer_to_another_program_makes_the_export_incomplete() {
 }
 
 #[test]
+fn so_does_a_piped_line_before_a_read() {
+    let sh = Sandbox::with_script("while read -p User? user; [ $user ]; do echo $user; done");
+    sh.gives("echo ann | ask run --name n --adopt --defaults bash s.sh", 0, "ann\n");
+    sh.fails("ask export n", 2, &["incomplete", "piped"]);
+}
+
+#[test]
 fn so_does_a_password() {
     let other = "sh -c 'stty -echo; echo Password:; read b; stty echo'";
     let sh = Sandbox::with_script(&format!("{other}; read -p Name? a"));
