@@ -311,6 +311,10 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, lack: Lack) -> Error {
         });
         let reason = entry.reason.iter().map(|reason| asked_again(reason, entry.question));
         let ways = match (entry.needs_approvers, &entry.ticket) {
+            // The question has gone with the program that has asked it.
+            (false, _) if caller == Caller::Program => Some(
+                "keep ask inbox open in a terminal, and such questions appear there".to_owned(),
+            ),
             (false, _) => Some(ways_to_answer(entry.question, caller)),
             (true, None) if matches!(lack, Lack::Time) => None,
             (true, None) => Some("outside a run, they can only answer under --wait".to_owned()),
@@ -369,15 +373,17 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         | Caller::Program => None,
     };
     let supplied = match (question.variable(), caller) {
-        (_, Caller::Program) => "ask inbox".to_owned(),
         (Some(variable), Caller::Step) => format!("{variable}=again or skip"),
         (Some(variable), Caller::Rounds) => format!("{variable}=again or choose"),
         (Some(variable), _) => format!("{variable}={example}"),
+        (None, Caller::Adapter) if question.is_secret() => {
+            "ask run --answers FILE, under its text, where an export has null".to_owned()
+        }
         (None, Caller::Adapter) if question.default.is_none() && question.answer_on_enter().is_some() => {
             "ask run --answers FILE, under its text; or press Enter at it with ask run --adopt --defaults".to_owned()
         }
         (None, Caller::Adapter) => "ask run --answers FILE, under its text".to_owned(),
-        (None, Caller::Pause) => "ask inbox".to_owned(),
+        (None, Caller::Pause | Caller::Program) => "ask inbox".to_owned(),
         (None, Caller::Form) => "--answers FILE".to_owned(),
         (None, _) => format!("--id NAME and ASK_ANSWER_NAME={example}, or --answers FILE"),
     };

@@ -243,6 +243,11 @@ impl Host for StandIn<'_> {
             // A line that comes late was meant for the question that has gone without it.
             StreamKind::Pipe(_) if Memo::fetch().is_stdin_silent => Stdin::Silent,
             StreamKind::Pipe(_) if !streams::is_readable_within(Stream::Stdin, wait) => {
+                if wait == PIPE_PATIENCE {
+                    notes::warn(
+                        "no line has come through the pipe on stdin, so it is no longer read",
+                    );
+                }
                 Memo { is_stdin_silent: wait == PIPE_PATIENCE, ..Memo::fetch() }.keep();
                 Stdin::Silent
             }

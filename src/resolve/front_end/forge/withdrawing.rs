@@ -16,7 +16,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const REPLACED: &str = "Replaced by a newer question";
 
 const WHY_REPLACED: &str = "the replies to the earlier comment do not count: it is too old, or the question or \
-    something before it has changed; if that is only a time in the output, give the question a --key";
+    something before it has changed";
+const KEY_ADVICE: &str = "; if that is only a time in the output, give the question a --key";
 
 /// Replaces the instructions in a comment by its status.
 pub fn withdraw(
@@ -105,7 +106,9 @@ pub fn withdraw_replaced(forge: &mut Forge, entry: &Entry, options: &ResolveOpti
                 && comment.address == forge.address.url()
             {
                 if is_own {
-                    notes::note(WHY_REPLACED);
+                    notes::note(
+                        [WHY_REPLACED, if asked.has_key { "" } else { KEY_ADVICE }].concat(),
+                    );
                 }
                 try_to_withdraw(forge, comment, None, REPLACED, None);
                 let withdrawn = Record::now(Event::Withdrawn { code: comment.code.clone() });
