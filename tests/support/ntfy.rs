@@ -7,6 +7,10 @@ use serde_json::Value;
 
 use super::{Sandbox, installed, until};
 
+/// Gives the phone an address of its own on a server that is `behind-proxy`. A closed one mixes up
+/// the users of requests that come from one address at once.
+const PHONE: (&str, &str) = ("X-Forwarded-For", "192.0.2.1");
+
 pub struct Ntfy {
     sandbox: Sandbox,
     server: Option<Child>,
@@ -59,6 +63,7 @@ impl Ntfy {
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
+        let request = request.header(PHONE.0, PHONE.1);
         let lines = request.call().unwrap().body_mut().read_to_string().unwrap();
         lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -87,7 +92,8 @@ impl Ntfy {
 
     /// Posts to the reply topic without a token, as a phone does.
     pub fn reply(&self, body: &str) {
-        Self::agent().post(format!("{}-reply", self.url())).send(body).unwrap();
+        let request = Self::agent().post(format!("{}-reply", self.url()));
+        request.header(PHONE.0, PHONE.1).send(body).unwrap();
     }
 }
 

@@ -18,6 +18,9 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(100);
 const LONGEST_RESPONSE: u64 = 64 << 10;
 /// ntfy's code for a daily quota of messages that is used up.
 const DAILY_QUOTA: u32 = 42908;
+const REFUSAL_PAUSE: Duration = Duration::from_millis(100);
+
+type Sent = Result<Response<Body>, ureq::Error>;
 
 #[derive(Clone)]
 pub struct Client {
@@ -51,9 +54,12 @@ impl Client {
     }
 
     pub fn publish(&self, publication: &Publication) -> Result<Receipt, RequestError> {
-        let request = self.authorised(self.agent.post(format!("{}/", self.topic.server)));
-        let request = request.config().timeout_global(Some(REQUEST_TIMEOUT)).build();
-        let mut body = self.body_of(request.send(publication.to_json()), &publication.topic)?;
+        let sent = self.send(|| {
+            let request = self.authorised(self.agent.post(format!("{}/", self.topic.server)));
+            let request = request.config().timeout_global(Some(REQUEST_TIMEOUT)).build();
+            request.send(publication.to_json())
+        });
+        let mut body = self.body_of(sent, &publication.topic)?;
         let response = match body.with_config().limit(LONGEST_RESPONSE).read_to_vec() {
             Err(ureq::Error::BodyExceedsLimit(_)) => return Err(self.not_ntfy()),
             response => response.map_err(|error| self.unreachable(&error))?,
@@ -107,10 +113,24 @@ impl Client {
 
     /// Opens the stream of these topics' messages, with one JSON object on each line.
     pub fn subscribe(&self, topics: &str, query: &str) -> Result<impl Read + use<>, RequestError> {
-        let request =
-            self.authorised(self.agent.get(format!("{}/{topics}/json?{query}", self.topic.server)));
-        let request = request.config().timeout_recv_response(Some(LONGEST_SILENCE)).build();
-        self.body_of(request.call(), topics).map(Body::into_reader)
+        let url = format!("{}/{topics}/json?{query}", self.topic.server);
+        let sent = self.send(|| {
+            let request = self.authorised(self.agent.get(&url));
+            request.config().timeout_recv_response(Some(LONGEST_SILENCE)).build().call()
+        });
+        self.body_of(sent, topics).map(Body::into_reader)
+    }
+
+    /// ntfy 2.21 keeps one user for each address, and forgets that one for a moment whenever another
+    /// request comes from there. So a refusal of a token counts only if it is repeated.
+    fn send(&self, request: impl Fn() -> Sent) -> Sent {
+        match request() {
+            Ok(response) if response.status() == 403 && self.has_token() => {
+                std::thread::sleep(REFUSAL_PAUSE);
+                request()
+            }
+            sent => sent,
+        }
     }
 
     fn authorised<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
@@ -120,11 +140,7 @@ impl Client {
         }
     }
 
-    fn body_of(
-        &self,
-        result: Result<Response<Body>, ureq::Error>,
-        topic: &str,
-    ) -> Result<Body, RequestError> {
+    fn body_of(&self, result: Sent, topic: &str) -> Result<Body, RequestError> {
         let server = &self.topic.server;
         let mut response = result.map_err(|error| self.unreachable(&error))?;
         let asked_wait = http::retry_after(&response);

@@ -98,7 +98,7 @@ fn a_closed_server_needs_the_token_and_a_trusted_certificate() {
     let key = "-newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert";
     sh.done(&format!("openssl req -x509 {key} -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE"));
     let settings = format!(
-        "auth-file: auth.db\nauth-default-access: deny-all\nlisten-https: 127.0.0.1:{port}\nkey-file: key\ncert-file: cert\n"
+        "behind-proxy: true\nauth-file: auth.db\nauth-default-access: deny-all\nlisten-https: 127.0.0.1:{port}\nkey-file: key\ncert-file: cert\n"
     );
     let Some(mut ntfy) = Ntfy::start(&sh, &settings) else { return };
     let manual = std::fs::read_to_string(format!("{ROOT}/docs/remote.md")).unwrap();
@@ -114,7 +114,6 @@ fn a_closed_server_needs_the_token_and_a_trusted_certificate() {
     let job = job(&sh, &format!("https://localhost:{port}/deploys"));
     job.prompt("ask confirm Untrusted?", "SSL_CERT_FILE");
     let job = job.with("SSL_CERT_FILE", "cert");
-    job.prompt("ask confirm Anonymous?", "ASK_NTFY_TOKEN");
     let mut asker = job
         .with("ASK_NTFY_TOKEN", token)
         .prompt("ask run ask confirm Go? && ask confirm Leak? --detail $ASK_NTFY_TOKEN", "waiting");
@@ -122,6 +121,7 @@ fn a_closed_server_needs_the_token_and_a_trusted_certificate() {
     ntfy.reply(&ntfy.button("Leak?", "Yes"));
     sh.ends(&mut asker, 0, "");
     assert!(!format!("{:?}{}{}", ntfy.messages(""), asker.text(), sh.stored()).contains(token));
+    job.prompt("ask confirm Anonymous?", "ASK_NTFY_TOKEN");
 }
 
 #[test]

@@ -76,6 +76,14 @@ fn a_short_topic_on_a_public_server_is_refused() {
 }
 
 #[test]
+fn one_refusal_of_a_token_is_not_believed() {
+    let (url, requests) = serve(|_, stream| respond(stream, 403, "", ""));
+    let sh = job(&Sandbox::new(), &format!("{url}/t")).with("ASK_NTFY_TOKEN", "tk_12345678");
+    sh.fails("ask confirm Go? --wait -t 2", 124, &["refuses access"]);
+    assert_eq!(requests.try_iter().filter(|(line, _)| line.starts_with("POST")).count(), 2);
+}
+
+#[test]
 fn with_a_token_a_short_topic_must_be_closed_to_others() {
     for (status, outcome) in [(200, "random name"), (403, "refuses access")] {
         let (proxy, _requests) = serve(move |_, stream| {
