@@ -3,31 +3,17 @@
 
 use std::sync::LazyLock;
 
-/// Each group has a bit. The other letters are in nearly every label.
-const GROUPS: [&[u8]; 16] = [
-    b"b",
-    b"c",
-    b"d",
-    b"f",
-    b"g",
-    b"h",
-    b"k",
-    b"m",
-    b"p",
-    b"u",
-    b"v",
-    b"w",
-    b"x",
-    b"y",
-    b"jqz",
-    b"0123456789",
-];
+/// Each of these sixteen groups has a bit. The other letters are in nearly every label.
+const GROUPS: &str = "b c d f g h k m p u v w x y jqz 0123456789";
 
 /// The set of each byte. A letter that is not ASCII may stand for any other, so it has all bits.
 static SET_OF_BYTE: LazyLock<[u16; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match (byte as u8).to_ascii_lowercase() {
         0x80.. => u16::MAX,
-        byte => GROUPS.iter().position(|group| group.contains(&byte)).map_or(0, |bit| 1 << bit),
+        byte => GROUPS
+            .split(' ')
+            .position(|group| group.contains(char::from(byte)))
+            .map_or(0, |bit| 1 << bit),
     })
 });
 
