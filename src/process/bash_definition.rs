@@ -4,12 +4,16 @@
 //! `&` after the document instead of before it, which is mended here. bash 5.2 prints the first
 //! command after `if … <<EOF; then` into the document, which cannot be mended.
 
-/// Defines the function `$1` from the code `$2`, and checks that bash then prints it as `$3` again.
+/// Defines the function `$1` from the code `$2`, and checks that bash then prints the words of `$3` again.
 /// Otherwise a call of it ends the step, also from a subshell or a condition.
 const DEFINE_CHECKED: &str = r#"__ask_define() {
-    builtin eval "$2" 2>/dev/null && [[ $(builtin declare -f -- "$1") == "$3" ]] || builtin eval "$1"'() {
+    builtin eval "$2" 2>/dev/null && (
+        builtin set -f
+        now=($(builtin declare -f -- "$1")) before=($3)
+        [[ ${now[*]} == "${before[*]}" ]]
+    ) || builtin eval "$1"'() {
         echo "ask: this bash cannot hand $FUNCNAME on to a step; move its here-document into a function of its own" >&2
-        ((BASH_SUBSHELL == 0)) || kill $$
+        ((BASH_SUBSHELL == 0)) || kill -KILL $$
         exit 126
     }'
 }
@@ -60,8 +64,8 @@ fn mend_here_documents(printed: &[u8]) -> Option<Vec<u8>> {
 
 /// Returns the word after the last `<<` of a line, without its quotes.
 fn delimiter_in(line: &[u8]) -> Option<Vec<u8>> {
-    let mut marks = memchr::memmem::rfind_iter(line, b" <<").map(|start| &line[start + 3..]);
-    let rest = marks.find(|rest| !rest.starts_with(b"<"))?;
+    let start = memchr::memmem::rfind(line, b"<<").filter(|&at| !line[..at].ends_with(b"<"))?;
+    let rest = &line[start + 2..];
     let word = rest.strip_prefix(b"-").unwrap_or(rest).split(|it| b" ;".contains(it)).next()?;
     let bare: Vec<_> = word.iter().copied().filter(|byte| !br#"'"\"#.contains(byte)).collect();
     (!bare.is_empty()).then_some(bare)
@@ -78,9 +82,9 @@ mod tests {
     #[test]
     fn an_operator_moves_before_the_document_that_bash_3_has_printed_it_after() {
         for operator in ["|", "||", "&&", "&"] {
-            let printed = format!("    cat  <<-'E'\n | text\nE\n {operator} tr a b\n}}");
+            let printed = format!("    cat  3<<-'E'\n | text\nE\n {operator} tr a b\n}}");
             let words = |code: &str| code.lines().map(str::trim).collect::<Vec<_>>().join("\n");
-            let expected = format!("cat  <<-'E' {operator}\n| text\nE\ntr a b\n}}");
+            let expected = format!("cat  3<<-'E' {operator}\n| text\nE\ntr a b\n}}");
             assert_eq!(words(&mended(&printed).unwrap()), expected);
         }
     }

@@ -80,7 +80,7 @@ fn a_function_runs_with_all_of_the_scripts_state_or_not_at_all() {
 /// bash 3.2 prints the first function wrongly, and 5.2 the second.
 const HERE_DOCUMENTS: &str = r#"eval "$(ask init bash)"
 piped() {
-    cat <<E | tr a b
+    cat <<E 2>&1 | tr a b
 aaa $1
 E
     cat <<-'F' || exit
