@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 
-use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, Parser};
 
 use super::help::{self, Length};
 use super::{Cli, Command, advice};
@@ -19,6 +19,9 @@ pub enum Call {
 
 /// Parses the arguments, which start with the program's name.
 pub fn parse(arguments: &[OsString]) -> Result<Call> {
+    if let Some(command) = parse_question(arguments) {
+        return Ok(Call::Command(Box::new(command)));
+    }
     let error = match Cli::try_parse_from(arguments) {
         Ok(cli) => return Ok(Call::Command(Box::new(cli.command))),
         Err(error) => error,
@@ -66,6 +69,23 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
                 .hint("ask --help lists the commands"))
         }
         _ => Err(from_clap(&error, arguments)),
+    }
+}
+
+/// Parses a correct call of the commands that scripts make most often. It saves defining all the
+/// others, which is a twentieth of a headless answer.
+fn parse_question(arguments: &[OsString]) -> Option<Command> {
+    fn alone<A: Args>(call: &[OsString]) -> Option<A> {
+        let mut matches =
+            A::augment_args(clap::Command::new("ask")).try_get_matches_from(call).ok()?;
+        A::from_arg_matches_mut(&mut matches).ok()
+    }
+    let call = arguments.get(1..)?;
+    match call.first()?.to_str()? {
+        "confirm" => alone(call).map(Command::Confirm),
+        "input" => alone(call).map(Command::Input),
+        "select" => alone(call).map(Command::Select),
+        _ => None,
     }
 }
 
