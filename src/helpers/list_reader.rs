@@ -7,7 +7,7 @@ use crate::error::{Context, Result};
 use crate::formats::list::ListParser;
 use crate::question::{Choices, Chunk, Loading};
 use crate::system::streams::{self, Stream};
-use crate::system::{ffi, task, waker};
+use crate::system::{task, waker};
 use crate::text::decode;
 
 /// A chunk is shared once it is this big or this old. The wait lets a short list arrive whole, so
@@ -15,8 +15,9 @@ use crate::text::decode;
 const CHUNK_SIZE: usize = 256 << 10;
 const CHUNK_AGE: Duration = Duration::from_millis(5);
 /// Once a chunk has filled up in that time, choices are pouring in. Larger chunks then save
-/// frames, and page faults, which are most of the cost of reading a long list.
-const LARGE_CHUNK_SIZE: usize = 8 << 20;
+/// frames. Huge pages would save page faults too, but in a virtual machine they can be five times as
+/// slow to get.
+const LARGE_CHUNK_SIZE: usize = 2 << 20;
 const LARGE_CHUNK_AGE: Duration = Duration::from_millis(30);
 /// How long the first rows under a heading are held back for more, which show where the columns are.
 const SAMPLE_WAIT: Duration = Duration::from_millis(100);
@@ -67,14 +68,14 @@ fn read_all(parser: &mut ListParser, choices: &Choices) -> Result<()> {
         {
             continue;
         }
-        let mut next = Vec::new();
+        let mut next = Chunk::default();
         (most_bytes, most_age, share_by) = (CHUNK_SIZE, CHUNK_AGE, None);
         if parser.chunk().size() >= CHUNK_SIZE {
             (most_bytes, most_age) = (LARGE_CHUNK_SIZE, LARGE_CHUNK_AGE);
-            next = ffi::buffer_in_huge_pages(LARGE_CHUNK_SIZE + 2 * READ_SIZE);
+            next = Chunk::with_capacity(LARGE_CHUNK_SIZE + 2 * READ_SIZE);
         }
         choices.set_heading(parser.heading());
-        choices.extend(parser.replace_chunk(Chunk::in_buffer(next)), Loading::InProgress);
+        choices.extend(parser.replace_chunk(next), Loading::InProgress);
         waker::wake();
     }
 }

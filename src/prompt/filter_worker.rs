@@ -2,13 +2,9 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
 
 use crate::filter::{FilterJob, Rank, Search};
 use crate::system::{task, waker};
-
-/// While a list is arriving, filtering pauses this long between rounds to leave time for reading.
-const LOADING_PAUSE: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub struct FilterWorker {
@@ -37,16 +33,17 @@ fn serve(jobs: &Receiver<FilterJob>) {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     while let Ok(first) = jobs.recv() {
         let newest = jobs.try_iter().last().unwrap_or(first);
-        newest.run(|search| on_threads(cores, search));
+        // While the list is arriving, one core is left for reading it.
+        let threads = if newest.is_list_complete() { cores } else { cores - 1 };
+        newest.run(|search| on_threads(threads, search));
         waker::wake();
         if newest.is_list_complete() {
             newest.prepare_later_queries();
-        } else {
-            thread::sleep(LOADING_PAUSE);
         }
     }
 }
 
+/// Searches on this thread, and on as many others as it takes to have this count.
 fn on_threads(count: usize, search: Search) -> Vec<Vec<Rank>> {
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, search).ok();

@@ -50,10 +50,9 @@ impl Chunk {
         [value, label, description].into_iter().for_each(|field| self.push_plain(field));
     }
 
-    /// Returns an empty chunk that keeps its text in this buffer.
-    pub fn in_buffer(mut bytes: Vec<u8>) -> Self {
-        bytes.clear();
-        Self { bytes, ..Self::default() }
+    /// Returns an empty chunk with room for this many bytes.
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
     }
 
     pub fn len(&self) -> usize {

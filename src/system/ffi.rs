@@ -154,20 +154,6 @@ pub fn without_terminal(command: &mut Command) -> &mut Command {
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }
 }
 
-/// Returns an empty buffer that Linux is asked to back with huge pages.
-pub fn buffer_in_huge_pages(capacity: usize) -> Vec<u8> {
-    let buffer = Vec::<u8>::with_capacity(capacity);
-    #[cfg(target_os = "linux")]
-    {
-        // The range is widened to whole pages, or the allocator could not shrink it in place.
-        let skipped = buffer.as_ptr().addr() % 4096;
-        let start = buffer.as_ptr().wrapping_sub(skipped).cast_mut().cast();
-        // SAFETY: this advice changes no content, and fails for a range that is not valid.
-        unsafe { libc::madvise(start, capacity + skipped, libc::MADV_HUGEPAGE) };
-    }
-    buffer
-}
-
 /// Makes glibc look up host names only in `/etc/hosts` and DNS, which are built into it. Any other
 /// source is a module, and loading one crashes a static binary.
 pub fn resolve_names_without_modules() {
