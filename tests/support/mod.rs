@@ -108,7 +108,7 @@ pub fn can_trace() -> bool {
     is_possible("strace -o /dev/null true")
 }
 
-/// macOS has bash 3.2, whose `read` has no `-i`, and takes only whole seconds.
+/// macOS has bash 3.2, whose `read`, for one, has no `-i` and takes only whole seconds.
 pub fn has_bash_4() -> bool {
     is_possible("((BASH_VERSINFO >= 4))")
 }

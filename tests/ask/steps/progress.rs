@@ -185,6 +185,10 @@ fn the_title_stays_while_a_command_waits_with_echo_off() {
 
 #[test]
 fn ctrl_z_and_kill_give_the_last_row_back() {
+    // A script in bash 3.2 does not go on when its job is suspended.
+    if !has_bash_4() {
+        return;
+    }
     for call in spinner_and_bar("echo $$ >pid; exec sleep 600") {
         for end in [CTRL_Z, "kill"] {
             let sh = Sandbox::new().sized(6, 60);
