@@ -87,13 +87,7 @@ impl Reply {
 
     /// Says whether it is a yes, or a text that begins with that word, as an agent's choices often do.
     pub fn says_yes(&self) -> bool {
-        let starts_with_yes = |text: &Bytes| {
-            let word = text.split(|byte| !byte.is_ascii_alphanumeric()).find(|it| !it.is_empty());
-            word.is_some_and(|word| {
-                ["y", "yes", "true"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
-            })
-        };
-        self.is_yes() || self.value.texts().iter().any(starts_with_yes)
+        self.is_yes() || self.value.texts().iter().any(|it| text::units::starts_with_yes(it))
     }
 
     pub fn is_no(&self) -> bool {

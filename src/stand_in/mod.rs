@@ -243,12 +243,13 @@ impl Host for StandIn<'_> {
             // A line that comes late was meant for the question that has gone without it.
             StreamKind::Pipe(_) if Memo::fetch().is_stdin_silent => Stdin::Silent,
             StreamKind::Pipe(_) if !streams::is_readable_within(Stream::Stdin, wait) => {
-                if wait == PIPE_PATIENCE {
+                let is_stdin_silent = wait == PIPE_PATIENCE;
+                if is_stdin_silent {
                     notes::warn(
                         "no line has come through the pipe on stdin, so it is no longer read",
                     );
                 }
-                Memo { is_stdin_silent: wait == PIPE_PATIENCE, ..Memo::fetch() }.keep();
+                Memo { is_stdin_silent, ..Memo::fetch() }.keep();
                 Stdin::Silent
             }
             _ if Stream::Stdin.has_unread_data() => Stdin::Line,

@@ -34,7 +34,6 @@ impl Line {
 
     /// Like [`Self::from_output`], in the style that the previous line has left switched on.
     pub fn continuing_output(bytes: &[u8], style: &mut Style) -> Self {
-        const TAB_STOP: usize = 8;
         let (mut line, mut column) = (Self::default(), 0);
         let has_tabs = bytes.contains(&b'\t');
         for piece in escape::pieces(bytes) {
@@ -52,7 +51,8 @@ impl Line {
                 }
             };
             for (index, cell) in text.split(|&byte| byte == b'\t').enumerate() {
-                let padding = if index == 0 { 0 } else { TAB_STOP - column % TAB_STOP };
+                let padding =
+                    if index == 0 { 0 } else { text::TAB_WIDTH - column % text::TAB_WIDTH };
                 let shown = " ".repeat(padding) + &text::visible(cell);
                 column += if has_tabs { text::width(&shown) } else { 0 };
                 line.push(&shown, sgr::legible(*style) | effects);

@@ -5,6 +5,9 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+/// A terminal has a tab stop at each multiple of this many columns.
+pub const TAB_WIDTH: usize = 8;
+
 /// Splits text into graphemes, each with its width in columns.
 fn graphemes(mut rest: &str) -> impl Iterator<Item = (&str, usize)> {
     std::iter::from_fn(move || {

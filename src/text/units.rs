@@ -12,6 +12,14 @@ pub fn parse_bool(text: &[u8]) -> Option<bool> {
     }
 }
 
+/// Says whether the first word of a text is y, yes or true, in any letter case.
+pub fn starts_with_yes(text: &[u8]) -> bool {
+    let word = text.split(|byte| !byte.is_ascii_alphanumeric()).find(|word| !word.is_empty());
+    word.is_some_and(|word| {
+        ["y", "yes", "true"].iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
+    })
+}
+
 pub fn yes_or_no(yes: bool) -> &'static str {
     if yes { "yes" } else { "no" }
 }

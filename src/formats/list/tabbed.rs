@@ -5,8 +5,6 @@ use super::format::Field;
 use crate::error::{Error, Result};
 use crate::text;
 
-const TAB_WIDTH: usize = 8;
-
 pub struct TabbedColumns {
     /// Each name, and the column of the screen in which it starts.
     names: Vec<(Vec<u8>, usize)>,
@@ -20,7 +18,7 @@ fn pieces<'a>(line: &'a [u8]) -> Vec<(&'a [u8], usize)> {
     let place = |piece: &'a [u8]| {
         let start = next_start;
         let end = start + text::width(&String::from_utf8_lossy(piece));
-        next_start = (end + 1).next_multiple_of(TAB_WIDTH);
+        next_start = (end + 1).next_multiple_of(text::TAB_WIDTH);
         (piece.trim_ascii(), start)
     };
     line.split(|&byte| byte == b'\t').map(place).collect()

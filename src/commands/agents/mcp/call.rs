@@ -9,10 +9,11 @@ use crate::invocation::Invocation;
 use crate::invocation::report::ANSWERED;
 use crate::limits;
 use crate::process::input;
-use crate::question::{Kind, Question, Reply, Value};
+use crate::question::{Kind, Question};
 use crate::system::streams::{self, Stream};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, processes};
+use crate::text::units;
 
 /// The argument with which the server starts `ask` for one call.
 pub const CALLBACK: &str = "--ask-for-agent";
@@ -53,7 +54,7 @@ impl Outcome {
 
 fn says_yes(value: &Json) -> bool {
     match value {
-        Json::String(text) => Reply::of(Value::Text(text.as_str().into())).says_yes(),
+        Json::String(text) => units::starts_with_yes(text.as_bytes()),
         Json::Array(values) => values.iter().any(says_yes),
         Json::Object(form) => form.values().any(says_yes),
         _ => *value == true,
