@@ -72,8 +72,8 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
     }
 }
 
-/// Parses a correct call of the commands that scripts make most often. It saves defining all the
-/// others, which is a twentieth of a headless answer.
+/// Parses a correct call of the commands that scripts make most often. It defines only that command,
+/// since defining all of them would make a headless answer about 5% slower.
 fn parse_question(arguments: &[OsString]) -> Option<Command> {
     fn alone<A: Args>(call: &[OsString]) -> Option<A> {
         let mut matches =

@@ -66,7 +66,7 @@ pub struct Supervisor {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Recipients {
     Command,
-    /// The command is a shell of our own, which stands for the programs that it has started.
+    /// The command is the shell that `ask` has started for a function, and passes no signal on.
     CommandAndItsPrograms,
 }
 
@@ -76,7 +76,7 @@ impl Recipients {
             Self::Command => vec![command],
             Self::CommandAndItsPrograms => processes::with_descendants(command),
         };
-        // To a step among them this looks like a signal to the group, so it passes none on.
+        // A nested step sees its probe get the signal too, and so does not pass it on a second time.
         for pid in all.into_iter().filter(|&pid| pid == command || processes::is_in_own_group(pid))
         {
             processes::send_signal(pid, signal);

@@ -83,8 +83,8 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let (run, words) = arguments.split_first().ok_or_else(|| Error::invalid("no run is named"))?;
     let (line, parent) = (CommandLine::new(words)?, processes::parent_id());
     let (ours, theirs) = open().or_failed("make a terminal for the script")?;
-    // Changing the terminal's modes is no reason to stop. Some shells hand their children only the
-    // ignoring of a signal, and bash 3.2 only its blocking.
+    // Changing the terminal's modes is no reason to stop. The signal is both ignored and blocked,
+    // because dash unblocks it for its children, and bash 3.2 stops ignoring it for them.
     signals::ignore(SIGTTOU);
     ffi::block(&[SIGTTOU]);
     ffi::Action::system_default().install(SIGTTIN);

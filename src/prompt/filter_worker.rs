@@ -43,7 +43,7 @@ fn serve(jobs: &Receiver<FilterJob>) {
     }
 }
 
-/// Searches on this thread, and on as many others as it takes to have this count.
+/// Searches on `count` threads. This thread is always one of them.
 fn on_threads(count: usize, search: Search) -> Vec<Vec<Rank>> {
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, search).ok();

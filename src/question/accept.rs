@@ -94,7 +94,8 @@ impl Question {
     pub fn accept_again(&self, reply: &Reply) -> Verdict<Reply> {
         let raw = match (&self.kind, &reply.value) {
             (Kind::Confirm(confirm), Value::Bool(_)) => {
-                // A script that has not asked for feedback must not find any on stdout.
+                // Feedback goes to a script's stdout, so it is kept only if the script has asked
+                // for it. The questions that `ask` itself asks print nothing there.
                 let takes_feedback = confirm.feedback || self.local.author == Author::Ask;
                 let feedback = if takes_feedback { reply.feedback.clone() } else { None };
                 return Ok(Reply { feedback, ..reply.clone() });

@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
             return Ok(Some(Reason::NotApproved));
         }
         if answer.reply.is_no() && self.was_posted_since(answer)? {
-            // Only the replies there can take the place of the no.
+            // The question is open on the forge again. Neither a default nor `ASK_YES` may answer it.
             self.entries[index].stand_in = StandIn::None;
             return Ok(Some(Reason::FinalNo));
         }

@@ -11,7 +11,7 @@ use crate::system::notes;
 use crate::text::quoted;
 
 pub fn check_complete(dialogue: &Dialogue, may_be_partial: bool) -> Result<()> {
-    // The answers to a loop of `read`s would move up into the places of the piped ones.
+    // Piped lines are not saved, so in a loop the later answers would go to the earlier `read`s.
     let follows_piped_line = dialogue.exchanges.iter().any(|Exchange { asked, .. }| {
         asked.adopted.as_ref().is_some_and(|it| it.is_read)
             && asked.context.as_ref().is_some_and(|it| it.has_keys)

@@ -1,5 +1,5 @@
-//! Finds the ends of many lines at once, where none of them needs a closer look. A list of a million
-//! paths loads in half the time this way.
+//! Finds the ends of many lines at once, so that a long list can be copied in large pieces and not
+//! line by line.
 
 use wide::u8x16;
 
@@ -28,7 +28,7 @@ pub fn ends_of(text: &[u8]) -> Option<Vec<u32>> {
     Some(ends)
 }
 
-/// Returns a bit for each byte. With lines this short, a call of `memchr` for each is much slower.
+/// Returns a bit for each byte, which is set for an LF. Calling `memchr` for each line is slower.
 #[inline(always)]
 fn line_feeds_in(block: &[u8; 64]) -> u64 {
     let (parts, feed) = (block.as_chunks::<16>().0, u8x16::splat(b'\n'));

@@ -63,7 +63,7 @@ pub fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
         match sample.votes(previous, part) {
             _ if field.is_name(&header[name.bytes.start..part.bytes.end]) => true,
             (0, 0) if field.is_name(text_of(part)) => false,
-            // This parts the `Capacity iused` of macOS's `df`, and the next joins its `Mounted on`.
+            // This keeps `Capacity` and `iused` apart in the `df` of macOS.
             (_, 0)
                 if sample.all_have(|word| word.place.end == part.place.end)
                     && has_cells(name)
@@ -71,6 +71,7 @@ pub fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
             {
                 false
             }
+            // This joins the `Mounted on` of `df`.
             _ if is_capitalised && text_of(part)[0].is_ascii_lowercase() => true,
             // This joins the `Local Address:Port` of `ss`.
             (1.., _) if is_capitalised && !has_cells(name) => {
