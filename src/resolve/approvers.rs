@@ -1,11 +1,11 @@
 //! The resolver's dealings with the forge, and with the rule that only approvers there can say yes.
 
-use super::decision::Reason;
 use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd};
 use super::{Resolved, Resolver, validate};
 use crate::error::{Failure, Result};
 use crate::journal::record::{Answer, posting_slot};
 use crate::question::Source;
+use crate::resume::Reason;
 use crate::resume::answers::StandIn;
 use crate::system::notes;
 use crate::text::shell_word;

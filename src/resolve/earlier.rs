@@ -1,11 +1,12 @@
 //! The earlier text or choice that a prompt starts with.
 
-use super::decision::{Reason, SavedState};
+use super::decision::SavedState;
 use super::{Entry, ResolveOptions};
 use crate::error::Result;
 use crate::journal::LastTime;
 use crate::journal::record::Answer;
 use crate::question::{Author, Kind, Question, Reply};
+use crate::resume::Reason;
 use crate::system::secrets;
 
 /// Returns the saved answer of a question that is asked again.

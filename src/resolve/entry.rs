@@ -1,8 +1,8 @@
 //! How far each question of a call has come. The resolver and its front ends all read this.
 
-use super::decision::Reason;
 use crate::journal::record::{Asked, Open};
 use crate::question::{ForgeApproval, Progress, Question, Reply, Source, Value};
+use crate::resume::Reason;
 use crate::resume::answers::StandIn;
 use crate::text::Bytes;
 

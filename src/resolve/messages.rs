@@ -1,13 +1,13 @@
 //! What is said when an answer was not typed here, when it is asked again, and when there is none.
 
-use super::decision::{Audience, Decision, Reason, SavedState, Sources};
+use super::decision::{Decision, SavedState, Sources};
 use super::entry::{DefaultState, Objection};
 use super::{Caller, Entry, Resolved, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::{Answer, YesFrom};
 use crate::question::{Author, Kind, Question, Reply, Source};
-use crate::resume::Invalidation;
 use crate::resume::answers::{Cause, Context};
+use crate::resume::{Audience, Invalidation, Reason};
 use crate::style::Theme;
 use crate::system::notes;
 use crate::terminal::{Absence, Tty};
@@ -187,7 +187,7 @@ pub fn describe_sources(entry: &Entry, sources: &Sources) -> String {
         (Some(asked), SavedState::Found(_)) => format!("found for occurrence {}", asked.occurrence),
         (Some(asked), _) => format!("none for occurrence {}", asked.occurrence),
     };
-    let audience = match sources.audience {
+    let audience = match sources.occasion.audience {
         Audience::Person => "a person at the terminal",
         Audience::Remote => "somebody remote",
         Audience::Nobody => "nobody",
@@ -196,7 +196,7 @@ pub fn describe_sources(entry: &Entry, sources: &Sources) -> String {
     format!(
         "{}: supplied: {supplied}; saved: {saved}; ASK_YES applies: {}; can ask: {audience}; has a default: {}",
         quoted(&entry.question.text),
-        yes_or_no(sources.assumes_yes),
+        yes_or_no(sources.occasion.assumes_yes),
         yes_or_no(entry.question.default.is_some())
     )
 }

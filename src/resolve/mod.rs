@@ -22,12 +22,12 @@ pub use entry::{Entry, Resolved, State};
 pub use options::{Requester, ResolveOptions, Wait};
 pub use supplied::Supplied;
 
-use self::decision::Audience;
 use self::front_end::ForgeFrontEnd;
 use crate::error::{Error, Failure, Result};
 use crate::journal::Counter;
 use crate::journal::record::Unsaved;
 use crate::question::{Author, Question};
+use crate::resume::Audience;
 use crate::resume::answers::{Context, StandIn};
 use crate::terminal::{Absence, Tty};
 

@@ -1,11 +1,12 @@
 //! Reads from the journal what [`super::decision`] needs to know about a question.
 
-use super::decision::{Reason, SavedAnswer, SavedState};
+use super::decision::{SavedAnswer, SavedState};
 use crate::error::Result;
 use crate::journal::record::{Answer, Asked, Event};
 use crate::journal::{LockedAttempt, SavedQuestion};
 use crate::question::{Author, Question};
 use crate::resume::answers::Cause;
+use crate::resume::{Reason, Standing};
 
 pub fn look_up(
     locked: &LockedAttempt,
@@ -27,15 +28,20 @@ pub fn look_up(
         _ if saved.invalidation.is_some() => return Ok(SavedState::Nothing),
         _ => None,
     };
-    Ok(SavedState::Found(Box::new(SavedAnswer {
+    let given = answer.as_ref();
+    let standing = Standing {
+        default: given.filter(|it| it.source.is_default()).map(|it| it.reply.clone()),
+        no_cache: given.is_some_and(|it| !it.asked.cache),
+        is_undelivered: saved.invalidation.is_none()
+            && given.is_some_and(|it| it.is_unchecked || it.ticket.is_some() && !it.asked.cache),
         age: saved.record.time.elapsed(),
         invalidation: saved.invalidation,
         is_final_no: is_in_effect
-            && answer.as_ref().is_some_and(|answer| answer.is_no())
+            && given.is_some_and(Answer::is_no)
             && locked.is_previous_final_no(asked.slot)?,
         withheld,
-        answer,
-    })))
+    };
+    Ok(SavedState::Found(Box::new(SavedAnswer { answer, standing })))
 }
 
 /// Names the answer or the step that is new, where the journal has it.

@@ -1,6 +1,6 @@
 //! Gathers what the sources hold for a question, and carries out the decision.
 
-use super::decision::{Audience, Decision, Reason, SavedState, Sources, decide};
+use super::decision::{Decision, SavedState, Sources, decide};
 use super::entry::{DefaultState, Delivery, Objection, StdinLine};
 use super::messages::Note;
 use super::{
@@ -14,6 +14,7 @@ use crate::journal::record::{Answer, Asked, Unsaved};
 use crate::process::input;
 use crate::question::{EnteredAt, RawAnswer, Reply, Source, Value};
 use crate::resume::answers::StandIn;
+use crate::resume::{Audience, Occasion, Reason};
 use crate::system::notes;
 use crate::terminal::Absence;
 use crate::text::quoted;
@@ -88,9 +89,7 @@ impl Resolver<'_> {
 
     fn sources_with(&self, index: usize, saved: SavedState) -> Sources {
         let question = &self.questions[index];
-        Sources {
-            supplied: None,
-            saved,
+        let occasion = Occasion {
             assumes_yes: self.options.assume_yes.is_some()
                 && self.entries[index].stand_in != StandIn::None
                 && !self.entries[index].needs_approvers
@@ -99,7 +98,8 @@ impl Resolver<'_> {
             is_under_agent: matches!(self.absence, Some(Absence::Agent(_))),
             no_cache: question.local.no_cache,
             max_age: self.options.max_age,
-        }
+        };
+        Sources { supplied: None, saved, occasion }
     }
 
     fn read_stdin_line(&mut self, index: usize) -> Result<()> {

@@ -1,6 +1,5 @@
 //! Waits for somebody to answer the questions that no other source has answered.
 
-use super::decision::Reason;
 use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{
     self, ForgeFrontEnd, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
@@ -10,6 +9,7 @@ use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{EnteredAt, RawAnswer, Reply, Source};
 use crate::remote::ntfy::protocol::SentAnswer;
+use crate::resume::Reason;
 use crate::system::following::Following;
 use crate::system::signals::SignalGuard;
 use crate::system::streams::Stream;

@@ -13,6 +13,7 @@ mod comparison;
 mod facts;
 pub mod lapses;
 mod memory;
+mod reason;
 pub mod steps;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ pub use comparison::Comparison;
 pub use facts::{EarlierAttempt, Fact, FactKind, Moment, SavedItem, Slot, Try};
 pub use lapses::Invalidation;
 pub use memory::Memory;
+pub use reason::{Audience, Occasion, Reason, Standing};
 
 use std::collections::HashMap;
 
