@@ -58,9 +58,7 @@ pub struct AttemptState(Table);
 impl AttemptState {
     pub fn create(path: &Path, history: &History) -> Result<()> {
         let mut entries = resume::prepare(&earlier::attempts(history));
-        for slot in dialogue::finished_rounds(history) {
-            resume::answers::add_finished_round(&mut entries, slot);
-        }
+        resume::rounds::add_attempts(&mut entries, &dialogue::pages(history));
         add_pointers(history, &mut entries);
         for (name, uses) in earlier::positional_uses(history) {
             entries.insert(Digest::of_value(Counter::PositionalUses(name)), uses.into());

@@ -1,10 +1,12 @@
 //! The questions of an adopted script, in the order in which each attempt has asked them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::History;
 use super::record::{Answer, Asked, Event, Record, Slot, Unsaved};
+use crate::digest::Digest;
 use crate::question::{KindName, Value};
+use crate::resume::rounds::{Button, Page};
 
 #[derive(Default)]
 pub struct Dialogue<'a> {
@@ -51,6 +53,23 @@ impl<'a> Exchange<'a> {
         let Ending::Answered(answer) = self.ending else { return false };
         let is_listed = self.asked.kind == KindName::Select || !answer.labels.is_empty();
         is_listed && matches!(answer.reply.value, Value::Text(_)) && answer.is_from_person()
+    }
+
+    fn as_page(&self) -> Page {
+        let Asked { slot, question, adopted, context, .. } = self.asked;
+        Page {
+            slot: *slot,
+            name: Digest::of_value((question, adopted.as_ref().map(|adopted| &adopted.title))),
+            printed: context.as_ref().and_then(|context| context.printed),
+            is_new_answer: self.is_new_answer(),
+            button: match self.ending {
+                Ending::Answered(_) if self.is_menu_choice() => Button::MenuItem,
+                Ending::Answered(answer) if answer.reply.is_no() => Button::No,
+                Ending::Answered(_) | Ending::Unsaved(_) => Button::Other,
+                Ending::Cancelled => Button::Cancel,
+                Ending::Open => Button::None,
+            },
+        }
     }
 }
 
@@ -107,39 +126,8 @@ pub fn latest(history: &History) -> Dialogue<'_> {
     })
 }
 
-/// Returns the slots of the menu choices whose work the script has done, which shows in that it has
-/// come back to the menu.
-pub fn finished_rounds(history: &History) -> HashSet<Slot> {
-    let mut finished = HashSet::new();
-    for Dialogue { exchanges, .. } in dialogues(history) {
-        let mut last_time = HashMap::new();
-        for (position, exchange @ Exchange { asked, .. }) in exchanges.iter().enumerate() {
-            if exchange.is_new_answer() {
-                finished.remove(&asked.slot);
-            }
-            let name = (&asked.question, asked.adopted.as_ref().map(|adopted| &adopted.title));
-            if let Some(start) = last_time.insert(name, position)
-                && exchanges[start].is_menu_choice()
-                && !has_gone_back(&exchanges[start..position])
-            {
-                finished.insert(exchanges[start].asked.slot);
-            }
-        }
-    }
-    finished
-}
-
-/// Says whether each answer has been taken back, as in a wizard. Cancel takes one back. So does No,
-/// which a wizard may call Back, if the script has printed nothing since the first question.
-fn has_gone_back(exchanges: &[Exchange]) -> bool {
-    let printed = |exchange: &Exchange| exchange.asked.context.as_ref()?.printed;
-    let pages = |exchange: &Exchange| match exchange.ending {
-        Ending::Cancelled => -1,
-        Ending::Answered(it) if it.reply.is_no() && printed(exchange) == printed(&exchanges[0]) => {
-            -1
-        }
-        Ending::Answered(_) | Ending::Unsaved(_) => 1,
-        Ending::Open => 0,
-    };
-    exchanges.iter().map(pages).sum::<i64>() <= 0
+/// Returns the questions of each attempt as the rule for the rounds of a menu sees them.
+pub fn pages(history: &History) -> Vec<Vec<Page>> {
+    let pages = |dialogue: Dialogue| dialogue.exchanges.iter().map(Exchange::as_page).collect();
+    dialogues(history).into_iter().map(pages).collect()
 }

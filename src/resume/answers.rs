@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot};
+use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot, rounds};
 use crate::digest::Digest;
 
 /// What came before a question, besides answers and steps. Journals store this.
@@ -106,28 +106,14 @@ enum Mark {
     /// An answer in a loop has been withheld, and one that a person had given.
     LoopShifted,
     PersonsLoopShifted,
-    FinishedRound(Slot),
-    MayRepeatRounds,
-}
-
-pub fn add_finished_round(memory: &mut dyn Memory, slot: Slot) {
-    memory.mark(Mark::FinishedRound(slot));
 }
 
 /// Says whether nothing but its finished round keeps an answer from being replayed, as far as that
 /// is known before the question is asked.
 pub fn would_repeat_round(memory: &mut dyn Memory, slot: Slot) -> bool {
-    is_finished_round(memory, slot)
+    rounds::is_finished(memory, slot)
         && !memory.has(Mark::LoopShifted)
         && Comparison(memory).check_yes(slot).is_ok()
-}
-
-pub fn allow_repeating_rounds(memory: &mut dyn Memory) {
-    memory.mark(Mark::MayRepeatRounds);
-}
-
-fn is_finished_round(memory: &dyn Memory, slot: Slot) -> bool {
-    memory.has(Mark::FinishedRound(slot)) && !memory.has(Mark::MayRepeatRounds)
 }
 
 pub(super) fn add_attempt(memory: &mut dyn Memory, attempt: &EarlierAttempt) {
@@ -164,7 +150,7 @@ pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswe
         about_text = match saved.invalidation {
             Some(Invalidation::Spent) => Some(Cause::FinalCancel),
             _ if saved.picks_other_item => Some(Cause::OtherItem),
-            _ => is_finished_round(memory, saved.slot).then_some(Cause::FinishedRound),
+            _ => rounds::is_finished(memory, saved.slot).then_some(Cause::FinishedRound),
         };
     }
     let is_in_loop = is_in_loop || is_adopted_value;

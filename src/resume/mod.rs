@@ -14,6 +14,7 @@ mod facts;
 pub mod lapses;
 mod memory;
 mod reason;
+pub mod rounds;
 pub mod steps;
 #[cfg(test)]
 mod tests;

@@ -11,7 +11,7 @@ use crate::journal::record::{
 use crate::journal::{Durability, Saved};
 use crate::question::{Author, Question, Reply};
 use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
-use crate::resume::{Fact, Invalidation};
+use crate::resume::{Fact, Invalidation, rounds};
 use crate::system::{random_bytes, secrets};
 
 /// A question as the attempt counts it, with what is saved for it and what the rules say to that.
@@ -87,7 +87,7 @@ impl LockedAttempt<'_> {
     }
 
     pub fn allow_repeating_rounds(&mut self) -> Result<()> {
-        self.state.apply(answers::allow_repeating_rounds)
+        self.state.apply(rounds::allow_repeating)
     }
 
     /// Returns what [`Asked::shown`] is for a yes that is given now.
