@@ -6,7 +6,9 @@ use super::History;
 use super::record::{Answer, Asked, Event, Record, Slot, StepStart};
 use crate::digest::Digest;
 use crate::question::Author;
-use crate::resume::{EarlierAttempt, Fact, Invalidation, Moment, SavedItem, Try, lapses};
+use crate::resume::{
+    AnswerKind, EarlierAttempt, Fact, Invalidation, Moment, SavedItem, Try, lapses,
+};
 
 pub fn attempts(history: &History) -> Vec<EarlierAttempt> {
     let mut reader = Reader {
@@ -239,15 +241,10 @@ impl AttemptReader {
 
     /// Notes a record that is still the valid content of its slot.
     fn save(&mut self, mut item: SavedItem, record: &Record) {
-        let is_yes = match &record.event {
-            Event::Draft { reply, .. } => reply.is_yes(),
-            Event::Posted(posting) => {
-                // Its yes may be given at any time after all that the attempt has received.
-                item.moment = Moment::MAX - 1;
-                posting.asked.is_confirm()
-            }
-            _ => record.given_answer().is_some_and(Answer::is_approval),
-        };
+        if let Event::Posted(_) = record.event {
+            // Its yes may be given at any time after all that the attempt has received.
+            item.moment = Moment::MAX - 1;
+        }
         if let Some(end) = record.step_end().filter(|end| end.outcome.is_success()) {
             self.attempt.steps.push((item, try_of(&end.step)));
         }
@@ -260,7 +257,7 @@ impl AttemptReader {
         {
             self.attempt.answers.push((item, key));
         }
-        if is_yes || asked.adopted.is_some() {
+        if record.answer_kind() != Some(AnswerKind::Plain) {
             self.attempt.yeses.push(item);
             if asked.context.is_none() && self.after_plain_step.contains(&asked.slot) {
                 self.attempt.after_unseen_output.push(item.slot);

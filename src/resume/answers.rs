@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot, rounds};
+use super::{AnswerKind, Comparison, EarlierAttempt, Invalidation, Memory, Slot, rounds};
 use crate::digest::Digest;
 
 /// What came before a question, besides answers and steps. Journals store this.
@@ -50,10 +50,8 @@ pub struct SavedAnswer<'a> {
     /// Formats 1 and 2 do not have this.
     pub context: Option<&'a Context>,
     pub invalidation: Option<Invalidation>,
-    pub is_yes: bool,
+    pub kind: AnswerKind,
     pub is_from_person: bool,
-    /// It comes from an adopted script, in which any question may be one of a loop.
-    pub is_adopted: bool,
     /// Its tag or number now has another label.
     pub picks_other_item: bool,
 }
@@ -135,7 +133,7 @@ pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswe
         };
     };
     let (mut about_facts, mut about_text) = (None, None);
-    if saved.is_yes {
+    if saved.kind == AnswerKind::Approval {
         about_facts = new_arguments(saved.context, asking.context)
             .or_else(|| Comparison(memory).check_yes(saved.slot).err().map(Cause::Fact));
         about_text = match saved.context {
@@ -144,7 +142,7 @@ pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswe
             None => memory.has(Mark::AfterUnseenOutput(saved.slot)).then_some(Cause::UnseenOutput),
         };
     }
-    let is_adopted_value = saved.is_adopted && !saved.is_yes;
+    let is_adopted_value = saved.kind == AnswerKind::AdoptedValue;
     if is_adopted_value {
         about_facts = Comparison(memory).check_yes(saved.slot).err().map(Cause::Fact);
         about_text = match saved.invalidation {

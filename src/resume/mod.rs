@@ -8,6 +8,7 @@
 //! finished step belongs to the attempt that saved it. [`Comparison`] holds the running attempt
 //! against those attempts, one fact at a time. [`lapses`] says what can never be replayed again.
 
+mod answer_kind;
 pub mod answers;
 mod comparison;
 mod facts;
@@ -19,6 +20,7 @@ pub mod steps;
 #[cfg(test)]
 mod tests;
 
+pub use answer_kind::AnswerKind;
 pub use comparison::Comparison;
 pub use facts::{EarlierAttempt, Fact, FactKind, Moment, SavedItem, Slot, Try};
 pub use lapses::Invalidation;

@@ -11,7 +11,7 @@ use crate::journal::record::{
 use crate::journal::{Durability, Saved};
 use crate::question::{Author, Question, Reply};
 use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
-use crate::resume::{Fact, Invalidation, rounds};
+use crate::resume::{AnswerKind, Fact, Invalidation, rounds};
 use crate::system::{random_bytes, secrets};
 
 /// A question as the attempt counts it, with what is saved for it and what the rules say to that.
@@ -97,7 +97,7 @@ impl LockedAttempt<'_> {
         now: &Context,
     ) -> Result<Option<Digest>> {
         if let Some((yes, asked)) = saved.and_then(|it| for_rules(it).zip(it.record.asked()))
-            && yes.is_yes
+            && yes.kind == AnswerKind::Approval
             && self.state.apply(|memory| answers::is_same_yes(memory, &yes, now))?
         {
             return Ok(asked.shown);
@@ -257,20 +257,13 @@ impl LockedAttempt<'_> {
 
 /// Describes an answer, a draft, a posting or an Esc as the rules see it.
 fn for_rules(saved: &Saved<Record>) -> Option<SavedAnswer<'_>> {
-    let (is_yes, is_from_person) = match (&saved.record.event, saved.record.given_answer()) {
-        (_, Some(answer)) => (answer.is_approval(), answer.is_from_person()),
-        (Event::Draft { reply, .. }, _) => (reply.is_yes(), true),
-        (Event::Posted(posting), _) => (posting.asked.is_confirm(), true),
-        _ => (false, true),
-    };
     let asked = saved.record.asked()?;
     Some(SavedAnswer {
         slot: saved.record.slot()?,
         context: asked.context.as_ref(),
         invalidation: saved.invalidation,
-        is_yes,
-        is_from_person,
-        is_adopted: asked.adopted.is_some(),
+        kind: saved.record.answer_kind()?,
+        is_from_person: saved.record.given_answer().is_none_or(Answer::is_from_person),
         picks_other_item: false,
     })
 }

@@ -11,10 +11,12 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::digest::{Digest, Digester};
-use crate::question::{Adopted, Author, ForgeApproval, KindName, Offer, Question, Reply, Source};
+use crate::question::{
+    Adopted, Author, ForgeApproval, KindName, Offer, Question, Reply, Source, Value,
+};
 pub use crate::resume::Slot;
 use crate::resume::answers::Context;
-use crate::resume::{Fact, FactKind, Invalidation};
+use crate::resume::{AnswerKind, Fact, FactKind, Invalidation};
 use crate::system::{secrets, user};
 use crate::text::level::Level;
 use crate::text::{Bytes, quoted};
@@ -235,6 +237,16 @@ impl Asked {
         matches!(self.kind, KindName::Confirm | KindName::Gate)
     }
 
+    /// Says how an answer to it is replayed. `value` is `None` for an Esc.
+    fn kind_of(&self, value: Option<&Value>) -> AnswerKind {
+        match value {
+            Some(_) if self.is_always_approval && self.author != Author::Ask => {
+                AnswerKind::Approval
+            }
+            _ => AnswerKind::of(self.author, self.adopted.as_deref(), value),
+        }
+    }
+
     pub fn fact_kind(&self) -> FactKind {
         if self.is_confirm() {
             FactKind::Confirm { has_key: self.has_key }
@@ -295,9 +307,7 @@ impl Answer {
 
     /// Says whether this answer only holds as long as all that came before it is unchanged.
     pub fn is_approval(&self) -> bool {
-        let Asked { adopted, is_always_approval, author, .. } = &self.asked;
-        let is_decision = adopted.as_ref().is_some_and(|it| it.is_decision(&self.reply.value));
-        (self.reply.is_yes() || is_decision || *is_always_approval) && *author != Author::Ask
+        self.asked.kind_of(Some(&self.reply.value)) == AnswerKind::Approval
     }
 
     pub fn is_no(&self) -> bool {
@@ -573,6 +583,18 @@ impl Record {
             Event::StepEnd(end) => end.fact(),
             _ => self.given_answer()?.fact(),
         }
+    }
+
+    /// Says how this answer, Esc or draft is replayed. A posted confirm counts as the yes that it
+    /// may get.
+    pub fn answer_kind(&self) -> Option<AnswerKind> {
+        let asked = self.asked()?;
+        Some(asked.kind_of(match &self.event {
+            Event::Answer(answer) | Event::UncheckedAnswer(answer) => Some(&answer.reply.value),
+            Event::Draft { reply, .. } => Some(&reply.value),
+            Event::Posted(_) if asked.is_confirm() => Some(&Value::Bool(true)),
+            _ => None,
+        }))
     }
 
     /// Names the answer or the step, for a message.
