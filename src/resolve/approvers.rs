@@ -5,8 +5,8 @@ use super::{Resolved, Resolver, validate};
 use crate::error::{Failure, Result};
 use crate::journal::record::{Answer, posting_slot};
 use crate::question::Source;
-use crate::resume::Reason;
 use crate::resume::answers::StandIn;
+use crate::resume::{Reason, objection_of_approvers};
 use crate::system::notes;
 use crate::text::shell_word;
 
@@ -24,20 +24,17 @@ impl<'a> Resolver<'a> {
         index: usize,
         answer: &Answer,
     ) -> Result<Option<Reason>> {
-        if answer.reply.value.as_bool().is_none() {
-            return Ok(None);
-        }
+        let Some(is_yes) = answer.reply.value.as_bool() else { return Ok(None) };
         let approvers =
             self.options.approvers.as_ref().filter(|_| self.entries[index].needs_approvers);
         let logins = answer.approval.as_ref().map_or(&[][..], |approval| &approval.logins);
-        if answer.reply.is_yes() && approvers.is_some_and(|approvers| !approvers.are_met_by(logins))
-        {
-            return Ok(Some(Reason::NotApproved));
-        }
-        if answer.reply.is_no() && self.was_posted_since(answer)? {
+        let was_posted_since = !is_yes && self.was_posted_since(answer)?;
+        if was_posted_since {
             // The question is open on the forge again. Neither a default nor `ASK_YES` may answer it.
             self.entries[index].stand_in = StandIn::None;
-            return Ok(Some(Reason::FinalNo));
+        }
+        if let Some(reason) = objection_of_approvers(is_yes, approvers, logins, was_posted_since) {
+            return Ok(Some(reason));
         }
         let Some(approval) = &answer.approval else { return Ok(None) };
         self.forge = self.take_forge()?;

@@ -25,7 +25,7 @@ pub use comparison::Comparison;
 pub use facts::{EarlierAttempt, Fact, FactKind, Moment, SavedItem, Slot, Try};
 pub use lapses::Invalidation;
 pub use memory::Memory;
-pub use reason::{Audience, Occasion, Reason, Standing};
+pub use reason::{Audience, Occasion, Reason, Standing, objection_of_approvers};
 
 use std::collections::HashMap;
 

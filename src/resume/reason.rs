@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Invalidation;
 use super::answers::Cause;
-use crate::question::Reply;
+use crate::question::{Approvers, Reply};
 
 /// Why a saved answer is not replayed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,6 +102,21 @@ impl Standing {
             return Some(Reason::FinalNo);
         }
         obstacle
+    }
+}
+
+/// Says why a saved yes or no does not count where approvers decide. `logins` are those who gave it,
+/// and `was_posted_since` says that the question has been put to them again after this answer.
+pub fn objection_of_approvers(
+    is_yes: bool,
+    approvers: Option<&Approvers>,
+    logins: &[String],
+    was_posted_since: bool,
+) -> Option<Reason> {
+    match is_yes {
+        true if approvers.is_some_and(|it| !it.are_met_by(logins)) => Some(Reason::NotApproved),
+        false if was_posted_since => Some(Reason::FinalNo),
+        _ => None,
     }
 }
 
