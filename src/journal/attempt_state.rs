@@ -32,10 +32,6 @@ pub enum Counter<'a> {
     LeftOpen(&'a str),
     /// How many questions of an adopted script, with this text or with any, nobody has been asked.
     Unattended(Option<&'a str>),
-    /// How many questions have been cancelled with Esc.
-    Cancels,
-    /// The value of [`Self::Cancels`] when a question of this name was first asked.
-    CancelsBefore(&'a str),
 }
 
 /// A reference to a slot, which starts as none.

@@ -10,6 +10,7 @@
 
 mod answer_kind;
 pub mod answers;
+pub mod cancels;
 mod comparison;
 mod facts;
 pub mod lapses;

@@ -1,8 +1,5 @@
-//! Saves an Esc that the script treats as a Back key.
-//!
-//! When Esc is pressed, nobody knows yet what the script will make of it. So it is only *pending*,
-//! in a file of the attempt. It is saved once the script asks an earlier question again. A resumed
-//! script then takes the same way back, and ends on the corrected answers.
+//! Saves an Esc that the script treats as a Back key, which [`cancels`] decides. Until then the Esc
+//! is only *pending*, in a file of the attempt.
 //!
 //! In an adopted script, Cancel is an answer like any other, and is saved at once. It stays valid
 //! only if some question follows it, since the script may have quit there.
@@ -14,11 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::LockedAttempt;
 use crate::error::{Context, Result};
 use crate::journal::Durability;
-use crate::journal::attempt_state::Counter;
 use crate::journal::file::doing;
 use crate::journal::record::{Asked, Event, Record};
 use crate::question::Author;
-use crate::resume::Invalidation;
+use crate::resume::{Invalidation, cancels};
 use crate::system::files;
 
 const PENDING_CANCELS: &str = "cancels";
@@ -26,7 +22,7 @@ const PENDING_CANCELS: &str = "cancels";
 #[derive(Serialize, Deserialize)]
 struct PendingCancel {
     asked: Asked,
-    /// The value of [`Counter::Cancels`] including this one.
+    /// How many questions have been cancelled, including this one.
     number: u64,
     is_saved: bool,
 }
@@ -41,26 +37,22 @@ impl LockedAttempt<'_> {
         }
         let is_saved = is_replay || asked.adopted.is_some();
         let mut pending = self.pending_cancels()?;
-        let number = self.state.increment(Counter::Cancels)?;
+        let number = self.state.apply(cancels::add)?;
         pending.push(PendingCancel { asked: asked.clone(), number, is_saved });
         self.write_pending_cancels(&pending)
     }
 
     /// If this question has been asked before, saves every Esc that was pressed since then.
     pub(super) fn save_cancels_before(&mut self, asked: &Asked) -> Result<()> {
-        let cancels = self.state.count(Counter::Cancels)?;
-        if cancels == 0 || asked.author != Author::Script {
+        if asked.author != Author::Script {
             return Ok(());
         }
-        let before = match (&asked.adopted, asked.turn) {
-            (Some(_), _) => 0,
-            (None, 1) => {
-                return self.state.set_count(Counter::CancelsBefore(asked.name()), cancels);
-            }
-            (None, _) => self.state.count(Counter::CancelsBefore(asked.name()))?,
-        };
+        let (name, is_adopted) = (asked.name(), asked.adopted.is_some());
+        let first =
+            self.state.apply(|it| cancels::first_back_key(it, name, asked.turn, is_adopted))?;
+        let Some(first) = first else { return Ok(()) };
         let mut pending = self.pending_cancels()?;
-        let back_keys: Vec<_> = pending.extract_if(.., |cancel| cancel.number > before).collect();
+        let back_keys: Vec<_> = pending.extract_if(.., |cancel| cancel.number >= first).collect();
         for cancel in back_keys.into_iter().filter(|cancel| !cancel.is_saved) {
             self.save_cancel(cancel.asked)?;
         }
