@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::memory::{Mark, entries};
 use super::{AnswerKind, Comparison, EarlierAttempt, Invalidation, Memory, Slot, rounds};
 use crate::digest::Digest;
 
@@ -97,34 +98,34 @@ pub struct Verdict {
     is_in_loop: bool,
 }
 
-#[derive(Hash)]
-enum Mark {
-    Repeated(Digest),
-    AfterUnseenOutput(Slot),
-    /// An answer in a loop has been withheld, and one that a person had given.
-    LoopShifted,
-    PersonsLoopShifted,
+entries! {
+    /// An attempt has asked the question with this key more than once.
+    Repeated(Digest) -> Mark;
+    AfterUnseenOutput(Slot) -> Mark;
+    /// An answer in a loop has been withheld.
+    LoopShifted -> Mark;
+    /// An answer in a loop that a person had given has been withheld.
+    PersonsLoopShifted -> Mark;
 }
 
 /// Says whether nothing but its finished round keeps an answer from being replayed, as far as that
 /// is known before the question is asked.
 pub fn would_repeat_round(memory: &mut dyn Memory, slot: Slot) -> bool {
     rounds::is_finished(memory, slot)
-        && !memory.has(Mark::LoopShifted)
+        && !memory.has(LoopShifted)
         && Comparison(memory).check_yes(slot).is_ok()
 }
 
 pub(super) fn add_attempt(memory: &mut dyn Memory, attempt: &EarlierAttempt) {
-    attempt.repeated.iter().for_each(|&key| memory.mark(Mark::Repeated(key)));
-    attempt.after_unseen_output.iter().for_each(|&yes| memory.mark(Mark::AfterUnseenOutput(yes)));
+    attempt.repeated.iter().for_each(|&key| memory.mark(Repeated(key)));
+    attempt.after_unseen_output.iter().for_each(|&yes| memory.mark(AfterUnseenOutput(yes)));
 }
 
 pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswer>) -> Verdict {
-    let is_in_loop =
-        !asking.has_key && (asking.occurrence > 1 || memory.has(Mark::Repeated(asking.key)));
+    let is_in_loop = !asking.has_key && (asking.occurrence > 1 || memory.has(Repeated(asking.key)));
     let Some(saved) = saved else {
         // A list that has grown moves an item that was refused to where nothing is saved.
-        let may_be_refused = is_in_loop && memory.has(Mark::PersonsLoopShifted);
+        let may_be_refused = is_in_loop && memory.has(PersonsLoopShifted);
         return match may_be_refused {
             true => {
                 Verdict { cause: Some(Cause::LoopShifted), stand_in: StandIn::None, is_in_loop }
@@ -139,7 +140,7 @@ pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswe
         about_text = match saved.context {
             _ if asking.has_key => None,
             Some(then) => new_script(then, asking.context).or(new_output(then, asking.context)),
-            None => memory.has(Mark::AfterUnseenOutput(saved.slot)).then_some(Cause::UnseenOutput),
+            None => memory.has(AfterUnseenOutput(saved.slot)).then_some(Cause::UnseenOutput),
         };
     }
     let is_adopted_value = saved.kind == AnswerKind::AdoptedValue;
@@ -168,10 +169,10 @@ impl Verdict {
     /// later ones, since nobody knows which item they were given for.
     pub fn apply(&self, memory: &mut dyn Memory) {
         if self.is_in_loop && self.cause.is_some() {
-            memory.mark(Mark::LoopShifted);
+            memory.mark(LoopShifted);
         }
         if self.stand_in == StandIn::None {
-            memory.mark(Mark::PersonsLoopShifted);
+            memory.mark(PersonsLoopShifted);
         }
     }
 }
@@ -180,7 +181,7 @@ impl Verdict {
 pub fn is_same_yes(memory: &dyn Memory, saved: &SavedAnswer, now: &Context) -> bool {
     match saved.context {
         Some(then) => now.printed.is_some() && then.printed == now.printed,
-        None => !memory.has(Mark::AfterUnseenOutput(saved.slot)),
+        None => !memory.has(AfterUnseenOutput(saved.slot)),
     }
 }
 
@@ -217,7 +218,7 @@ fn new_output(then: &Context, now: &Context) -> Option<Cause> {
 }
 
 fn shift_in_loop(memory: &dyn Memory, asking: &Asking, saved: &SavedAnswer) -> Option<Cause> {
-    if memory.has(Mark::LoopShifted) || saved.invalidation == Some(Invalidation::LoopShifted) {
+    if memory.has(LoopShifted) || saved.invalidation == Some(Invalidation::LoopShifted) {
         return Some(Cause::LoopShifted);
     }
     match saved.context?.recent.zip(asking.context.recent) {

@@ -5,20 +5,20 @@
 //! on the corrected answers. In an adopted script, any question that follows makes an Esc count.
 
 use super::Memory;
+use super::memory::entries;
 use crate::digest::Digest;
 
-#[derive(Hash)]
-enum Entry {
+entries! {
     /// How many questions the attempt has had cancelled.
-    Count,
+    Count -> u64;
     /// What that count was when a question of this name was first asked.
-    CountBefore(Digest),
+    CountBefore(Digest) -> u64;
 }
 
 /// Counts an Esc, and returns its number, from 1.
 pub fn add(memory: &mut dyn Memory) -> u64 {
-    let number = memory.get(Entry::Count).unwrap_or(0) + 1;
-    memory.set(Entry::Count, number);
+    let number = memory.get(Count).unwrap_or(0) + 1;
+    memory.set(Count, number);
     number
 }
 
@@ -30,8 +30,8 @@ pub fn first_back_key(
     turn: u64,
     is_adopted: bool,
 ) -> Option<u64> {
-    let count: u64 = memory.get(Entry::Count)?;
-    let before = Entry::CountBefore(Digest::of_value(name));
+    let count = memory.get(Count)?;
+    let before = CountBefore(Digest::of_value(name));
     if is_adopted {
         Some(1)
     } else if turn == 1 {

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::memory::{List, Mark, entries};
 use super::{EarlierAttempt, Fact, FactKind, Memory, Moment, Slot};
 use crate::digest::Digest;
 
@@ -16,43 +17,42 @@ pub struct Comparison<'a>(pub &'a mut dyn Memory);
 /// The number of an earlier attempt, among those that are compared.
 type Attempt = u64;
 
-#[derive(Clone, Copy, Hash)]
-enum Entry {
-    AttemptCount,
+// What the earlier attempts have done.
+entries! {
+    AttemptCount -> u64;
     /// The attempt that has saved this yes or step, and the moment.
-    Origin(Slot),
+    Origin(Slot) -> (Attempt, Moment);
     /// From when the attempt came to this slot until it had its value.
-    Open(Attempt, Slot),
-    Value(Attempt, Slot),
+    Open(Attempt, Slot) -> Range<Moment>;
+    Value(Attempt, Slot) -> Digest;
     /// The step directly around this slot.
-    Around(Slot),
-
-    /// The value that the running attempt has received.
-    Received(Slot),
-    Skipped(Slot),
-    Window(Attempt),
-    /// The slot of the fact that last narrowed the window.
-    NarrowedBy(Attempt),
-    /// For a yes with a key, the window when a confirm was received that was open along with it.
-    WindowAtFork(Attempt, Slot),
-    /// The first moment at which the attempt had a value that has now changed.
-    FirstChanged(Attempt),
-    /// The running attempt has received something of this group that the attempt never had.
-    HasNew(Attempt, Digest),
-
-    Length(List),
-    Item(List, u64),
-    /// The index of the first item that has not been dealt with.
-    Cursor(List),
+    Around(Slot) -> Slot;
+    /// The slots of a group's facts, in their order.
+    Facts(Attempt, Digest) -> List;
+    /// The slots of the confirms that have a key, in the order in which they were opened.
+    KeyedConfirms(Attempt) -> List;
 }
 
-#[derive(Clone, Copy, Hash)]
-enum List {
-    /// The slots of a group's facts, in their order.
-    Facts(Attempt, Digest),
-    GroupsWithNew(Attempt),
-    /// The slots of the confirms that have a key, in the order in which they were opened.
-    KeyedConfirms(Attempt),
+// How the running attempt compares with them so far.
+entries! {
+    /// The value that it has received.
+    Received(Slot) -> Digest;
+    Skipped(Slot) -> Mark;
+    Window(Attempt) -> Range<Moment>;
+    /// The slot of the fact that last narrowed the window.
+    NarrowedBy(Attempt) -> Slot;
+    /// For a yes with a key, the window when a confirm was received that was open along with it.
+    WindowAtFork(Attempt, Slot) -> Range<Moment>;
+    /// How many of the [`KeyedConfirms`] have that window.
+    Forked(Attempt) -> u64;
+    /// The first moment at which the earlier attempt had a value that has now changed.
+    FirstChanged(Attempt) -> Moment;
+    /// It has received something of this group that the earlier attempt never had.
+    HasNew(Attempt, Digest) -> Mark;
+    GroupsWithNew(Attempt) -> List;
+    /// How many of the first [`Facts`] of a group it is known to have received. With this, each
+    /// fact is looked at once in an attempt, and not once for each step.
+    Matched(Attempt, Digest) -> u64;
 }
 
 impl Comparison<'_> {
@@ -60,25 +60,25 @@ impl Comparison<'_> {
         if earlier.yeses.is_empty() && earlier.steps.is_empty() {
             return;
         }
-        let attempt = self.number(Entry::AttemptCount);
-        self.0.set(Entry::AttemptCount, attempt + 1);
+        let attempt = self.0.get(AttemptCount).unwrap_or(0);
+        self.0.set(AttemptCount, attempt + 1);
         for item in earlier.yeses.iter().chain(earlier.steps.iter().map(|(item, _)| item)) {
-            self.0.set(Entry::Origin(item.slot), (attempt, item.moment));
+            self.0.set(Origin(item.slot), (attempt, item.moment));
         }
         for &(opened, slot, _) in &earlier.opened {
-            self.0.set(Entry::Open(attempt, slot), opened..NEVER);
+            self.0.set(Open(attempt, slot), opened..NEVER);
         }
         for &(moment, Fact { slot, value, kind }) in &earlier.received {
             let opened = self.open(attempt, slot).map_or(moment, |open| open.start);
-            self.0.set(Entry::Open(attempt, slot), opened..moment);
-            self.0.set(Entry::Value(attempt, slot), value);
+            self.0.set(Open(attempt, slot), opened..moment);
+            self.0.set(Value(attempt, slot), value);
             if let Some(group) = kind.group() {
-                self.push(List::Facts(attempt, group), slot);
+                self.0.push(Facts(attempt, group), slot);
             }
         }
         for (&slot, steps) in &earlier.within {
             for (&inner, &outer) in steps.iter().skip(1).chain([&slot]).zip(steps) {
-                self.0.set(Entry::Around(inner), outer);
+                self.0.set(Around(inner), outer);
             }
         }
         // The answer to an earlier question that was still open does not follow from any confirm.
@@ -88,7 +88,7 @@ impl Comparison<'_> {
             match kind {
                 FactKind::Answer => last_answer = last_answer.max(settled),
                 FactKind::Confirm { has_key: true } if last_answer < settled => {
-                    self.push(List::KeyedConfirms(attempt), slot);
+                    self.0.push(KeyedConfirms(attempt), slot);
                 }
                 _ => {}
             }
@@ -97,13 +97,13 @@ impl Comparison<'_> {
 
     /// Notes that the script has received a fact.
     pub fn receive(&mut self, fact: Fact) {
-        let attempts = self.number(Entry::AttemptCount);
+        let attempts = self.0.get(AttemptCount).unwrap_or(0);
         if attempts > 0 {
-            self.0.set(Entry::Received(fact.slot), fact.value);
+            self.0.set(Received(fact.slot), fact.value);
         }
         for attempt in 0..attempts {
             let open = self.open(attempt, fact.slot);
-            let is_same = self.0.get(Entry::Value(attempt, fact.slot)) == Some(fact.value);
+            let is_same = self.0.get(Value(attempt, fact.slot)) == Some(fact.value);
             // It is no news that a question has no answer while it is open. Nor does a confirm
             // count against those that were open along with it, whatever its answer.
             let is_known_once_open =
@@ -126,51 +126,54 @@ impl Comparison<'_> {
 
     /// Notes that the script has skipped a step, which brings along all that is inside.
     pub fn skip(&mut self, step: Fact) {
-        self.0.mark(Entry::Skipped(step.slot));
+        self.0.mark(Skipped(step.slot));
         self.receive(step);
     }
 
     pub fn has_skipped(&self, step: Slot) -> bool {
-        self.0.has(Entry::Skipped(step))
+        self.0.has(Skipped(step))
     }
 
     /// Checks that the script has received nothing that was not there when this yes was given. If
     /// it has, the error is the slot of such a fact, where that is known.
     pub(super) fn check_yes(&mut self, yes: Slot) -> Result<(), Option<Slot>> {
-        let (attempt, given) = self.0.get::<(Attempt, Moment)>(Entry::Origin(yes)).ok_or(None)?;
-        let holds = match self.0.get::<Range<Moment>>(Entry::WindowAtFork(attempt, yes)) {
+        let (attempt, given) = self.0.get(Origin(yes)).ok_or(None)?;
+        let holds = match self.0.get(WindowAtFork(attempt, yes)) {
             None => self.window(attempt).contains(&given),
             // What has come since may belong to another branch. It counts only if it replaces.
             Some(window) => {
                 let opened = self.open(attempt, yes).map_or(given, |open| open.start);
                 window.contains(&given)
-                    && given < self.0.get(Entry::FirstChanged(attempt)).unwrap_or(NEVER)
+                    && given < self.0.get(FirstChanged(attempt)).unwrap_or(NEVER)
                     && self.replaced_before(attempt, opened).is_none()
             }
         };
-        if holds { Ok(()) } else { Err(self.0.get(Entry::NarrowedBy(attempt))) }
+        if holds { Ok(()) } else { Err(self.0.get(NarrowedBy(attempt))) }
     }
 
     /// Returns the slot of something that came before this finished step and has been replaced.
     pub(super) fn replaced_before_step(&mut self, step: Slot) -> Option<Slot> {
-        let (attempt, finished) = self.0.get::<(Attempt, Moment)>(Entry::Origin(step))?;
+        let (attempt, finished) = self.0.get(Origin(step))?;
         let started = self.open(attempt, step).map_or(finished, |open| open.start);
         self.replaced_before(attempt, started)
     }
 
     /// A fact is replaced if it is missing, and something new of its group has come instead.
     fn replaced_before(&mut self, attempt: Attempt, moment: Moment) -> Option<Slot> {
-        let groups = List::GroupsWithNew(attempt);
-        (0..self.number(Entry::Length(groups))).find_map(|index| {
-            let facts = List::Facts(attempt, self.0.get(Entry::Item(groups, index))?);
-            let missing = self.skip_while(facts, |this, slot| this.has_received(attempt, slot))?;
+        let groups: Vec<_> = self.0.items(GroupsWithNew(attempt), 0).collect();
+        groups.into_iter().find_map(|group| {
+            let matched = self.0.get(Matched(attempt, group)).unwrap_or(0);
+            let facts = self.0.items(Facts(attempt, group), matched);
+            let more = facts.take_while(|&slot| self.has_received(attempt, slot)).count() as u64;
+            self.0.set(Matched(attempt, group), matched + more);
+            let missing = self.0.items(Facts(attempt, group), matched + more).next()?;
             (self.open(attempt, missing)?.end < moment).then_some(missing)
         })
     }
 
     fn has_received(&self, attempt: Attempt, slot: Slot) -> bool {
-        let around = |inner: &Slot| self.0.get(Entry::Around(*inner));
-        self.0.get::<Digest>(Entry::Received(slot)) == self.0.get(Entry::Value(attempt, slot))
+        let around = |inner: &Slot| self.0.get(Around(*inner));
+        self.0.get(Received(slot)) == self.0.get(Value(attempt, slot))
             || std::iter::successors(around(&slot), around).any(|step| self.has_skipped(step))
     }
 
@@ -178,70 +181,42 @@ impl Comparison<'_> {
         let window = self.window(attempt);
         let narrowed = window.start.max(known.start)..window.end.min(known.end);
         if !window.is_empty() && narrowed != window {
-            self.0.set(Entry::Window(attempt), narrowed);
-            self.0.set(Entry::NarrowedBy(attempt), fact);
+            self.0.set(Window(attempt), narrowed);
+            self.0.set(NarrowedBy(attempt), fact);
         }
     }
 
     /// Notes a fact that an attempt never had. `settled` is when it had another in the same slot.
     fn note_new(&mut self, attempt: Attempt, fact: Fact, settled: Moment) {
-        if settled < self.0.get(Entry::FirstChanged(attempt)).unwrap_or(NEVER) {
-            self.0.set(Entry::FirstChanged(attempt), settled);
+        if settled < self.0.get(FirstChanged(attempt)).unwrap_or(NEVER) {
+            self.0.set(FirstChanged(attempt), settled);
         }
         if let Some(group) = fact.kind.group()
-            && self.0.has(Entry::Length(List::Facts(attempt, group)))
-            && !self.0.has(Entry::HasNew(attempt, group))
+            && self.0.has(Facts(attempt, group))
+            && !self.0.has(HasNew(attempt, group))
         {
-            self.0.mark(Entry::HasNew(attempt, group));
-            self.push(List::GroupsWithNew(attempt), group);
+            self.0.mark(HasNew(attempt, group));
+            self.0.push(GroupsWithNew(attempt), group);
         }
     }
 
     /// Keeps the window as it is now for the confirms with keys that were opened before a moment.
     fn fork(&mut self, attempt: Attempt, moment: Moment) {
-        let window = self.window(attempt);
-        self.skip_while(List::KeyedConfirms(attempt), |this, slot| {
-            let was_open = this.open(attempt, slot).is_some_and(|open| open.start < moment);
-            if was_open {
-                this.0.set(Entry::WindowAtFork(attempt, slot), window.clone());
-            }
-            was_open
-        });
+        let (window, forked) = (self.window(attempt), self.0.get(Forked(attempt)).unwrap_or(0));
+        let was_open = |&slot: &Slot| self.open(attempt, slot).is_some_and(|it| it.start < moment);
+        let confirms = self.0.items(KeyedConfirms(attempt), forked);
+        let slots: Vec<_> = confirms.take_while(was_open).collect();
+        self.0.set(Forked(attempt), forked + slots.len() as u64);
+        for slot in slots {
+            self.0.set(WindowAtFork(attempt, slot), window.clone());
+        }
     }
 
     fn window(&self, attempt: Attempt) -> Range<Moment> {
-        self.0.get(Entry::Window(attempt)).unwrap_or(0..NEVER)
+        self.0.get(Window(attempt)).unwrap_or(0..NEVER)
     }
 
     fn open(&self, attempt: Attempt, slot: Slot) -> Option<Range<Moment>> {
-        self.0.get(Entry::Open(attempt, slot))
-    }
-
-    fn number(&self, entry: Entry) -> u64 {
-        self.0.get(entry).unwrap_or(0)
-    }
-
-    fn push(&mut self, list: List, item: Digest) {
-        let length = self.number(Entry::Length(list));
-        self.0.set(Entry::Item(list, length), item);
-        self.0.set(Entry::Length(list), length + 1);
-    }
-
-    /// Returns the first item that is not done. The cursor only moves on, so each item is passed
-    /// once in an attempt, however often this is called.
-    fn skip_while(
-        &mut self,
-        list: List,
-        mut is_done: impl FnMut(&mut Self, Digest) -> bool,
-    ) -> Option<Digest> {
-        let mut index = self.number(Entry::Cursor(list));
-        let item = loop {
-            match self.0.get(Entry::Item(list, index)) {
-                Some(item) if is_done(self, item) => index += 1,
-                item => break item,
-            }
-        };
-        self.0.set(Entry::Cursor(list), index);
-        item
+        self.0.get(Open(attempt, slot))
     }
 }

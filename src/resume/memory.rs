@@ -23,27 +23,95 @@ impl Memory for HashMap<Digest, u128> {
     }
 }
 
+/// A name in the memory, which says what type its value has.
+pub(super) trait Entry: Hash + Copy {
+    type Value: Value;
+}
+
+/// Declares entries, each as `Name(the types that tell them apart) -> the type of the value;`.
+macro_rules! entries {
+    ($($(#[$comment:meta])* $name:ident $(($($part:ty),+))? -> $value:ty;)+) => {$(
+        $(#[$comment])*
+        #[derive(Clone, Copy, Hash)]
+        struct $name $(($($part),+))?;
+
+        impl $crate::resume::memory::Entry for $name {
+            type Value = $value;
+        }
+    )+};
+}
+pub(super) use entries;
+
+/// The value of an entry that only says that something is so.
+pub(super) struct Mark;
+
+/// The value of an entry that is a list of digests. It holds the length, and each item has an entry
+/// of its own.
+pub(super) struct List(u64);
+
+#[derive(Clone, Copy, Hash)]
+struct Item<L>(L, u64);
+
+impl<L: Entry> Entry for Item<L> {
+    type Value = Digest;
+}
+
 impl dyn Memory + '_ {
-    pub(super) fn get<V: Value>(&self, entry: impl Hash) -> Option<V> {
-        self.read(Digest::of_value(entry)).map(V::unpack)
+    pub(super) fn get<E: Entry>(&self, entry: E) -> Option<E::Value> {
+        self.read(Digest::of_value(entry)).map(Value::unpack)
     }
 
-    pub(super) fn set(&mut self, entry: impl Hash, value: impl Value) {
+    pub(super) fn set<E: Entry>(&mut self, entry: E, value: E::Value) {
         self.write(Digest::of_value(entry), value.pack());
     }
 
-    pub(super) fn has(&self, entry: impl Hash) -> bool {
-        self.get::<u64>(entry).is_some()
+    pub(super) fn has(&self, entry: impl Entry) -> bool {
+        self.get(entry).is_some()
     }
 
-    pub(super) fn mark(&mut self, entry: impl Hash) {
-        self.set(entry, 1);
+    pub(super) fn mark(&mut self, entry: impl Entry<Value = Mark>) {
+        self.set(entry, Mark);
+    }
+
+    pub(super) fn push(&mut self, list: impl Entry<Value = List>, item: Digest) {
+        let length = self.get(list).map_or(0, |List(length)| length);
+        self.set(Item(list, length), item);
+        self.set(list, List(length + 1));
+    }
+
+    /// Yields the items of a list, from this index on.
+    pub(super) fn items(
+        &self,
+        list: impl Entry<Value = List>,
+        first: u64,
+    ) -> impl Iterator<Item = Digest> {
+        (first..).map_while(move |index| self.get(Item(list, index)))
     }
 }
 
 pub(super) trait Value {
     fn pack(self) -> u128;
     fn unpack(packed: u128) -> Self;
+}
+
+impl Value for Mark {
+    fn pack(self) -> u128 {
+        1
+    }
+
+    fn unpack(_: u128) -> Self {
+        Self
+    }
+}
+
+impl Value for List {
+    fn pack(self) -> u128 {
+        self.0.pack()
+    }
+
+    fn unpack(packed: u128) -> Self {
+        Self(Value::unpack(packed))
+    }
 }
 
 impl Value for u64 {

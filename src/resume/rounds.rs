@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::memory::{Mark, entries};
 use super::{Memory, Slot};
 use crate::digest::Digest;
 
@@ -29,10 +30,9 @@ pub enum Button {
     None,
 }
 
-#[derive(Hash)]
-enum Mark {
-    Finished(Slot),
-    MayRepeat,
+entries! {
+    Finished(Slot) -> Mark;
+    MayRepeat -> Mark;
 }
 
 /// Notes the menu choices whose work the script has done, which shows in that it has come back to
@@ -53,7 +53,7 @@ pub fn add_attempts(memory: &mut dyn Memory, attempts: &[Vec<Page>]) {
             }
         }
     }
-    finished.into_iter().for_each(|slot| memory.mark(Mark::Finished(slot)));
+    finished.into_iter().for_each(|slot| memory.mark(Finished(slot)));
 }
 
 /// Says whether each answer has been taken back, as in a wizard. Cancel takes one back. So does No,
@@ -69,10 +69,10 @@ fn has_gone_back(pages: &[Page]) -> bool {
 }
 
 pub fn allow_repeating(memory: &mut dyn Memory) {
-    memory.mark(Mark::MayRepeat);
+    memory.mark(MayRepeat);
 }
 
 /// Says whether the choice in this slot is withheld because its work is done.
 pub(super) fn is_finished(memory: &dyn Memory, slot: Slot) -> bool {
-    memory.has(Mark::Finished(slot)) && !memory.has(Mark::MayRepeat)
+    memory.has(Finished(slot)) && !memory.has(MayRepeat)
 }

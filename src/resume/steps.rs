@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::memory::{Mark, entries};
 use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot, Try};
 use crate::digest::Digest;
 
@@ -46,10 +47,9 @@ pub enum Outdated {
     Overwritten,
 }
 
-#[derive(Hash)]
-enum Mark {
-    Overwritten(Slot),
-    NameUsedTwice(Digest),
+entries! {
+    Overwritten(Slot) -> Mark;
+    NameUsedTwice(Digest) -> Mark;
 }
 
 pub fn plan(memory: &mut dyn Memory, saved: SavedStep) -> Plan {
@@ -63,9 +63,9 @@ pub fn plan(memory: &mut dyn Memory, saved: SavedStep) -> Plan {
         (StepState::CutOff, None) => return Plan::WasCutOff,
         (StepState::Finished, None) => {}
     }
-    if memory.has(Mark::Overwritten(saved.slot)) {
+    if memory.has(Overwritten(saved.slot)) {
         // A name that stands for one thing is like a file: the latest keys are the ones it holds.
-        let stands_for_one = !saved.is_name_reused && !memory.has(Mark::NameUsedTwice(saved.name));
+        let stands_for_one = !saved.is_name_reused && !memory.has(NameUsedTwice(saved.name));
         return match saved.has_key && stands_for_one {
             true => Plan::Run("it last ran with other inputs"),
             false => Plan::OutOfDate(Outdated::Overwritten),
@@ -82,7 +82,7 @@ pub(super) fn add_attempts(memory: &mut dyn Memory, attempts: &[EarlierAttempt])
         let (mut names, mut ran) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
         for used in &later.tries {
             if used.is_first && !names.insert(used.name) {
-                memory.mark(Mark::NameUsedTwice(used.name));
+                memory.mark(NameUsedTwice(used.name));
             }
             if used.slot.is_none_or(|slot| !later.skipped.contains(&slot)) {
                 ran.entry(used.name).or_default().push(used);
@@ -92,7 +92,7 @@ pub(super) fn add_attempts(memory: &mut dyn Memory, attempts: &[EarlierAttempt])
         for owner in &attempts[..index] {
             for (item, step) in owner.steps.iter().filter(|(item, _)| !passed(item.slot, owner)) {
                 if ran.get(&step.name).into_iter().flatten().any(|other| is_another(step, other)) {
-                    memory.mark(Mark::Overwritten(item.slot));
+                    memory.mark(Overwritten(item.slot));
                 }
             }
         }
