@@ -18,6 +18,11 @@ impl Digest {
         blake3::hash(&fields.0).into()
     }
 
+    /// Returns the first half.
+    pub fn short(self) -> u64 {
+        u128::from_le_bytes(self.0) as u64
+    }
+
     pub fn parse(digits: &str) -> Option<Self> {
         if digits.len() != 32 || digits.starts_with('+') {
             return None;
@@ -36,7 +41,7 @@ impl Hasher for Fields {
     }
 
     fn finish(&self) -> u64 {
-        u128::from_le_bytes(Digest::from(blake3::hash(&self.0)).0) as u64
+        Digest::from(blake3::hash(&self.0)).short()
     }
 }
 

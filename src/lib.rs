@@ -40,6 +40,8 @@ pub mod widgets;
 
 pub mod resume;
 
+pub mod printed;
+
 pub mod keys;
 
 pub mod style;

@@ -106,7 +106,7 @@ impl Table {
 }
 
 fn bucket_of(key: Digest, buckets: u64) -> u64 {
-    u128::from_le_bytes(key.0) as u64 % buckets
+    key.short() % buckets
 }
 
 /// Distributes the entries over the buckets. It returns `None` if one overflows.

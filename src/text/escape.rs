@@ -17,7 +17,7 @@ pub enum Piece<'a> {
     },
 }
 
-const ESC: u8 = 0x1b;
+pub const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
 /// For GNU screen and the Linux console, `tput sgr0` ends with this.
@@ -120,19 +120,28 @@ pub fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// Removes colour codes, and also the codes with which a program moves the cursor.
-pub fn without_control_sequences(bytes: &[u8]) -> Vec<u8> {
-    let mut parts = bytes.split(|&byte| byte == ESC);
-    let mut text = parts.next().unwrap_or_default().to_vec();
-    for part in parts {
-        let end = match part {
-            [b'[', rest @ ..] => {
-                rest.iter().position(|byte| (0x40..=0x7e).contains(byte)).map(|last| last + 2)
-            }
-            [b']', ..] => part.iter().position(|&byte| byte == BEL).map(|bell| bell + 1),
-            [b'(', ..] => Some(2),
-            _ => Some(1),
-        };
-        text.extend_from_slice(end.and_then(|end| part.get(end..)).unwrap_or_default());
+pub fn without_control_sequences(mut bytes: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(bytes.len());
+    while let Some(start) = memchr::memchr(ESC, bytes) {
+        text.extend_from_slice(&bytes[..start]);
+        bytes = &bytes[start + control_sequence_length(&bytes[start..])..];
     }
+    text.extend_from_slice(bytes);
     text
+}
+
+/// Returns the length of the control sequence at the start of the bytes, which begin with an Esc.
+/// One that is not complete reaches to the next Esc.
+pub fn control_sequence_length(bytes: &[u8]) -> usize {
+    let rest = &bytes[1..];
+    let rest = &rest[..memchr::memchr(ESC, rest).unwrap_or(rest.len())];
+    let length = match rest {
+        [b'[', rest @ ..] => {
+            rest.iter().position(|byte| (0x40..=0x7e).contains(byte)).map(|last| last + 2)
+        }
+        [b']', ..] => rest.iter().position(|&byte| byte == BEL).map(|bell| bell + 1),
+        [b'(', ..] => Some(2),
+        _ => Some(1),
+    };
+    1 + length.unwrap_or(rest.len()).min(rest.len())
 }
