@@ -1,6 +1,7 @@
 #!/usr/bin/env -S ask run bash
 # Three questions before a deployment. It only pretends, and without a terminal it takes the
-# defaults. Start it with FAIL=1, and then again: it offers to resume, and asks nothing twice.
+# defaults. To see it fail, `touch cluster-is-down`. Delete that file and start it again: it offers
+# to resume, and asks nothing twice.
 # shellcheck shell=bash
 set -euo pipefail
 
@@ -9,10 +10,9 @@ tag=$(ask input --id tag "Which tag?" --default latest)
 
 # Only staging goes ahead when nobody answers.
 if [[ $env == staging ]]; then default=yes; else default=no; fi
-# A yes is asked again if a variable such as FAIL changes, unless --key says what it depends on.
-ask confirm --id go "Deploy $tag to $env?" --key "$env $tag" --timeout 2m --default "$default" || exit
+ask confirm --id go "Deploy $tag to $env?" --timeout 2m --default "$default" || exit
 
-if [[ ${FAIL-} ]]; then
+if [[ -e cluster-is-down ]]; then
     echo "The cluster did not answer." >&2
     exit 1
 fi

@@ -1,6 +1,7 @@
 #!/usr/bin/env -S ask run bash
 # An installer with menus, a Back key, downloads and a summary. It only pretends to download, and
-# writes to ./app-demo. With FAIL=1 it stops at the last step; start it again, and it resumes there.
+# writes to ./app-demo. After `touch disk-is-full` it fails at the last step. Delete that file and
+# start it again, and it resumes there.
 # shellcheck shell=bash
 set -euo pipefail
 eval "$(ask init bash)"
@@ -24,10 +25,9 @@ port_page() {
         --initial "$port" --cancel-label Back) && port=$answer
 }
 
-# A yes is asked again if a variable such as FAIL changes, unless --key says what it depends on.
 summary_page() {
     ask confirm --id go "Install now?" --yes-label Install --no-label Quit --initial yes --cancel-label Back \
-        --key "$edition $plugins $port" --detail "Edition: $edition"$'\n'"Plugins: ${plugins//$'\n'/, }"$'\n'"Port:    $port"
+        --detail "Edition: $edition"$'\n'"Plugins: ${plugins//$'\n'/, }"$'\n'"Port:    $port"
 }
 
 download() {
@@ -39,7 +39,7 @@ download() {
 
 configure() {
     echo "Writing the settings"
-    [[ -z ${FAIL-} ]] || { echo "The disk is full." >&2 && return 1; }
+    [[ ! -e disk-is-full ]] || { echo "The disk is full." >&2 && return 1; }
     echo "port = $1" >app-demo/settings
 }
 

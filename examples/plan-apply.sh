@@ -1,6 +1,7 @@
 #!/usr/bin/env -S ask run bash
 # Plan, review and apply, in a way that is safe to resume. The "infrastructure" is the files in
-# ./plan-demo/live, and ./plan-demo/wanted lists those that should exist. FAIL=1 breaks the apply.
+# ./plan-demo/live, and ./plan-demo/wanted lists those that should exist. The apply fails for as
+# long as there is a file called ./api-is-down.
 # shellcheck shell=bash disable=SC2016  # The inner shells expand their own variables.
 set -euo pipefail
 mkdir -p plan-demo/live
@@ -18,7 +19,7 @@ ask step plan -- sh -c '
 ask confirm --id apply "Apply this plan?" --detail "$(cat plan)" --key-file plan || exit
 
 ask step apply -- sh -ec '
-    [ -z "${FAIL-}" ] || { echo "the API is not reachable" >&2; exit 1; }
+    [ ! -e ../api-is-down ] || { echo "the API is not reachable" >&2; exit 1; }
     while read -r action name; do
         if [ "$action" = add ]; then touch "live/$name"; else rm "live/$name"; fi
     done <plan'

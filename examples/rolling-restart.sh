@@ -1,7 +1,8 @@
 #!/usr/bin/env -S ask run bash
 # A runbook: it restarts the hosts in ./hosts one by one, each after a yes, between two manual steps.
-# It only pretends, and notes what it does in ./restarts.log. With FAIL=HOST, that host fails.
-# Edit ./hosts if you like, and start it again: no host is asked about or restarted twice.
+# It only pretends, and notes what it does in ./restarts.log. After `touch web02.down`, that host
+# fails. Delete that file, edit ./hosts if you like, and start it again: no host that has been
+# restarted is asked about or restarted again.
 # Afterwards, ask log --full is the record.
 # shellcheck shell=bash
 set -euo pipefail
@@ -9,7 +10,7 @@ eval "$(ask init bash)"
 
 restart() {
     echo "Draining $1"
-    [[ ${FAIL-} != "$1" ]] || { echo "$1 does not answer." >&2 && return 1; }
+    [[ ! -e $1.down ]] || { echo "$1 does not answer." >&2 && return 1; }
     echo "$1" >>restarts.log
 }
 

@@ -109,7 +109,8 @@ fn the_example_scripts_are_clean() {
 fn the_deployment_runs_fails_and_resumes() {
     let sh = project();
     sh.gives("$ROOT/examples/deploy.sh", 0, "Deployed latest to staging.\n");
-    let mut terminal = sh.prompt("FAIL=1 $ROOT/examples/deploy.sh", "Deploy where?");
+    let mut terminal =
+        sh.prompt("touch cluster-is-down; $ROOT/examples/deploy.sh", "Deploy where?");
     terminal
         .press(&["2"])
         .see("Which tag?")
@@ -118,7 +119,7 @@ fn the_deployment_runs_fails_and_resumes() {
         .press(&["y"]);
     sh.ends(&mut terminal, 1, "");
     sh.ends(
-        sh.prompt("$ROOT/examples/deploy.sh", "Resume").press(&["y"]),
+        sh.prompt("rm cluster-is-down; $ROOT/examples/deploy.sh", "Resume").press(&["y"]),
         0,
         "Deployed v2 to production.\n",
     );
@@ -222,9 +223,13 @@ fn the_clean_up_keeps_each_answer_with_its_file() {
 #[test]
 fn the_plan_is_approved_again_only_if_it_has_changed() {
     let (sh, script) = (project().with("ASK_RESUME", "1"), "$ROOT/examples/plan-apply.sh");
-    let mut terminal = sh.prompt(&format!("FAIL=1 {script}"), "add web");
+    let mut terminal = sh.prompt(&format!("touch api-is-down; {script}"), "add web");
     sh.ends(terminal.press(&["y"]), 1, "");
-    sh.fails(&format!("touch plan-demo/live/old; {script}"), 3, &["Apply this plan?"]);
+    sh.fails(
+        &format!("rm api-is-down; touch plan-demo/live/old; {script}"),
+        3,
+        &["Apply this plan?"],
+    );
     sh.gives(
         &format!("rm plan-demo/live/old; {script}; ls plan-demo/live"),
         0,
@@ -235,7 +240,8 @@ fn the_plan_is_approved_again_only_if_it_has_changed() {
 #[test]
 fn the_application_installer_goes_back_fails_and_resumes() {
     let sh = project();
-    let mut terminal = sh.prompt("FAIL=1 $ROOT/examples/install-app.sh", "Which edition?");
+    let mut terminal =
+        sh.prompt("touch disk-is-full; $ROOT/examples/install-app.sh", "Which edition?");
     terminal
         .press(&[ENTER])
         .see("? Which plugins?")
@@ -246,7 +252,7 @@ fn the_application_installer_goes_back_fails_and_resumes() {
         terminal.see(question).press(&[ENTER]);
     }
     sh.ends(terminal.see("The disk is full."), 1, "Writing the settings\n");
-    let mut terminal = sh.prompt("$ROOT/examples/install-app.sh", "Resume");
+    let mut terminal = sh.prompt("rm disk-is-full; $ROOT/examples/install-app.sh", "Resume");
     sh.ends(terminal.press(&["y"]).see("The minimal edition will"), 0, "Writing the settings\n");
     assert!(!terminal.wrote("Downloading"));
 }
@@ -291,13 +297,15 @@ fn each_link_leads_somewhere() {
 #[test]
 fn the_runbook_resumes_with_hosts_added_and_removed() {
     let sh = project().with("ASK_RESUME", "1");
-    let mut terminal = sh.prompt("FAIL=web02 $ROOT/examples/rolling-restart.sh", "Which change");
+    let mut terminal =
+        sh.prompt("touch web02.down; $ROOT/examples/rolling-restart.sh", "Which change");
     terminal.press(&["CR-7\r"]).see("? Have you silenced").press(&["y"]);
     terminal.see("? Restart web01?").press(&["y"]).see("? Restart web02?").press(&["y"]);
     assert_eq!(terminal.see("web02 does not answer").wait(), 1);
 
     sh.write("hosts", "web00\nweb01\nweb02\n");
-    let mut terminal = sh.prompt("$ROOT/examples/rolling-restart.sh", "? Restart web00?");
+    let mut terminal =
+        sh.prompt("rm web02.down; $ROOT/examples/rolling-restart.sh", "? Restart web00?");
     terminal.press(&["y"]).see("? Restart web02?").press(&["y"]);
     assert_eq!(terminal.see("? Have you turned").press(&["y"]).wait(), 0);
     assert_eq!(sh.read("restarts.log"), "web01\nweb00\nweb02\n");
