@@ -1680,7 +1680,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__run)
-            opts="-q -h --name --resume --replay --fresh --again --from --answers --adopt --defaults --yes --approvers --approvals --not-by --outdated --no-capture --headless --quiet --help"
+            opts="-q -h --name --resume --replay --fresh --again --from --answers --adopt --defaults --yes --approvers --approvals --not-by --outdated --skip --ignore-variable --ignore-output --no-capture --headless --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1723,6 +1723,18 @@ _ask() {
                     ;;
                 --outdated)
                     COMPREPLY=($(compgen -W "again skip" -- "${cur}"))
+                    return 0
+                    ;;
+                --skip)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ignore-variable)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ignore-output)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)

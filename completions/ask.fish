@@ -324,6 +324,9 @@ complete -c ask -n "__fish_ask_using_subcommand run" -l approvals -d 'The same, 
 complete -c ask -n "__fish_ask_using_subcommand run" -l not-by -d 'The same, from anybody but this person' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l outdated -d 'Decide for every finished step that is out of date' -r -f -a "again\t''
 skip\t''"
+complete -c ask -n "__fish_ask_using_subcommand run" -l skip -d 'Mark the step of this name, which has failed or was interrupted, as done by hand, and resume' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l ignore-variable -d 'Do not count a change of this variable. The host is HOSTNAME, and the starting folder is PWD' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l ignore-output -d 'Do not count the lines of output in which this regular expression is found' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
 complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'

@@ -104,6 +104,58 @@ const PER_JOB: [&str; 24] = [
     "BUILDKITE_JOB_ID",
 ];
 
+/// These select the account, the cluster or the database that other programs work on. They count
+/// even if the script never names them, as do those that start with [`TARGET_PREFIX`].
+const TARGETS: [&str; 46] = [
+    "ANSIBLE_INVENTORY",
+    "APP_ENV",
+    "ARM_SUBSCRIPTION_ID",
+    "AWS_DEFAULT_PROFILE",
+    "AWS_DEFAULT_REGION",
+    "AWS_ENDPOINT_URL",
+    "AWS_PROFILE",
+    "AWS_REGION",
+    "AWS_ROLE_ARN",
+    "AZURE_SUBSCRIPTION_ID",
+    "CLOUDSDK_ACTIVE_CONFIG_NAME",
+    "CLOUDSDK_CORE_PROJECT",
+    "COMPOSE_FILE",
+    "COMPOSE_PROJECT_NAME",
+    "CONSUL_HTTP_ADDR",
+    "DATABASE_URL",
+    "DEPLOY_ENV",
+    "DOCKER_CONTEXT",
+    "DOCKER_HOST",
+    "ENV",
+    "ENVIRONMENT",
+    "GH_HOST",
+    "GH_REPO",
+    "GOOGLE_CLOUD_PROJECT",
+    "GOOGLE_PROJECT",
+    "HELM_KUBECONTEXT",
+    "HELM_NAMESPACE",
+    "KUBECONFIG",
+    "MIX_ENV",
+    "MONGODB_URI",
+    "MYSQL_HOST",
+    "NODE_ENV",
+    "NOMAD_ADDR",
+    "OS_CLOUD",
+    "PGDATABASE",
+    "PGHOST",
+    "PGPORT",
+    "PGSERVICE",
+    "PGUSER",
+    "PULUMI_STACK",
+    "RAILS_ENV",
+    "REDIS_URL",
+    "STAGE",
+    "TARGET",
+    "TF_WORKSPACE",
+    "VAULT_ADDR",
+];
+const TARGET_PREFIX: &str = "TF_VAR_";
+
 /// A variable whose name ends in one of these holds a secret.
 const SECRET_ENDINGS: [&str; 8] =
     ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY"];
@@ -160,6 +212,22 @@ pub fn setting(name: &str) -> Option<&'static [u8]> {
     let value = VARIABLES.iter().find(|(key, _)| key == name)?.1.as_encoded_bytes();
     let is_exempt = name.starts_with("ASK_") || is_secret(name, value) || PER_JOB.contains(&name);
     (!is_exempt).then_some(value)
+}
+
+/// Returns the name and value of each variable that selects a target.
+pub fn targets() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let names = VARIABLES.iter().filter_map(|(name, _)| name.to_str());
+    let names = names.filter(|name| TARGETS.contains(name) || name.starts_with(TARGET_PREFIX));
+    names.filter_map(|name| Some((name, setting(name)?)))
+}
+
+/// Says whether a variable names a credential, which may be replaced in every job.
+pub fn is_key_id(name: &str) -> bool {
+    name.to_ascii_uppercase().ends_with("_KEY_ID")
+}
+
+pub fn temporary_folder() -> &'static [u8] {
+    value("TMPDIR").unwrap_or_default()
 }
 
 fn is_secret(name: &str, value: &[u8]) -> bool {

@@ -47,6 +47,15 @@ pub struct RunArgs {
     /// Decide for every finished step that is out of date
     #[arg(long, value_name = "WHAT")]
     pub outdated: Option<Outdated>,
+    /// Mark the step of this name, which has failed or was interrupted, as done by hand, and resume
+    #[arg(long, value_name = "STEP", conflicts_with_all = ["fresh", "again"], value_parser = filled())]
+    pub skip: Vec<String>,
+    /// Do not count a change of this variable. The host is HOSTNAME, and the starting folder is PWD
+    #[arg(long, value_name = "NAME", value_parser = filled())]
+    pub ignore_variable: Vec<String>,
+    /// Do not count the lines of output in which this regular expression is found
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = filled())]
+    pub ignore_output: Vec<String>,
     /// Hand the streams on untouched. Only a yes that has a --key is then replayed
     #[arg(long)]
     pub no_capture: bool,

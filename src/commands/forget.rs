@@ -24,7 +24,9 @@ pub fn run(args: &ForgetArgs) -> Result<Exit> {
     let Some(wanted) = args.id.as_ref().or(args.question.as_ref()).or(args.step.as_ref()) else {
         let tty = invocation
             .find_person("name what to forget: --id ID, --question TEXT or --step NAME")?;
-        let picked = pick(tty, snapshot.history()?, "Forget which?", None)?;
+        let items = saved_items(snapshot.history()?);
+        let picked = pick(tty, &items, "Forget which?", None)?;
+        let picked: Vec<_> = picked.into_iter().map(|index| items[index].slot).collect();
         if picked.is_empty() {
             return Err(Error::invalid(format!("the run {run_name} has nothing saved"))
                 .hint("ask runs lists the others"));
@@ -96,32 +98,35 @@ pub fn forget(run: &Run, is_meant: impl Fn(Slot, &Record) -> bool) -> Result<usi
     Ok(meant.len())
 }
 
-/// Lets the person pick among the saved answers and finished steps. With none saved, it asks nothing.
-pub fn pick(
-    tty: Tty,
-    history: &History,
-    text: &str,
-    multi: Option<PickCount>,
-) -> Result<Vec<Slot>> {
-    let (mut slots, mut chunk) = (Vec::new(), Chunk::default());
-    for (slot, saved) in history.saved() {
-        if let Some((label, value)) = describe(&saved) {
-            slots.push(slot);
-            chunk.push_labelled(label.as_bytes(), b"", value.as_bytes());
-        }
-    }
-    if slots.is_empty() {
-        return Ok(slots);
-    }
-    let select = Select { choices: Choices::complete(chunk), multi, ..Select::default() };
-    let question = Question::new(text, Kind::Select(select));
-    let reply = ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?)?;
-    Ok(reply.positions.iter().map(|&position| slots[position]).collect())
+/// A row of the list that the person picks from.
+pub struct Item {
+    pub slot: Slot,
+    pub label: String,
+    pub description: String,
 }
 
-fn describe(saved: &Saved<&Record>) -> Option<(String, String)> {
-    match saved.replayable().or(saved.unchecked_answer()) {
-        Some(answer) => Some((answer.asked.question.clone(), answer.reply.value.summary())),
-        None => Some((format!("step {}", saved.finished_step()?.step.name), "done".to_owned())),
+/// Returns the saved answers and finished steps.
+pub fn saved_items(history: &History) -> Vec<Item> {
+    let item = |(slot, saved): (Slot, Saved<&Record>)| {
+        let (label, description) = match saved.replayable().or(saved.unchecked_answer()) {
+            Some(answer) => (answer.asked.question.clone(), answer.reply.value.summary()),
+            None => (format!("step {}", saved.finished_step()?.step.name), "done".to_owned()),
+        };
+        Some(Item { slot, label, description })
+    };
+    history.saved().into_iter().filter_map(item).collect()
+}
+
+/// Returns the indexes of the items that the person picks. Without any items, it asks nothing.
+pub fn pick(tty: Tty, items: &[Item], text: &str, multi: Option<PickCount>) -> Result<Vec<usize>> {
+    if items.is_empty() {
+        return Ok(Vec::new());
     }
+    let mut chunk = Chunk::default();
+    items
+        .iter()
+        .for_each(|it| chunk.push_labelled(it.label.as_bytes(), b"", it.description.as_bytes()));
+    let select = Select { choices: Choices::complete(chunk), multi, ..Select::default() };
+    let question = Question::new(text, Kind::Select(select));
+    Ok(ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?)?.positions)
 }

@@ -5,13 +5,12 @@ use crate::error::{Error, Exit, Result};
 use crate::formats::form::{self, Ids};
 use crate::formats::template::{self, TemplateEntry};
 use crate::invocation::flags::path_input;
-use crate::invocation::report::{ANSWERED, JsonReport, printable};
+use crate::invocation::report::{ANSWERED, JsonReport, print_answer, printable};
 use crate::invocation::{asking, listing};
 use crate::process::input;
 use crate::question::{Input, Kind, KindName, Question, Select, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
 use crate::system::streams::{self, Stream};
-use crate::system::uncounted::Uncounted;
 use crate::system::{notes, secrets};
 use crate::text::quoted;
 use std::sync::Arc;
@@ -39,7 +38,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
         });
         if args.shell {
             let assignments = values.map(assignment).collect::<Result<Vec<_>>>()?.concat();
-            return Uncounted::repeatable().print_answer(&assignments).map(|()| Exit::SUCCESS);
+            return print_answer(&assignments, &options).map(|()| Exit::SUCCESS);
         }
         let object = values.map(|(name, value)| (name, value.to_json())).collect();
         if common.json {
@@ -49,7 +48,7 @@ pub fn run(args: &FormArgs) -> Result<Exit> {
             report.by = answered().find_map(|(_, answer)| answer.by.clone());
             report.print()?;
         } else {
-            Uncounted::repeatable().print_answer(&streams::json_line(&object)?)?;
+            print_answer(&streams::json_line(&object)?, &options)?;
         }
         Ok(Exit::SUCCESS)
     })
@@ -98,6 +97,7 @@ fn read(
             input.path = input.path.take().map(|_| path_input());
         }
         (question.local.form_id, question.local.declared_key) = (common.id.clone(), declared_key);
+        question.local.has_key_file = !common.keys.key_file.is_empty();
         let detail = match (&shared_detail, question.detail.take()) {
             (Some(shared), Some(own)) => Some(Arc::new(format!("{shared}\n{own}"))),
             (shared, own) => own.or(shared.clone()),

@@ -32,9 +32,10 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
     notes::set_quiet(args.quiet);
     let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
     let keys = key_files::digest(&args.keys.key, &args.keys.key_file, WaitLimits::default())?;
+    let has_key_file = !args.keys.key_file.is_empty();
     let watched = args.confirm.as_ref().map(|_| KeyFiles::now(&args.keys.key_file)).transpose()?;
     let confirm = args.confirm.as_ref().zip(watched).map(|(text, files)| {
-        move |command| match ask_to_run(text, &args.name, command, keys)? {
+        move |command| match ask_to_run(text, &args.name, command, keys, has_key_file)? {
             true => files.check_unchanged().map(|()| true),
             false => Ok(false),
         }
@@ -50,6 +51,7 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
         record: !args.no_record,
         max_failures: args.max_failures,
         declared_inputs: keys,
+        has_key_file,
         confirm: confirm.as_ref().map(|confirm| confirm as _),
         attempt: attempt.as_ref(),
         question_options: &|| asking::options(&Common::default()),
@@ -57,11 +59,23 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
     step.run()
 }
 
-fn ask_to_run(text: &str, name: &str, command: Digest, keys: Option<Digest>) -> Result<bool> {
+fn ask_to_run(
+    text: &str,
+    name: &str,
+    command: Digest,
+    keys: Option<Digest>,
+    has_key_file: bool,
+) -> Result<bool> {
     let (author, command) = (Author::Step, Some(command));
     let question = Question {
         id: Some(format!("run-{name}")),
-        local: LocalOptions { author, command, declared_key: keys, ..LocalOptions::default() },
+        local: LocalOptions {
+            author,
+            command,
+            declared_key: keys,
+            has_key_file,
+            ..LocalOptions::default()
+        },
         ..Question::new(text, Kind::Confirm(Confirm::default()))
     };
     let mut options = asking::options(&Common::default())?;

@@ -8,9 +8,13 @@ use serde_json::Value as Json;
 use crate::cli;
 use crate::cli::questions::Common;
 use crate::error::{Error, Result};
+use crate::journal::Attempt;
+use crate::process::watch::filters;
 use crate::question::{KindName, Question, Reply, Source, Value};
-use crate::system::streams::{self, Stream};
+use crate::resolve::ResolveOptions;
+use crate::system::streams::{self, Stream, StreamKind};
 use crate::system::uncounted::Uncounted;
+use crate::system::watchers::{self, Request};
 use crate::text::secrets::MASK;
 
 #[derive(Default, Serialize)]
@@ -93,4 +97,17 @@ pub fn printable(question: &Question, mut reply: Reply) -> Reply {
         reply.value = Value::Text(MASK.into());
     }
     reply
+}
+
+/// Prints an answer, which is no last line for the next question.
+pub fn print_answer(answer: &[u8], options: &ResolveOptions) -> Result<()> {
+    // Through a filter or a log, a watcher gets it as if the script had printed it.
+    let may_come_back = |attempt: &Attempt| {
+        Stream::Stdout.kind() == StreamKind::File && streams::are_outputs_one_file()
+            || filters::reads(attempt.token.pid, Stream::Stdout)
+    };
+    if !answer.is_empty() && options.attempt.as_ref().is_some_and(may_come_back) {
+        watchers::tell_all(&Request::ExpectAnswer, answer);
+    }
+    Uncounted::repeatable().print_answer(answer)
 }

@@ -1,13 +1,12 @@
 //! Asks a single question, and prints its answer.
 
 use super::asking;
-use super::report::{JsonReport, printable};
+use super::report::{self, JsonReport, printable};
 use crate::cli::questions::{Asking, Common};
 use crate::error::{Exit, Result};
 use crate::formats::list::Delimiter;
 use crate::question::{Kind, KindName, LocalOptions, Question, RawAnswer, Reply, Value};
 use crate::resolve::{self, Caller, ResolveOptions};
-use crate::system::uncounted::Uncounted;
 use crate::text::Bytes;
 
 /// How an answer is printed without `--json`.
@@ -43,7 +42,7 @@ pub fn ask(
                 (report.replayed, report.by) = (answer.replayed, answer.by);
                 report.print()?;
             } else {
-                Uncounted::repeatable().print_answer(&format.apply(&reply))?;
+                report::print_answer(&format.apply(&reply), &options)?;
             }
             Ok(if reply.value == Value::Bool(false) { Exit::NO } else { Exit::SUCCESS })
         },
@@ -63,6 +62,7 @@ fn build(
             no_cache: common.no_cache,
             cancel_label: common.cancel_label.clone(),
             declared_key: asking::declared_key(common, options)?,
+            has_key_file: !common.keys.key_file.is_empty(),
             ..LocalOptions::default()
         },
         ..Question::new(asking.question, kind)

@@ -1,16 +1,20 @@
 //! One execution of a script, as a process inside it sees it.
 
 use std::path::PathBuf;
+use std::{fs, io};
 
+use super::file::doing;
 use super::record::{Event, Record, StepEnd, StepStart};
 use super::{Durability, LockedAttempt, Run, Token};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
+use crate::resume::setup::SetupLog;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{notes, processes, secrets};
+use crate::system::{files, notes, processes, secrets};
 
 /// The start of the name of an attempt's folder.
 pub(super) const FOLDER_PREFIX: &str = "attempt-";
 pub(super) const STATE_FILE: &str = "counters";
+const SETUP_LOG: &str = "setups";
 
 pub struct Attempt {
     pub token: Token,
@@ -44,6 +48,22 @@ impl Attempt {
 
     pub(super) fn index_path(&self) -> PathBuf {
         self.file("index")
+    }
+
+    /// Returns what has happened to the setup so far. A first attempt has nothing to compare with.
+    pub(super) fn setup_log(&self) -> Result<SetupLog> {
+        if !self.token.is_resumed() {
+            return Ok(SetupLog::default());
+        }
+        let path = self.file(SETUP_LOG);
+        let read = || io::Result::Ok(serde_json::from_slice(&fs::read(&path)?)?);
+        read().or_failed(doing("read", &path))
+    }
+
+    pub(super) fn write_setup_log(&self, log: &SetupLog) -> Result<()> {
+        let path = self.file(SETUP_LOG);
+        let write = || files::replace_content(&path, &serde_json::to_vec(log)?);
+        write().or_failed(doing("write", &path))
     }
 
     /// Locks the journal. If the attempt has ended, it says so and returns `None`.

@@ -7,15 +7,17 @@ use super::attempt::{FOLDER_PREFIX, STATE_FILE};
 use super::attempt_state::AttemptState;
 use super::file::doing;
 use super::output::total_size;
-use super::record::{Event, Header, Record, Script, VERSION};
+use super::record::{Event, Header, Record, Script, ScriptDigests, VERSION};
 use super::store::{runs_in, with_state_dir_hint};
 use super::{
     Attempt, Durability, History, Journal, LockedAttempt, Run, Store, Token, earlier, index,
+    old_formats,
 };
 use crate::digest::Digest;
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Context, Error, Exit, Failure, Result};
+use crate::process::setup::ScriptSetup;
 use crate::resume::Invalidation;
-use crate::resume::answers::ScriptDigests;
+use crate::resume::setup::{AttemptSetup, Setup};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{files, unique_id};
 use crate::text::{quoted, shell_word};
@@ -24,10 +26,12 @@ use crate::text::{quoted, shell_word};
 const KEPT_RUNS: usize = 50;
 
 /// Describes an attempt that is about to begin.
+#[derive(Clone, Default)]
 pub struct NewAttempt<'a> {
     pub run_name: &'a str,
     pub script: Script,
-    pub digests: &'a ScriptDigests,
+    pub setup: ScriptSetup,
+    pub format3: ScriptDigests,
     /// This is false under `--no-capture`.
     pub watches_output: bool,
     /// The key under which the run is listed while it is unfinished, so that a start of the same
@@ -39,6 +43,8 @@ pub struct NewAttempt<'a> {
 pub enum AttemptEnd {
     /// The run is unfinished, and has something saved or open.
     Resumable,
+    /// The script has succeeded, but only by going on without an answer.
+    Unanswered,
     Complete,
 }
 
@@ -80,8 +86,7 @@ impl AttemptGuard {
         run_name: &str,
         script: Script,
     ) -> Result<(Self, Attempt)> {
-        let digests = &ScriptDigests::default();
-        let new = NewAttempt { run_name, script, digests, watches_output: false, script_key: None };
+        let new = NewAttempt { run_name, script, ..NewAttempt::default() };
         let guard = Self::start_new(store, &new)?;
         let attempt = Attempt::of(guard.attempt.token.clone());
         Ok((guard, attempt))
@@ -93,7 +98,7 @@ impl AttemptGuard {
             .or_failed(doing("create", unnamed.name_dir()))
             .map_err(with_state_dir_hint)?;
         let journal = unnamed.lock_existing()?;
-        let guard = Self::begin(unnamed, &journal, &History::default(), new)?;
+        let guard = Self::begin(run, unnamed, &journal, &History::default(), new)?;
         fs::rename(unnamed.folder(), run.folder()).or_failed(doing("create", run.folder()))?;
 
         // The four folders up to the state folder must be synced. We may have no right to open the
@@ -105,7 +110,7 @@ impl AttemptGuard {
             .collect::<Result<(), _>>()
             .or_failed(doing("sync", run.folder()))?;
         synced.for_each(drop);
-        let attempt = Attempt::of(Token::new(run, new, guard.attempt.token.attempt));
+        let attempt = Attempt::of(Token::new(run, new, guard.attempt.token.attempt, 0));
         Ok(Self { attempt, ..guard })
     }
 
@@ -135,16 +140,27 @@ impl AttemptGuard {
         files::make_tree_private(run.folder());
         journal.upgrade(history)?;
         let reread = invalidate_lapsed(&journal, history, new, has_first_arguments)?;
-        let guard = Self::begin(run, &journal, reread.as_ref().unwrap_or(history), new)?;
+        let guard = Self::begin(run, run, &journal, reread.as_ref().unwrap_or(history), new)?;
         // An asker may have been killed between its write and its sync.
         journal.sync()?;
-        let mut token = Token::new(&run.make_newest(&journal)?, new, guard.attempt.token.attempt);
+        let Token { attempt: id, number, .. } = guard.attempt.token;
+        let mut token = Token::new(&run.make_newest(&journal)?, new, id, number);
+        token.format3 = old_formats::has_format_3_answers(history).then(|| new.format3.clone());
+        token.output_rules.needs_exact = token.format3.is_some();
         token.again = history.scripts().flatten().any(|script| script.again);
         Ok(Self { attempt: Attempt::of(token), ..guard }.listed())
     }
 
-    fn begin(run: &Run, journal: &Journal, history: &History, new: &NewAttempt) -> Result<Self> {
-        let attempt = Attempt::of(Token::new(run, new, unique_id()?));
+    /// The files are in `run`, which is yet to become `named` if it is new.
+    fn begin(
+        named: &Run,
+        run: &Run,
+        journal: &Journal,
+        history: &History,
+        new: &NewAttempt,
+    ) -> Result<Self> {
+        let number = history.attempts.len();
+        let attempt = Attempt::of(Token::new(run, new, unique_id()?, number));
         let running = run.keep_running(journal).map_err(with_state_dir_hint)?;
         let prepare_folder = || {
             let is_stale = |path: &&PathBuf| {
@@ -160,7 +176,15 @@ impl AttemptGuard {
             files::create_folders(&attempt.file(""))
         };
         prepare_folder().or_failed(doing("write to", run.folder())).map_err(with_state_dir_hint)?;
-        AttemptState::create(&attempt.state_path(), history)?;
+        let attempts = earlier::attempts(history);
+        AttemptState::create(&attempt.state_path(), history, &attempts)?;
+        let setup = if number == 0 { new.setup.now() } else { new.setup.with_tracked_files() };
+        let found = new.setup.basis(setup, number, named.salt());
+        if number > 0 {
+            let mut log = earlier::setup_log(history, &attempts);
+            log.0.push(AttemptSetup { found: found.clone(), ..AttemptSetup::default() });
+            attempt.write_setup_log(&log)?;
+        }
         index::build(&attempt.index_path(), history)?;
         if history.name().is_none() {
             journal.start(&Header {
@@ -169,7 +193,10 @@ impl AttemptGuard {
                 name: new.run_name.to_owned(),
             })?;
         }
-        let event = Event::Attempt { script: Some(Box::new(new.script.clone())) };
+        let event = Event::Attempt {
+            script: Some(Box::new(new.script.clone())),
+            found: Some(Box::new(found)),
+        };
         journal.append(&Record::now(event), Durability::Buffered)?;
         let (start, was_empty) = (journal.size()?, history.is_empty());
         Ok(Self { attempt, running, start, was_empty, script_key: new.script_key })
@@ -182,8 +209,9 @@ impl AttemptGuard {
         self
     }
 
-    /// Records the script's exit status. A run with nothing in it is deleted.
-    pub fn end(self, exit: Exit) -> Result<AttemptEnd> {
+    /// Records the script's exit status, and the setup that `left` returns. That is told whether the
+    /// run has finished. A run with nothing in it is deleted.
+    pub fn end(self, exit: Exit, left: impl FnOnce(bool) -> Option<Setup>) -> Result<AttemptEnd> {
         let Self { attempt, running, start, was_empty, script_key } = self;
         let run = &attempt.run;
         let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
@@ -197,6 +225,8 @@ impl AttemptGuard {
         let own_records = History::parse_from(&journal.read(start..journal.size()?)?, start);
         let history = own_records.or_else(|_| journal.history())?;
         let has_open = !run.open_questions(&history, &journal)?.is_empty();
+        let is_unanswered = exit == Exit::SUCCESS && history.has_left_question_open();
+        let exit = if is_unanswered { Failure::Unanswered.exit() } else { exit };
         let finished = exit == Exit::SUCCESS && !has_open;
         if !has_open {
             run.unlist_as_open();
@@ -208,12 +238,16 @@ impl AttemptGuard {
         if is_empty && !hides_older_run(run)? {
             run.delete(journal)?;
         } else {
-            let end = Event::End { exit: exit.code(), finished, final_no };
+            let left =
+                (!is_empty).then(|| left(finished)).flatten().map(|it| it.salted(run.salt()));
+            let end = Event::End { exit: exit.code(), finished, final_no, left };
             journal.append(&Record::now(end), Durability::Synced)?;
             drop(journal);
             total_size::add(&run.store(), 0);
         }
-        if !finished && !is_empty {
+        if is_unanswered {
+            return Ok(AttemptEnd::Unanswered);
+        } else if !finished && !is_empty {
             return Ok(AttemptEnd::Resumable);
         }
         if let Some(key) = script_key {
@@ -231,7 +265,7 @@ fn invalidate_lapsed(
     has_first_arguments: bool,
 ) -> Result<Option<History>> {
     let arguments = new.script.arguments;
-    let for_others = earlier::given_for_other_arguments(
+    let for_others = old_formats::given_for_other_arguments(
         history,
         arguments,
         has_first_arguments.then_some(arguments),

@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::record::{Event, Slot};
+use super::record::{Event, Record, Slot};
 use super::table::Table;
-use super::{History, dialogue, earlier};
+use super::{History, dialogue, old_formats};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::question::Author;
-use crate::resume::{self, Memory};
+use crate::resume::{self, EarlierAttempt, Memory};
 
 /// A number, which starts at 0.
 #[derive(Clone, Copy, Hash)]
@@ -32,6 +32,14 @@ pub enum Counter<'a> {
     LeftOpen(&'a str),
     /// How many questions of an adopted script, with this text or with any, nobody has been asked.
     Unattended(Option<&'a str>),
+    /// How often a person has pressed Keep, or has decided for several steps.
+    Decisions,
+    /// This is 1 if a step of this name has been marked as done by hand.
+    DoneByHand(&'a str),
+    /// This is 1 if formats 1 to 3 have used this slot, or any at all.
+    OldSlot(Option<Slot>),
+    /// This is 1 if format 1 or 2 has asked this question after output that it has not recorded.
+    AfterUnseenOutput(Slot),
 }
 
 /// A reference to a slot, which starts as none.
@@ -41,8 +49,8 @@ pub enum Pointer<'a> {
     PreviousFinalNo,
     /// The latest answer, if it was a no and no step has followed it.
     LatestNo,
-    /// The `--once` step that was the only one of this name in the last attempt that used the name.
-    OnlyUse(&'a str),
+    /// The id of the working folder whose absolute or relative path has this digest.
+    Folder(Digest),
     /// The latest answer that an earlier attempt has saved under this id or text.
     SavedUnder(&'a str),
     /// The digest of the id of the first step that this variable has answered for.
@@ -52,13 +60,11 @@ pub enum Pointer<'a> {
 pub struct AttemptState(Table);
 
 impl AttemptState {
-    pub fn create(path: &Path, history: &History) -> Result<()> {
-        let mut entries = resume::prepare(&earlier::attempts(history));
+    pub fn create(path: &Path, history: &History, attempts: &[EarlierAttempt]) -> Result<()> {
+        let mut entries = resume::prepare(attempts);
         resume::rounds::add_attempts(&mut entries, &dialogue::pages(history));
         add_pointers(history, &mut entries);
-        for (name, uses) in earlier::positional_uses(history) {
-            entries.insert(Digest::of_value(Counter::PositionalUses(name)), uses.into());
-        }
+        add_counters(history, &mut entries);
         Table::create(path, &entries.into_iter().collect::<Vec<_>>()).map(drop)
     }
 
@@ -128,24 +134,34 @@ fn add_pointers(history: &History, entries: &mut HashMap<Digest, u128>) {
     point(Pointer::PreviousFinalNo, history.final_no);
     for (slot, saved) in history.saved() {
         if let Event::Answer(answer) = &saved.record.event
-            && answer.asked.author == Author::Script
+            && answer.asked.author != Author::Ask
         {
             for name in answer.asked.id.iter().chain([&answer.asked.question]) {
                 point(Pointer::SavedUnder(name), Some(slot));
             }
         }
     }
-    for attempt in &history.attempts {
-        let mut only_uses = HashMap::new();
-        let records = attempt.tries.iter().chain(&attempt.received);
-        for step in records.filter_map(|&number| history.record(number).step()) {
-            let only = only_uses.entry(&*step.name).or_insert(step.slot);
-            if *only != step.slot {
-                *only = None;
-            }
+    for record in history.records() {
+        if let Event::Folder { id, paths } = &record.event {
+            paths.iter().for_each(|&path| _ = point(Pointer::Folder(path), Some(*id)));
         }
-        for (name, slot) in only_uses {
-            point(Pointer::OnlyUse(name), slot);
-        }
+    }
+}
+
+fn add_counters(history: &History, entries: &mut HashMap<Digest, u128>) {
+    let mut set =
+        |counter: Counter, count: u64| _ = entries.insert(Digest::of_value(counter), count.into());
+    for end in history.records().filter_map(Record::step_end).filter(|end| end.is_by_hand) {
+        set(Counter::DoneByHand(&end.step.name), 1);
+    }
+    for (name, uses) in old_formats::positional_uses(history) {
+        set(Counter::PositionalUses(name), uses);
+    }
+    for slot in old_formats::slots_without_folder(history) {
+        set(Counter::OldSlot(None), 1);
+        set(Counter::OldSlot(Some(slot)), 1);
+    }
+    for slot in old_formats::after_unseen_output(history) {
+        set(Counter::AfterUnseenOutput(slot), 1);
     }
 }

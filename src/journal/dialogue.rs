@@ -56,11 +56,11 @@ impl<'a> Exchange<'a> {
     }
 
     fn as_page(&self) -> Page {
-        let Asked { slot, question, adopted, context, .. } = self.asked;
+        let Asked { slot, question, adopted, .. } = self.asked;
         Page {
             slot: *slot,
             name: Digest::of_value((question, adopted.as_ref().map(|adopted| &adopted.title))),
-            printed: context.as_ref().and_then(|context| context.printed),
+            printed: self.asked.printed(),
             is_new_answer: self.is_new_answer(),
             button: match self.ending {
                 Ending::Answered(_) if self.is_menu_choice() => Button::MenuItem,

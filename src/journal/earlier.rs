@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::History;
-use super::record::{Answer, Asked, Event, Record, Slot, StepStart};
+use super::record::{Answer, Event, Record, Slot, StepOutcome, StepStart};
+use super::{History, Saved};
 use crate::digest::Digest;
 use crate::question::Author;
+use crate::resume::setup::{AttemptSetup, SetupLog};
 use crate::resume::{
     AnswerKind, EarlierAttempt, Fact, Invalidation, Moment, SavedItem, Try, lapses,
 };
@@ -23,7 +24,8 @@ pub fn attempts(history: &History) -> Vec<EarlierAttempt> {
         reader.read(number as Moment, record);
     }
     reader.attempts.push(reader.current.attempt);
-    reader.attempts
+    // The first holds what came before any attempt began, which is nothing.
+    reader.attempts.split_off(1)
 }
 
 /// Returns what must be invalidated before another attempt begins.
@@ -34,49 +36,30 @@ pub fn lapsed(history: &History) -> Vec<(Slot, Invalidation)> {
     lapses::after_last_attempt(&attempts(history))
 }
 
-/// Returns the yeses of formats 1 and 2 that were not given for these arguments. Format 1 has not
-/// recorded any, so there the next attempt that has recorded some stands in, or else `unrecorded`.
-pub fn given_for_other_arguments(
-    history: &History,
-    arguments: Digest,
-    unrecorded: Option<Digest>,
-) -> Vec<Slot> {
-    let (mut then, mut slots) = (unrecorded, Vec::new());
-    let (mut yeses, records) = (Vec::new(), history.records().rev());
-    for record in records {
-        if let Event::Attempt { script } = &record.event {
-            then = script.as_ref().map(|script| script.arguments).or(then);
-            slots.extend(yeses.drain(..).filter(|_| then != Some(arguments)));
-        } else if let Some(answer) = record.given_answer()
-            && answer.is_approval()
-            && answer.asked.context.is_none()
-            && history.is_current(record)
-        {
-            yeses.extend(record.slot());
-        }
-    }
-    slots
-}
-
-/// Format 2 has saved a step with keys under its position among those of its name. This returns the
-/// highest position that each name can have had.
-pub fn positional_uses(history: &History) -> HashMap<&str, u64> {
-    let steps = |numbers: &[usize]| {
-        numbers.iter().filter_map(|&number| history.record(number).step()).collect::<Vec<_>>()
-    };
-    let mut highest = HashMap::new();
-    for attempt in &history.attempts {
-        let mut uses = HashMap::<&str, u64>::new();
-        for step in [steps(&attempt.tries), steps(&attempt.received)].concat() {
-            let count = uses.entry(&step.name).or_default();
-            *count += 1;
-            if step.identity.is_some_and(|it| it.has_key && it.name_use.is_some()) {
-                let most = highest.entry(&*step.name).or_default();
-                *most = (*count).max(*most);
+/// Returns how each attempt has found and left its setup. `attempts` is what [`attempts`] returns.
+pub fn setup_log(history: &History, attempts: &[EarlierAttempt]) -> SetupLog {
+    let mut log = Vec::<AttemptSetup>::new();
+    for record in history.records() {
+        match (&record.event, log.last_mut()) {
+            (Event::Attempt { found, .. }, _) => {
+                let found = found.as_deref().cloned().unwrap_or_default();
+                log.push(AttemptSetup { found, ..AttemptSetup::default() });
             }
+            (Event::Tracked { files }, Some(attempt)) => attempt.found.setup.extend(files),
+            (Event::End { left, .. }, Some(attempt)) => attempt.left.clone_from(left),
+            (Event::Keep { setup, output }, Some(attempt)) => {
+                attempt.kept.extend(setup.clone());
+                attempt.kept_output.extend(output.clone());
+            }
+            _ => {}
         }
     }
-    highest
+    for (number, attempt) in log.iter_mut().enumerate() {
+        if attempt.has_moved_to_other_commit() {
+            attempt.unreached = lapses::unreached(&attempts[..=number]);
+        }
+    }
+    SetupLog(log)
 }
 
 /// Returns the record that `ask forget` appends.
@@ -118,9 +101,6 @@ struct AttemptReader {
     attempt: EarlierAttempt,
     opened: HashSet<Slot>,
     values: HashMap<Slot, Digest>,
-    has_had_plain_step: bool,
-    /// The questions that were opened after a step without `--once`.
-    after_plain_step: HashSet<Slot>,
 }
 
 impl<'a> Reader<'a> {
@@ -129,7 +109,7 @@ impl<'a> Reader<'a> {
             self.latest.entry(*slot).and_modify(|(.., is_invalid)| *is_invalid = true);
         }
         match &record.event {
-            Event::Attempt { script } => self.begin_attempt(script.is_none()),
+            Event::Attempt { script, .. } => self.begin_attempt(script.is_none()),
             Event::Replay { slot, .. } => {
                 if let Some(&(saved, ..)) = self.latest.get(slot) {
                     self.current.replay(moment, saved);
@@ -171,11 +151,12 @@ impl<'a> Reader<'a> {
         current.open(moment, record);
         if let Event::StepStart(step) = &record.event {
             current.attempt.tries.push(try_of(step));
-        } else if let Some(end) = record.step_end() {
-            current.has_had_plain_step |= end.step.slot.is_none();
-            if end.keeps.is_some() {
-                current.attempt.skipped.extend(end.step.slot);
-            }
+        } else if let Some(end) =
+            record.step_end().filter(|end| end.outcome == StepOutcome::Skipped)
+        {
+            current.attempt.skipped.extend(end.step.slot.filter(|_| end.keeps.is_some()));
+            let is_first = !end.is_new_mark() && !end.step.is_retry;
+            current.attempt.tries.push(Try { is_first, ..try_of(&end.step) });
         }
         if let Some(fact) = record.fact() {
             current.receive(moment, fact);
@@ -184,16 +165,22 @@ impl<'a> Reader<'a> {
                 current.attempt.has_changed_something |=
                     before.and_then(Record::fact) != Some(fact);
             }
-            let recent = |asked: &Asked| Some(asked.context.as_ref()?.recent);
             if let Some((then, now)) = before.and_then(Record::asked).zip(record.asked())
-                && recent(then).is_some_and(|then| then.is_none() || Some(then) != recent(now))
+                && then.followed_other_text_than(now)
                 && !now.has_key
             {
                 current.attempt.shifted.extend(now.key);
             }
         }
+        // A step that has lapsed is only in doubt, so what else has changed for it still matters.
+        let is_lapsed_step = |saved: Saved<&Record>| {
+            std::ptr::eq(saved.record, record)
+                && record.step_end().is_some()
+                && saved.invalidation.and_then(Invalidation::as_change).is_some()
+        };
         if let Some(slot) = record.slot()
-            && self.history.is_current(record)
+            && (self.history.is_current(record)
+                || self.history.get(slot).is_some_and(is_lapsed_step))
         {
             current.save(SavedItem { slot, moment }, record);
         }
@@ -215,9 +202,6 @@ impl AttemptReader {
             self.attempt.opened.push((moment, slot, kind));
             if !record.within().is_empty() {
                 self.attempt.within.insert(slot, record.within().to_vec());
-            }
-            if self.has_had_plain_step {
-                self.after_plain_step.insert(slot);
             }
         }
     }
@@ -257,11 +241,8 @@ impl AttemptReader {
         {
             self.attempt.answers.push((item, key));
         }
-        if record.answer_kind() != Some(AnswerKind::Plain) {
+        if record.answer_kind() == Some(AnswerKind::Approval) {
             self.attempt.yeses.push(item);
-            if asked.context.is_none() && self.after_plain_step.contains(&asked.slot) {
-                self.attempt.after_unseen_output.push(item.slot);
-            }
         }
     }
 }

@@ -171,6 +171,8 @@ impl History {
                 self.final_no = is_no.then_some(answer.asked.slot);
             }
             Event::StepStart(_) => self.final_no = None,
+            // A person has kept the saved answer.
+            Event::Replay { slot, .. } => _ = self.open.remove(slot),
             Event::UncheckedAnswer(answer) => _ = self.open.remove(&answer.asked.slot),
             Event::Unsaved { asked, why: Unsaved::Secret | Unsaved::EmptySecret } => _ = self.open.remove(&asked.slot),
             Event::Open(open) => {
@@ -202,6 +204,12 @@ impl History {
             && self.outstanding().is_empty()
     }
 
+    /// Says whether a question has found nobody, and was left open.
+    pub(super) fn has_left_question_open(&self) -> bool {
+        self.records()
+            .any(|record| matches!(&record.event, Event::Open(open) if open.asker.is_none()))
+    }
+
     /// Returns the run's name, unless even the first line was cut off by a crash.
     pub fn name(&self) -> Option<&str> {
         self.parsed.header.as_ref().map(|header| &*header.name)
@@ -219,7 +227,7 @@ impl History {
     /// Yields what each attempt has run, oldest first. An attempt in format 1 does not say.
     pub fn scripts(&self) -> impl DoubleEndedIterator<Item = Option<&Script>> {
         self.attempts.iter().map(|attempt| match &self.record(attempt.start).event {
-            Event::Attempt { script } => script.as_deref(),
+            Event::Attempt { script, .. } => script.as_deref(),
             _ => None,
         })
     }

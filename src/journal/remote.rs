@@ -13,6 +13,8 @@ use crate::system::mailbox::{self, Mailbox};
 use crate::system::{files, handover, unique_id};
 use crate::text::quoted;
 
+const ASKER_PREFIX: &str = "asker-";
+
 /// A process that waits for answers. Its questions close when this is dropped, or when it dies.
 pub struct Asker {
     /// The path of the file that it keeps locked, within the run's folder.
@@ -35,7 +37,7 @@ fn mailbox_name(asker: &str) -> &str {
 
 impl LockedAttempt<'_> {
     pub fn new_asker(&self) -> Result<Asker> {
-        let name = format!("{}/asker-{}", self.attempt.folder_name(), unique_id()?);
+        let name = format!("{}/{ASKER_PREFIX}{}", self.attempt.folder_name(), unique_id()?);
         let path = self.attempt.run.folder().join(&name);
         let file = files::open_or_create(&path).or_failed(doing("create", &path))?;
         file.lock().or_failed(doing("lock", &path))?;
@@ -61,6 +63,15 @@ impl LockedAttempt<'_> {
         open.origin.expires = None;
         self.attempt.run.list_as_open()?;
         self.journal.append(&Record::now(Event::Open(open)), Durability::Synced)
+    }
+
+    pub(super) fn wake_askers(&self) {
+        for path in files::list(&self.attempt.file("")).unwrap_or_default() {
+            let name = path.file_name().and_then(|name| name.to_str());
+            if let Some(name) = name.filter(|name| name.starts_with(ASKER_PREFIX)) {
+                mailbox::send(name, b"decided");
+            }
+        }
     }
 
     /// Closes all questions of a temporary run, so that no answer can come that nobody would get.

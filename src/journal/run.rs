@@ -11,6 +11,7 @@ use super::file::doing;
 use super::record::{Event, Open, Record, Time};
 use super::store::runs_in;
 use super::{Durability, History, Journal, Store};
+use crate::digest::{Digest, Digester};
 use crate::error::{Context, Error, Result};
 use crate::system::files;
 use crate::system::locks::{self, LockKind};
@@ -98,6 +99,11 @@ impl Run {
 
     pub fn id(&self) -> &str {
         self.number_and_id().1
+    }
+
+    /// Goes into every digest that the run stores, so that equal things differ from run to run.
+    pub fn salt(&self) -> Digest {
+        Digester::new("run").add(self.id()).finish()
     }
 
     pub(super) fn exists(&self) -> bool {

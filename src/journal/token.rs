@@ -4,11 +4,14 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use super::record::Slot;
+use super::record::{ScriptDigests, Slot};
 use super::{NewAttempt, Run};
 use crate::digest::{Digest, Digester};
 use crate::error::{Error, Result};
-use crate::resume::answers::ScriptDigests;
+use crate::process::setup::ScriptSetup;
+use crate::process::watch::OutputRules;
+use crate::resume::StepChoice;
+use crate::resume::setup::Basis;
 use crate::system::files::path_from_bytes;
 use crate::system::streams::FileId;
 use crate::system::watchers::Watcher;
@@ -22,13 +25,18 @@ pub struct Token {
     pub(super) folder: Bytes,
     pub name: String,
     pub(super) attempt: String,
+    /// How many attempts of the run have come before this one.
+    pub(super) number: usize,
     /// The process id of `ask run`.
     pub pid: i32,
     /// A digest of the run, and of the steps and joined runs around this process. It is part of
     /// every key.
     pub scope: Digest,
     pub steps: Vec<EnclosingStep>,
-    pub script: ScriptDigests,
+    pub setup: ScriptSetup,
+    pub output_rules: OutputRules,
+    /// Only a run that has answers of format 3 has this.
+    pub format3: Option<ScriptDigests>,
     /// The watchers that have seen what was printed, innermost first. This is `None` if some of the
     /// output is not watched.
     pub watchers: Option<Vec<EnclosingWatcher>>,
@@ -61,15 +69,10 @@ pub struct EnclosingStep {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EnclosingWatcher {
     pub watcher: Watcher,
+    /// If it is a step, the digest of its name.
+    pub step: Option<Digest>,
     /// It is a `--once` step.
     pub is_once: bool,
-}
-
-/// What is to become of a finished step that is in doubt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum StepChoice {
-    Again,
-    Skip,
 }
 
 /// The `--answers` of `ask run`. They may hold secrets, so they are never copied to disk.
@@ -84,15 +87,18 @@ pub enum Answers {
 }
 
 impl Token {
-    pub(super) fn new(run: &Run, new: &NewAttempt, attempt: String) -> Self {
+    pub(super) fn new(run: &Run, new: &NewAttempt, attempt: String, number: usize) -> Self {
         Self {
             folder: run.folder().as_os_str().as_encoded_bytes().into(),
             name: new.run_name.to_owned(),
             attempt,
+            number,
             pid: std::process::id() as i32,
-            scope: outermost_scope(run),
+            scope: run.salt(),
             steps: Vec::new(),
-            script: new.digests.clone(),
+            setup: new.setup.clone(),
+            output_rules: OutputRules::starting_now(),
+            format3: None,
             watchers: new.watches_output.then(Vec::new),
             outdated: None,
             stdin: None,
@@ -139,9 +145,18 @@ impl Token {
             Some((now, at_first)) if now == name => at_first,
             _ => name,
         };
-        if self.scope != outermost_scope(&self.run()) || self.name != name {
+        if self.scope != self.run().salt() || self.name != name {
             self.scope = Digester::new("joined").add(self.scope).add(name).finish();
         }
+    }
+
+    /// Returns what a yes or a step that is saved at this moment is given for.
+    pub fn basis(&self) -> Basis {
+        self.setup.basis(self.setup.now(), self.number, self.run().salt())
+    }
+
+    pub fn is_resumed(&self) -> bool {
+        self.number > 0
     }
 
     /// Returns the slots of the steps around this process.
@@ -150,9 +165,9 @@ impl Token {
     }
 
     /// Changes the token for a command whose output is watched, or would have to be.
-    pub fn add_watcher(&mut self, watcher: Option<&Watcher>, is_once: bool) {
+    pub fn add_watcher(&mut self, watcher: Option<&Watcher>, step: Option<Digest>, is_once: bool) {
         self.watchers = self.watchers.take().zip(watcher).map(|(mut watchers, watcher)| {
-            watchers.insert(0, EnclosingWatcher { watcher: watcher.clone(), is_once });
+            watchers.insert(0, EnclosingWatcher { watcher: watcher.clone(), step, is_once });
             watchers
         });
     }
@@ -162,10 +177,4 @@ impl Token {
         self.scope = Digester::new("inside").add(step.slot).finish();
         self.steps.push(step);
     }
-}
-
-/// The run's id is part of the scope, so that equal arguments have different digests in different
-/// runs.
-fn outermost_scope(run: &Run) -> Digest {
-    Digester::new("run").add(run.id()).finish()
 }

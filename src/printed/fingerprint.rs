@@ -65,6 +65,10 @@ pub struct LastLine {
 }
 
 impl LastLine {
+    pub fn new(line: Fingerprint) -> Self {
+        Self { candidates: vec![line], earlier: None, is_new: true }
+    }
+
     pub fn salted(&self, salt: Digest) -> Self {
         let salted = |line| Fingerprint::salted([line].into_iter(), salt);
         Self {

@@ -104,8 +104,9 @@ impl Lines {
         Self(self.0.into_iter().map(|(source, words)| (source.in_step(name), words)).collect())
     }
 
-    pub fn count(&self, source: Source) -> usize {
-        split(self.words(source)).count()
+    /// Returns how many lines each source has.
+    pub fn counts(&self) -> Vec<(Source, usize)> {
+        self.0.iter().map(|(source, words)| (*source, split(words).count())).collect()
     }
 
     fn words(&self, source: Source) -> &[Word] {

@@ -6,6 +6,7 @@ pub mod file_text;
 pub mod input;
 pub mod key_files;
 pub mod run_control;
+pub mod setup;
 pub mod shell_function;
 pub mod signal_scope;
 pub mod supervisor;

@@ -118,6 +118,9 @@ pub struct Select {
     /// Several values are in the order in which they were picked, not in that of the list.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keeps_order: bool,
+    /// No choice is marked at first, and typed text picks one only if it is all of its name.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_deliberate: bool,
     /// A list that has ended with one choice is answered without asking.
     #[serde(skip)]
     pub takes_only_choice: bool,

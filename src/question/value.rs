@@ -28,6 +28,15 @@ impl Value {
         if let Self::Bool(yes) = self { Some(*yes) } else { None }
     }
 
+    /// Says whether it is a yes, or a text or a choice such as `yes` or `Yes, delete it`.
+    pub fn counts_as_yes(&self) -> bool {
+        let is_yes = |text: &Bytes| {
+            let first_word = text.trim_ascii().split(|byte| b" ,!".contains(byte)).next();
+            first_word.is_some_and(|word| word.eq_ignore_ascii_case(b"yes"))
+        };
+        *self == Self::Bool(true) || self.texts().iter().any(is_yes)
+    }
+
     pub fn is_any_of(&self, wanted: &[Bytes]) -> bool {
         match self {
             Self::Bool(yes) => wanted.iter().any(|text| units::parse_bool(text) == Some(*yes)),

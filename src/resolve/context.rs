@@ -4,36 +4,76 @@ use std::time::Duration;
 
 use super::ResolveOptions;
 use crate::digest::{Digest, Digester};
-use crate::journal::Token;
+use crate::journal::record::Format3Context;
+use crate::journal::{EnclosingWatcher, Situation, Token};
+use crate::printed::Fingerprint;
 use crate::process::watch::{filters, logs};
 use crate::question::{Author, Question};
-use crate::resume::answers::Context;
+use crate::resume::output::{Printed, PrintedPart};
+use crate::resume::{Context, Sighting};
 use crate::system::watchers::{PATIENCE, PrintedEnd, Reading, Request};
+use crate::text::Bytes;
 
 /// Even a question whose time is up waits this long to learn what has been printed.
 const SHORTEST_WAIT: Duration = Duration::from_millis(500);
 
-/// Call this once for each call that asks, since it also marks where the recent text ends.
-pub fn read(options: &ResolveOptions, questions: &[Question]) -> Context {
-    let Some(attempt) = &options.attempt else { return Context::default() };
-    let token = &attempt.token;
+/// Call this once for each call that asks, since it also marks where the recent text ends. It
+/// returns the text of the last line too.
+pub fn read(options: &ResolveOptions, questions: &[Question]) -> (Situation, Vec<Bytes>) {
+    let Some(attempt) = &options.attempt else { return Default::default() };
+    let (token, salt) = (&attempt.token, attempt.run.salt());
     let patience =
         options.wait_limits.time_left().unwrap_or(PATIENCE).clamp(SHORTEST_WAIT, PATIENCE);
-    let context = Context { script: Some(token.script.clone()), ..Context::default() };
+    let mut situation = Situation {
+        context: Context {
+            basis: Some(token.basis()),
+            has_unseen_script: token.setup.has_unseen_script,
+            last_line: if token.watchers.is_some() {
+                Sighting::Missed
+            } else {
+                Sighting::NotWatched
+            },
+            ..Context::default()
+        },
+        format3: token.format3.as_ref().map(|_| Format3Context::default()),
+        has_approvers: options.approvers.is_some(),
+    };
     let call =
         Digester::new("call").add_all(questions.iter().map(|it| it.key(token.scope))).finish();
     // A resumed script does not ask a finished step's question, so that must leave no trace.
     let call = questions.iter().all(|it| it.local.author != Author::Step).then_some(call);
-    let Some(readings) = readings(token, call, patience) else { return context };
-    // With the scope in them, the digests of one text differ from run to run.
-    let combine = |part: fn(&Reading) -> _| {
-        Some(Digester::new("printed").add(token.scope).add_all(readings.iter().map(part)).finish())
+    let Some(readings) = readings(token, call, patience) else { return (situation, Vec::new()) };
+
+    let summaries = readings.iter().map(|reading| &reading.summary);
+    let last = summaries.clone().find(|it| it.last_line.is_new).or(summaries.clone().next_back());
+    let context = &mut situation.context;
+    context.printed = Some(printed(token, &readings, salt));
+    context.recent = Some(Fingerprint::salted(summaries.map(|it| &it.recent), salt));
+    context.last_line =
+        last.map_or(Sighting::Missed, |it| Sighting::Seen(it.last_line.salted(salt)));
+    context.has_keys = readings.iter().any(|reading| reading.has_keys);
+    if let Some(format3) = &mut situation.format3 {
+        let combine = |index: usize| {
+            let digests = readings.iter().map(|reading| Some(reading.exact?[index]));
+            let digests = digests.collect::<Option<Vec<_>>>()?;
+            Some(Digester::new("printed").add(token.scope).add_all(digests).finish())
+        };
+        (format3.printed, format3.recent, format3.has_keys) =
+            (combine(0), combine(1), context.has_keys);
+    }
+    (situation, last.map(|it| it.last_text.clone()).unwrap_or_default())
+}
+
+fn printed(token: &Token, readings: &[Reading], salt: Digest) -> Printed {
+    let digests = readings.iter().map(|reading| reading.summary.digest);
+    let part = |(reading, enclosing): (&Reading, &EnclosingWatcher)| {
+        let ((file, length), unfinished) = (reading.stored?, reading.summary.unfinished.clone());
+        Some(PrintedPart { file, length, unfinished, step: enclosing.step })
     };
-    Context {
-        printed: combine(|reading| reading.all),
-        recent: combine(|reading| reading.recent),
-        has_keys: readings.iter().any(|reading| reading.has_keys),
-        ..context
+    let parts = readings.iter().zip(token.watchers.as_deref().unwrap_or_default()).rev().map(part);
+    Printed {
+        digest: Digester::new("printed").add(salt).add_all(digests).finish(),
+        parts: parts.collect::<Option<_>>().unwrap_or_default(),
     }
 }
 

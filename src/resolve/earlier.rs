@@ -18,7 +18,7 @@ pub fn of_this_run(question: &Question, saved: &SavedState) -> Option<Reply> {
             (answer.asked.cache && !answer.source.is_default())
                 .then_some(reply_of(answer, question)?)?
         }
-        SavedState::Unusable(Reason::OtherKey(reply)) => reply,
+        SavedState::Unusable(Reason::OtherKey(reply)) if !reply.value.counts_as_yes() => reply,
         _ => return None,
     };
     can_start_with_answer(question).then(|| reply.clone())
@@ -51,8 +51,7 @@ fn can_start_with_answer(question: &Question) -> bool {
         }
 }
 
-/// A yes that was typed at a `read` is no more offered again than one at a confirm.
+/// A yes that was typed or picked is no more offered again than one at a confirm.
 fn reply_of<'a>(answer: &'a Answer, question: &Question) -> Option<&'a Reply> {
-    let is_typed_decision = answer.asked.adopted.is_some() && answer.is_approval();
-    (!is_typed_decision && !answer.picks_other_item(question)).then_some(&answer.reply)
+    (!answer.is_approval() && !answer.picks_other_item(question)).then_some(&answer.reply)
 }

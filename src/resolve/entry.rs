@@ -1,9 +1,10 @@
 //! How far each question of a call has come. The resolver and its front ends all read this.
 
+use super::changes::Explanation;
 use crate::journal::record::{Asked, Open};
 use crate::question::{ForgeApproval, Progress, Question, Reply, Source, Value};
-use crate::resume::Reason;
 use crate::resume::answers::StandIn;
+use crate::resume::{AnswerKind, Reason};
 use crate::text::Bytes;
 
 /// An answer that the script gets.
@@ -79,6 +80,12 @@ pub enum Delivery {
     Doubtful,
 }
 
+pub struct Doubt {
+    pub explanation: Explanation,
+    /// If Keep is offered, the answers and steps that it would reuse.
+    pub reused: Option<Vec<String>>,
+}
+
 pub struct Entry<'q> {
     pub question: &'q Question,
     pub state: State,
@@ -88,6 +95,15 @@ pub struct Entry<'q> {
     pub ticket: Option<Open>,
     /// Why it is asked although an answer was saved.
     pub reason: Option<Reason>,
+    /// If that is because something has changed, what.
+    pub doubt: Option<Doubt>,
+    /// Where the answer that is saved for it came from, and how it is replayed.
+    pub(super) saved: Option<(Source, AnswerKind)>,
+    /// Keep would settle all of its changes.
+    pub(super) can_be_kept: bool,
+    pub(super) was_kept: bool,
+    /// How many decisions a person had made in the attempt when it was last judged.
+    pub(super) decisions: u64,
     /// What may answer it in place of the person whose answer is withheld.
     pub(super) stand_in: StandIn,
     /// Its yes can only come from the approvers on the forge.
@@ -113,6 +129,11 @@ impl<'q> Entry<'q> {
             asked: None,
             ticket: None,
             reason: None,
+            doubt: None,
+            saved: None,
+            can_be_kept: false,
+            was_kept: false,
+            decisions: 0,
             stand_in: StandIn::Any,
             needs_approvers: false,
             is_past_supplied: false,

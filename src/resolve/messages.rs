@@ -1,87 +1,47 @@
 //! What is said when an answer was not typed here, when it is asked again, and when there is none.
 
+use super::changes::{Explanation, NewLines, advice};
 use super::decision::{Decision, SavedState, Sources};
 use super::entry::{DefaultState, Objection};
-use super::{Caller, Entry, Resolved, State};
+use super::{Caller, Entry, ResolveOptions, Resolved, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::{Answer, YesFrom};
 use crate::question::{Author, Kind, Question, Reply, Source};
-use crate::resume::answers::{Cause, Context};
-use crate::resume::{Audience, Invalidation, Reason};
+use crate::resume::answers::StandIn;
+use crate::resume::{Audience, Context, Invalidation, Reason, Sighting};
 use crate::style::Theme;
 use crate::system::notes;
 use crate::terminal::{Absence, Tty};
 use crate::text::{lossless, quoted, shell_word};
 use crate::widgets::title;
 
+const ASKED_AGAIN: &str = "asked again: ";
 const REPLAYED: &str = "replayed from the journal";
 
-const NEEDS_KEY: &str = "a yes from elsewhere needs --key or --key-file here, since what came \
+const NEEDS_KEY: &str = "an answer from elsewhere needs --key or --key-file here, since what came \
     before the question cannot be compared on a resume";
 
-pub fn asked_again(reason: &Reason, question: &Question) -> String {
-    if question.local.author == Author::Step && *reason == Reason::Invalidated(Invalidation::Spent)
-    {
-        return "asked again: a yes covers one execution of the step".to_owned();
-    }
-    // An adopted script cannot be given a key.
-    let advice = if question.adopted.is_none() { key_advice(reason) } else { "" };
-    format!("asked again: {}{advice}", explain(reason))
-}
-
-fn key_advice(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::Invalidated(Invalidation::LoopShifted)
-        | Reason::Withheld(Cause::LoopShifted | Cause::LoopText) => {
-            "; in a loop, put the item in the question, or in --key"
+pub fn asked_again(reason: &Reason, entry: &Entry) -> String {
+    let is_spent = *reason == Reason::Invalidated(Invalidation::Spent);
+    let why = match &entry.doubt {
+        Some(doubt) => doubt.explanation.summary(),
+        None if is_spent && entry.question.local.author == Author::Step => {
+            "a yes covers one execution of the step".to_owned()
         }
-        Reason::Withheld(
-            Cause::ScriptText
-            | Cause::UnseenScript
-            | Cause::Variable(_)
-            | Cause::Printed
-            | Cause::UnseenOutput
-            | Cause::Keys,
-        ) => " (--key or --key-file says what it depends on instead)",
-        _ => "",
-    }
+        None => explain(reason),
+    };
+    format!("{ASKED_AGAIN}{why}")
 }
 
 fn explain(reason: &Reason) -> String {
     match reason {
-        Reason::Invalidated(Invalidation::AnswerChanged) => "an answer before it has changed",
-        Reason::Invalidated(Invalidation::StepRan) => "a step before it has run since",
         Reason::Invalidated(Invalidation::Forgotten) => "its answer was forgotten",
-        Reason::Invalidated(Invalidation::EarlierAnswerForgotten) => {
-            "an answer before it was forgotten"
-        }
-        Reason::Invalidated(Invalidation::ArgumentsChanged)
-        | Reason::Withheld(Cause::Arguments) => "the script now has other arguments",
-        Reason::Invalidated(Invalidation::LoopShifted) | Reason::Withheld(Cause::LoopShifted) => {
-            "an answer before it was not replayed, so it may now be about another item"
-        }
         Reason::Invalidated(Invalidation::Rejected) => "the remote answer was rejected",
         Reason::Invalidated(Invalidation::Spent) | Reason::NoCache => {
             "--no-cache keeps its answer from being replayed"
         }
-        Reason::Withheld(Cause::Fact(_)) => "a question or step before it has ended differently",
-        Reason::Withheld(Cause::LoopText) => "the text since the previous question has changed",
-        Reason::Withheld(Cause::OtherItem) => "the item that was chosen now has another label",
-        Reason::Withheld(Cause::FinishedRound) => "what was chosen here last time has been done",
-        Reason::Withheld(Cause::FinalCancel) => "it was cancelled last time",
-        Reason::Withheld(Cause::ScriptText) => "the script has been edited",
-        Reason::Withheld(Cause::UnseenScript) => {
-            "the script comes from stdin, so it may have been edited"
-        }
-        Reason::Withheld(Cause::Variable(name)) => {
-            return format!("${name} has changed");
-        }
-        Reason::Withheld(Cause::Printed) => "the text that was printed before it has changed",
-        Reason::Withheld(Cause::UnseenOutput) => {
-            "the text that was printed before it could not be compared"
-        }
-        Reason::Withheld(Cause::Keys) => "another program has read keys before it",
-        Reason::NewFact(subject) => return format!("{subject} is new, or has changed"),
+        Reason::Invalidated(_) | Reason::Changed(_) => "something before it has changed",
+        Reason::OtherFolder => "the saved answer was given in another folder",
         Reason::NotApproved => "the saved yes is not from enough of the approvers",
         Reason::OtherCommit => "the saved answer was given for another commit or pull request",
         Reason::FinalNo => "the last attempt ended on a no",
@@ -157,7 +117,7 @@ pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> Note {
     let again = entry
         .reason
         .as_ref()
-        .map(|reason| format!("; {}", asked_again(reason, question)))
+        .map(|reason| format!("; {}", asked_again(reason, entry)))
         .unwrap_or_default();
     let answer =
         if notes::is_styled() { question.show_labels(reply) } else { question.show(&reply.value) };
@@ -201,7 +161,11 @@ pub fn describe_sources(entry: &Entry, sources: &Sources) -> String {
     )
 }
 
-pub fn describe_decision(question: &Question, decision: &Decision) -> String {
+pub fn describe_decision(
+    question: &Question,
+    decision: &Decision,
+    options: &ResolveOptions,
+) -> String {
     let (action, reason) = match decision {
         Decision::UseSupplied(_) => ("use the supplied answer", &None),
         Decision::Replay(_) => {
@@ -212,8 +176,13 @@ pub fn describe_decision(question: &Question, decision: &Decision) -> String {
         Decision::Ask(reason) => ("ask", reason),
         Decision::UseDefault(reason) => ("use the default, if there is one", reason),
     };
-    let reason =
-        reason.as_ref().map(|it| format!("; the saved answer is not used: {}", explain(it)));
+    let why = |reason: &Reason| match (reason, &options.attempt) {
+        (Reason::Changed(changes), Some(attempt)) => {
+            Explanation::within(attempt, changes, NewLines::default(), None).summary()
+        }
+        _ => explain(reason),
+    };
+    let reason = reason.as_ref().map(|it| format!("; the saved answer is not used: {}", why(it)));
     format!("{}: {action}{}", quoted(&question.text), reason.unwrap_or_default())
 }
 
@@ -237,18 +206,39 @@ fn remote_command(entry: &Entry) -> Option<String> {
     Some(format!("ask answer {} {}", open.ticket, example(entry.question)))
 }
 
-/// Says whether a later attempt could take a yes that is given now.
-fn is_yes_replayable(entry: &Entry) -> bool {
+/// Says whether a later attempt could take an answer that is given now.
+fn is_replayable(entry: &Entry) -> bool {
     let Some(asked) = &entry.asked else { return false };
-    let is_comparable = |it: &Context| it.printed.is_some() && !it.has_keys;
-    asked.has_key || !entry.question.can_approve() || asked.context.iter().all(is_comparable)
+    let is_comparable = |it: &Context| match entry.question.can_approve() {
+        true => it.printed.is_some() && !it.has_keys && !it.has_unseen_script,
+        false => it.last_line != Sighting::Missed,
+    };
+    asked.has_key || asked.context.as_deref().is_none_or(is_comparable)
+}
+
+/// Says why a question is asked again, and what would keep that from happening every time.
+fn why_and_advice(entry: &Entry, options: &ResolveOptions) -> (Vec<String>, Vec<String>) {
+    match (&entry.reason, &entry.doubt) {
+        (Some(Reason::Changed(changes)), Some(doubt)) => {
+            let is_from_elsewhere = entry.saved.is_some_and(|(source, _)| source == Source::Remote);
+            (
+                doubt.explanation.hints(ASKED_AGAIN, options.attempt.as_ref()),
+                advice::for_question(changes, entry.question, is_from_elsewhere),
+            )
+        }
+        (Some(reason @ Reason::OtherFolder), _) => {
+            let advice = "if the folder is a new one in every attempt, ask before changing into it";
+            (vec![asked_again(reason, entry)], vec![advice.to_owned()])
+        }
+        (reason, _) => (Vec::from_iter(reason.iter().map(|it| asked_again(it, entry))), Vec::new()),
+    }
 }
 
 pub fn waiting_note(entry: &Entry) -> String {
     let why = entry
         .reason
         .as_ref()
-        .map(|reason| format!(" ({})", asked_again(reason, entry.question)))
+        .map(|reason| format!(" ({})", asked_again(reason, entry)))
         .unwrap_or_default();
     let in_inbox =
         || (entry.ticket.is_some() && !entry.needs_approvers).then(|| "ask inbox".to_owned());
@@ -274,7 +264,12 @@ pub enum Lack {
 }
 
 /// Names every question that lacks an answer, and the ways to give one.
-pub fn nobody_answered(entries: &[Entry], caller: Caller, lack: Lack) -> Error {
+pub fn nobody_answered(
+    entries: &[Entry],
+    caller: Caller,
+    lack: Lack,
+    options: &ResolveOptions,
+) -> Error {
     let open: Vec<_> = entries.iter().filter(|entry| entry.is_open()).collect();
     let subject = match open[..] {
         [only] => quoted(&only.question.text),
@@ -304,25 +299,25 @@ pub fn nobody_answered(entries: &[Entry], caller: Caller, lack: Lack) -> Error {
     for entry in &open {
         let indent = if open.len() > 1 { "  " } else { "" };
         error.hints.extend((open.len() > 1).then(|| quoted(&entry.question.text)));
-        let remote = remote_command(entry).and_then(|command| match is_yes_replayable(entry) {
+        let remote = remote_command(entry).and_then(|command| match is_replayable(entry) {
             true => Some(format!("or from any terminal, and then resume: {command}")),
             false if caller == Caller::Adapter => None,
             false => Some(NEEDS_KEY.to_owned()),
         });
-        let reason = entry.reason.iter().map(|reason| asked_again(reason, entry.question));
+        let (why, advice) = why_and_advice(entry, options);
         let ways = match (entry.needs_approvers, &entry.ticket) {
             // The question has gone with the program that has asked it.
             (false, _) if caller == Caller::Program => Some(
                 "keep ask inbox open in a terminal, and such questions appear there".to_owned(),
             ),
-            (false, _) => Some(ways_to_answer(entry.question, caller)),
+            (false, _) => Some(ways_to_answer(entry, caller)),
             (true, None) if matches!(lack, Lack::Time) => None,
             (true, None) => Some("outside a run, they can only answer under --wait".to_owned()),
-            (true, Some(_)) if is_yes_replayable(entry) => None,
+            (true, Some(_)) if is_replayable(entry) => None,
             (true, Some(_)) => Some(NEEDS_KEY.to_owned()),
         };
-        let hints = reason.chain(ways);
-        error.hints.extend(hints.chain(remote).map(|hint| format!("{indent}{hint}")));
+        let hints = why.into_iter().chain(ways).chain(remote).chain(advice);
+        error.hints.extend(hints.map(|hint| format!("{indent}{hint}")));
     }
     for entry in entries {
         if matches!(entry.state, State::NotReached { expected: None })
@@ -358,10 +353,11 @@ fn why_no_default(entry: &Entry) -> Option<&'static str> {
     }
 }
 
-fn ways_to_answer(question: &Question, caller: Caller) -> String {
+fn ways_to_answer(entry: &Entry, caller: Caller) -> String {
+    let (question, may_take_default) = (entry.question, entry.stand_in == StandIn::Any);
     let example = example(question);
     let default = match caller {
-        _ if question.default.is_some() => None,
+        _ if question.default.is_some() || !may_take_default => None,
         Caller::Command if question.confirm().is_some() => Some("--default no".to_owned()),
         Caller::Command => Some(format!("--default {example}")),
         Caller::Form => Some(r#"a "default""#.to_owned()),
@@ -379,7 +375,7 @@ fn ways_to_answer(question: &Question, caller: Caller) -> String {
         (None, Caller::Adapter) if question.is_secret() => {
             "ask run --answers FILE, under its text, where an export has null".to_owned()
         }
-        (None, Caller::Adapter) if question.default.is_none() && question.answer_on_enter().is_some() => {
+        (None, Caller::Adapter) if may_take_default && question.default.is_none() && question.answer_on_enter().is_some() => {
             "ask run --answers FILE, under its text; or press Enter at it with ask run --adopt --defaults".to_owned()
         }
         (None, Caller::Adapter) => "ask run --answers FILE, under its text".to_owned(),

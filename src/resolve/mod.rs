@@ -4,8 +4,10 @@
 //! puts the questions that remain open to the [front ends](front_end).
 
 mod approvers;
+pub mod changes;
 mod context;
 pub mod decision;
+mod doubt;
 mod earlier;
 mod entry;
 pub mod front_end;
@@ -24,12 +26,13 @@ pub use supplied::Supplied;
 
 use self::front_end::ForgeFrontEnd;
 use crate::error::{Error, Failure, Result};
-use crate::journal::Counter;
 use crate::journal::record::Unsaved;
+use crate::journal::{Counter, Situation};
 use crate::question::{Author, Question};
 use crate::resume::Audience;
-use crate::resume::answers::{Context, StandIn};
+use crate::resume::answers::StandIn;
 use crate::terminal::{Absence, Tty};
+use crate::text::Bytes;
 
 /// What kind of call is asking. That decides how it is shown, and what an error suggests.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +76,9 @@ struct Resolver<'a> {
     /// Why nobody is at a terminal, if that is so.
     absence: Option<Absence>,
     has_timed_out: bool,
-    context: Context,
+    situation: Situation,
+    /// The text of the last line before the call.
+    last_line: Vec<Bytes>,
     /// This is made when it is first needed.
     forge: Option<ForgeFrontEnd<'a>>,
     /// Notes for stderr, which wait while a prompt is on the screen.
@@ -95,7 +100,8 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
             .collect(),
         absence: person.as_ref().err().copied(),
         has_timed_out: false,
-        context: Context::default(),
+        situation: Situation::default(),
+        last_line: Vec::new(),
         forge: None,
         notes: Vec::new(),
     };
@@ -142,7 +148,7 @@ impl Resolver<'_> {
             self.check_can_wait("--wait")?;
         }
         if self.questions.iter().any(|it| is_fact(it) || it.can_approve()) {
-            self.context = context::read(self.options, self.questions);
+            (self.situation, self.last_line) = context::read(self.options, self.questions);
         }
         self.advance()?;
         // A form may pass to and fro between the person here and the approvers.

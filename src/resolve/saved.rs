@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::journal::record::{Answer, Asked, Event};
 use crate::journal::{LockedAttempt, SavedQuestion};
 use crate::question::{Author, Question};
-use crate::resume::answers::Cause;
+use crate::resume::answers::Verdict;
 use crate::resume::{Reason, Standing};
 
 pub fn look_up(
@@ -13,12 +13,11 @@ pub fn look_up(
     question: &Question,
     found: SavedQuestion,
 ) -> Result<SavedState> {
-    let SavedQuestion { asked, saved, verdict } = found;
-    let withheld = verdict.cause.map(|cause| reason_for(locked, cause)).transpose()?;
+    let SavedQuestion { asked, saved, verdict: Verdict { changes, .. }, .. } = found;
     let Some(saved) = saved else {
-        return match withheld {
-            Some(reason) => Ok(SavedState::Unusable(reason)),
-            None => look_up_similar(locked, question, &asked),
+        return match changes.is_empty() {
+            true => look_up_similar(locked, question, &asked),
+            false => Ok(SavedState::Unusable(Reason::Changed(changes))),
         };
     };
     let is_in_effect = saved.is_in_effect();
@@ -39,16 +38,9 @@ pub fn look_up(
         is_final_no: is_in_effect
             && given.is_some_and(Answer::is_no)
             && locked.is_previous_final_no(asked.slot)?,
-        withheld,
+        changes,
     };
     Ok(SavedState::Found(Box::new(SavedAnswer { answer, standing })))
-}
-
-/// Names the answer or the step that is new, where the journal has it.
-fn reason_for(locked: &LockedAttempt, cause: Cause) -> Result<Reason> {
-    let Cause::Fact(Some(slot)) = cause else { return Ok(Reason::Withheld(cause)) };
-    let subject = locked.saved(slot)?.and_then(|saved| saved.record.subject());
-    Ok(subject.map_or(Reason::Withheld(cause), Reason::NewFact))
 }
 
 /// Explains why the answer that was saved under the same id or text is not this question's.
@@ -57,8 +49,13 @@ fn look_up_similar(
     question: &Question,
     asked: &Asked,
 ) -> Result<SavedState> {
-    let similar = locked.similar_answer(question)?;
-    if asked.author != Author::Script {
+    let similar = locked.similar_answer(question)?.filter(|it| it.asked.author == asked.author);
+    if similar.as_ref().is_some_and(|it| {
+        it.asked.question == asked.question
+            && it.asked.folder.is_some_and(|it| Some(it) != asked.folder)
+    }) {
+        return Ok(SavedState::Unusable(Reason::OtherFolder));
+    } else if asked.author != Author::Script {
         return Ok(SavedState::Nothing);
     }
     Ok(similar.map_or(SavedState::Nothing, |similar| {

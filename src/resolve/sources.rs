@@ -35,11 +35,17 @@ impl Resolver<'_> {
         let file_entry = options.supplied.file_entry(question, self.questions, locked.as_ref())?;
         if let Some(mut locked) = locked {
             let found = match counting {
-                Counting::Peek => locked.peek(question, &self.context)?,
-                Counting::Claim => locked.claim(question, &self.context)?,
+                Counting::Peek => locked.peek(question, &self.situation)?,
+                Counting::Claim => locked.claim(question, &self.situation)?,
             };
             let asked = found.asked.clone();
-            self.entries[index].stand_in = found.verdict.stand_in;
+            let entry = &mut self.entries[index];
+            (entry.stand_in, entry.can_be_kept) =
+                (found.verdict.stand_in, found.verdict.can_be_kept);
+            entry.decisions = locked.state.count(Counter::Decisions)?;
+            entry.saved = found.saved.as_ref().and_then(|saved| {
+                Some((saved.record.given_answer()?.source, saved.record.answer_kind()?))
+            });
             saved = saved::look_up(&locked, question, found)?;
             // The entry is counted even if a variable wins, so that its `each` stays in step.
             if let Some(FileEntry { key, .. }) = file_entry {
@@ -87,7 +93,7 @@ impl Resolver<'_> {
         Ok(Sources { supplied, ..self.sources_with(index, saved) })
     }
 
-    fn sources_with(&self, index: usize, saved: SavedState) -> Sources {
+    pub(super) fn sources_with(&self, index: usize, saved: SavedState) -> Sources {
         let question = &self.questions[index];
         let occasion = Occasion {
             assumes_yes: self.options.assume_yes.is_some()
@@ -143,7 +149,7 @@ impl Resolver<'_> {
     /// Counts the question as asked, and tries the sources that come before a person.
     pub(super) fn try_sources(&mut self, index: usize, follows_unsettled: bool) -> Result<()> {
         // A saved approval only holds if the answers before it in the form turn out to be unchanged.
-        if follows_unsettled && self.questions[index].can_approve() {
+        if follows_unsettled && self.options.attempt.is_some() {
             let without_supplied =
                 Sources { supplied: None, ..self.gather(index, Counting::Peek)? };
             if matches!(decide(without_supplied), Decision::Replay(answer) if answer.is_approval())
@@ -157,11 +163,11 @@ impl Resolver<'_> {
         self.carry_out(index, sources)
     }
 
-    fn carry_out(&mut self, index: usize, sources: Sources) -> Result<()> {
+    pub(super) fn carry_out(&mut self, index: usize, sources: Sources) -> Result<()> {
         let (question, wait_limits) = (&self.questions[index], self.options.wait_limits);
         notes::debug(|| messages::describe_sources(&self.entries[index], &sources));
         let decision = decide(sources);
-        notes::debug(|| messages::describe_decision(question, &decision));
+        notes::debug(|| messages::describe_decision(question, &decision, self.options));
         match decision {
             Decision::UseSupplied(supplied) => match &supplied.value {
                 SuppliedValue::Answer(raw) => self.use_supplied(index, raw, &supplied),
@@ -191,7 +197,7 @@ impl Resolver<'_> {
             }
             Decision::AssumeYes(reason) => {
                 wait_limits.check_watched_pid()?;
-                self.entries[index].reason = reason;
+                self.set_reason(index, reason)?;
                 self.save(
                     index,
                     Resolved::new(Reply::of(Value::Bool(true)), Source::Supplied),
@@ -208,7 +214,7 @@ impl Resolver<'_> {
                         "the only choice",
                     );
                 }
-                self.entries[index].reason = reason;
+                self.set_reason(index, reason)?;
                 self.validate_default(index)
             }
         }
@@ -372,7 +378,7 @@ impl Resolver<'_> {
         match validate::remote_answer(question, &answer.reply, self.options.wait_limits)? {
             Ok(reply) => self.use_saved(index, answer, reply, false),
             Err(why) => {
-                self.entries[index].reason = Some(self.reject_remote(answer, why)?);
+                self.set_reason(index, Some(self.reject_remote(answer, why)?))?;
                 self.entries[index].ticket = None;
                 Ok(())
             }
@@ -395,9 +401,15 @@ impl Resolver<'_> {
         if let Some((mut locked, asked)) =
             self.options.lock()?.zip(self.entries[index].asked.as_ref())
         {
+            // While a kept answer was in doubt, somebody elsewhere may have given another.
+            let ticket = self.entries[index].ticket.as_ref().filter(|_| replayed);
+            if let Some(remote) = ticket.map(|it| locked.remote_answer(it)).transpose()?.flatten() {
+                drop(locked);
+                return self.use_remote(index, &remote);
+            }
             locked.replay_answer(asked, answer, &reply)?;
         }
-        self.entries[index].reason = None;
+        self.set_reason(index, None)?;
         let Answer { source, by, approval, .. } = answer.clone();
         let resolved = Resolved { reply, source, replayed, by, approval, ntfy_reply: None };
         self.settle(index, resolved, &messages::origin_of(answer, replayed));

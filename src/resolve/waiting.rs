@@ -125,6 +125,8 @@ impl<'a> Resolver<'a> {
             match event {
                 FrontEndEvent::Submitted(answers) => self.use_submitted(answers)?,
                 FrontEndEvent::Entered(index, reply) => self.save_draft(index, reply)?,
+                FrontEndEvent::Kept(index) => self.keep(index)?,
+                FrontEndEvent::DecidedElsewhere => self.reconsider()?,
                 FrontEndEvent::Cancelled => return Err(Error::cancelled()),
                 FrontEndEvent::Refused => {
                     // The no is final, so the ticket closes now and not after the reason is typed.
@@ -242,7 +244,7 @@ impl<'a> Resolver<'a> {
             // A question that depends on an earlier page has not been counted yet.
             let asked = match self.entries[index].asked.clone() {
                 Some(counted) => counted,
-                None => locked.peek(question, &self.context)?.asked,
+                None => locked.peek(question, &self.situation)?.asked,
             };
             locked.save_draft(&asked, reply.clone())?;
             self.entries[index].draft = Some(reply);
@@ -270,7 +272,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Takes the remote answers that have arrived, and says whether there were any.
-    fn use_waiting_remote_answers(&mut self) -> Result<bool> {
+    pub(super) fn use_waiting_remote_answers(&mut self) -> Result<bool> {
         let locked = self.options.lock()?;
         let found = locked.map(|locked| front_end::find_remote_answer(&locked, &self.entries));
         let Some((index, answer)) = found.transpose()?.flatten() else { return Ok(false) };
@@ -290,7 +292,12 @@ impl<'a> Resolver<'a> {
                     }
                     _ => Lack::Approval,
                 };
-                return Err(messages::nobody_answered(&self.entries, self.caller, lack));
+                return Err(messages::nobody_answered(
+                    &self.entries,
+                    self.caller,
+                    lack,
+                    self.options,
+                ));
             }
             self.use_waiting_remote_answers()?;
         }

@@ -6,20 +6,21 @@ use crate::question::{Adopted, Author, Value};
 pub enum AnswerKind {
     /// A yes, or in an adopted script a yes or a no. It depends on all that came before it.
     Approval,
-    /// Any other answer of an adopted script, in which any question may be one of a loop.
-    AdoptedValue,
-    Plain,
+    /// A text or a choice, or in an adopted script an Esc. It depends on the last line before it.
+    Value,
+    /// A no, an Esc, or the answer to one of `ask`'s own questions.
+    Independent,
 }
 
 impl AnswerKind {
     /// `value` is `None` for an Esc.
     pub fn of(author: Author, adopted: Option<&Adopted>, value: Option<&Value>) -> Self {
         match (adopted, value) {
-            _ if author == Author::Ask => Self::Plain,
-            (_, Some(Value::Bool(true))) => Self::Approval,
+            _ if author == Author::Ask => Self::Independent,
+            (_, Some(value)) if value.counts_as_yes() => Self::Approval,
             (Some(adopted), Some(value)) if adopted.is_decision(value) => Self::Approval,
-            (Some(_), _) => Self::AdoptedValue,
-            (None, _) => Self::Plain,
+            (None, None | Some(Value::Bool(_))) => Self::Independent,
+            _ => Self::Value,
         }
     }
 }

@@ -1,83 +1,35 @@
-//! Whether a saved answer may be replayed.
-
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+//! What has changed for a saved answer. If nothing has, it may be replayed.
 
 use super::memory::{Mark, entries};
-use super::{AnswerKind, Comparison, EarlierAttempt, Invalidation, Memory, Slot, rounds};
+use super::output::OutputComparison;
+use super::setup::Dependent;
+use super::{
+    AnswerKind, Background, Change, Comparison, Context, EarlierAttempt, Invalidation, Keys,
+    Memory, Sighting, Slot, rounds,
+};
 use crate::digest::Digest;
 
-/// What came before a question, besides answers and steps. Journals store this.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Context {
-    /// Only a question whose answer can be a yes has this.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub script: Option<ScriptDigests>,
-    /// All that the script has printed, and what it has printed since the previous question. These
-    /// are `None` if the output could not be watched.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub printed: Option<Digest>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub recent: Option<Digest>,
-    /// Another program has read keys from the terminal.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub has_keys: bool,
-}
-
-/// Stands for the script of every `ask run` around a question.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ScriptDigests {
-    pub arguments: Digest,
-    /// This is `None` if a shell reads the script from its stdin.
-    pub text: Option<Digest>,
-    /// The variables that the text names and that are set.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub variables: BTreeMap<String, Digest>,
-}
-
 /// A question as the running attempt asks it.
-pub struct Asking<'a> {
+#[derive(Clone, Copy)]
+pub struct Asking {
     pub key: Digest,
     pub occurrence: u64,
-    /// It has `--key` or `--key-file`.
-    pub has_key: bool,
-    pub context: &'a Context,
+    pub keys: Keys,
+    /// Its yes needs a phrase or approvers, for which no Keep can stand in.
+    pub is_guarded: bool,
 }
 
 pub struct SavedAnswer<'a> {
     pub slot: Slot,
-    /// Formats 1 and 2 do not have this.
-    pub context: Option<&'a Context>,
-    pub invalidation: Option<Invalidation>,
     pub kind: AnswerKind,
+    /// What came before the question then, and what has come before it now.
+    pub then: &'a Context,
+    pub now: &'a Context,
+    pub invalidation: Option<Invalidation>,
     pub is_from_person: bool,
+    pub is_adopted: bool,
     /// Its tag or number now has another label.
     pub picks_other_item: bool,
-}
-
-/// Why a saved answer is withheld.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
-    Arguments,
-    /// An answer or a step is new. This is its slot, where that is known.
-    Fact(Option<Slot>),
-    ScriptText,
-    UnseenScript,
-    Variable(String),
-    Keys,
-    Printed,
-    UnseenOutput,
-    /// It is asked in a loop, and the text since the previous question differs.
-    LoopText,
-    /// It is asked in a loop, in which an earlier answer was withheld.
-    LoopShifted,
-    OtherItem,
-    /// It was chosen in a menu, and its work is done.
-    FinishedRound,
-    /// It is an Esc after which an adopted script has asked nothing more.
-    FinalCancel,
 }
 
 /// What may answer a question in place of a person.
@@ -92,137 +44,176 @@ pub enum StandIn {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
-    /// This is `None` if the rules have nothing against a replay.
-    pub cause: Option<Cause>,
+    /// The changes that nobody has kept.
+    pub changes: Vec<Change>,
     pub stand_in: StandIn,
+    /// There are changes, and Keep would settle all of them.
+    pub can_be_kept: bool,
     is_in_loop: bool,
 }
 
 entries! {
     /// An attempt has asked the question with this key more than once.
     Repeated(Digest) -> Mark;
-    AfterUnseenOutput(Slot) -> Mark;
     /// An answer in a loop has been withheld.
     LoopShifted -> Mark;
     /// An answer in a loop that a person had given has been withheld.
     PersonsLoopShifted -> Mark;
-}
-
-/// Says whether nothing but its finished round keeps an answer from being replayed, as far as that
-/// is known before the question is asked.
-pub fn would_repeat_round(memory: &mut dyn Memory, slot: Slot) -> bool {
-    rounds::is_finished(memory, slot)
-        && !memory.has(LoopShifted)
-        && Comparison(memory).check_yes(slot).is_ok()
+    /// A menu is asked anew, so the answers that belong to its rounds are withheld too.
+    RoundWithheld -> Mark;
 }
 
 pub(super) fn add_attempt(memory: &mut dyn Memory, attempt: &EarlierAttempt) {
     attempt.repeated.iter().for_each(|&key| memory.mark(Repeated(key)));
-    attempt.after_unseen_output.iter().for_each(|&yes| memory.mark(AfterUnseenOutput(yes)));
 }
 
-pub fn judge(memory: &mut dyn Memory, asking: &Asking, saved: Option<&SavedAnswer>) -> Verdict {
-    let is_in_loop = !asking.has_key && (asking.occurrence > 1 || memory.has(Repeated(asking.key)));
+pub fn judge(
+    memory: &mut dyn Memory,
+    run: Background,
+    asking: Asking,
+    saved: Option<&SavedAnswer>,
+) -> Verdict {
+    let is_in_loop = asking.is_in_loop(memory);
+    let mut verdict = Verdict { is_in_loop, ..Verdict::default() };
     let Some(saved) = saved else {
         // A list that has grown moves an item that was refused to where nothing is saved.
-        let may_be_refused = is_in_loop && memory.has(PersonsLoopShifted);
-        return match may_be_refused {
-            true => {
-                Verdict { cause: Some(Cause::LoopShifted), stand_in: StandIn::None, is_in_loop }
-            }
-            false => Verdict::default(),
-        };
+        if is_in_loop && memory.has(PersonsLoopShifted) {
+            (verdict.changes, verdict.stand_in) = (vec![Change::LoopShifted], StandIn::None);
+        }
+        return verdict;
     };
-    let (mut about_facts, mut about_text) = (None, None);
-    if saved.kind == AnswerKind::Approval {
-        about_facts = new_arguments(saved.context, asking.context)
-            .or_else(|| Comparison(memory).check_yes(saved.slot).err().map(Cause::Fact));
-        about_text = match saved.context {
-            _ if asking.has_key => None,
-            Some(then) => new_script(then, asking.context).or(new_output(then, asking.context)),
-            None => memory.has(AfterUnseenOutput(saved.slot)).then_some(Cause::UnseenOutput),
-        };
-    }
-    let is_adopted_value = saved.kind == AnswerKind::AdoptedValue;
-    if is_adopted_value {
-        about_facts = Comparison(memory).check_yes(saved.slot).err().map(Cause::Fact);
-        about_text = match saved.invalidation {
-            Some(Invalidation::Spent) => Some(Cause::FinalCancel),
-            _ if saved.picks_other_item => Some(Cause::OtherItem),
-            _ => rounds::is_finished(memory, saved.slot).then_some(Cause::FinishedRound),
-        };
-    }
-    let is_in_loop = is_in_loop || is_adopted_value;
-    if is_in_loop {
-        about_text = about_text.or_else(|| shift_in_loop(memory, asking, saved));
-    }
-    let stand_in = match &about_text {
-        Some(_) if saved.is_from_person && is_in_loop => StandIn::None,
-        Some(_) if saved.is_from_person => StandIn::NoDefault,
-        _ => StandIn::Any,
+    let heeds_keep = asking.heeds_keep(memory);
+    let of_facts = saved.change_of_facts(memory);
+    let mut others = match saved.kind {
+        AnswerKind::Approval => saved.changes_for_yes(run, asking.keys, heeds_keep),
+        AnswerKind::Value => {
+            let of_last_line = || saved.change_of_last_line(asking.keys).filter(|_| !is_in_loop);
+            Vec::from_iter(saved.change_of_menu(memory).or_else(of_last_line))
+        }
+        AnswerKind::Independent => Vec::new(),
     };
-    Verdict { cause: about_facts.or(about_text), stand_in, is_in_loop }
+    if is_in_loop && others.is_empty() {
+        others.extend(saved.shift_in_loop(memory));
+    }
+    verdict.stand_in = match (of_facts.is_some(), !others.is_empty()) {
+        _ if !saved.is_from_person => StandIn::Any,
+        (_, true) if is_in_loop => StandIn::None,
+        (true, _) | (_, true) => StandIn::NoDefault,
+        (false, false) => StandIn::Any,
+    };
+    verdict.changes = of_facts.into_iter().chain(others).collect();
+    verdict.can_be_kept = heeds_keep
+        && !verdict.changes.is_empty()
+        && verdict.changes.iter().all(Change::can_be_kept);
+    verdict
+}
+
+impl Asking {
+    /// Says whether it is one of several equal questions, which only their order tells apart.
+    fn is_in_loop(&self, memory: &dyn Memory) -> bool {
+        self.keys == Keys::None && (self.occurrence > 1 || memory.has(Repeated(self.key)))
+    }
+
+    pub fn heeds_keep(&self, memory: &dyn Memory) -> bool {
+        !self.is_guarded && !self.is_in_loop(memory)
+    }
 }
 
 impl Verdict {
     /// Notes that the question is really asked. Once an answer in a loop is withheld, so are all
     /// later ones, since nobody knows which item they were given for.
     pub fn apply(&self, memory: &mut dyn Memory) {
-        if self.is_in_loop && self.cause.is_some() {
+        if self.is_in_loop && !self.changes.is_empty() {
             memory.mark(LoopShifted);
         }
         if self.stand_in == StandIn::None {
             memory.mark(PersonsLoopShifted);
         }
+        if self.changes.contains(&Change::FinishedRound) {
+            memory.mark(RoundWithheld);
+        }
     }
 }
 
-/// Says whether a yes that is given now is the same one as the saved yes, for the steps after it.
-pub fn is_same_yes(memory: &dyn Memory, saved: &SavedAnswer, now: &Context) -> bool {
-    match saved.context {
-        Some(then) => now.printed.is_some() && then.printed == now.printed,
-        None => !memory.has(AfterUnseenOutput(saved.slot)),
+/// Says whether nothing but its finished round keeps an answer from being replayed, as far as that
+/// is known before the question is asked.
+pub fn would_repeat_round(memory: &dyn Memory, slot: Slot) -> bool {
+    rounds::is_finished(memory, slot) && !memory.has(LoopShifted) && !memory.has(RoundWithheld)
+}
+
+impl<'a> SavedAnswer<'a> {
+    fn change_of_facts(&self, memory: &mut dyn Memory) -> Option<Change> {
+        match self.invalidation {
+            _ if self.kind != AnswerKind::Approval => None,
+            Some(invalidation) => invalidation.as_change(),
+            None => Comparison(memory).check_yes(self.slot).err().map(Change::NewFact),
+        }
     }
-}
 
-/// Says whether a yes will be asked again whatever the script prints.
-pub fn is_sure_to_be_asked(then: &Context, has_key: bool, script: &ScriptDigests) -> bool {
-    let now = Context { script: Some(script.clone()), has_keys: false, ..then.clone() };
-    new_arguments(Some(then), &now).is_some()
-        || !has_key && new_script(then, &now).or(new_output(then, &now)).is_some()
-}
-
-fn new_arguments(then: Option<&Context>, now: &Context) -> Option<Cause> {
-    let arguments = |context: &Context| context.script.as_ref().map(|script| script.arguments);
-    (arguments(then?) != arguments(now)).then_some(Cause::Arguments)
-}
-
-fn new_script(then: &Context, now: &Context) -> Option<Cause> {
-    let (then, now) = then.script.as_ref().zip(now.script.as_ref())?;
-    let mut names = then.variables.keys().chain(now.variables.keys());
-    match then.text.zip(now.text) {
-        None => Some(Cause::UnseenScript),
-        Some((before, after)) if before != after => Some(Cause::ScriptText),
-        Some(_) => names
-            .find(|name| then.variables.get(*name) != now.variables.get(*name))
-            .map(|name| Cause::Variable(name.clone())),
+    /// Returns the changes of arguments, setup and output.
+    pub fn changes_for_yes(&self, run: Background, keys: Keys, heeds_keep: bool) -> Vec<Change> {
+        let mut changes = Vec::new();
+        if let Some((basis, now)) = self.then.basis.as_ref().zip(self.now.basis.as_ref()) {
+            let yes = Dependent { slot: self.slot, basis, keys, is_step: false, heeds_keep };
+            changes = run.log.changes(yes, now, run.exceptions);
+        }
+        if keys != Keys::None {
+            return changes;
+        }
+        let either = |has: fn(&Context) -> bool| has(self.then) || has(self.now);
+        changes.extend(either(|it| it.has_unseen_script).then_some(Change::UnseenScript));
+        changes.extend(match self.output(run, heeds_keep) {
+            None => Some(Change::UnseenOutput),
+            Some(output) if output.is_same() => None,
+            Some(output) => {
+                Some(Change::Output { from: output.then.digest, to: output.now.digest })
+            }
+        });
+        changes.extend(either(|it| it.has_keys).then_some(Change::Keys));
+        changes
     }
-}
 
-fn new_output(then: &Context, now: &Context) -> Option<Cause> {
-    match then.printed.zip(now.printed) {
-        None => Some(Cause::UnseenOutput),
-        Some((before, after)) if before != after => Some(Cause::Printed),
-        Some(_) => (then.has_keys || now.has_keys).then_some(Cause::Keys),
+    /// Returns `None` if some output may have been missed, then or now.
+    pub fn output(&self, run: Background<'a>, heeds_keep: bool) -> Option<OutputComparison<'a>> {
+        let (then, now) = self.then.printed.as_ref().zip(self.now.printed.as_ref())?;
+        let later = self.then.basis.iter().filter(|_| heeds_keep).flat_map(|it| run.log.since(it));
+        let kept = later.flat_map(|attempt| &attempt.kept_output).collect();
+        Some(OutputComparison { then, now, kept, files: run.files })
     }
-}
 
-fn shift_in_loop(memory: &dyn Memory, asking: &Asking, saved: &SavedAnswer) -> Option<Cause> {
-    if memory.has(LoopShifted) || saved.invalidation == Some(Invalidation::LoopShifted) {
-        return Some(Cause::LoopShifted);
+    /// Says whether a yes that is given now is the same one as this, for the steps after it.
+    pub fn is_same_yes(&self, run: Background<'a>) -> bool {
+        self.kind == AnswerKind::Approval && self.output(run, true).is_some_and(|it| it.is_same())
     }
-    match saved.context?.recent.zip(asking.context.recent) {
-        None => Some(Cause::UnseenOutput),
-        Some((before, after)) => (before != after).then_some(Cause::LoopText),
+
+    fn change_of_last_line(&self, keys: Keys) -> Option<Change> {
+        match (&self.then.last_line, &self.now.last_line) {
+            _ if keys != Keys::None || self.invalidation.is_some() => None,
+            (Sighting::NotWatched, _) | (_, Sighting::NotWatched) => None,
+            (Sighting::Seen(then), Sighting::Seen(now)) => {
+                (!then.matches(now)).then_some(Change::LastLine)
+            }
+            (Sighting::Missed, _) | (_, Sighting::Missed) => Some(Change::UnseenOutput),
+        }
+    }
+
+    fn change_of_menu(&self, memory: &dyn Memory) -> Option<Change> {
+        match self.invalidation {
+            _ if !self.is_adopted => None,
+            Some(Invalidation::Spent) => Some(Change::FinalCancel),
+            _ if self.picks_other_item => Some(Change::OtherItem),
+            _ if rounds::is_finished(memory, self.slot) => Some(Change::FinishedRound),
+            _ => memory.has(RoundWithheld).then_some(Change::LoopShifted),
+        }
+    }
+
+    fn shift_in_loop(&self, memory: &dyn Memory) -> Option<Change> {
+        if memory.has(LoopShifted) || self.invalidation == Some(Invalidation::LoopShifted) {
+            return Some(Change::LoopShifted);
+        }
+        match self.then.recent.as_ref().zip(self.now.recent.as_ref()) {
+            None => Some(Change::UnseenOutput),
+            Some((then, now)) => (!then.matches(now)).then_some(Change::LoopText),
+        }
     }
 }

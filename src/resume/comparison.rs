@@ -4,10 +4,11 @@
 //! running one has received. Every fact narrows the window, and a yes holds while the moment at
 //! which it was given is still inside.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::memory::{List, Mark, entries};
-use super::{EarlierAttempt, Fact, FactKind, Memory, Moment, Slot};
+use super::{Change, EarlierAttempt, Fact, FactKind, Memory, Moment, PlainAnswer, Slot};
 use crate::digest::Digest;
 
 const NEVER: Moment = Moment::MAX;
@@ -25,6 +26,10 @@ entries! {
     /// From when the attempt came to this slot until it had its value.
     Open(Attempt, Slot) -> Range<Moment>;
     Value(Attempt, Slot) -> Digest;
+    /// The [`PlainAnswer::value`] of a slot, if the attempt has finished any steps.
+    PlainValue(Attempt, Slot) -> Digest;
+    /// The slot of the only question that the attempt has asked under this id or text.
+    OnlyOfName(Attempt, Digest) -> Slot;
     /// The step directly around this slot.
     Around(Slot) -> Slot;
     /// The slots of a group's facts, in their order.
@@ -50,6 +55,8 @@ entries! {
     /// It has received something of this group that the earlier attempt never had.
     HasNew(Attempt, Digest) -> Mark;
     GroupsWithNew(Attempt) -> List;
+    /// The slots of the earlier attempt's questions that have got another value.
+    OtherValues(Attempt) -> List;
     /// How many of the first [`Facts`] of a group it is known to have received. With this, each
     /// fact is looked at once in an attempt, and not once for each step.
     Matched(Attempt, Digest) -> u64;
@@ -68,13 +75,16 @@ impl Comparison<'_> {
         for &(opened, slot, _) in &earlier.opened {
             self.0.set(Open(attempt, slot), opened..NEVER);
         }
-        for &(moment, Fact { slot, value, kind }) in &earlier.received {
+        for &(moment, Fact { slot, value, kind, .. }) in &earlier.received {
             let opened = self.open(attempt, slot).map_or(moment, |open| open.start);
             self.0.set(Open(attempt, slot), opened..moment);
             self.0.set(Value(attempt, slot), value);
             if let Some(group) = kind.group() {
                 self.0.push(Facts(attempt, group), slot);
             }
+        }
+        if !earlier.steps.is_empty() {
+            self.add_plain_answers(attempt, earlier);
         }
         for (&slot, steps) in &earlier.within {
             for (&inner, &outer) in steps.iter().skip(1).chain([&slot]).zip(steps) {
@@ -92,6 +102,19 @@ impl Comparison<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn add_plain_answers(&mut self, attempt: Attempt, earlier: &EarlierAttempt) {
+        let mut only_slots = HashMap::new();
+        for (_, fact) in &earlier.received {
+            if let Some(PlainAnswer { name, value }) = fact.answer {
+                self.0.set(PlainValue(attempt, fact.slot), value);
+                only_slots.entry(name).and_modify(|only| *only = None).or_insert(Some(fact.slot));
+            }
+        }
+        for (name, slot) in only_slots.into_iter().filter_map(|(name, slot)| Some((name, slot?))) {
+            self.0.set(OnlyOfName(attempt, name), slot);
         }
     }
 
@@ -134,6 +157,11 @@ impl Comparison<'_> {
         self.0.has(Skipped(step))
     }
 
+    /// Says whether the running attempt is past a slot of an earlier one.
+    pub fn has_come_to(&self, slot: Slot) -> bool {
+        self.0.has(Received(slot)) || self.is_in_skipped_step(slot)
+    }
+
     /// Checks that the script has received nothing that was not there when this yes was given. If
     /// it has, the error is the slot of such a fact, where that is known.
     pub(super) fn check_yes(&mut self, yes: Slot) -> Result<(), Option<Slot>> {
@@ -145,36 +173,69 @@ impl Comparison<'_> {
                 let opened = self.open(attempt, yes).map_or(given, |open| open.start);
                 window.contains(&given)
                     && given < self.0.get(FirstChanged(attempt)).unwrap_or(NEVER)
-                    && self.replaced_before(attempt, opened).is_none()
+                    && self.replaced_before(attempt, opened, 1).is_empty()
             }
         };
         if holds { Ok(()) } else { Err(self.0.get(NarrowedBy(attempt))) }
     }
 
-    /// Returns the slot of something that came before this finished step and has been replaced.
-    pub(super) fn replaced_before_step(&mut self, step: Slot) -> Option<Slot> {
+    /// Returns the attempt that has finished a step, and when it started that.
+    fn start_of_step(&self, step: Slot) -> Option<(Attempt, Moment)> {
         let (attempt, finished) = self.0.get(Origin(step))?;
-        let started = self.open(attempt, step).map_or(finished, |open| open.start);
-        self.replaced_before(attempt, started)
+        Some((attempt, self.open(attempt, step).map_or(finished, |open| open.start)))
     }
 
-    /// A fact is replaced if it is missing, and something new of its group has come instead.
-    fn replaced_before(&mut self, attempt: Attempt, moment: Moment) -> Option<Slot> {
-        let groups: Vec<_> = self.0.items(GroupsWithNew(attempt), 0).collect();
-        groups.into_iter().find_map(|group| {
+    /// Returns all that came before this finished step and has been replaced.
+    pub(super) fn replaced_before_step(&mut self, step: Slot) -> Vec<Change> {
+        let Some((attempt, started)) = self.start_of_step(step) else { return Vec::new() };
+        let replaced = self.replaced_before(attempt, started, usize::MAX);
+        let other_values: Vec<_> = self.0.items(OtherValues(attempt), 0).collect();
+        let describe = |slot| match self.0.get(Received(slot)) {
+            _ if !self.0.has(PlainValue(attempt, slot)) => Change::StepRanAgain(slot),
+            Some(value) if value != Digest::default() && !other_values.contains(&slot) => {
+                Change::YesGivenAgain(slot)
+            }
+            value => Change::Answer { slot, value },
+        };
+        replaced.into_iter().map(describe).collect()
+    }
+
+    /// Returns the questions before this finished step that now have another value.
+    pub(super) fn other_values_before_step(&self, step: Slot) -> Vec<Change> {
+        let Some((attempt, started)) = self.start_of_step(step) else { return Vec::new() };
+        let counts = |&slot: &Slot| {
+            self.open(attempt, slot).is_some_and(|open| open.end < started)
+                && !self.has_received(attempt, slot)
+        };
+        let slots = self.0.items(OtherValues(attempt), 0).filter(counts);
+        slots.map(|slot| Change::Answer { slot, value: self.0.get(Received(slot)) }).collect()
+    }
+
+    /// Returns up to `most` of each group's facts before a moment that have been replaced. A fact is
+    /// replaced if it is missing, and something new of its group has come instead.
+    fn replaced_before(&mut self, attempt: Attempt, moment: Moment, most: usize) -> Vec<Slot> {
+        let mut replaced = Vec::new();
+        for group in Vec::from_iter(self.0.items(GroupsWithNew(attempt), 0)) {
             let matched = self.0.get(Matched(attempt, group)).unwrap_or(0);
             let facts = self.0.items(Facts(attempt, group), matched);
             let more = facts.take_while(|&slot| self.has_received(attempt, slot)).count() as u64;
             self.0.set(Matched(attempt, group), matched + more);
-            let missing = self.0.items(Facts(attempt, group), matched + more).next()?;
-            (self.open(attempt, missing)?.end < moment).then_some(missing)
-        })
+            let is_before =
+                |&slot: &Slot| self.open(attempt, slot).is_some_and(|it| it.end < moment);
+            let before = self.0.items(Facts(attempt, group), matched + more).take_while(is_before);
+            replaced.extend(before.filter(|&slot| !self.has_received(attempt, slot)).take(most));
+        }
+        replaced
     }
 
     fn has_received(&self, attempt: Attempt, slot: Slot) -> bool {
-        let around = |inner: &Slot| self.0.get(Around(*inner));
         self.0.get(Received(slot)) == self.0.get(Value(attempt, slot))
-            || std::iter::successors(around(&slot), around).any(|step| self.has_skipped(step))
+            || self.is_in_skipped_step(slot)
+    }
+
+    fn is_in_skipped_step(&self, slot: Slot) -> bool {
+        let around = |inner: &Slot| self.0.get(Around(*inner));
+        std::iter::successors(around(&slot), around).any(|step| self.has_skipped(step))
     }
 
     fn narrow(&mut self, attempt: Attempt, known: Range<Moment>, fact: Slot) {
@@ -190,6 +251,15 @@ impl Comparison<'_> {
     fn note_new(&mut self, attempt: Attempt, fact: Fact, settled: Moment) {
         if settled < self.0.get(FirstChanged(attempt)).unwrap_or(NEVER) {
             self.0.set(FirstChanged(attempt), settled);
+        }
+        if let Some(PlainAnswer { name, value }) = fact.answer {
+            // With another detail or text, the question has another slot, but still its id.
+            let own = Some(fact.slot).filter(|_| settled != NEVER);
+            if let Some(slot) = own.or_else(|| self.0.get(OnlyOfName(attempt, name)))
+                && self.0.get(PlainValue(attempt, slot)).is_some_and(|then| then != value)
+            {
+                self.0.push(OtherValues(attempt), slot);
+            }
         }
         if let Some(group) = fact.kind.group()
             && self.0.has(Facts(attempt, group))

@@ -17,6 +17,15 @@ pub struct Fact {
     /// The digest of the answer, or of the step's execution.
     pub value: Digest,
     pub kind: FactKind,
+    pub answer: Option<PlainAnswer>,
+}
+
+/// An answer as the script sees it. A yes that is given anew is another fact, but the same of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlainAnswer {
+    /// The digest of the question's id or text.
+    pub name: Digest,
+    pub value: Digest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +45,7 @@ pub enum FactKind {
 
 impl Fact {
     pub fn nothing(slot: Slot) -> Self {
-        Self { slot, value: Digest::default(), kind: FactKind::Nothing }
+        Self { slot, value: Digest::default(), kind: FactKind::Nothing, answer: None }
     }
 }
 
@@ -69,13 +78,11 @@ pub struct EarlierAttempt {
     pub shifted: HashSet<Digest>,
     /// It has saved a fact that its slot did not hold before.
     pub has_changed_something: bool,
-    /// What it has saved that is still valid. Any answer of an adopted script is among the yeses.
+    /// What it has saved that is still valid, or as a step is only in doubt.
     pub yeses: Vec<SavedItem>,
     pub steps: Vec<(SavedItem, Try)>,
     /// Its valid answers to questions without `--key`, each with its question's key.
     pub answers: Vec<(SavedItem, Digest)>,
-    /// Its yeses that format 1 or 2 has stored after a step without `--once`.
-    pub after_unseen_output: Vec<Slot>,
 }
 
 #[derive(Clone, Copy, Debug)]

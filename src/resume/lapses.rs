@@ -1,13 +1,13 @@
 //! What is invalidated for good, so that it does not come back even if all is as it was again.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, EarlierAttempt, FactKind, Moment, SavedItem, Slot};
+use super::{Change, Comparison, EarlierAttempt, FactKind, Moment, SavedItem, Slot};
 
 /// Why something that was saved is no longer replayed. Journals store this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Invalidation {
     AnswerChanged,
@@ -22,6 +22,27 @@ pub enum Invalidation {
     ArgumentsChanged,
     /// It was given in a loop, in which an earlier answer has been given anew for another item.
     LoopShifted,
+}
+
+impl Invalidation {
+    /// Returns the change that has caused it. The others come from somebody's request.
+    pub fn as_change(self) -> Option<Change> {
+        match self {
+            Self::Forgotten | Self::Rejected | Self::Spent => None,
+            _ => Some(Change::Lapsed(self)),
+        }
+    }
+}
+
+/// Returns the yeses and steps of earlier attempts that the last one has not come to.
+pub fn unreached(attempts: &[EarlierAttempt]) -> BTreeSet<Slot> {
+    let Some((last, earlier)) = attempts.split_last() else { return BTreeSet::new() };
+    let (passed, mut slots) = (last.passed(), BTreeSet::new());
+    for owner in earlier {
+        let items = owner.yeses.iter().chain(owner.steps.iter().map(|(item, _)| item));
+        slots.extend(items.map(|item| item.slot).filter(|&slot| !passed(slot, owner)));
+    }
+    slots
 }
 
 /// Returns what the last attempt has invalidated by changing something and not getting as far.

@@ -1,29 +1,41 @@
-//! The rules of resuming. Nothing here does I/O.
+//! The rules of resuming. Every decision about a replay is made here, and nothing here does I/O.
 //!
-//! 1. A yes is replayed only if nothing before it is new ([`answers`]).
-//! 2. A finished step is skipped unless something before it was replaced ([`steps`]).
-//! 3. Where that cannot be told, somebody is asked.
+//! One function judges a saved answer ([`answers::judge`]), and one a finished step
+//! ([`steps::plan`]). Each takes what was saved and what is true now, and returns the [`Change`]s
+//! that nobody has kept. If there are none, what was saved is reused. Otherwise somebody is asked.
 //!
-//! An attempt receives [`Fact`]s: answers, and executions of `--once` steps. Each saved yes and each
-//! finished step belongs to the attempt that saved it. [`Comparison`] holds the running attempt
-//! against those attempts, one fact at a time. [`lapses`] says what can never be replayed again.
+//! There are three kinds of change:
+//!
+//! - An attempt receives [`Fact`]s: answers, and executions of `--once` steps. [`Comparison`] holds
+//!   those against the attempt that has saved a yes or a step, and [`lapses`] says what can never
+//!   be replayed again.
+//! - [`setup`] compares the script, its variables and its files.
+//! - [`output`] compares what it has printed.
 
 mod answer_kind;
 pub mod answers;
 pub mod cancels;
+mod change;
 mod comparison;
+mod context;
 mod facts;
+pub mod for_all;
 pub mod lapses;
 mod memory;
+pub mod output;
 mod reason;
 pub mod rounds;
+pub mod setup;
 pub mod steps;
 #[cfg(test)]
 mod tests;
 
 pub use answer_kind::AnswerKind;
+pub use change::Change;
 pub use comparison::Comparison;
-pub use facts::{EarlierAttempt, Fact, FactKind, Moment, SavedItem, Slot, Try};
+pub use context::{Background, Context, Keys, Sighting};
+pub use facts::{EarlierAttempt, Fact, FactKind, Moment, PlainAnswer, SavedItem, Slot, Try};
+pub use for_all::StepChoice;
 pub use lapses::Invalidation;
 pub use memory::Memory;
 pub use reason::{Audience, Occasion, Reason, Standing, objection_of_approvers};

@@ -2,17 +2,14 @@
 
 use std::time::Duration;
 
-use super::Invalidation;
-use super::answers::Cause;
+use super::{Change, Invalidation};
 use crate::question::{Approvers, Reply};
 
 /// Why a saved answer is not replayed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
     Invalidated(Invalidation),
-    Withheld(Cause),
-    /// This answer or step before it is new.
-    NewFact(String),
+    Changed(Vec<Change>),
     FinalNo,
     WasDefault,
     NoCache,
@@ -23,6 +20,8 @@ pub enum Reason {
     OtherKey(Reply),
     /// It was saved for the same text, but under another title or after another message.
     OtherSurroundings,
+    /// It was saved for the same text, but in another folder.
+    OtherFolder,
     /// It was saved for an earlier occurrence of the question.
     OtherOccurrence,
     NoLongerValid(String),
@@ -73,8 +72,8 @@ pub struct Standing {
     pub invalidation: Option<Invalidation>,
     /// It is a no, and the previous attempt stopped there.
     pub is_final_no: bool,
-    /// Something that it depends on has changed.
-    pub withheld: Option<Reason>,
+    /// What has changed since, and has not been kept.
+    pub changes: Vec<Change>,
 }
 
 impl Standing {
@@ -88,14 +87,18 @@ impl Standing {
             return Some(Reason::WasDefault);
         }
         let is_too_old = now.max_age.is_some_and(|limit| self.age.is_none_or(|age| age > limit));
+        let changed = || (!self.changes.is_empty()).then(|| Reason::Changed(self.changes.clone()));
         let obstacle = match self.invalidation {
+            Some(invalidation) if invalidation.as_change().is_some() => {
+                changed().or(Some(Reason::Invalidated(invalidation)))
+            }
             Some(invalidation) => Some(Reason::Invalidated(invalidation)),
             // A remote answer reaches the script once, even under `--no-cache`.
             None if (self.no_cache || now.no_cache) && !self.is_undelivered => {
                 Some(Reason::NoCache)
             }
             None if is_too_old => Some(Reason::TooOld),
-            None => self.withheld.clone(),
+            None => changed(),
         };
         // If you answered no and the script stopped there, you are asked again when you resume.
         if self.is_final_no && !self.is_undelivered && (has_audience || obstacle.is_some()) {
@@ -145,10 +148,10 @@ mod tests {
 
     #[test]
     fn a_withheld_answer_is_replayed_for_nobody() {
-        let withheld = Some(Reason::Withheld(Cause::Printed));
+        let changes = vec![Change::Keys];
         for audience in [Audience::Person, Audience::Remote, Audience::Nobody] {
-            let saved = Standing { withheld: withheld.clone(), ..Standing::default() };
-            assert_eq!(saved.objection(with(audience)), withheld);
+            let saved = Standing { changes: changes.clone(), ..Standing::default() };
+            assert_eq!(saved.objection(with(audience)), Some(Reason::Changed(changes.clone())));
         }
     }
 

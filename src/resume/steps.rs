@@ -3,20 +3,35 @@
 use std::collections::{HashMap, HashSet};
 
 use super::memory::{Mark, entries};
-use super::{Comparison, EarlierAttempt, Invalidation, Memory, Slot, Try};
+use super::setup::{Basis, Dependent};
+use super::{
+    Background, Change, Comparison, EarlierAttempt, Invalidation, Keys, Memory, Slot, Try,
+};
 use crate::digest::Digest;
 
-/// What is saved in a step's slot.
+/// A step as the running attempt comes to it.
 #[derive(Clone, Copy)]
-pub struct SavedStep {
-    pub slot: Slot,
+pub struct Starting<'a> {
     pub name: Digest,
-    pub state: StepState,
-    pub invalidation: Option<Invalidation>,
-    /// It has `--key` or `--key-file`, so it depends on nothing before it.
-    pub has_key: bool,
+    pub keys: Keys,
+    pub basis: &'a Basis,
     /// The running attempt has used its name before.
     pub is_name_reused: bool,
+}
+
+/// What is saved in the step's own slot or, if that is empty, under its name.
+#[derive(Clone, Copy)]
+pub struct SavedStep<'a> {
+    pub slot: Slot,
+    pub state: StepState,
+    pub likeness: Likeness,
+    pub invalidation: Option<Invalidation>,
+    /// This is `None` if its setup is not known.
+    pub basis: Option<&'a Basis>,
+    /// Somebody has said that it stands for whatever command comes under its name.
+    pub fits_any_command: bool,
+    /// It has just been marked as done by hand, whatever has been changed along with that.
+    pub is_new_mark: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,54 +42,109 @@ pub enum StepState {
     CutOff,
 }
 
+/// How a saved step differs from the one of the same name that is starting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    Same,
+    OtherKeys,
+    OtherCommand,
+    OtherFolder,
+    /// The command is the same, and only one of the two has a key.
+    KeyAddedOrDropped,
+    /// The command is the same, but it is inside another step or script.
+    OtherEnclosure,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Plan {
-    /// The step runs, for this reason.
-    Run(&'static str),
+    Run(WhyRun),
     Skip,
     /// Nobody can tell whether its work was done, so somebody must decide.
     WasCutOff,
     /// Its work may no longer be what the script wants, so somebody must decide.
-    OutOfDate(Outdated),
+    OutOfDate(Vec<Change>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outdated {
-    /// The answer or step in this slot came before it, and has been replaced.
-    Replaced(Option<Slot>),
-    AnswerForgotten,
-    /// An attempt in between ran another command under its name.
-    Overwritten,
+pub enum WhyRun {
+    /// Nothing that has finished stands for it.
+    NotDone,
+    Forgotten,
+    OtherKeys,
+    /// An answer before it has changed, and its command or its folder with that.
+    OtherAnswer,
 }
 
 entries! {
     Overwritten(Slot) -> Mark;
     NameUsedTwice(Digest) -> Mark;
+    /// The step for which the last attempt that has used this name has first used it.
+    FirstUse(Digest) -> Slot;
 }
 
-pub fn plan(memory: &mut dyn Memory, saved: SavedStep) -> Plan {
-    match (saved.state, saved.invalidation) {
-        (StepState::Failed, _) => return Plan::Run("it failed last time"),
-        (_, Some(Invalidation::AnswerChanged)) => return Plan::OutOfDate(Outdated::Replaced(None)),
-        (_, Some(Invalidation::EarlierAnswerForgotten)) => {
-            return Plan::OutOfDate(Outdated::AnswerForgotten);
-        }
-        (_, Some(_)) => return Plan::Run("it was forgotten"),
-        (StepState::CutOff, None) => return Plan::WasCutOff,
-        (StepState::Finished, None) => {}
+/// Returns the slot of the step that may stand for one of this name whose own slot is empty.
+pub fn namesake(memory: &mut dyn Memory, name: Digest) -> Option<Slot> {
+    memory.get(FirstUse(name)).filter(|&slot| !Comparison(memory).has_come_to(slot))
+}
+
+pub fn plan(memory: &mut dyn Memory, run: Background, step: Starting, saved: SavedStep) -> Plan {
+    let is_own = saved.likeness == Likeness::Same;
+    let lapse = saved.invalidation.map(Invalidation::as_change);
+    match saved.state {
+        StepState::Failed => return Plan::Run(WhyRun::NotDone),
+        _ if lapse == Some(None) => return Plan::Run(WhyRun::Forgotten),
+        StepState::CutOff if is_own => return Plan::WasCutOff,
+        StepState::CutOff => return Plan::Run(WhyRun::NotDone),
+        StepState::Finished => {}
     }
-    if memory.has(Overwritten(saved.slot)) {
-        // A name that stands for one thing is like a file: the latest keys are the ones it holds.
-        let stands_for_one = !saved.is_name_reused && !memory.has(NameUsedTwice(saved.name));
-        return match saved.has_key && stands_for_one {
-            true => Plan::Run("it last ran with other inputs"),
-            false => Plan::OutOfDate(Outdated::Overwritten),
-        };
-    } else if saved.has_key {
+    // A name that stands for one thing is like a file: the latest keys are the ones that it holds.
+    let stands_for_one = !step.is_name_reused && !memory.has(NameUsedTwice(step.name));
+    let is_overwritten = memory.has(Overwritten(saved.slot));
+    if !is_own && (step.is_name_reused || !stands_for_one && !saved.fits_any_command) {
+        return Plan::Run(WhyRun::NotDone);
+    } else if saved.is_new_mark {
         return Plan::Skip;
+    } else if saved.likeness == Likeness::OtherKeys
+        || is_overwritten && step.keys != Keys::None && stands_for_one
+    {
+        return Plan::Run(WhyRun::OtherKeys);
     }
-    let replaced = Comparison(memory).replaced_before_step(saved.slot);
-    replaced.map_or(Plan::Skip, |slot| Plan::OutOfDate(Outdated::Replaced(Some(slot))))
+
+    let mut comparison = Comparison(memory);
+    let other_values = comparison.other_values_before_step(saved.slot);
+    let of_setup = saved.basis.map_or_else(Vec::new, |basis| {
+        let (slot, keys) = (saved.slot, step.keys);
+        let finished = Dependent { slot, basis, keys, is_step: true, heeds_keep: true };
+        run.log.changes(finished, step.basis, run.exceptions)
+    });
+    let has_other_answer = !other_values.is_empty() || of_setup.contains(&Change::Arguments);
+    if has_other_answer && matches!(saved.likeness, Likeness::OtherCommand | Likeness::OtherFolder)
+    {
+        return Plan::Run(WhyRun::OtherAnswer);
+    }
+    let mut changes = Vec::from_iter(saved.own_change());
+    changes.extend(is_overwritten.then_some(Change::Overwritten(saved.slot)));
+    changes.extend(match (lapse.flatten(), step.keys) {
+        (Some(lapse), _) => vec![lapse],
+        (None, Keys::None) => comparison.replaced_before_step(saved.slot),
+        (None, _) if saved.basis.is_some() => other_values,
+        (None, _) => Vec::new(),
+    });
+    changes.extend(of_setup);
+    if changes.is_empty() { Plan::Skip } else { Plan::OutOfDate(changes) }
+}
+
+impl SavedStep<'_> {
+    fn own_change(&self) -> Option<Change> {
+        match self.likeness {
+            _ if self.fits_any_command => None,
+            Likeness::Same | Likeness::OtherKeys => None,
+            Likeness::OtherCommand => Some(Change::Command(self.slot)),
+            Likeness::OtherFolder => Some(Change::Folder(self.slot)),
+            Likeness::KeyAddedOrDropped => Some(Change::KeyAddedOrDropped(self.slot)),
+            Likeness::OtherEnclosure => Some(Change::Enclosure(self.slot)),
+        }
+    }
 }
 
 pub(super) fn add_attempts(memory: &mut dyn Memory, attempts: &[EarlierAttempt]) {
@@ -83,6 +153,8 @@ pub(super) fn add_attempts(memory: &mut dyn Memory, attempts: &[EarlierAttempt])
         for used in &later.tries {
             if used.is_first && !names.insert(used.name) {
                 memory.mark(NameUsedTwice(used.name));
+            } else if let Some(slot) = used.slot {
+                memory.set(FirstUse(used.name), slot);
             }
             if used.slot.is_none_or(|slot| !later.skipped.contains(&slot)) {
                 ran.entry(used.name).or_default().push(used);

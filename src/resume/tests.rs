@@ -1,7 +1,9 @@
 //! Each question and step in these tests is known by a word: `name` or `name=value`. A name that
 //! ends in `?` is a confirm, one that ends in `??` has a key, and one that ends in `!` is a step.
 
-use super::steps::{Outdated, Plan, SavedStep, StepState};
+use super::output::LineFiles;
+use super::setup::Basis;
+use super::steps::{Likeness, Plan, SavedStep, Starting, StepState, WhyRun};
 use super::*;
 
 fn slot(name: &str) -> Slot {
@@ -16,7 +18,13 @@ fn fact(word: &str) -> Fact {
         [.., b'?'] => FactKind::Confirm { has_key: name.ends_with("??") },
         _ => FactKind::Answer,
     };
-    Fact { slot: slot(name), value: slot(value), kind }
+    let answer = PlainAnswer { name: slot(name), value: slot(value) };
+    Fact {
+        slot: slot(name),
+        value: slot(value),
+        kind,
+        answer: (!name.ends_with('!')).then_some(answer),
+    }
 }
 
 /// Describes an attempt that saves all it receives. `+word` only opens a question.
@@ -56,12 +64,44 @@ fn holds(attempt: &str, received: &str, yes: &str) -> bool {
     Comparison(&mut after(&[attempt], received)).check_yes(slot(yes)).is_ok()
 }
 
+struct NoFiles;
+
+impl LineFiles for NoFiles {
+    fn read(&self, _: Digest, _: Option<u64>) -> Option<crate::printed::Lines> {
+        None
+    }
+}
+
+fn plan_with(
+    attempts: &[&str],
+    received: &str,
+    step: &str,
+    keys: Keys,
+    likeness: Likeness,
+) -> Plan {
+    let basis = &Basis::default();
+    let saved = SavedStep {
+        slot: slot(step),
+        state: StepState::Finished,
+        likeness,
+        invalidation: None,
+        basis: Some(basis),
+        fits_any_command: false,
+        is_new_mark: false,
+    };
+    let name = slot(step.trim_start_matches(char::is_numeric));
+    let run =
+        Background { log: &Default::default(), exceptions: &Default::default(), files: &NoFiles };
+    steps::plan(
+        &mut after(attempts, received),
+        run,
+        Starting { name, keys, basis, is_name_reused: false },
+        saved,
+    )
+}
+
 fn plan(attempts: &[&str], received: &str, step: &str) -> Plan {
-    let (state, invalidation) = (StepState::Finished, None);
-    let (slot, name) = (slot(step), slot(step));
-    let saved =
-        SavedStep { slot, name, state, invalidation, has_key: false, is_name_reused: false };
-    steps::plan(&mut after(attempts, received), saved)
+    plan_with(attempts, received, step, Keys::None, Likeness::Same)
 }
 
 #[test]
@@ -116,10 +156,35 @@ fn a_step_is_out_of_date_only_if_something_before_it_is_replaced() {
     for received in ["", "env=test tag=v1", "1build! lint!", "env=test late=y", "env="] {
         assert_eq!(plan(&ran, received, "upload!"), Plan::Skip, "{received}");
     }
-    for (received, replaced) in [("env=prod", "env"), ("other=x", "env"), ("2build!", "1build!")] {
-        let outdated = Outdated::Replaced(Some(slot(replaced)));
-        assert_eq!(plan(&ran, received, "upload!"), Plan::OutOfDate(outdated), "{received}");
+    for (received, change) in [
+        ("env=prod", Change::Answer { slot: slot("env"), value: Some(slot("prod")) }),
+        ("other=x", Change::Answer { slot: slot("env"), value: None }),
+        ("2build!", Change::StepRanAgain(slot("1build!"))),
+    ] {
+        assert_eq!(plan(&ran, received, "upload!"), Plan::OutOfDate(vec![change]), "{received}");
     }
+}
+
+#[test]
+fn a_step_with_a_key_is_out_of_date_only_if_a_question_before_it_has_another_value() {
+    let ran = ["env=test 1build! upload! late=x"];
+    let plan = |received| plan_with(&ran, received, "upload!", Keys::Text, Likeness::Same);
+    for received in ["other=x", "env=test 2build!", "env=test late=y"] {
+        assert_eq!(plan(received), Plan::Skip, "{received}");
+    }
+    assert!(matches!(plan("env=prod"), Plan::OutOfDate(_)));
+}
+
+#[test]
+fn another_command_simply_runs_only_after_another_answer_or_in_a_loop() {
+    let plan =
+        |ran, received| plan_with(&[ran], received, "1dump!", Keys::None, Likeness::OtherCommand);
+    assert_eq!(
+        plan("env=a 1dump!", "env=a"),
+        Plan::OutOfDate(vec![Change::Command(slot("1dump!"))])
+    );
+    assert_eq!(plan("env=a 1dump!", "env=b"), Plan::Run(WhyRun::OtherAnswer));
+    assert_eq!(plan("1dump! 2dump!", ""), Plan::Run(WhyRun::NotDone));
 }
 
 #[test]
@@ -130,7 +195,7 @@ fn a_step_is_compared_with_the_attempt_that_ran_it() {
 
 #[test]
 fn another_command_under_its_name_puts_a_step_out_of_date() {
-    let overwritten = Plan::OutOfDate(Outdated::Overwritten);
+    let overwritten = Plan::OutOfDate(vec![Change::Overwritten(slot("1build!"))]);
     assert_eq!(plan(&["1build!", "2build!"], "", "1build!"), overwritten);
 }
 

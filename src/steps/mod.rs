@@ -5,6 +5,7 @@ mod held_output;
 mod json_error;
 mod once;
 mod one_try;
+mod out_of_date;
 mod recording;
 mod secret_guard;
 mod sink;
@@ -23,9 +24,10 @@ use self::one_try::{Try, TryResult};
 use self::stdin::StepInput;
 use crate::digest::{Digest, Digester};
 use crate::error::{Exit, Result};
-use crate::journal::record::{KeptStdout, StepEnd, StepStart};
+use crate::journal::record::{KeptStdout, StepEnd, StepStart, step_name_digest};
 use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim};
 use crate::process::command_line::CommandLine;
+use crate::process::setup::GivenFiles;
 use crate::process::shell_function::ShellFunction;
 use crate::resolve::ResolveOptions;
 use crate::system::following::Following;
@@ -58,6 +60,7 @@ pub struct Step<'a> {
     pub max_failures: u64,
     /// The digest of `--key` and `--key-file`.
     pub declared_inputs: Option<Digest>,
+    pub has_key_file: bool,
     pub attempt: Option<&'a Attempt>,
     /// Under `--confirm`, asks whether the command with this digest may run.
     pub confirm: Option<&'a dyn Fn(Digest) -> Result<bool>>,
@@ -84,6 +87,7 @@ impl<'a> Step<'a> {
             record: false,
             max_failures: u64::MAX,
             declared_inputs: None,
+            has_key_file: false,
             attempt: None,
             confirm: None,
             question_options,
@@ -103,7 +107,12 @@ impl<'a> Step<'a> {
         match (self.attempt, self.lock()?) {
             (Some(attempt), Some(mut locked)) => {
                 _running = Some(attempt.run.keep_running(&locked.journal)?);
-                claim = Some(locked.claim_step(self.name, command, self.declared_inputs)?);
+                claim = Some(locked.claim_step(
+                    self.name,
+                    command,
+                    self.declared_inputs,
+                    self.has_key_file,
+                )?);
             }
             _ if !matches!(self.display, StepDisplay::Output) => {}
             _ => notes::note(format!(
@@ -115,7 +124,7 @@ impl<'a> Step<'a> {
         loop {
             // This is checked between tries too, since one that a signal cut off may have done its work.
             if let Some(claim) = claim
-                && self.once
+                && (self.once || claim.may_be_done_by_hand)
                 && once::skip_if_done(self, claim)? == OnceVerdict::Skipped
             {
                 failures.reset();
@@ -129,14 +138,14 @@ impl<'a> Step<'a> {
             }
             let start = StepStart { is_retry, ..self.new_try(claim)? };
             is_retry = true;
-            let result = self.run_try(&input, claim, &start)?;
+            let mut result = self.run_try(&input, claim, &start)?;
             let is_last = result.outcome.is_success()
                 || result.was_interrupted
                 || self.retry.is_some() && self.has_left_question_open(&start.id)?;
             // A finished `--once` step counts as one thing, whatever its tries have printed.
             let may_still_succeed = !is_last && self.retry.is_some();
             if !(self.once && (result.outcome.is_success() || may_still_succeed)) {
-                self.count_output(&result);
+                self.count_output(&mut result);
             }
             if result.outcome.is_success() {
                 failures.reset();
@@ -180,11 +189,26 @@ impl<'a> Step<'a> {
     }
 
     /// Tells the watcher to count the output as printed, wherever it went.
-    fn count_output(&self, result: &TryResult) {
-        if let Some((watcher, output)) = watchers::around().first().zip(result.printed) {
-            let name = Digester::new("step name").add(self.name).finish();
-            let _ = watcher.request(&Request::CountStep { name, output }, &[], watchers::PATIENCE);
+    fn count_output(&self, result: &mut TryResult) {
+        let Some((watcher, mut printed)) = watchers::around().first().zip(result.printed.take())
+        else {
+            return;
+        };
+        // Stdout that went elsewhere, or behind a spinner, is not the last line that a person has seen.
+        if self.has_spinner() || watchers::of(Stream::Stdout).is_none() {
+            printed.output.iter_mut().for_each(|output| output.last_line.0.clear());
         }
+        let body = serde_json::to_vec(&printed).unwrap_or_default();
+        let _ = watcher.request(
+            &Request::CountStep(step_name_digest(self.name)),
+            &body,
+            watchers::PATIENCE,
+        );
+    }
+
+    /// `--key-file` says which files the step depends on, so then none is read for that.
+    fn given_files(&self) -> GivenFiles<'a> {
+        if self.has_key_file { GivenFiles::default() } else { GivenFiles::read(self.command) }
     }
 
     fn new_try(&self, claim: Option<StepClaim>) -> Result<StepStart> {
@@ -207,6 +231,8 @@ impl<'a> Step<'a> {
     ) -> Result<TryResult> {
         let run = self.attempt.zip(claim.map(|claim| claim.slot));
         self.require_if_once(run.map_or(Ok(()), |(attempt, _)| attempt.record_step_start(start)))?;
+        let before =
+            self.attempt.filter(|_| self.once).map(|it| (it, it.token.basis(), self.given_files()));
         let started = Instant::now();
         if let StepDisplay::OutputBetweenNotes = self.display {
             notes::note(format!("{}: started", self.name));
@@ -231,6 +257,11 @@ impl<'a> Step<'a> {
                 blanks: result.kept.iter().flat_map(|kept| kept.blanks.clone()).collect(),
             },
             keeps: None,
+            basis: before.filter(|_| result.outcome.is_success()).map(|(attempt, basis, files)| {
+                once::basis_with(attempt, basis, &files.without_changed())
+            }),
+            fits_any_command: false,
+            is_by_hand: false,
         };
         self.require_if_once(run.map_or(Ok(()), |(attempt, _)| attempt.record_step_end(end)))?;
         result.stdout_error.clone().map_or(Ok(result), Err)

@@ -13,18 +13,17 @@ use super::spinner::{HiddenOutput, Spinner};
 use super::stdin::StepInput;
 use super::withholding::Withholding;
 use super::{Step, StepDisplay};
-use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::journal::output::{self, KeptOutput, Recorder};
-use crate::journal::record::{Slot, StepOutcome};
-use crate::journal::{Attempt, EnclosingStep};
+use crate::journal::record::{Slot, StepOutcome, step_name_digest};
+use crate::journal::{Attempt, EnclosingStep, Token};
 use crate::process::supervisor::{Ending, Recipients, Supervisor};
 use crate::process::watch::{Consumer, Counting, PassOn, Streams, Watch, WatchOptions, Watched};
 use crate::system::signals::SIGINT;
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
-use crate::system::watchers::Withhold;
+use crate::system::watchers::{self, StepReading, Withhold};
 use crate::system::{notes, secrets};
 
 pub struct Try<'a> {
@@ -41,8 +40,8 @@ pub struct TryResult {
     /// Somebody wants the script to end, so nothing is tried again or asked.
     pub was_interrupted: bool,
     pub kept: Option<KeptOutput>,
-    /// The digest of what the command has printed, if that is anything.
-    pub printed: Option<Digest>,
+    /// What the command has printed, if that is anything.
+    pub printed: Option<StepReading>,
     /// The end of the output. It is empty if the output must not be shown again.
     pub output_tail: Vec<u8>,
     /// Why stdout could not be passed on, unless its reader simply stopped reading.
@@ -102,6 +101,10 @@ impl Consumer for TryOutput {
 
     fn withhold(&mut self, change: Withhold) {
         self.keeping.recording().withhold(change);
+    }
+
+    fn is_counted_outside(&self) -> bool {
+        matches!(self.sink, OutputSink::PassOn(_)) && watchers::of(self.stream).is_some()
     }
 }
 
@@ -173,7 +176,15 @@ impl Try<'_> {
     ) -> Result<(Result<Ending>, Watched<TryOutput>)> {
         let once_in_run = if self.step.once { self.run } else { None };
         let marker = once_in_run.map(|(it, _)| output::late_output_marker(&it.run, self.id));
-        let options = WatchOptions { late_output_marker: marker, ..WatchOptions::default() };
+        // A step that the run does not record still prints into it.
+        let inherited = || Some(Token::parse(environment::run_token()?).ok()?.output_rules);
+        let rules = self.run.map(|(it, _)| it.token.output_rules.clone()).or_else(inherited);
+        let options = WatchOptions {
+            late_output_marker: marker,
+            rules: rules.unwrap_or_default(),
+            line_file: self.run.map(|(attempt, _)| attempt.run.new_line_file()).transpose()?,
+            notices_keys: false,
+        };
         let mut supervisor = Supervisor::new()?;
         if self.step.function.is_some() {
             supervisor.recipients = Recipients::CommandAndItsPrograms;
@@ -182,7 +193,11 @@ impl Try<'_> {
         if let Some((attempt, slot)) = self.run {
             let mut token = attempt.token.clone();
             token.enter(EnclosingStep { slot, id: self.id.to_owned() });
-            token.add_watcher(watch.watcher(), self.step.once);
+            token.add_watcher(
+                watch.watcher(),
+                Some(step_name_digest(self.step.name)),
+                self.step.once,
+            );
             command.env(environment::RUN, token.encode());
         }
         let child = self.step.command.spawn(&mut command);

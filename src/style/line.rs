@@ -168,6 +168,11 @@ impl Line {
         lines.into_iter().reduce(|joined, line| joined + separator + line).unwrap_or_default()
     }
 
+    /// Renders lines as one text, with their colour codes.
+    pub fn render_all(lines: &[Self]) -> String {
+        Vec::from_iter(lines.iter().map(Self::render)).join("\n")
+    }
+
     /// Returns the text with the escape codes for its styles.
     pub fn render(&self) -> String {
         let mut rendered = String::with_capacity(self.text.len());

@@ -308,6 +308,17 @@ pub fn unread_input(terminal: BorrowedFd, byte: u8) {
     unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCSTI, &byte) };
 }
 
+/// Returns how many seconds local time is ahead of UTC at a moment, given in seconds since 1970.
+pub fn local_offset(moment: i64) -> i64 {
+    // SAFETY: all zeroes are a valid `tm`, and both pointers are valid during the call. Nothing in
+    // this program changes `TZ`, which the call reads.
+    unsafe {
+        let mut local: libc::tm = mem::zeroed();
+        libc::localtime_r(&moment, &mut local);
+        local.tm_gmtoff
+    }
+}
+
 /// Rust's runtime puts `/dev/null` in place of a closed stdout, where an answer would be lost
 /// without a word. This runs before it does.
 #[used]

@@ -54,6 +54,14 @@ pub fn open_or_create(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create(true).truncate(false).mode(0o600).open(path)
 }
 
+/// Like [`open_or_create`], and creates the folder that the file is in, but none above that.
+pub fn create_with_folder(path: &Path) -> io::Result<File> {
+    open_or_create(path).or_else(|_| {
+        let _ = DirBuilder::new().mode(0o700).create(path.parent().unwrap_or(path));
+        open_or_create(path)
+    })
+}
+
 /// Makes a file's content last through a power cut.
 pub fn sync_data(file: &File) -> io::Result<()> {
     match file.sync_data() {

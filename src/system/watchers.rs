@@ -14,6 +14,7 @@ use super::files::path_from_bytes;
 use super::streams::{self, FileId, Stream};
 use crate::digest::Digest;
 use crate::environment;
+use crate::printed::{LineId, StepOutput, Summary};
 use crate::text::Bytes;
 
 /// How long a watcher may take to reply. It is slow only if its own output is not being read.
@@ -49,11 +50,15 @@ pub enum Request {
     Count,
     /// Counts what is new in the file whose path is the body.
     CountLog,
-    /// Counts the output of a step, wherever that went.
-    CountStep {
-        name: Digest,
-        output: Digest,
-    },
+    /// Counts the output of the step whose name has this digest, wherever that went. The body is
+    /// its [`StepReading`].
+    CountStep(Digest),
+    /// Says that the body's lines, when they arrive through another program, are an answer.
+    ExpectAnswer,
+    /// Leaves out the lines that match one of these patterns from now on.
+    Ignore(Vec<String>),
+    /// Asks for the text of each of these lines.
+    Texts(Vec<LineId>),
     /// Asks for a [`Reading`]. A question starts a new stretch of recent text.
     Read {
         question: Option<Digest>,
@@ -96,13 +101,22 @@ pub enum Withhold {
 }
 
 /// What a watcher has seen.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
-    pub all: Digest,
-    /// The previous question, and the text since.
-    pub recent: Digest,
+    pub summary: Summary,
+    /// The file that has the digests of the lines, and its length so far.
+    pub stored: Option<(Digest, u64)>,
+    /// For answers of format 3, the digests of all text and of the recent text.
+    pub exact: Option<[Digest; 2]>,
     /// Another program has read keys from the terminal.
     pub has_keys: bool,
+}
+
+/// What a step's watcher has seen by the end of the command.
+#[derive(Serialize, Deserialize)]
+pub struct StepReading {
+    pub output: Option<StepOutput>,
+    pub exact: Option<Digest>,
 }
 
 /// The last lines of a stream that are not blank, as they show on a screen.

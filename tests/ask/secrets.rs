@@ -38,7 +38,7 @@ fn nothing_that_is_stored_or_sent_holds_a_secret() {
         let Some(ntfy) = Ntfy::start(&sh, "") else { return };
         let notify = "{ cat; env | grep ^ASK_ANSWER_; } >>notified";
         let job = sh.with("ASK_NTFY", &ntfy.url()).with("ASK_NOTIFY", notify);
-        job.gives(RESUME, 0, &format!("{SECRET}\n"));
+        job.gives(RESUME, 3, &format!("{SECRET}\n"));
         sh.gives("ask inspect --full", 0, "********\n********\n");
         let sent = format!("{:?}{}", ntfy.messages(""), sh.read("notified"));
         assert!(sent.contains("Host for ********?") && sh.read("notified").contains("Send?"));
@@ -89,7 +89,7 @@ fn a_skipped_step_prints_the_current_value_of_a_variable() {
         r#"ask step --once s -- sh -c 'echo ran >>count; echo "db://$A_TOKEN@h"'; exit $((9 - $?))"#,
     );
     sh.with("A_TOKEN", SECRET).gives(RESUME, 9, &format!("db://{SECRET}@h\n"));
-    sh.with("A_TOKEN", "new").gives(RESUME, 9, "db://new@h\n");
+    sh.with("A_TOKEN", "a new one").gives(RESUME, 9, "db://a new one@h\n");
     sh.fails(RESUME, 9 - 3, &["stdout was not kept"]);
     assert!(sh.read("count") == "ran\n" && !sh.stored().contains("tulip"));
 }

@@ -13,8 +13,7 @@ use crate::text::quoted;
 pub fn check_complete(dialogue: &Dialogue, may_be_partial: bool) -> Result<()> {
     // Piped lines are not saved, so in a loop the later answers would go to the earlier `read`s.
     let follows_piped_line = dialogue.exchanges.iter().any(|Exchange { asked, .. }| {
-        asked.adopted.as_ref().is_some_and(|it| it.is_read)
-            && asked.context.as_ref().is_some_and(|it| it.has_keys)
+        asked.adopted.as_ref().is_some_and(|it| it.is_read) && asked.follows_keys()
     });
     let cause = if dialogue.has_foreign_keys {
         "the export is incomplete: keys were typed to a program that ask does not cover"

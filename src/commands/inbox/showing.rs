@@ -106,7 +106,9 @@ impl Inbox {
                 }
                 Some(PanelEvent::Submitted) => return Ok(Ending::Answered(panel.answers())),
                 Some(PanelEvent::Cancelled) => return Ok(Ending::Skipped),
-                Some(PanelEvent::Refused | PanelEvent::Entered(..)) => continue,
+                Some(PanelEvent::Refused | PanelEvent::Entered(..) | PanelEvent::Kept(_)) => {
+                    continue;
+                }
                 None => {}
             }
             let mut wakeups = self.wakeups();

@@ -46,7 +46,7 @@ struct Attempt<'a> {
 fn attempts(history: &History) -> Vec<Attempt<'_>> {
     let mut attempts = Vec::<Attempt>::new();
     for record in history.records() {
-        if let Event::Attempt { script } = &record.event {
+        if let Event::Attempt { script, .. } = &record.event {
             let row = AttemptRow::new(attempts.len() + 1, script.as_deref());
             attempts.push(Attempt { row, records: Vec::new() });
         }
@@ -174,7 +174,7 @@ fn tell_entry(record: &Record) -> Vec<String> {
         _ => format!("  by {}, through {via}", answer.answerer()),
     });
     // A gate's data and a key's file are not stored, but two approvals must not look the same.
-    if answer.asked.has_key
+    if answer.asked.has_key && answer.asked.author != Author::Ask
         || answer.asked.kind == KindName::Gate
         || answer.asked.author == Author::Step
     {

@@ -128,6 +128,7 @@ pub fn describe(record: &Record) -> (&'static str, String) {
         Event::StepEnd(end) => {
             let how = match (end.outcome, end.exit) {
                 (StepOutcome::Succeeded, _) => "succeeded".to_owned(),
+                (StepOutcome::Skipped, _) if end.is_by_hand => "done by hand".to_owned(),
                 (StepOutcome::Skipped, _) => "skipped".to_owned(),
                 (StepOutcome::Failed, 0) => "failed with an error in its JSON".to_owned(),
                 (StepOutcome::Failed, exit) => format!("failed with exit {exit}"),

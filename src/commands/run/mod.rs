@@ -5,29 +5,32 @@ mod answers;
 mod resume;
 mod resume_offer;
 mod script;
+mod tracking;
 
 use std::io::ErrorKind;
 use std::process::Command;
 
 use self::adopt::Adoption;
 use self::answers::RunAnswers;
-use self::resume::Start;
+use self::resume::{Start, Starter};
 use self::script::ScriptCall;
+use self::tracking::Tracking;
 use crate::cli::runs::{Outdated, RunArgs};
 use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::invocation::{self, Invocation, approvers};
 use crate::journal::record::{Event, Script};
-use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, StepChoice, Token};
+use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
-use crate::question::Approvers;
-use crate::resolve::front_end;
-use crate::resume::answers::ScriptDigests;
+use crate::question::{Approvers, Pattern};
+use crate::resolve::{changes, front_end};
+use crate::resume::StepChoice;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
+use crate::system::watchers::{Request, Watcher};
 use crate::system::{notes, processes, streams, watchers};
 use crate::terminal::Headless;
 use crate::text::shell_word;
@@ -35,6 +38,7 @@ use crate::text::shell_word;
 struct Launch<'a> {
     args: &'a RunArgs,
     line: CommandLine<'a>,
+    call: &'a ScriptCall<'a>,
     answers: Option<RunAnswers>,
     adoption: Option<Adoption>,
     approvers: Option<Approvers>,
@@ -44,6 +48,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     notes::set_quiet(args.quiet);
     let invocation = Invocation::read()?;
     let line = CommandLine::new(&args.command)?;
+    args.ignore_output.iter().try_for_each(|pattern| Pattern::new(pattern)?.compile().map(drop))?;
     let call = ScriptCall::of(line);
     let script = Script { again: args.again, ..call.record() };
     let name = args.name.clone().unwrap_or_else(|| script.default_name.clone());
@@ -55,31 +60,43 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let launch = Launch {
         args,
         line,
+        call: &call,
         approvers: approvers::read(&args.approvers)?,
         answers: RunAnswers::read(args, joined.is_some())?,
         adoption: args.adopt.then(adopt).transpose()?,
     };
-    let digests = call.digests(outer.as_ref().map(|outer| &outer.token.script));
+    let describe = || {
+        let (mut setup, format3) = call.setup(outer.as_ref().map(|outer| &outer.token));
+        setup.exceptions.ignored.extend(args.ignore_variable.clone());
+        NewAttempt {
+            run_name: &name,
+            script: script.clone(),
+            setup,
+            format3,
+            watches_output: !args.no_capture,
+            script_key: if args.name.is_none() { call.script_key() } else { None },
+        }
+    };
     if let Some(outer) = joined {
-        return launch.join(outer, &name, digests);
+        return launch.join(outer, describe());
     }
 
     let headless = headless()?;
-    let new = NewAttempt {
-        run_name: &name,
-        script,
-        digests: &digests,
-        watches_output: !args.no_capture,
-        script_key: if args.name.is_none() { call.script_key() } else { None },
+    let starter = Starter {
+        store: &invocation.store()?,
+        describe: &describe,
+        call: &call,
+        by_hand: &args.skip,
     };
-    let guard = resume::begin(&invocation.store()?, &new, Start::chosen(args)?, headless)?;
+    let guard = starter.begin(Start::chosen(args)?, headless)?;
+    let tracking = Tracking::start(&guard.attempt)?;
     let mut token = guard.attempt.token.clone();
     token.stdin = if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
     token.stdin_identity = streams::identity(Stream::Stdin);
-    if let Some(outer) = outer {
+    if let Some(outer) = &outer {
         // If the outer run has nobody to ask, neither has this one. What that has printed counts too.
         token.headless = outer.token.headless;
-        token.watchers = token.watchers.and(outer.token.watchers);
+        token.watchers = token.watchers.and(outer.token.watchers.clone());
     }
     let run_id = guard.attempt.run.id().to_owned();
     front_end::withdraw_abandoned(&guard.attempt);
@@ -88,9 +105,16 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let mut supervisor = Supervisor::new()?;
     let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
     front_end::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
-    match guard.end(exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit)) {
+    let status = exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit);
+    match guard.end(status, |has_finished| tracking.end(has_finished, || describe().setup)) {
         Ok(AttemptEnd::Complete) => {}
         Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
+        Ok(AttemptEnd::Unanswered) => {
+            let cause = "the script has gone on without an answer, and its question is left open";
+            return Err(Error::new(Failure::Unanswered, cause)
+                .hint("ask pending lists it; to stop there, write || exit after the question")
+                .hint(how_to_resume(args, &run_id, headless)));
+        }
         // The command's status matters more, and the run merely stays unfinished.
         Err(error) => notes::report(&error),
     }
@@ -123,6 +147,7 @@ impl Launch<'_> {
         token.traps_interrupt |= self.adoption.as_ref().is_some_and(|it| it.habits.traps_interrupt);
         token.again |= self.args.again;
         command.envs(self.approvers.iter().flat_map(approvers::variables));
+        token.output_rules.ignored.extend(self.args.ignore_output.clone());
         token.yes |= self.args.yes;
         token.headless |= self.args.headless;
         token.outdated = match self.args.outdated {
@@ -135,10 +160,19 @@ impl Launch<'_> {
     }
 
     /// Runs the command as part of the run that this process is already in, which watches its output.
-    fn join(&self, outer: &Attempt, name: &str, script: ScriptDigests) -> Result<Exit> {
+    fn join(&self, outer: &Attempt, new: NewAttempt) -> Result<Exit> {
         let mut token = outer.token.clone();
-        token.script = script;
-        token.join(name);
+        (token.setup, token.format3) = (new.setup, token.format3.map(|_| new.format3));
+        token.join(new.run_name);
+        if !self.args.skip.is_empty() {
+            return Err(Error::invalid(
+                "--skip is for the ask run that starts the run, and this one joins it",
+            )
+            .hint("give it to the outermost ask run"));
+        } else if !self.args.ignore_output.is_empty() {
+            watchers::tell_all(&Request::Ignore(self.args.ignore_output.clone()), &[]);
+        }
+        self.remember_script(outer, watchers::around().last());
         if self.args.no_capture {
             token.watchers = None;
         }
@@ -156,6 +190,13 @@ impl Launch<'_> {
         let ending = supervisor.wait(&mut child, &mut [&mut keeper])?;
         self.note_unused_answers(outer, &[]);
         Ok(ending.exit)
+    }
+
+    /// Prepares for showing which lines of the script have been edited, now and in later attempts.
+    fn remember_script(&self, attempt: &Attempt, watcher: Option<&Watcher>) {
+        let text = self.call.text().unwrap_or_default();
+        changes::store_script(&attempt.run, &text);
+        watcher.iter().for_each(|watcher| changes::hand_script_to_watcher(attempt, &text, watcher));
     }
 
     fn note_unused_answers(&self, attempt: &Attempt, variables: &[&str]) {
@@ -177,10 +218,15 @@ impl Launch<'_> {
             true => Streams::Merged(stdout),
             false => Streams::Separate { stdout: Some(stdout), stderr: Some(stderr) },
         };
-        let options =
-            WatchOptions { notices_keys: !self.args.no_capture, ..WatchOptions::default() };
+        let options = WatchOptions {
+            notices_keys: !self.args.no_capture,
+            rules: token.output_rules.clone(),
+            line_file: Some(attempt.run.new_line_file()?),
+            late_output_marker: None,
+        };
         let watch = Watch::start(&mut command, streams, options)?;
-        token.add_watcher(watch.watcher(), false);
+        token.add_watcher(watch.watcher(), None, false);
+        self.remember_script(attempt, watch.watcher());
         if let Some(answers) = &self.answers {
             answers.hand_down(&mut token, &mut command, watch.watcher())?;
         }

@@ -2,21 +2,25 @@
 
 use std::collections::HashSet;
 
+use super::script::ScriptCall;
 use crate::commands::forget;
 use crate::error::{Failure, Result};
 use crate::invocation;
 use crate::journal::output::Output;
-use crate::journal::record::{Event, Record, StepOutcome};
-use crate::journal::{History, NewAttempt, RunSnapshot, Saved, earlier};
-use crate::question::{Author, Confirm, ExtraKey, Kind, PickCount, Question};
-use crate::resolve::front_end::ask_person;
-use crate::resume::answers;
+use crate::journal::record::{Event, Record, StepEnd, StepOutcome};
+use crate::journal::{History, NewAttempt, Prospect, ProspectKind, RunSnapshot};
+use crate::question::{Confirm, ExtraKey, Kind, PickCount, Question};
+use crate::resolve::changes::{Explainer, Explanation, NewLines};
+use crate::resolve::front_end::ask_person_or_keep;
+use crate::resume::Change;
+use crate::style::{Line, Theme};
 use crate::system::notes;
 use crate::terminal::{Headless, Tty};
-use crate::text::{quoted, units, visible};
+use crate::text::{quoted, units};
+use crate::widgets::panel::ShownDoubt;
 
 const SHOWN_LINES: usize = 5;
-const EDIT: ExtraKey = ExtraKey { letter: 'e', label: "change answers first" };
+const EDIT: ExtraKey = ExtraKey { letter: 'e', label: "pick what to redo" };
 
 pub enum OfferAnswer {
     NothingToResume,
@@ -24,10 +28,22 @@ pub enum OfferAnswer {
     /// The person has chosen to resume the run as it was with this many records.
     Resume {
         records: usize,
+        kept: Option<Kept>,
     },
 }
 
-pub fn ask(snapshot: &RunSnapshot, new: &NewAttempt, headless: Headless) -> Result<OfferAnswer> {
+/// The changes that the person has pressed Keep for.
+pub struct Kept {
+    pub changes: Vec<Change>,
+    pub summary: String,
+}
+
+pub fn ask(
+    snapshot: &RunSnapshot,
+    new: &NewAttempt,
+    call: &ScriptCall,
+    headless: Headless,
+) -> Result<OfferAnswer> {
     let history = match &snapshot.history {
         Ok(history) if history.finished => return Ok(OfferAnswer::NothingToResume),
         Ok(history) => history,
@@ -51,32 +67,42 @@ pub fn ask(snapshot: &RunSnapshot, new: &NewAttempt, headless: Headless) -> Resu
         }
         return Ok(OfferAnswer::StartAnew);
     };
-    let replayed = what_would_replay(history, new);
-    if replayed.is_empty() {
+    let prospects = new.prospects(&snapshot.run, history);
+    let (in_doubt, certain): (Vec<_>, Vec<_>) =
+        prospects.iter().partition(|it| !it.changes.is_empty());
+    let changes = changes_of(&in_doubt);
+    let is_step = |prospect: &&Prospect| matches!(prospect.kind, ProspectKind::FinishedStep(_));
+    if certain.is_empty() && !in_doubt.iter().any(|it| is_step(it) || it.is_covered_by(&changes)) {
         return Ok(OfferAnswer::NothingToResume);
     }
     let mut lines = how_it_ended(snapshot, history);
-    lines.push("Resuming keeps these (e changes some first):".to_owned());
-    lines.extend(replayed.iter().map(|line| format!("  {line}")));
+    lines.extend((!certain.is_empty()).then(|| "Resuming reuses these:".to_owned()));
+    lines.extend(certain.iter().map(|prospect| format!("  {}", prospect.summary)));
     let text = format!("Resume the unfinished run from {}?", units::ago(snapshot.started().age()));
     let confirm = Confirm { extra_key: Some(EDIT), ..Confirm::default() };
     let question = Question::new(text, Kind::Confirm(confirm)).with_detail(lines.join("\n"));
 
-    let resume = OfferAnswer::Resume { records: history.records().count() };
-    match ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?) {
-        Ok(reply) if reply.is_yes() => Ok(resume),
-        Ok(reply) if reply.is_no() => start_anew("a new run starts"),
-        Ok(_) => {
-            let tty = headless.find_person().map_err(|_| Tty::closed())?;
-            match forget::pick(tty, history, "Change which?", Some(PickCount::default())) {
-                Ok(picked) => {
-                    forget::forget(&snapshot.run, |slot, _| picked.contains(&slot)).map(|_| resume)
-                }
-                // Esc goes back to the offer.
-                Err(error) if error.failure == Failure::Cancelled => ask(snapshot, new, headless),
-                Err(error) => Err(error),
-            }
-        }
+    let (theme, script) = (invocation::theme()?, call.text());
+    let explainer = Explainer {
+        run: &snapshot.run,
+        setup: &new.setup,
+        subject: &|_| None,
+        script: script.as_deref(),
+        given_files: None,
+        output: NewLines::default(),
+    };
+    let explanation = explainer.explain(&changes);
+    let doubt = (!changes.is_empty()).then(|| show(&explanation, &in_doubt, &changes, &theme));
+    let resume = |kept| OfferAnswer::Resume { records: history.records().count(), kept };
+    match ask_person_or_keep(&question, doubt, tty, theme, invocation::default_limits()?) {
+        Ok(None) => Ok(resume(Some(Kept { changes, summary: explanation.summary() }))),
+        Ok(Some(reply)) if reply.is_yes() => Ok(resume(None)),
+        Ok(Some(reply)) if reply.is_no() => start_anew("a new run starts"),
+        Ok(Some(_)) => match pick_what_to_redo(snapshot, history, headless) {
+            // Esc goes back to the offer.
+            Err(error) if error.failure == Failure::Cancelled => ask(snapshot, new, call, headless),
+            picked => picked.map(|()| resume(None)),
+        },
         Err(error) if error.failure == Failure::Timeout => {
             start_anew("nobody chose to resume, so a new run starts")
         }
@@ -84,10 +110,65 @@ pub fn ask(snapshot: &RunSnapshot, new: &NewAttempt, headless: Headless) -> Resu
     }
 }
 
-/// Says whether more could be replayed now than was shown. Forgetting only takes away.
+/// Returns each change once, in the order in which they first bear on something.
+fn changes_of(prospects: &[&Prospect]) -> Vec<Change> {
+    let mut seen = HashSet::new();
+    let changes = prospects.iter().flat_map(|prospect| &prospect.changes);
+    changes.filter(|change| seen.insert(*change)).cloned().collect()
+}
+
+fn show(
+    explanation: &Explanation,
+    in_doubt: &[&Prospect],
+    changes: &[Change],
+    theme: &Theme,
+) -> ShownDoubt {
+    let mut rows = explanation.rows(theme, "since then, ");
+    let (covered, others): (Vec<_>, Vec<_>) =
+        in_doubt.iter().partition(|it| it.is_covered_by(changes));
+    let lists = [
+        ("Keep accepts this, and reuses these. Yes asks about each of them:", &covered),
+        ("You will be asked about these again:", &others),
+    ];
+    for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+        rows.push(Line::plain(heading));
+        rows.extend(list.iter().map(|it: &&&Prospect| Line::plain(&it.summary).indent(2)));
+    }
+    let text = Line::render_all(&rows);
+    ShownDoubt {
+        text,
+        offers_keep: !covered.is_empty(),
+        starts_unmarked: true,
+        takes_default: false,
+    }
+}
+
+/// Forgets the answers and finished steps that the person picks, and marks failed ones as done.
+fn pick_what_to_redo(snapshot: &RunSnapshot, history: &History, headless: Headless) -> Result<()> {
+    let tty = headless.find_person().map_err(|_| Tty::closed())?;
+    let (mut items, failed) = (forget::saved_items(history), history.unfinished_steps());
+    let saved_count = items.len();
+    items.iter_mut().for_each(|item| item.description += "; tick it to redo it");
+    items.extend(failed.iter().map(|step| forget::Item {
+        slot: step.slot.unwrap_or_default(),
+        label: format!("step {}", step.name),
+        description: "not finished; tick it to mark it as done by hand".to_owned(),
+    }));
+    let picked = forget::pick(tty, &items, "Change which?", Some(PickCount::default()))?;
+    let redone: Vec<_> =
+        picked.iter().filter(|&&it| it < saved_count).map(|&it| items[it].slot).collect();
+    forget::forget(&snapshot.run, |slot, _| redone.contains(&slot))?;
+    let marked = picked.iter().filter_map(|index| failed.get(index.checked_sub(saved_count)?));
+    snapshot.run.lock_existing()?.mark_done_by_hand(history, marked.cloned().collect())
+}
+
+/// Says whether more could be replayed now than was shown. Forgetting only takes away, and a
+/// step is marked as done only on request.
 pub fn has_changed_since(history: &History, shown_records: usize) -> bool {
-    let is_harmless =
-        |it: &Record| matches!(it.event, Event::Invalidate { .. } | Event::Highlight { .. });
+    let is_harmless = |it: &Record| {
+        matches!(it.event, Event::Invalidate { .. } | Event::Highlight { .. })
+            || it.step_end().is_some_and(StepEnd::is_new_mark)
+    };
     !history.records().skip(shown_records).all(is_harmless)
 }
 
@@ -125,47 +206,4 @@ fn how_it_ended(snapshot: &RunSnapshot, history: &History) -> Vec<String> {
         if last_lines.is_empty() { "." } else { ":" }
     );
     [heading].into_iter().chain(last_lines.iter().map(|line| format!("  {line}"))).collect()
-}
-
-/// Lists what is saved, less all that is already known to be asked again: a default, the no that the
-/// run ended on, and a yes that no longer holds.
-fn what_would_replay(history: &History, new: &NewAttempt) -> Vec<String> {
-    let arguments = new.script.arguments;
-    let mut asked_again: HashSet<_> = earlier::lapsed(history).into_iter().map(|it| it.0).collect();
-    asked_again.extend(earlier::given_for_other_arguments(history, arguments, Some(arguments)));
-    asked_again.extend(history.final_no);
-    let is_withheld = |record: &Record| {
-        let Some(yes) = record.given_answer().filter(|answer| answer.is_approval()) else {
-            return false;
-        };
-        let (then, has_key) = (yes.asked.context.as_ref(), yes.asked.has_key);
-        then.is_some_and(|then| answers::is_sure_to_be_asked(then, has_key, new.digests))
-            || !new.watches_output && then.is_some() && !has_key
-    };
-    let saved = history.saved().into_iter();
-    let kept =
-        saved.filter(|(slot, saved)| !asked_again.contains(slot) && !is_withheld(saved.record));
-    kept.filter_map(|(_, saved)| describe(&saved)).collect()
-}
-
-fn describe(saved: &Saved<&Record>) -> Option<String> {
-    let line =
-        |question: &str, value: String| Some(format!("{} {value}", question.replace('\n', " ")));
-    if let Some(answer) = saved.replayable().or(saved.unchecked_answer()) {
-        let is_listed = !answer.source.is_default() && answer.asked.author == Author::Script;
-        if !is_listed {
-            return None;
-        }
-        return line(&answer.asked.question, answer.reply.value.summary());
-    }
-    let state = match (&saved.record.event, saved.invalidation) {
-        (_, Some(_)) => return None,
-        (Event::Draft { asked, reply }, _) => {
-            return line(&asked.question, reply.value.summary() + " (not submitted)");
-        }
-        (Event::StepEnd(end), _) if end.outcome == StepOutcome::Failed => return None,
-        (Event::StepEnd(end), _) if end.outcome.is_success() => "done",
-        _ => "cut off",
-    };
-    Some(format!("step {}: {state}", visible(&saved.record.step()?.name)))
 }

@@ -1,6 +1,5 @@
 //! Works out which script `ask run` was given, and the name of a run that has no `--name`.
 
-use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -9,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use crate::digest::{Digest, Digester};
 use crate::environment;
-use crate::journal::record::Script;
+use crate::journal::Token;
+use crate::journal::record::{Script, ScriptDigests};
 use crate::process::command_line::{CommandLine, is_shell};
-use crate::resume::answers::ScriptDigests;
+use crate::process::setup::{ScriptSetup, ScriptText, WorkTree};
 use crate::system::user;
 
 /// Programs other than shells that take a script as an argument.
@@ -69,8 +69,9 @@ impl<'a> ScriptCall<'a> {
         }
     }
 
-    /// Returns what a yes depends on. `outer` stands for the scripts of the runs around this one.
-    pub fn digests(&self, outer: Option<&ScriptDigests>) -> ScriptDigests {
+    /// Reads the setup that yeses and steps depend on, and the same as format 3 has stored it.
+    /// `outer` is the attempt that this process is part of.
+    pub fn setup(&self, outer: Option<&Token>) -> (ScriptSetup, ScriptDigests) {
         let place = self.find_text();
         let text = self.read_text(&place);
         let mut arguments = self.arguments.to_vec();
@@ -81,28 +82,26 @@ impl<'a> ScriptCall<'a> {
         if self.file_name() == "ask" {
             arguments.clear();
         }
-        let mut own = ScriptDigests {
+        let file = if let Text::File(path) = &place { existing_file(path) } else { None };
+        let name = file.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let script = ScriptText {
+            name: name.as_deref().unwrap_or("the script"),
+            folder: file.as_deref().and_then(Path::parent),
+            text: text.as_deref(),
             arguments: Digester::new("arguments")
                 .add(self.file_name())
                 .add_words(&arguments)
                 .finish(),
-            text: text.as_ref().map(|text| Digester::new("text").add(text).finish()),
-            variables: Default::default(),
         };
-        for name in named_variables(&text.unwrap_or_default()) {
-            if let Some(value) = environment::setting(name) {
-                let digest = Digester::new("variable").add_all(own.text).add(value).finish();
-                own.variables.insert(name.to_owned(), digest);
-            }
-        }
-        match outer {
-            // `ask run ./script` joins itself through the script's shebang.
-            Some(outer) if (outer.arguments, outer.text) == (own.arguments, own.text) => {
-                outer.clone()
-            }
-            Some(outer) => inside(outer, own),
-            None => own,
-        }
+        let (mut setup, format3) =
+            (ScriptSetup::read(&script, &self.folder), ScriptDigests::of(&script));
+        let Some(outer) = outer else {
+            setup.work_tree =
+                WorkTree::around(&self.folder).or_else(|| WorkTree::around(script.folder?));
+            return (setup, format3);
+        };
+        let format3 = outer.format3.iter().fold(format3, ScriptDigests::inside);
+        (setup.inside(&outer.setup), format3)
     }
 
     /// Returns the script's text, unless a shell reads that from its stdin.
@@ -175,32 +174,6 @@ fn is_interpreter(program: &Path) -> bool {
     let name = program.file_name().unwrap_or_default().to_string_lossy();
     let without_version = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     is_shell(program) || INTERPRETERS.contains(&without_version)
-}
-
-/// Returns the names that follow `$` or `${` in a text.
-fn named_variables(text: &[u8]) -> BTreeSet<&str> {
-    let name_at = |dollar: usize| {
-        let rest = &text[dollar + 1..];
-        let rest = rest.strip_prefix(b"{").unwrap_or(rest);
-        let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
-        str::from_utf8(&rest[..rest.iter().take_while(is_letter).count()]).ok()
-    };
-    memchr::memchr_iter(b'$', text).filter_map(name_at).collect()
-}
-
-/// Combines the digests of a script with those of the scripts around it.
-fn inside(outer: &ScriptDigests, own: ScriptDigests) -> ScriptDigests {
-    let both = |outer: Digest, own: Digest| Digester::new("inside").add(outer).add(own).finish();
-    let mut variables = outer.variables.clone();
-    for (name, value) in own.variables {
-        let combined = variables.entry(name).or_default();
-        *combined = both(*combined, value);
-    }
-    ScriptDigests {
-        arguments: both(outer.arguments, own.arguments),
-        text: outer.text.zip(own.text).map(|(outer, own)| both(outer, own)),
-        variables,
-    }
 }
 
 fn bytes(path: &Path) -> &[u8] {

@@ -1,31 +1,53 @@
 //! Counting questions, and saving and replaying their answers.
 
 use super::LockedAttempt;
+use super::folders::in_folder;
 use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
 use crate::journal::record::{
-    Answer, Asked, Event, PostedComment, Record, Slot, Unsaved, draft_slot, posting_slot, slot_of,
-    unchecked_slot,
+    Answer, Asked, Event, Format3Context, PostedComment, Record, Slot, Unsaved, draft_slot,
+    posting_slot, slot_of, unchecked_slot,
 };
-use crate::journal::{Durability, Saved};
+use crate::journal::{Durability, Saved, old_formats};
+use crate::printed::Lines;
 use crate::question::{Author, Question, Reply};
-use crate::resume::answers::{self, Asking, Context, SavedAnswer, Verdict};
-use crate::resume::{AnswerKind, Fact, Invalidation, rounds};
+use crate::resume::answers::{self, Asking, SavedAnswer, Verdict};
+use crate::resume::{Background, Change, Context, Fact, Invalidation, Memory, rounds};
 use crate::system::{random_bytes, secrets};
+
+/// What has come before the questions of one call.
+#[derive(Default)]
+pub struct Situation {
+    pub context: Context,
+    /// The output in the terms of format 3, if the run has answers of that format.
+    pub format3: Option<Format3Context>,
+    /// Approvers are named, who alone can say yes to a confirm.
+    pub has_approvers: bool,
+}
 
 /// A question as the attempt counts it, with what is saved for it and what the rules say to that.
 pub struct SavedQuestion {
     pub asked: Asked,
     pub saved: Option<Saved<Record>>,
     pub verdict: Verdict,
+    /// The keys under which it is counted.
+    counted: Vec<Digest>,
+}
+
+/// Where a question's answer is saved.
+struct Place {
+    key: Digest,
+    occurrence: u64,
+    folder: Option<Digest>,
+    counted: Vec<Digest>,
 }
 
 impl LockedAttempt<'_> {
     /// Describes the question as it would be counted if it were asked now.
-    pub fn peek(&mut self, question: &Question, context: &Context) -> Result<SavedQuestion> {
-        let key = question.key(self.attempt.token.scope);
-        let occurrence = self.state.count(Counter::Occurrence(key))? + 1;
+    pub fn peek(&mut self, question: &Question, now: &Situation) -> Result<SavedQuestion> {
+        let Place { key, occurrence, folder, counted } = self.place_of(question)?;
+        let is_own = question.local.author == Author::Ask;
         let mut asked = Asked {
             slot: slot_of(key, occurrence),
             key: Some(key),
@@ -42,32 +64,69 @@ impl LockedAttempt<'_> {
             is_always_approval: false,
             within: self.attempt.token.within(),
             has_key: question.local.declared_key.is_some(),
-            context: Some(match question.can_approve() {
-                true => context.clone(),
-                false => Context { recent: context.recent, ..Context::default() },
-            }),
+            has_key_file: question.local.has_key_file,
+            needs_approvers: now.has_approvers && question.confirm().is_some() && !is_own,
+            folder,
+            context: Some(Box::new(now.context.clone())),
+            format3: now.format3.clone().map(Box::new),
             shown: None,
         };
-        let saved = match self.unchecked_answer(asked.slot)? {
-            Some(unchecked) => Some(unchecked),
-            None => self.saved(asked.slot)?,
-        };
-        if question.can_approve() && !asked.has_key {
-            asked.shown = self.shown_before(saved.as_ref(), context)?;
-        }
+        let saved = self.saved_answer(asked.slot)?;
         let answer = saved.as_ref().and_then(|saved| saved.record.given_answer());
         let picks_other_item = answer.is_some_and(|answer| answer.picks_other_item(question));
-        let rules = saved.as_ref().and_then(for_rules);
-        let verdict = self.judge(&asked, rules.map(|it| SavedAnswer { picks_other_item, ..it }))?;
-        Ok(SavedQuestion { asked, saved, verdict })
+        let judged = self.judge(&asked, saved.as_ref(), |memory, run, asking, saved| {
+            let saved = saved.map(|saved| SavedAnswer { picks_other_item, ..saved });
+            let is_same_yes =
+                !asked.has_key && saved.as_ref().is_some_and(|it| it.is_same_yes(run));
+            (answers::judge(memory, run, asking, saved.as_ref()), is_same_yes)
+        })?;
+        let (verdict, is_same_yes) = judged.unwrap_or_default();
+        asked.shown = match (saved.as_ref().and_then(|it| it.record.asked()), asked.printed()) {
+            _ if asked.has_key || is_own => None,
+            (Some(then), _) if is_same_yes => then.shown,
+            (_, Some(printed)) => Some(printed),
+            // Text that could not be watched may have been anything.
+            (_, None) => Some(Digest(random_bytes()?)),
+        };
+        Ok(SavedQuestion { asked, saved, verdict, counted })
+    }
+
+    fn place_of(&mut self, question: &Question) -> Result<Place> {
+        let next = |locked: &Self, key| Ok(locked.state.count(Counter::Occurrence(key))? + 1);
+        let anywhere = question.key(self.attempt.token.scope);
+        // `ask`'s own questions are about a step, whose folder may be the very thing that has changed.
+        if question.local.author == Author::Ask {
+            let occurrence = next(self, anywhere)?;
+            return Ok(Place { key: anywhere, occurrence, folder: None, counted: vec![anywhere] });
+        }
+        let folder = self.folder()?;
+        let key = in_folder(anywhere, folder);
+        let mut place =
+            Place { key, occurrence: next(self, key)?, folder: Some(folder), counted: vec![key] };
+        if self.has_old_slots()? {
+            place.counted.push(anywhere);
+            let old = next(self, anywhere)?;
+            if self.takes_old_slot(
+                slot_of(anywhere, old),
+                slot_of(key, place.occurrence),
+                folder,
+            )? {
+                (place.key, place.occurrence) = (anywhere, old);
+            }
+        }
+        Ok(place)
+    }
+
+    fn saved_answer(&self, slot: Slot) -> Result<Option<Saved<Record>>> {
+        self.unchecked_answer(slot)?.map_or_else(|| self.saved(slot), |it| Ok(Some(it)))
     }
 
     /// Counts the question as asked.
-    pub fn claim(&mut self, question: &Question, context: &Context) -> Result<SavedQuestion> {
-        let found = self.peek(question, context)?;
+    pub fn claim(&mut self, question: &Question, now: &Situation) -> Result<SavedQuestion> {
+        let found = self.peek(question, now)?;
         let asked = &found.asked;
-        if let Some(key) = asked.key {
-            self.state.set_count(Counter::Occurrence(key), asked.occurrence)?;
+        for &key in &found.counted {
+            self.state.increment(Counter::Occurrence(key))?;
         }
         self.state.set_count(Counter::Turn(asked.name()), asked.turn)?;
         self.state.apply(|memory| found.verdict.apply(memory))?;
@@ -77,8 +136,8 @@ impl LockedAttempt<'_> {
 
     /// Returns the answer that is saved for a menu, if that would have the script repeat its work.
     pub fn finished_round(&mut self, menu: &Question) -> Result<Option<Answer>> {
-        let key = menu.key(self.attempt.token.scope);
-        let slot = slot_of(key, self.state.count(Counter::Occurrence(key))? + 1);
+        let Place { key, occurrence, .. } = self.place_of(menu)?;
+        let slot = slot_of(key, occurrence);
         if !self.state.apply(|memory| answers::would_repeat_round(memory, slot))? {
             return Ok(None);
         }
@@ -90,30 +149,77 @@ impl LockedAttempt<'_> {
         self.state.apply(rounds::allow_repeating)
     }
 
-    /// Returns what [`Asked::shown`] is for a yes that is given now.
-    fn shown_before(
+    /// Hands a question and what is saved for it to a rule. `ask`'s own questions follow none.
+    fn judge<T>(
         &mut self,
+        asked: &Asked,
         saved: Option<&Saved<Record>>,
-        now: &Context,
-    ) -> Result<Option<Digest>> {
-        if let Some((yes, asked)) = saved.and_then(|it| for_rules(it).zip(it.record.asked()))
-            && yes.kind == AnswerKind::Approval
-            && self.state.apply(|memory| answers::is_same_yes(memory, &yes, now))?
-        {
-            return Ok(asked.shown);
-        }
-        // Text that could not be watched may have been anything.
-        Ok(Some(now.printed.map_or_else(|| random_bytes().map(Digest), Ok)?))
+        rule: impl FnOnce(&mut dyn Memory, Background, Asking, Option<SavedAnswer>) -> T,
+    ) -> Result<Option<T>> {
+        let Some(key) = asked.key.filter(|_| asked.author != Author::Ask) else { return Ok(None) };
+        let is_guarded = asked.phrase.is_some() || asked.needs_approvers;
+        let asking = Asking { key, occurrence: asked.occurrence, keys: asked.keys(), is_guarded };
+        let earlier = saved.and_then(|saved| saved.record.asked());
+        let old = match earlier.filter(|earlier| earlier.context.is_none()) {
+            Some(earlier) => {
+                let is_unseen = self.state.count(Counter::AfterUnseenOutput(earlier.slot))? > 0;
+                let script = self.attempt.token.format3.clone();
+                let now = Format3Context {
+                    script,
+                    ..asked.format3.as_deref().cloned().unwrap_or_default()
+                };
+                Some(old_formats::contexts(earlier, &now, is_unseen))
+            }
+            None => None,
+        };
+        let contexts = match &old {
+            Some([then, now]) => Some((then, now)),
+            None => {
+                earlier.and_then(|earlier| earlier.context.as_deref().zip(asked.context.as_deref()))
+            }
+        };
+        let saved = saved.zip(contexts).and_then(|(saved, (then, now))| {
+            Some(SavedAnswer {
+                slot: saved.record.slot()?,
+                kind: saved.record.answer_kind()?,
+                then,
+                now,
+                invalidation: saved.invalidation,
+                is_from_person: saved.record.given_answer().is_none_or(Answer::is_from_person),
+                is_adopted: asked.adopted.is_some(),
+                picks_other_item: false,
+            })
+        });
+        self.compare(|memory, run| rule(memory, run, asking, saved)).map(Some)
     }
 
-    fn judge(&mut self, asked: &Asked, saved: Option<SavedAnswer>) -> Result<Verdict> {
-        let (Some(key), Some(context), Author::Script | Author::Step) =
-            (asked.key, &asked.context, asked.author)
-        else {
-            return Ok(Verdict::default());
+    /// Returns what is saved in a slot for this question, unless something has changed for it.
+    fn unless_changed(&mut self, slot: Slot, asked: &Asked) -> Result<Option<Event>> {
+        let Some(saved) = self.saved(slot)?.filter(|it| it.invalidation.is_none()) else {
+            return Ok(None);
         };
-        let asking = Asking { key, occurrence: asked.occurrence, has_key: asked.has_key, context };
-        self.state.apply(|memory| answers::judge(memory, &asking, saved.as_ref()))
+        let verdict = self.judge(asked, Some(&saved), |memory, run, asking, saved| {
+            answers::judge(memory, run, asking, saved.as_ref())
+        })?;
+        Ok(verdict.is_none_or(|it| it.changes.is_empty()).then_some(saved.record.event))
+    }
+
+    /// Looks again at a yes that could be kept. It returns that, and the changes that are still unkept.
+    pub fn unkept_changes(&mut self, asked: &Asked) -> Result<Option<(Answer, Vec<Change>)>> {
+        let saved = self.saved(asked.slot)?;
+        let changes = self.judge(asked, saved.as_ref(), |_, run, asking, saved| {
+            saved.map(|saved| saved.changes_for_yes(run, asking.keys, true))
+        })?;
+        Ok(saved.and_then(|saved| saved.replayable().cloned()).zip(changes.flatten()))
+    }
+
+    /// Returns the lines that a saved yes was given or last kept for, and today's.
+    pub fn output_lines(&mut self, asked: &Asked) -> Result<Option<(Lines, Lines)>> {
+        let saved = self.saved_answer(asked.slot)?;
+        let lines = self.judge(asked, saved.as_ref(), |memory, run, asking, saved| {
+            saved?.output(run, asking.heeds_keep(memory))?.lines()
+        })?;
+        Ok(lines.flatten())
     }
 
     /// Returns the remote answer that waits for this slot's asker to validate it.
@@ -232,20 +338,16 @@ impl LockedAttempt<'_> {
     /// Returns the comment with which an earlier attempt has asked the question, if a
     /// yes to that would still hold.
     pub fn posting(&mut self, asked: &Asked) -> Result<Option<PostedComment>> {
-        let saved = self.saved(posting_slot(asked.slot))?.filter(|it| it.invalidation.is_none());
-        let verdict = self.judge(asked, saved.as_ref().and_then(for_rules))?;
-        match (verdict.cause, saved.map(|saved| saved.record)) {
-            (None, Some(Record { event: Event::Posted(posting), .. })) => Ok(Some(posting.comment)),
+        match self.unless_changed(posting_slot(asked.slot), asked)? {
+            Some(Event::Posted(posting)) => Ok(Some(posting.comment)),
             _ => Ok(None),
         }
     }
 
     /// Returns the draft for a question. It is held to the same rules as a saved answer.
     pub fn draft(&mut self, asked: &Asked) -> Result<Option<Reply>> {
-        let draft = self.saved(draft_slot(asked.slot))?.filter(|it| it.invalidation.is_none());
-        let verdict = self.judge(asked, draft.as_ref().and_then(for_rules))?;
-        match (verdict.cause, draft.map(|draft| draft.record.event)) {
-            (None, Some(Event::Draft { reply, .. })) => Ok(Some(reply)),
+        match self.unless_changed(draft_slot(asked.slot), asked)? {
+            Some(Event::Draft { reply, .. }) => Ok(Some(reply)),
             _ => Ok(None),
         }
     }
@@ -253,17 +355,4 @@ impl LockedAttempt<'_> {
     pub fn discard_drafts(&self, slots: impl Iterator<Item = Slot>) -> Result<()> {
         self.invalidate(Invalidation::Spent, slots.map(draft_slot).collect())
     }
-}
-
-/// Describes an answer, a draft, a posting or an Esc as the rules see it.
-fn for_rules(saved: &Saved<Record>) -> Option<SavedAnswer<'_>> {
-    let asked = saved.record.asked()?;
-    Some(SavedAnswer {
-        slot: saved.record.slot()?,
-        context: asked.context.as_ref(),
-        invalidation: saved.invalidation,
-        kind: saved.record.answer_kind()?,
-        is_from_person: saved.record.given_answer().is_none_or(Answer::is_from_person),
-        picks_other_item: false,
-    })
 }

@@ -3,16 +3,18 @@
 
 mod answers;
 mod cancels;
+mod folders;
+mod keep;
 mod steps;
 
-pub use answers::SavedQuestion;
-pub use steps::StepClaim;
+pub use answers::{SavedQuestion, Situation};
+pub use steps::{SavedTry, StepClaim};
 
 use super::attempt_state::{AttemptState, Pointer};
 use super::record::{Event, Record, Slot};
 use super::{Attempt, Durability, Journal, Saved, index};
 use crate::error::Result;
-use crate::resume::{Comparison, Fact};
+use crate::resume::{Background, Comparison, Fact, Memory};
 
 pub struct LockedAttempt<'a> {
     pub(super) attempt: &'a Attempt,
@@ -39,6 +41,14 @@ impl<'a> LockedAttempt<'a> {
     /// Returns the no that this attempt would have stopped on if it failed now.
     pub(super) fn final_no(&self) -> Result<Option<Slot>> {
         Ok(self.state.slot(Pointer::LatestNo)?.or(self.state.slot(Pointer::PreviousFinalNo)?))
+    }
+
+    /// Applies a rule that compares something saved with how things are now.
+    fn compare<T>(&mut self, rule: impl FnOnce(&mut dyn Memory, Background) -> T) -> Result<T> {
+        let (attempt, log) = (self.attempt, self.attempt.setup_log()?);
+        let exceptions = &attempt.token.setup.exceptions;
+        self.state
+            .apply(|memory| rule(memory, Background { log: &log, exceptions, files: &attempt.run }))
     }
 
     /// Notes that the script has received something.

@@ -1,13 +1,17 @@
 //! Counting steps, and saving and skipping them.
 
 use super::LockedAttempt;
+use super::folders::in_folder;
 use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::attempt_state::{Counter, Pointer};
-use crate::journal::record::{Event, Record, Slot, StepEnd, StepIdentity, StepOutcome, slot_of};
+use crate::journal::record::{
+    Event, Record, Slot, StepEnd, StepIdentity, StepOutcome, slot_of, step_name_digest,
+};
 use crate::journal::{Durability, Saved};
-use crate::resume::steps::{self, Plan, SavedStep, StepState};
-use crate::resume::{Comparison, Fact};
+use crate::resume::setup::Basis;
+use crate::resume::steps::{self, Likeness, Plan, SavedStep, Starting, StepState};
+use crate::resume::{Comparison, Fact, Invalidation};
 use crate::system::secrets;
 
 /// A step's place in the attempt.
@@ -15,30 +19,63 @@ use crate::system::secrets;
 pub struct StepClaim {
     pub slot: Slot,
     pub identity: StepIdentity,
+    /// A step of its name has been marked as done by hand.
+    pub may_be_done_by_hand: bool,
+    name: Digest,
     is_name_reused: bool,
 }
 
+/// The latest try that is saved for a step, or for one of the same name that may stand for it.
+pub struct SavedTry {
+    pub slot: Slot,
+    pub saved: Saved<Record>,
+    pub likeness: Likeness,
+}
+
 impl LockedAttempt<'_> {
-    /// Counts a step as started. `inputs` is the digest of its `--key` and `--key-file`.
+    /// Counts a step as started. `keys` is the digest of its `--key` and `--key-file`.
     pub fn claim_step(
         &mut self,
         name: &str,
         command: Digest,
-        inputs: Option<Digest>,
+        keys: Option<Digest>,
+        has_key_file: bool,
     ) -> Result<StepClaim> {
         self.state.set_slot(Pointer::LatestNo, None)?;
-        let is_name_reused = self.state.increment(Counter::StepUses(&secrets::mask(name)))? > 1;
-        let key =
+        let stored_name = secrets::mask(name);
+        let is_name_reused = self.state.increment(Counter::StepUses(&stored_name))? > 1;
+        let anywhere =
             Digester::new("step").add(self.attempt.token.scope).add(name).add(command).finish();
-        let slot = match inputs {
-            Some(inputs) => self.claim_slot_with_inputs(name, key, inputs)?,
-            None => slot_of(key, self.state.increment(Counter::Occurrence(key))?),
+        let folder = self.folder()?;
+        let mut slot = self.claim_slot(name, in_folder(anywhere, folder), keys)?;
+        if self.has_old_slots()? {
+            let old = self.claim_slot(name, anywhere, keys)?;
+            if self.takes_old_slot(old, slot, folder)? {
+                slot = old;
+            }
+        }
+        // With the run's id in them, these digests differ from run to run.
+        let in_run =
+            |it| Digester::new("command in run").add(self.attempt.run.id()).add(it).finish();
+        let identity = StepIdentity {
+            command: in_run(command),
+            name_use: None,
+            has_key: keys.is_some(),
+            has_key_file,
+            keys: keys.map(in_run),
+            folder: Some(folder),
+            place: Some(slot),
         };
-        // With the run's id in it, the digest of one command differs from run to run.
-        let command =
-            Digester::new("command in run").add(self.attempt.run.id()).add(command).finish();
-        let identity = StepIdentity { command, name_use: None, has_key: inputs.is_some() };
-        Ok(StepClaim { slot, identity, is_name_reused })
+        let may_be_done_by_hand = self.state.count(Counter::DoneByHand(&stored_name))? > 0;
+        let name = step_name_digest(&stored_name);
+        Ok(StepClaim { slot, identity, may_be_done_by_hand, name, is_name_reused })
+    }
+
+    fn claim_slot(&mut self, name: &str, key: Digest, keys: Option<Digest>) -> Result<Slot> {
+        match keys {
+            Some(keys) => self.claim_slot_with_inputs(name, key, keys),
+            None => Ok(slot_of(key, self.state.increment(Counter::Occurrence(key))?)),
+        }
     }
 
     /// The slots of a step with keys are numbered, and it takes the first that is free. Format 2
@@ -63,32 +100,43 @@ impl LockedAttempt<'_> {
         Ok(numbered(number))
     }
 
-    /// Decides what becomes of a `--once` step of which a try is saved.
-    pub fn plan_step(&mut self, claim: StepClaim, saved: &Saved<Record>) -> Result<Plan> {
-        let state = match saved.record.step_end().map(|end| end.outcome) {
-            Some(StepOutcome::Succeeded | StepOutcome::Skipped) => StepState::Finished,
-            Some(StepOutcome::Failed) => StepState::Failed,
-            Some(StepOutcome::CutOff) | None => StepState::CutOff,
+    pub fn saved_try(&mut self, claim: StepClaim) -> Result<Option<SavedTry>> {
+        if let Some(saved) = self.saved(claim.slot)? {
+            return Ok(Some(SavedTry { slot: claim.slot, saved, likeness: Likeness::Same }));
+        }
+        let Some(slot) = self.state.apply(|memory| steps::namesake(memory, claim.name))? else {
+            return Ok(None);
         };
-        let step = SavedStep {
-            slot: claim.slot,
-            name: saved.record.step().map(|step| step.name_digest()).unwrap_or_default(),
-            state,
-            invalidation: saved.invalidation,
-            has_key: claim.identity.has_key,
-            is_name_reused: claim.is_name_reused,
-        };
-        self.state.apply(|memory| steps::plan(memory, step))
+        Ok(self.saved(slot)?.and_then(|saved| {
+            let likeness = likeness(saved.record.step()?.identity?, claim.identity);
+            Some(SavedTry { slot, saved, likeness })
+        }))
     }
 
-    /// Returns the finished step that was the only one of this name in the last attempt.
-    pub fn only_earlier_use(&mut self, name: &str) -> Result<Option<StepEnd>> {
-        match self.state.slot(Pointer::OnlyUse(&secrets::mask(name)))? {
-            Some(slot) if !self.has_skipped(slot)? => {
-                Ok(self.saved(slot)?.and_then(|saved| saved.finished_step().cloned()))
-            }
-            _ => Ok(None),
-        }
+    /// Decides what becomes of a step for which a try is saved.
+    pub fn plan_step(&mut self, claim: StepClaim, found: &SavedTry, basis: &Basis) -> Result<Plan> {
+        let end = found.saved.record.step_end();
+        let saved = SavedStep {
+            slot: found.slot,
+            state: match end.map(|end| end.outcome) {
+                Some(StepOutcome::Succeeded | StepOutcome::Skipped) => StepState::Finished,
+                Some(StepOutcome::Failed) => StepState::Failed,
+                Some(StepOutcome::CutOff) | None => StepState::CutOff,
+            },
+            likeness: found.likeness,
+            invalidation: found.saved.invalidation,
+            basis: end.and_then(|end| end.basis.as_ref()),
+            fits_any_command: end.is_some_and(|end| end.fits_any_command),
+            is_new_mark: end.is_some_and(StepEnd::is_new_mark),
+        };
+        let StepClaim { name, is_name_reused, identity, .. } = claim;
+        let step = Starting { name, keys: identity.kind_of_keys(), basis, is_name_reused };
+        self.compare(|memory, run| steps::plan(memory, run, step, saved))
+    }
+
+    /// Takes away the mark of a step without `--once` that is to run after all.
+    pub fn forget_step(&self, slot: Slot) -> Result<()> {
+        self.invalidate(Invalidation::Forgotten, vec![slot])
     }
 
     pub fn has_skipped(&mut self, step: Slot) -> Result<bool> {
@@ -113,5 +161,20 @@ impl LockedAttempt<'_> {
         }
         let durability = Durability::of_step(&end.step);
         self.journal.append(&Record::now(Event::StepEnd(Box::new(end))), durability)
+    }
+}
+
+fn likeness(then: StepIdentity, now: StepIdentity) -> Likeness {
+    let is_same_command = then.command == now.command;
+    if is_same_command && then.has_key != now.has_key {
+        Likeness::KeyAddedOrDropped
+    } else if (then.has_key, then.keys) != (now.has_key, now.keys) {
+        Likeness::OtherKeys
+    } else if then.folder.is_some_and(|folder| Some(folder) != now.folder) {
+        Likeness::OtherFolder
+    } else if is_same_command {
+        Likeness::OtherEnclosure
+    } else {
+        Likeness::OtherCommand
     }
 }

@@ -1,8 +1,10 @@
 //! The lines of a journal. Every later release must be able to read what these types write.
 
 mod format1;
+mod format3;
 mod posting;
 
+pub use format3::{Format3Context, ScriptDigests};
 pub use posting::{PostedComment, Posting, posting_slot};
 
 use std::fmt::{self, Display};
@@ -15,13 +17,14 @@ use crate::question::{
     Adopted, Author, ForgeApproval, KindName, Offer, Question, Reply, Source, Value,
 };
 pub use crate::resume::Slot;
-use crate::resume::answers::Context;
-use crate::resume::{AnswerKind, Fact, FactKind, Invalidation};
+use crate::resume::output::KeptOutput;
+use crate::resume::setup::{Basis, Setup, SetupChange};
+use crate::resume::{AnswerKind, Context, Fact, FactKind, Invalidation, Keys, PlainAnswer};
 use crate::system::{secrets, user};
 use crate::text::level::Level;
 use crate::text::{Bytes, quoted};
 
-pub const VERSION: u64 = 3;
+pub const VERSION: u64 = 4;
 
 pub fn slot_of(key: Digest, occurrence: u64) -> Slot {
     Digester::new("slot").add(key).add(occurrence.to_le_bytes()).finish()
@@ -35,6 +38,14 @@ pub fn unchecked_slot(slot: Slot) -> Slot {
 /// Returns the slot that holds what was entered for `slot` in a form that was not submitted.
 pub fn draft_slot(slot: Slot) -> Slot {
     Digester::new("draft").add(slot).finish()
+}
+
+fn keys(has_key: bool, has_key_file: bool) -> Keys {
+    match (has_key, has_key_file) {
+        (_, true) => Keys::File,
+        (true, false) => Keys::Text,
+        (false, false) => Keys::None,
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -66,6 +77,24 @@ pub enum Event {
         /// Format 1 does not have this.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         script: Option<Box<Script>>,
+        /// The setup at its start. Formats 1 to 3 do not have this.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        found: Option<Box<Basis>>,
+    },
+    /// The tracked files at the start of a new run, which does not wait for git to list them.
+    Tracked {
+        files: Setup,
+    },
+    /// A working folder is known by these digests of paths.
+    Folder {
+        id: Digest,
+        paths: Vec<Digest>,
+    },
+    /// A person has said that the earlier answers and steps still stand after these changes.
+    Keep {
+        setup: Vec<SetupChange>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        output: Option<KeptOutput>,
     },
     End {
         exit: u8,
@@ -73,6 +102,9 @@ pub enum Event {
         /// If the person answered no and the script stopped there, the slot of that no.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         final_no: Option<Slot>,
+        /// The setup as the script has left it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        left: Option<Setup>,
     },
     /// No open question takes an answer any more.
     CloseQuestions,
@@ -220,9 +252,18 @@ pub struct Asked {
     /// It has `--key` or `--key-file`. Formats 1 and 2 do not say.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_key: bool,
-    /// Formats 1 and 2 do not have this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_key_file: bool,
+    /// Only its approvers can say yes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs_approvers: bool,
+    /// The id of the working folder. Formats 1 to 3 have neither this nor `context`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub context: Option<Context>,
+    pub folder: Option<Digest>,
+    #[serde(rename = "before", default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Box<Context>>,
+    #[serde(rename = "context", default, skip_serializing_if = "Option::is_none")]
+    pub format3: Option<Box<Format3Context>>,
     /// Tells a yes without a key from one in the same slot that was given after other text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shown: Option<Digest>,
@@ -237,13 +278,50 @@ impl Asked {
         matches!(self.kind, KindName::Confirm | KindName::Gate)
     }
 
+    pub fn keys(&self) -> Keys {
+        keys(self.has_key, self.has_key_file)
+    }
+
+    pub(super) fn is_of_format_1_or_2(&self) -> bool {
+        self.context.is_none() && self.format3.is_none()
+    }
+
+    /// Returns the digest of all that was printed before it, if that is known.
+    pub fn printed(&self) -> Option<Digest> {
+        let printed = self.context.as_ref().and_then(|context| context.printed.as_ref());
+        printed.map(|printed| printed.digest).or_else(|| self.format3.as_ref()?.printed)
+    }
+
+    /// Says whether another program had read keys before it.
+    pub fn follows_keys(&self) -> bool {
+        self.context.as_ref().is_some_and(|it| it.has_keys)
+            || self.format3.as_ref().is_some_and(|it| it.has_keys)
+    }
+
+    /// Says whether the text since the previous question may have been another at a later asking.
+    pub(super) fn followed_other_text_than(&self, later: &Self) -> bool {
+        let recent = |asked: &Self| asked.context.as_ref()?.recent.clone();
+        let exact = |asked: &Self| asked.format3.as_ref()?.recent;
+        match (&self.context, &self.format3) {
+            (Some(_), _) => recent(self).zip(recent(later)).is_none_or(|(a, b)| !a.matches(&b)),
+            (None, Some(_)) => exact(self).is_none() || exact(self) != exact(later),
+            (None, None) => false,
+        }
+    }
+
     /// Says how an answer to it is replayed. `value` is `None` for an Esc.
     fn kind_of(&self, value: Option<&Value>) -> AnswerKind {
+        let kind = AnswerKind::of(self.author, self.adopted.as_deref(), value);
         match value {
-            Some(_) if self.is_always_approval && self.author != Author::Ask => {
-                AnswerKind::Approval
+            _ if self.context.is_some() || self.author == Author::Ask => kind,
+            Some(_) if self.is_always_approval => AnswerKind::Approval,
+            // In formats 1 to 3, the word yes was a text like any other.
+            Some(text @ (Value::Text(_) | Value::List(_)))
+                if !self.adopted.as_ref().is_some_and(|it| it.is_decision(text)) =>
+            {
+                AnswerKind::Value
             }
-            _ => AnswerKind::of(self.author, self.adopted.as_deref(), value),
+            _ => kind,
         }
     }
 
@@ -287,8 +365,21 @@ pub struct Answer {
 
 impl Answer {
     /// Describes an answer that this process's user gives to a question now.
-    pub fn new(asked: Asked, question: &Question, reply: Reply, source: Source, via: &str) -> Self {
+    pub fn new(
+        mut asked: Asked,
+        question: &Question,
+        reply: Reply,
+        source: Source,
+        via: &str,
+    ) -> Self {
         let secrets = secrets::known();
+        // Only a yes is compared with these, and they are the bulk of a record.
+        if asked.kind_of(Some(&reply.value)) != AnswerKind::Approval
+            && let Some(context) = &mut asked.context
+        {
+            (context.basis, asked.shown) = (None, None);
+            context.printed.iter_mut().for_each(|printed| printed.parts.clear());
+        }
         Self {
             asked,
             labels: question.labels_of(&reply, &secrets),
@@ -328,14 +419,15 @@ impl Answer {
 
     /// Returns what the script receives with it. `ask`'s own questions give it nothing.
     pub fn fact(&self) -> Option<Fact> {
-        let value = Digester::new("value")
-            .add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]))
-            .add_all(self.reply.value.texts())
-            .add_all(&self.labels)
-            .add_all(if self.reply.is_yes() { self.asked.shown } else { None })
-            .finish();
+        let mut digester = Digester::new("value");
+        digester.add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]));
+        digester.add_all(self.reply.value.texts()).add_all(&self.labels);
+        let name = Digester::new("question name").add(self.asked.name()).finish();
+        let answer = Some(PlainAnswer { name, value: digester.finish() });
+        let is_yes = self.is_approval() && self.reply.value.counts_as_yes();
+        let value = digester.add_all(self.asked.shown.filter(|_| is_yes)).finish();
         let (slot, kind) = (self.asked.slot, self.asked.fact_kind());
-        (self.asked.author == Author::Script).then_some(Fact { slot, value, kind })
+        (self.asked.author == Author::Script).then_some(Fact { slot, value, kind, answer })
     }
 
     /// Returns who has answered, for a message.
@@ -416,9 +508,17 @@ pub struct StepStart {
     pub is_retry: bool,
 }
 
+pub fn step_name_digest(name: &str) -> Digest {
+    Digester::new("step name").add(name).finish()
+}
+
 impl StepStart {
     pub fn name_digest(&self) -> Digest {
-        Digester::new("step name").add(&self.name).finish()
+        step_name_digest(&self.name)
+    }
+
+    pub fn keys(&self) -> Keys {
+        self.identity.map_or(Keys::None, StepIdentity::kind_of_keys)
     }
 
     pub fn fact_kind(&self) -> FactKind {
@@ -436,6 +536,23 @@ pub struct StepIdentity {
     /// The step has `--key` or `--key-file`.
     #[serde(rename = "declares_inputs", default, skip_serializing_if = "is_default")]
     pub has_key: bool,
+    /// Formats 1 to 3 have none of the following.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_key_file: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keys: Option<Digest>,
+    /// The id of the working folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<Digest>,
+    /// The slot that the step has, or would have with `--once`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Slot>,
+}
+
+impl StepIdentity {
+    pub fn kind_of_keys(self) -> Keys {
+        keys(self.has_key, self.has_key_file)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -450,9 +567,39 @@ pub struct StepEnd {
     /// If someone chose to keep an earlier success, the id of that try.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keeps: Option<String>,
+    /// The setup that a finished `--once` step stands for. Formats 1 to 3 do not have this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+    /// Someone has chosen to skip it although its command or its folder was another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fits_any_command: bool,
+    /// It had failed, and someone has marked it as done by hand.
+    #[serde(rename = "by_hand", default, skip_serializing_if = "is_default")]
+    pub is_by_hand: bool,
 }
 
 impl StepEnd {
+    /// Describes a try with this id that counts as a success without having run.
+    pub fn skipped(step: StepStart, id: String) -> Self {
+        Self {
+            step: StepStart { id, is_retry: false, ..step },
+            exit: 0,
+            outcome: StepOutcome::Skipped,
+            millis: 0,
+            output: Some(OutputSize::default()),
+            stdout: KeptStdout::default(),
+            keeps: None,
+            basis: None,
+            fits_any_command: false,
+            is_by_hand: false,
+        }
+    }
+
+    /// Says whether it has been marked as done by hand, and no attempt has come to it since.
+    pub fn is_new_mark(&self) -> bool {
+        self.is_by_hand && self.basis.is_none()
+    }
+
     /// Returns the id of the try that did the work.
     pub fn execution(&self) -> &str {
         self.keeps.as_deref().unwrap_or(&self.step.id)
@@ -463,7 +610,7 @@ impl StepEnd {
     pub fn fact(&self) -> Option<Fact> {
         let (slot, kind) = (self.step.slot?, self.step.fact_kind());
         let value = Digester::new("execution").add(self.execution()).finish();
-        self.outcome.is_success().then_some(Fact { slot, value, kind })
+        self.outcome.is_success().then_some(Fact { slot, value, kind, answer: None })
     }
 }
 
@@ -627,6 +774,11 @@ impl Record {
 
     pub fn step_end(&self) -> Option<&StepEnd> {
         if let Event::StepEnd(end) = &self.event { Some(end) } else { None }
+    }
+
+    /// Returns the id of the folder in which this record's question or step was, if that is known.
+    pub fn folder(&self) -> Option<Digest> {
+        self.asked().map_or_else(|| self.step()?.identity?.folder, |asked| asked.folder)
     }
 
     /// Returns the slots of the steps around this record's question or step.

@@ -35,6 +35,11 @@ pub trait Consumer: Send + 'static {
 
     /// Is told when output that must not be kept starts and ends. Such stretches may overlap.
     fn withhold(&mut self, _: Withhold) {}
+
+    /// Says whether it hands all that counts straight to another watcher of the same attempt.
+    fn is_counted_outside(&self) -> bool {
+        false
+    }
 }
 
 /// Writes to one of our own streams.
@@ -55,6 +60,7 @@ impl Consumer for PassOn {
 
 pub struct Channel<C> {
     pub watched: WatchedStream,
+    pub is_counted_outside: bool,
     terminal: Option<PseudoTerminal>,
     /// Whoever holds this may read, so the bytes reach the consumer in their order.
     state: Mutex<State<C>>,
@@ -106,6 +112,7 @@ impl<C: Consumer> Channel<C> {
         };
         let file = streams::identity(&theirs).ok_or(io::ErrorKind::Other)?;
         let is_discarded = watchers::is_discarded(destination);
+        let is_counted_outside = consumer.is_counted_outside();
         let state = State {
             source: Some(ours),
             passed: Some(Passed { consumer, result: Ok(()) }),
@@ -113,7 +120,7 @@ impl<C: Consumer> Channel<C> {
             is_enlarged: false,
         };
         let watched = WatchedStream { file, destination, is_discarded };
-        Ok((Self { watched, terminal, state: state.into() }, theirs))
+        Ok((Self { watched, is_counted_outside, terminal, state: state.into() }, theirs))
     }
 
     pub fn pseudo_terminal(&self) -> Option<PseudoTerminal> {
@@ -162,6 +169,12 @@ impl<C: Consumer> Channel<C> {
         self.drain_for(Duration::ZERO, &mut state, shared);
         let passed = state.passed.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         reply(passed.consumer.write(bytes, Counting::Uncounted))
+    }
+
+    /// Says whether all that the command has written so far has been passed on.
+    pub fn is_idle(&self) -> bool {
+        let has_data = |source: &Arc<OwnedFd>| streams::is_readable_within(source, Duration::ZERO);
+        self.state.try_lock().is_ok_and(|state| !state.source.as_ref().is_some_and(has_data))
     }
 
     pub fn withhold(&self, change: Withhold) {
@@ -229,6 +242,10 @@ impl<C: Consumer> Channel<C> {
         }
         let written = passed.consumer.write(bytes, Counting::Counted);
         shared.transcript().add(self.watched.destination, bytes);
+        if size < BUFFER / 4 {
+            let is_idle = || !streams::is_readable_within(&source, Duration::ZERO);
+            shared.note_idle_streams(self.watched.destination, is_idle);
+        }
         if written.is_err() {
             (passed.result, state.source) = (written, None);
         }

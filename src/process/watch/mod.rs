@@ -6,9 +6,11 @@
 //! command can go on writing. The `ask` processes inside reach the watcher through [`server`].
 
 mod channel;
+mod exact;
 pub mod filters;
 mod followers;
 mod keys;
+mod line_record;
 pub mod logs;
 mod mirror;
 pub mod relay;
@@ -17,6 +19,8 @@ pub(super) mod tail;
 mod transcript;
 
 pub use channel::{Consumer, Counting, PassOn};
+pub use line_record::{LineFile, OutputRules};
+pub use transcript::SECRET;
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -31,13 +35,13 @@ use std::time::{Duration, Instant};
 use self::channel::Channel;
 use self::followers::Followers;
 use self::keys::{KeyWatch, KeysRead};
+use self::line_record::LineRecord;
 use self::logs::Logs;
 use self::mirror::Mirror;
 use self::server::Server;
 use self::transcript::Transcript;
 use super::command_line::is_shell;
 use super::supervisor::{Companion, Ending};
-use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Context, Exit, Result};
 use crate::system::following::Notice;
@@ -46,7 +50,7 @@ use crate::system::signals::{self, SIGTERM};
 use crate::system::streams::Stream;
 use crate::system::task::Task;
 use crate::system::wakeups::Wakeups;
-use crate::system::watchers::{self, Role, Watcher};
+use crate::system::watchers::{self, Role, StepReading, Watcher};
 
 /// Nothing announces that keys have been read, so the terminal is looked at this often.
 const TERMINAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -69,6 +73,8 @@ pub struct WatchOptions {
     pub notices_keys: bool,
     /// The file to create if a child of the command writes to stdout after the command has ended.
     pub late_output_marker: Option<PathBuf>,
+    pub rules: OutputRules,
+    pub line_file: Option<LineFile>,
 }
 
 pub struct Watch<C> {
@@ -107,8 +113,8 @@ struct TerminalState {
 pub struct Watched<C> {
     pub stdout: Option<Passed<C>>,
     pub stderr: Option<Passed<C>>,
-    /// The digest of all that counts as printed, if anything does.
-    pub printed: Option<Digest>,
+    /// All that counts as printed, if anything does.
+    pub printed: Option<StepReading>,
 }
 
 pub struct Passed<C> {
@@ -137,9 +143,13 @@ impl<C: Consumer> Watch<C> {
             holds: 0,
         };
         let streams = channels.iter().map(|channel| channel.watched).collect();
+        let mut lines = LineRecord::new(&options.rules, options.line_file);
+        for channel in channels.iter().filter(|channel| channel.is_counted_outside) {
+            lines.is_collected[transcript::index_of(channel.watched.destination)] = false;
+        }
         let shared = Arc::new(Shared {
             channels,
-            transcript: Mutex::default(),
+            transcript: Transcript::new(lines).into(),
             kept: Mutex::default(),
             has_piped_answer: AtomicBool::default(),
             terminal: terminal.into(),
@@ -208,7 +218,7 @@ impl<C: Consumer> Watch<C> {
         *lock(&shared.terminal) = TerminalState { mirror: None, keys: None, holds: 0 };
         let take = |stream| shared.channel(stream)?.take_consumer(pumps.is_empty());
         let (stdout, stderr) = (take(Stream::Stdout), take(Stream::Stderr));
-        let printed = shared.transcript().digest_unless_empty();
+        let printed = shared.transcript().finish();
         Ok(Watched { stdout, stderr, printed })
     }
 }
@@ -239,6 +249,19 @@ impl<C: Consumer> Shared<C> {
     /// Passes on all that the command has written so far.
     fn drain(&self) {
         self.channels.iter().for_each(|channel| channel.drain(self));
+    }
+
+    /// Notes which of two streams have nothing on its way, which tells whose last line came last.
+    fn note_idle_streams(&self, own: Stream, is_own_idle: impl Fn() -> bool) {
+        for channel in self.channels.iter().filter(|_| self.channels.len() > 1) {
+            let stream = channel.watched.destination;
+            // With the lock held, no line of the other stream can come between the look and the note.
+            let mut transcript = lock(&self.transcript);
+            let is_idle = if stream == own { is_own_idle() } else { channel.is_idle() };
+            if is_idle {
+                transcript.lines.collector.note_idle(transcript::index_of(stream));
+            }
+        }
     }
 
     fn channel(&self, destination: Stream) -> Option<&Channel<C>> {

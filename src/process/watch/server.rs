@@ -113,8 +113,12 @@ impl<C: Consumer> Caller<C> {
                 let has_keys =
                     terminal.keys_read() == KeysRead::Other || shared.has_piped_answer.load(SeqCst);
                 drop(terminal);
-                let (all, recent) = shared.transcript().read(question);
-                return caller.send(&serde_json::to_vec(&Reading { all, recent, has_keys })?);
+                let reading = Reading { has_keys, ..shared.transcript().read(question) };
+                return caller.send(&serde_json::to_vec(&reading)?);
+            }
+            Request::Texts(lines) => {
+                let texts = shared.transcript().lines.collector.texts(&lines);
+                return caller.send(&serde_json::to_vec(&texts)?);
             }
             Request::LastLines => {
                 shared.drain();
@@ -164,7 +168,14 @@ impl<C: Consumer> Caller<C> {
                 let count = |text: &[u8]| shared.transcript().add(Stream::Stdout, text);
                 lock(&shared.logs).read_new(files::path_from_bytes(body), count)?;
             }
-            Request::CountStep { name, output } => shared.transcript().add_step(name, output),
+            Request::CountStep(name) => {
+                shared.transcript().lines.add_step(name, serde_json::from_slice(body)?);
+            }
+            Request::ExpectAnswer => shared.transcript().lines.collector.expect_answer(body),
+            Request::Ignore(patterns) => {
+                shared.drain();
+                shared.transcript().lines.ignore(&patterns);
+            }
             Request::Flush => shared.drain(),
             Request::HoldTerminal => {
                 self.set_hold(true);

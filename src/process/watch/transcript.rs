@@ -1,22 +1,22 @@
-//! Digests what a command prints, less its secrets and `ask`'s own lines. This does no I/O.
+//! Sorts out what counts as printed: all that a command writes, less its secrets and `ask`'s own lines.
 
 use std::collections::HashMap;
 
+use super::line_record::LineRecord;
 use super::tail::Tail;
-use crate::digest::{Digest, Digester};
+use crate::digest::Digest;
 use crate::system::streams::Stream;
 use crate::system::uncounted::LONGEST_LINE;
-use crate::system::watchers::PrintedEnd;
+use crate::system::watchers::{PrintedEnd, Reading, StepReading};
 use crate::text::secrets::{Piece, SecretSearch, Secrets};
 
-/// Digesting a long text twice would slow it down. Beyond this, all text stands in for the recent.
-const MOST_RECENT_BYTES: u64 = 16 << 20;
+/// What counts as printed in place of a secret.
+pub const SECRET: &[u8] = b"\0secret\0";
 /// Lines that were announced and never came are forgotten once they are this many.
 const MOST_EXPECTED_LINES: usize = 100_000;
 /// A note starts with this, also where the script has left a line unfinished before it.
 const NOTE_START: &[u8] = b"ask: ";
 
-#[derive(Default)]
 pub struct Transcript {
     pub secrets: Secrets,
     /// How often each line that must not count is still to come.
@@ -25,9 +25,7 @@ pub struct Transcript {
     stderr: StreamState,
     /// A buffer for text that has been searched for secrets.
     masked: Vec<u8>,
-    all: Tally,
-    /// What has been printed since the previous question.
-    recent: Tally,
+    pub lines: LineRecord,
     tail: Tail,
 }
 
@@ -38,14 +36,8 @@ struct StreamState {
     search: SecretSearch,
 }
 
-#[derive(Default)]
-struct Tally {
-    /// The text of stdout and of stderr. Apart, it does not matter which of them is read first.
-    streams: [blake3::Hasher; 2],
-    /// The output of the steps of each name, in their order.
-    steps: HashMap<Digest, Digest>,
-    /// The sum of those, which does not depend on the order in which parallel steps end.
-    steps_sum: u128,
+pub fn index_of(stream: Stream) -> usize {
+    usize::from(stream == Stream::Stderr)
 }
 
 fn line_key(line: &[u8]) -> u64 {
@@ -54,6 +46,11 @@ fn line_key(line: &[u8]) -> u64 {
 }
 
 impl Transcript {
+    pub fn new(lines: LineRecord) -> Self {
+        let (secrets, expected, stdout, stderr, masked, tail) = Default::default();
+        Self { secrets, expected, stdout, stderr, masked, lines, tail }
+    }
+
     /// Notes lines that will not count when they come.
     pub fn expect(&mut self, lines: &[u8]) {
         if self.expected.len() > MOST_EXPECTED_LINES {
@@ -112,19 +109,12 @@ impl Transcript {
         if stream == Stream::Stderr { &mut self.stderr } else { &mut self.stdout }
     }
 
-    /// Digests text or, without any, what the search for secrets still holds back.
+    /// Counts text or, without any, what the search for secrets still holds back.
     fn count(&mut self, stream: Stream, text: Option<&[u8]>) {
-        let index = usize::from(stream == Stream::Stderr);
+        let index = index_of(stream);
         self.tail.add(index, text.unwrap_or_default());
-        let (all, recent) = (&mut self.all.streams[index], &mut self.recent.streams[index]);
-        let mut digest = |text: &[u8]| {
-            all.update(text);
-            if recent.count() <= MOST_RECENT_BYTES {
-                recent.update(text);
-            }
-        };
         if self.secrets.is_empty() {
-            return digest(text.unwrap_or_default());
+            return self.lines.add(index, text.unwrap_or_default());
         }
         // Many small pieces take far longer to digest than one large one.
         self.masked.clear();
@@ -133,128 +123,76 @@ impl Transcript {
             self.masked.extend_from_slice(if let Piece::Text(text) = piece {
                 text
             } else {
-                b"\0secret\0"
+                SECRET
             });
         });
-        digest(&self.masked);
+        self.lines.add(index, &self.masked);
     }
 
-    pub fn add_step(&mut self, name: Digest, output: Digest) {
-        self.all.add_step(name, output);
-        self.recent.add_step(name, output);
-    }
-
-    /// Returns the digests of all text and of the recent text, which a question starts anew.
-    pub fn read(&mut self, question: Option<Digest>) -> (Digest, Digest) {
+    fn count_what_is_held_back(&mut self) {
         for stream in [Stream::Stdout, Stream::Stderr] {
             let unfinished = std::mem::take(&mut self.state(stream).unfinished_line);
             self.count(stream, Some(&unfinished));
             self.count(stream, None);
         }
-        let is_long = self.recent.streams.iter().any(|text| text.count() > MOST_RECENT_BYTES);
-        let recent = if is_long { &self.all } else { &self.recent }.digest();
-        if let Some(question) = question {
-            // In a loop, it may be the only thing that names the item.
-            self.recent = Tally::default();
-            self.recent.add_step(Digest::default(), question);
+    }
+
+    /// A question starts the recent text anew.
+    pub fn read(&mut self, question: Option<Digest>) -> Reading {
+        self.count_what_is_held_back();
+        if question.is_some() {
             self.tail.end_question();
         }
-        (self.all.digest(), recent)
+        self.lines.read(question)
     }
 
     pub fn ends(&mut self) -> Vec<PrintedEnd> {
-        self.read(None);
+        self.count_what_is_held_back();
         self.tail.ends()
     }
 
-    pub fn digest_unless_empty(&mut self) -> Option<Digest> {
-        let (all, _) = self.read(None);
-        (all != Tally::default().digest()).then_some(all)
-    }
-}
-
-impl Tally {
-    fn add_step(&mut self, name: Digest, output: Digest) {
-        let chain = self.steps.entry(name).or_default();
-        let before = u128::from_le_bytes(chain.0);
-        *chain = Digester::new("step output").add(name).add(*chain).add(output).finish();
-        self.steps_sum =
-            self.steps_sum.wrapping_sub(before).wrapping_add(u128::from_le_bytes(chain.0));
-    }
-
-    /// A stream without text leaves no trace. So a script that prints to only one of them has the
-    /// same digest at a terminal, where the two are merged, as in CI.
-    fn digest(&self) -> Digest {
-        let used = self.streams.iter().filter(|text| text.count() > 0);
-        Digester::new("printed")
-            .add(self.steps_sum.to_le_bytes())
-            .add_all(used.map(|text| Digest::from(text.finalize())))
-            .finish()
+    pub fn finish(&mut self) -> Option<StepReading> {
+        self.count_what_is_held_back();
+        self.lines.finish()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::process::watch::OutputRules;
+
+    fn transcript() -> Transcript {
+        Transcript::new(LineRecord::new(&OutputRules::default(), None))
+    }
 
     fn digest(mut transcript: Transcript, text: &str, write_size: usize) -> Digest {
         for write in text.as_bytes().chunks(write_size) {
             transcript.add(Stream::Stdout, write);
         }
-        transcript.read(None).0
-    }
-
-    fn plain(text: &str) -> Digest {
-        digest(Transcript::default(), text, 100)
-    }
-
-    #[test]
-    fn the_order_of_lines_counts() {
-        assert_ne!(plain("delete:\na\nkeep:\nb\n"), plain("delete:\nb\nkeep:\na\n"));
+        transcript.read(None).summary.digest
     }
 
     #[test]
     fn an_expected_line_is_left_out_once_wherever_the_writes_end() {
         for size in 1..40 {
-            let mut transcript = Transcript::default();
-            transcript.expect(b"ask: note\nnoise\n");
+            let mut expecting = transcript();
+            expecting.expect(b"ask: note\nnoise\n");
             let text = "noise\nplan...ask: note\nnoise\nend";
-            assert_eq!(digest(transcript, text, size), plain("plan...noise\nend"));
+            assert_eq!(
+                digest(expecting, text, size),
+                digest(transcript(), "plan...noise\nend", 99)
+            );
         }
     }
 
     #[test]
     fn a_secret_counts_as_any_other_would() {
         let with = |secret: &str| {
-            let mut transcript = Transcript::default();
+            let mut transcript = transcript();
             transcript.secrets.add([secret.as_bytes()]);
             digest(transcript, &format!("using {secret}"), 3)
         };
         assert_eq!(with("hunter2"), with("tulip77"));
-    }
-
-    #[test]
-    fn a_question_starts_the_recent_text_anew_and_leaves_no_trace_in_all() {
-        let mut transcript = Transcript::default();
-        transcript.add(Stream::Stdout, b"a");
-        transcript.read(Some(Digest([1; 16])));
-        transcript.add(Stream::Stdout, b"b");
-        let mut other = Transcript::default();
-        other.read(Some(Digest([1; 16])));
-        other.add(Stream::Stdout, b"b");
-        assert_eq!(transcript.read(None), (plain("ab"), other.read(None).1));
-    }
-
-    #[test]
-    fn only_steps_of_one_name_have_an_order() {
-        let of = |steps: [(u8, u8); 2]| {
-            let mut transcript = Transcript::default();
-            for (name, output) in steps {
-                transcript.add_step(Digest([name; 16]), Digest([output; 16]));
-            }
-            transcript.read(None).0
-        };
-        assert_eq!(of([(1, 1), (2, 2)]), of([(2, 2), (1, 1)]));
-        assert_ne!(of([(1, 1), (1, 2)]), of([(1, 2), (1, 1)]));
     }
 }

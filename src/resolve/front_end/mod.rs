@@ -8,7 +8,7 @@ mod tickets;
 
 pub use forge::{ForgeAnswer, ForgeFrontEnd, withdraw_leftovers};
 pub use ntfy::{NtfyFrontEnd, Outcome, withdraw_abandoned};
-pub use terminal::{TerminalFrontEnd, ask_person};
+pub use terminal::{TerminalFrontEnd, ask_person, ask_person_or_keep};
 pub use tickets::{Tickets, find_remote_answer};
 
 use super::Entry;
@@ -43,6 +43,10 @@ pub enum FrontEndEvent {
     /// The answer is no, and the person is still typing the reason.
     Refused,
     Cancelled,
+    /// The person has pressed Keep at this question.
+    Kept(usize),
+    /// In another branch, a person has pressed Keep or has decided for several steps.
+    DecidedElsewhere,
     /// `ask answer` has saved this answer in the journal.
     AnsweredRemotely(usize, Box<Answer>),
     /// A reply with this question's code has arrived. It has not been validated.

@@ -3,14 +3,16 @@
 use super::{FrontEnd, FrontEndEvent, next_event};
 use crate::error::{Error, Failure, Result};
 use crate::prompt::Prompt;
-use crate::question::{Question, Reply, Source};
+use crate::question::{Question, Reply, Source, Value};
+use crate::resolve::entry::Doubt;
 use crate::resolve::{Entry, Resolved, State, messages};
+use crate::resume::AnswerKind;
 use crate::style::{Line, Theme};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::terminal::Tty;
 use crate::text::units;
-use crate::widgets::panel::{Need, Panel, PanelEvent};
+use crate::widgets::panel::{Need, Panel, PanelEvent, ShownDoubt};
 use crate::widgets::title;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +27,7 @@ enum Stage {
 pub struct TerminalFrontEnd<'q> {
     prompt: Prompt,
     panel: Panel<'q>,
+    theme: Theme,
     is_form: bool,
     wait_limits: WaitLimits,
     stage: Stage,
@@ -42,7 +45,7 @@ impl<'q> TerminalFrontEnd<'q> {
             panel.start_with(0, earlier);
         }
         let prompt = Prompt::inline(tty, theme, wait_limits)?;
-        Ok(Self { prompt, panel, is_form: false, wait_limits, stage: Stage::Asking })
+        Ok(Self { prompt, panel, theme, is_form: false, wait_limits, stage: Stage::Asking })
     }
 
     pub fn form(
@@ -61,7 +64,7 @@ impl<'q> TerminalFrontEnd<'q> {
             }
         }
         let prompt = Prompt::inline(tty, theme, wait_limits)?;
-        Ok(Self { prompt, panel, is_form: true, wait_limits, stage: Stage::Asking })
+        Ok(Self { prompt, panel, theme, is_form: true, wait_limits, stage: Stage::Asking })
     }
 
     pub fn last_activity(&self) -> std::time::Instant {
@@ -82,8 +85,10 @@ impl FrontEnd for TerminalFrontEnd<'_> {
             }
         }
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_open()) {
-            if let Some(reason) = &entry.reason {
-                self.panel.set_notice(index, &messages::asked_again(reason, entry.question));
+            if let Some(doubt) = &entry.doubt {
+                self.panel.set_doubt(index, doubt_on_screen(entry, doubt, &self.theme));
+            } else if let Some(reason) = &entry.reason {
+                self.panel.set_notice(index, &messages::asked_again(reason, entry));
             }
         }
         Ok(())
@@ -98,6 +103,7 @@ impl FrontEnd for TerminalFrontEnd<'_> {
                 (Stage::EndedByPerson, FrontEndEvent::Submitted(self.panel.answers()))
             }
             Some(PanelEvent::Cancelled) => (Stage::EndedByPerson, FrontEndEvent::Cancelled),
+            Some(PanelEvent::Kept(index)) => (Stage::EndedByPerson, FrontEndEvent::Kept(index)),
             Some(PanelEvent::Refused) => (Stage::TakingFeedback, FrontEndEvent::Refused),
             Some(PanelEvent::Entered(index, reply)) => {
                 (self.stage, FrontEndEvent::Entered(index, reply))
@@ -128,6 +134,21 @@ impl FrontEnd for TerminalFrontEnd<'_> {
     }
 }
 
+fn doubt_on_screen(entry: &Entry, doubt: &Doubt, theme: &Theme) -> ShownDoubt {
+    let mut rows = doubt.explanation.rows(theme, "asked again: ");
+    if let Some(reused) = &doubt.reused {
+        rows.push(Line::plain("Keep accepts this, and reuses:"));
+        rows.extend(reused.iter().map(|summary| Line::plain(summary).indent(2)));
+    }
+    let was_yes = entry.saved.is_some_and(|(_, kind)| kind == AnswerKind::Approval);
+    ShownDoubt {
+        text: Line::render_all(&rows),
+        offers_keep: doubt.reused.is_some(),
+        starts_unmarked: was_yes || entry.question.confirm().is_some(),
+        takes_default: entry.has_usable_default(),
+    }
+}
+
 fn needs(entries: &[Entry]) -> Vec<Need> {
     let need = |entry: &Entry| match &entry.state {
         State::Open | State::NotReached { .. } if entry.needs_approvers => Need::Skipped,
@@ -148,8 +169,9 @@ fn last_line(
     columns: usize,
 ) -> Option<Line> {
     let show = |entry: &Entry| {
-        let Resolved { reply, source, .. } = entry.resolved()?;
+        let Resolved { reply, source, replayed, .. } = entry.resolved()?;
         let how = match source {
+            _ if entry.was_kept && *replayed => Some("kept"),
             Source::Timeout => Some("time ran out"),
             Source::Remote => Some("answered remotely"),
             _ => remark,
@@ -188,13 +210,28 @@ pub fn ask_person(
     theme: Theme,
     wait_limits: WaitLimits,
 ) -> Result<Reply> {
+    ask_person_or_keep(question, None, tty, theme, wait_limits)?.ok_or_else(Error::cancelled)
+}
+
+/// Like [`ask_person`], and shows what has changed. It returns `None` if the person presses Keep.
+pub fn ask_person_or_keep(
+    question: &Question,
+    doubt: Option<ShownDoubt>,
+    tty: Tty,
+    theme: Theme,
+    wait_limits: WaitLimits,
+) -> Result<Option<Reply>> {
     let mut entries = [Entry::new(question, State::Open)];
     let mut terminal = TerminalFrontEnd::single(tty, &entries[0], theme, wait_limits)?;
+    if let Some(doubt) = doubt {
+        terminal.panel.set_doubt(0, doubt);
+    }
     let result = loop {
         match next_event(&mut [&mut terminal], &entries, wait_limits) {
             Ok(Some(FrontEndEvent::Submitted(mut answers))) => {
-                break answers.pop().map(|(_, reply)| reply).ok_or_else(Error::cancelled);
+                break answers.pop().map(|(_, reply)| Some(reply)).ok_or_else(Error::cancelled);
             }
+            Ok(Some(FrontEndEvent::Kept(_))) => break Ok(None),
             Ok(Some(FrontEndEvent::Cancelled)) => break Err(Error::cancelled()),
             Ok(Some(FrontEndEvent::TimedOut { .. } | FrontEndEvent::TimedOutInQueue)) => {
                 break Err(Error::new(Failure::Timeout, "time ran out"));
@@ -204,7 +241,8 @@ pub fn ask_person(
         }
     };
     if let Ok(reply) = &result {
-        entries[0].state = State::Answered(Resolved::new(reply.clone(), Source::Person));
+        let reply = reply.clone().unwrap_or(Reply::of(Value::Text("keep".into())));
+        entries[0].state = State::Answered(Resolved::new(reply, Source::Person));
     }
     terminal.close(&entries, result.as_ref().err())?;
     result

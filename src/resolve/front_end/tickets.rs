@@ -7,7 +7,7 @@ use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Context, Error, Result};
 use crate::helpers::Notifier;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
-use crate::journal::{Asker, Durability, LockedAttempt, Pending};
+use crate::journal::{Asker, Counter, Durability, LockedAttempt, Pending};
 use crate::resolve::{Entry, Requester, ResolveOptions, messages};
 use crate::resume::Reason;
 use crate::system::wakeups::Wakeups;
@@ -160,8 +160,13 @@ impl FrontEnd for Tickets<'_> {
         if !has_mail && Instant::now() < self.next_check {
             return Ok(None);
         }
-        let found =
-            self.options.lock()?.map(|it| find_remote_answer(&it, entries)).transpose()?.flatten();
+        let (mut found, mut is_outdated) = (None, false);
+        if let Some(locked) = self.options.lock()? {
+            found = find_remote_answer(&locked, entries)?;
+            let decisions = locked.state.count(Counter::Decisions)?;
+            is_outdated =
+                entries.iter().any(|entry| entry.is_open() && entry.decisions < decisions);
+        }
         self.next_check = Instant::now()
             + match asker.mailbox {
                 // Another question of the form may have been answered too.
@@ -169,7 +174,9 @@ impl FrontEnd for Tickets<'_> {
                 Some(_) => CHECK_INTERVAL,
                 None => CHECK_INTERVAL_WITHOUT_MAILBOX,
             };
-        Ok(found.map(|(index, answer)| FrontEndEvent::AnsweredRemotely(index, Box::new(answer))))
+        let answered =
+            found.map(|(index, answer)| FrontEndEvent::AnsweredRemotely(index, Box::new(answer)));
+        Ok(answered.or(is_outdated.then_some(FrontEndEvent::DecidedElsewhere)))
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
@@ -235,8 +242,7 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
         spec: entry.question.for_storage(&secrets::known()),
         asker_validates: entry.question.needs_asker_to_validate(),
         origin: OpenOrigin {
-            rejection: rejection
-                .map(|it| secrets::mask(&messages::asked_again(it, entry.question))),
+            rejection: rejection.map(|it| secrets::mask(&messages::asked_again(it, entry))),
             yes_from: if entry.needs_approvers { YesFrom::Forge } else { origin.yes_from },
             ..origin.clone()
         },

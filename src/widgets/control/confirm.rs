@@ -28,6 +28,19 @@ enum Stage {
     Explaining,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Button {
+    Yes,
+    No,
+    Keep,
+}
+
+impl From<bool> for Button {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
 pub struct ConfirmControl<'q> {
     confirm: &'q Confirm,
     default: Option<bool>,
@@ -37,7 +50,10 @@ pub struct ConfirmControl<'q> {
     /// What was answered before, when a form comes back to this question.
     given: Option<bool>,
     /// The button that the person has moved to.
-    moved_to: Option<bool>,
+    moved_to: Option<Button>,
+    /// The answer that is marked until the person moves.
+    preselected: Option<bool>,
+    offers_keep: bool,
     has_mistyped_phrase: bool,
     /// In the tools that `ask` stands in for, Tab goes to and fro. Otherwise it only goes to No.
     can_tab_to_yes: bool,
@@ -58,6 +74,8 @@ impl<'q> ConfirmControl<'q> {
             stage: Stage::Typing,
             given: None,
             moved_to: None,
+            preselected: confirm.initial.or(default),
+            offers_keep: false,
             has_mistyped_phrase: false,
             can_tab_to_yes: question.adopted.is_some(),
         }
@@ -67,9 +85,31 @@ impl<'q> ConfirmControl<'q> {
         self.plain || self.confirm.phrase.is_some()
     }
 
-    /// Returns what Enter answers while nothing is typed.
+    /// Returns the button that Enter presses.
+    fn marked(&self) -> Option<Button> {
+        let text = self.field.text().trim();
+        if self.field.is_empty() {
+            self.moved_to.or(self.given.or(self.preselected).map(Button::from))
+        } else if self.offers_keep && ["k", "keep"].iter().any(|it| text.eq_ignore_ascii_case(it)) {
+            Some(Button::Keep)
+        } else {
+            self.typed_answer().map(Button::from)
+        }
+    }
+
+    /// Returns the yes or no that Enter gives.
     fn on_enter(&self) -> Option<bool> {
-        self.moved_to.or(self.given).or(self.confirm.initial).or(self.default)
+        self.marked().filter(|button| *button != Button::Keep).map(|button| button == Button::Yes)
+    }
+
+    /// Returns the button that an arrow moves to.
+    fn next_to_marked(&self, key: &Key) -> Button {
+        match (key, self.marked()) {
+            (Key::Left, Some(Button::Keep)) => Button::No,
+            (Key::Left, _) => Button::Yes,
+            (_, Some(Button::No | Button::Keep)) if self.offers_keep => Button::Keep,
+            _ => Button::No,
+        }
     }
 
     /// Returns what the typed text means, if it is understood.
@@ -112,11 +152,20 @@ impl<'q> ConfirmControl<'q> {
         if let Some(action) = self.extra_answer(self.field.text(), TrailingKeys::Keep) {
             return action;
         }
-        let answer = if self.field.is_empty() { self.on_enter() } else { self.typed_answer() };
-        match answer {
-            Some(yes) => self.answer(yes, TrailingKeys::Keep),
+        match self.marked() {
+            Some(Button::Keep) => {
+                (_, self.moved_to) = (self.field.take(), None);
+                Action::Keep
+            }
+            Some(button) => self.answer(button == Button::Yes, TrailingKeys::Keep),
             None if self.confirm.phrase.is_some() => {
                 Action::Reject("type the phrase for yes, or anything else for no".to_owned())
+            }
+            None if self.field.is_empty() && self.offers_keep => {
+                Action::Reject("type y or n, or k and Enter for Keep".to_owned())
+            }
+            None if self.field.is_empty() && self.default.is_some() => {
+                Action::Reject("type y or n".to_owned())
             }
             None if self.field.is_empty() => {
                 Action::Reject("there is no default: type y or n".to_owned())
@@ -149,17 +198,19 @@ impl<'q> ConfirmControl<'q> {
 
     fn buttons(&self, theme: &Theme, size: Size) -> Vec<Line> {
         let [yes, no] = [true, false].map(|answer| self.confirm.label(answer));
-        let marked = if self.field.is_empty() { self.on_enter() } else { self.typed_answer() };
-        let [yes_button, no_button] = [(yes, true), (no, false)]
-            .map(|(label, answer)| theme.button(label, marked == Some(answer)));
+        let keep = self.offers_keep.then_some(("Keep", Button::Keep));
+        let buttons = [(yes, Button::Yes), (no, Button::No)].into_iter().chain(keep);
+        let buttons: Vec<_> = buttons
+            .map(|(label, button)| theme.button(label, self.marked() == Some(button)))
+            .collect();
+        let row = Line::join(buttons.clone(), " ");
         match self.plain {
             _ if self.stage == Stage::Explaining || size.rows == 0 => Vec::new(),
+            true if self.offers_keep => vec![Line::plain(format!("  y: {yes}, n: {no}, k: Keep"))],
             true if self.confirm.has_labels() => vec![Line::plain(format!("  y: {yes}, n: {no}"))],
             true => Vec::new(),
-            false if yes_button.width() + no_button.width() >= size.columns && size.rows > 1 => {
-                vec![yes_button, no_button]
-            }
-            false => vec![yes_button + " " + no_button],
+            false if row.width() > size.columns && size.rows >= buttons.len() => buttons,
+            false => vec![row],
         }
     }
 
@@ -189,11 +240,12 @@ impl Control for ConfirmControl<'_> {
             Key::Enter => self.enter(),
             Key::Left | Key::Right if !self.needs_enter() => {
                 self.field.take();
-                (self.moved_to, self.stage) = (Some(*key == Key::Left), Stage::Typing);
+                (self.moved_to, self.stage) = (Some(self.next_to_marked(key)), Stage::Typing);
                 Action::Changed
             }
             Key::Tab | Key::BackTab if self.field.is_empty() && !self.needs_enter() => {
-                self.moved_to = Some(self.can_tab_to_yes && self.on_enter() == Some(false));
+                self.moved_to =
+                    Some((self.can_tab_to_yes && self.on_enter() == Some(false)).into());
                 Action::Changed
             }
             Key::Char('n' | 'N') if self.field.is_empty() && !self.needs_enter() => {
@@ -229,7 +281,7 @@ impl Control for ConfirmControl<'_> {
             Stage::Misunderstood => true,
             // Half-typed text never answers, so a default of no also stands against a `y`.
             _ if self.field.is_empty() => {
-                self.moved_to == Some(false) && self.default == Some(true)
+                self.moved_to == Some(Button::No) && self.default == Some(true)
             }
             _ => self.typed_answer().is_none_or(|yes| !yes && self.default == Some(true)),
         }
@@ -246,6 +298,15 @@ impl Control for ConfirmControl<'_> {
 
     fn restore(&mut self, reply: &Reply) {
         self.given = Some(reply.is_yes());
+    }
+
+    fn start_unmarked(&mut self) {
+        self.preselected = None;
+    }
+
+    fn offer_keep(&mut self, is_offered: bool) {
+        self.offers_keep = is_offered;
+        self.moved_to.take_if(|button| *button == Button::Keep && !is_offered);
     }
 
     fn remark(&self) -> Option<&'static str> {
@@ -266,7 +327,7 @@ impl Control for ConfirmControl<'_> {
             },
             Some(_) => InputLine { field, ..InputLine::default() },
             None => InputLine {
-                default_hint: DefaultHint::YesNo(self.on_enter()),
+                default_hint: DefaultHint::YesNo(self.given.or(self.preselected)),
                 field,
                 ..InputLine::default()
             },
@@ -288,6 +349,8 @@ impl Control for ConfirmControl<'_> {
         let mut keys = match self.on_enter().map(units::yes_or_no) {
             _ if self.stage == Stage::Explaining => hints(["enter send"]),
             _ if self.needs_enter() || !self.field.is_empty() => hints(["enter submit"]),
+            _ if self.marked() == Some(Button::Keep) => hints(["y/n answer", "enter keep"]),
+            _ if self.offers_keep => hints(["y/n answer", "k+enter keep"]),
             Some(answer) => hints(["y/n answer", &format!("enter {answer}")]),
             None => hints(["y/n answer", &format!("{} move", theme.marks.left_right)]),
         };

@@ -263,6 +263,11 @@ impl Control for InputControl<'_> {
         self.field.set(&reply.written().map(|text| text.lossy()).unwrap_or_default());
     }
 
+    fn start_unmarked(&mut self) {
+        self.field.take();
+        self.default = None;
+    }
+
     fn body(&mut self, theme: &Theme, size: Size) -> Body {
         let (columns, most) = (size.columns.saturating_sub(2), size.rows.min(MOST_ROWS));
         if self.types_in_body() {

@@ -58,6 +58,12 @@ pub trait Control {
     /// Starts on these choices, in place of the default, once they have arrived.
     fn start_on_choices(&mut self, _: &[Bytes]) {}
 
+    /// Takes away the default and the initial answer, so that Enter alone answers nothing.
+    fn start_unmarked(&mut self) {}
+
+    /// Shows or hides the button Keep.
+    fn offer_keep(&mut self, _: bool) {}
+
     fn input_line(&self) -> InputLine<'_>;
 
     fn body(&mut self, _: &Theme, _: Size) -> Body {
@@ -103,6 +109,8 @@ pub enum Action {
     /// The answer is no for good, and the control goes on to take the reason.
     AskForFeedback(TrailingKeys),
     Cancel,
+    /// The saved answer is to stand despite what has changed.
+    Keep,
     Edit(String),
     Complete(String),
     /// Text that is only part of an answer is to be matched against the question's pattern.

@@ -63,6 +63,9 @@ impl PlainSelect {
 
     /// Returns what a bare Enter answers.
     fn on_enter(&self) -> Option<Reply> {
+        if self.select.is_deliberate {
+            return self.given.clone();
+        }
         let default = || self.rows.awaited_defaults.is_empty() || self.rows.list.is_complete();
         let initial = || {
             if self.initial.is_empty() {
@@ -265,6 +268,10 @@ impl Control for PlainSelect {
 
     fn restore(&mut self, reply: &Reply) {
         self.given = Some(reply.clone());
+    }
+
+    fn start_unmarked(&mut self) {
+        (self.select.is_deliberate, self.question.default) = (true, None);
     }
 
     fn draft(&self) -> Option<Verdict<Reply>> {

@@ -27,7 +27,11 @@ pub struct Detail {
 
 impl Detail {
     pub fn of(question: &Question) -> Self {
-        let (text, top) = (question.long_detail(), Position::default());
+        Self::new(question.long_detail())
+    }
+
+    pub fn new(text: LongText) -> Self {
+        let top = Position::default();
         Self { text, line_count: None, top, scroll: 0, scrolling_rows: None, plain_requests: 0 }
     }
 

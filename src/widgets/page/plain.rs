@@ -20,6 +20,9 @@ impl Page<'_> {
     /// Returns the lines to print. `preface` is printed along with the question.
     pub fn plain_lines(&mut self, view: &View, part: PlainPart, preface: Vec<Line>) -> Vec<Line> {
         let theme = view.theme;
+        let changes = self.doubt.as_mut().map(|(_, text)| text.plain_lines(theme));
+        let more =
+            (part == PlainPart::MoreDetail).then(|| Some(self.cut_text()?.more_plain_lines(theme)));
         let body = self.control.body(theme, view.size).rows;
         let input = self.control.input_line();
         let mode = match &self.question.kind {
@@ -28,6 +31,7 @@ impl Page<'_> {
         };
 
         let mut under = self.detail.plain_lines(theme);
+        under.extend(changes.into_iter().flatten());
         under.extend(self.notice.iter().map(Line::plain).chain(body.clone()));
         under.extend(input.placeholder.map(|text| Line::plain("  Hint: ") + text));
         under.extend(
@@ -56,7 +60,7 @@ impl Page<'_> {
             }
             PlainPart::BodyOnly => body,
             PlainPart::ErrorOnly => Vec::new(),
-            PlainPart::MoreDetail => self.detail.more_plain_lines(theme),
+            PlainPart::MoreDetail => more.flatten().unwrap_or_default(),
         };
         lines.extend(Line::from_text(self.error()).map(|line| Line::plain("error: ") + line));
 

@@ -24,6 +24,7 @@ impl Panel<'_> {
             Action::Ignored | Action::Changed => Effect::None,
             Action::NotReady => Effect::NotReady,
             Action::Cancel => self.cancel(),
+            Action::Keep => Effect::Event(PanelEvent::Kept(index)),
             Action::Edit(text) => Effect::Edit(text),
             Action::NextLine => {
                 self.start_block(PlainPart::BodyOnly);

@@ -68,6 +68,7 @@ impl Panel<'_> {
         let takes_default = self.pages.questions().count() == 1
             && first.entered.reply().is_none()
             && !first.page.control.contradicts_default()
+            && first.page.takes_default()
             && !question.is_secret();
         Some(match question.default_values()[..] {
             [value] if takes_default && question.confirm().is_some() => {

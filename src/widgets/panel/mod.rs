@@ -9,6 +9,7 @@ pub use self::pages::Need;
 use self::pages::{Entered, Pages};
 use super::control::Placement;
 use super::page::PlainPart;
+pub use super::page::ShownDoubt;
 use super::text_field::TextField;
 use super::viewer::Viewer;
 use super::{
@@ -22,6 +23,8 @@ use crate::style::Frame;
 pub enum PanelEvent {
     Submitted,
     Cancelled,
+    /// Keep has been pressed on this page.
+    Kept(usize),
     /// The answer is no whatever happens next. The panel stays, to take the reason.
     Refused,
     /// An answer has been entered on this page of a form, which is not submitted yet.
@@ -112,6 +115,12 @@ impl<'q> Panel<'q> {
         if page.notice.replace(notice.to_owned()).as_deref() != Some(notice)
             && self.focus == Focus::Page(index)
         {
+            self.start_block(PlainPart::Whole);
+        }
+    }
+
+    pub fn set_doubt(&mut self, index: usize, doubt: ShownDoubt) {
+        if self.pages[index].page.set_doubt(doubt) && self.focus == Focus::Page(index) {
             self.start_block(PlainPart::Whole);
         }
     }
@@ -211,8 +220,8 @@ impl<'q> Panel<'q> {
         page.control.press(&Key::Ctrl('o'));
         if !self.placement.plain {
             self.viewer = page.viewer();
-        } else if page.detail.is_cut() {
-            page.detail.request_more_plain_lines();
+        } else if let Some(text) = page.cut_text() {
+            text.request_more_plain_lines();
             self.start_block(PlainPart::MoreDetail);
         }
         Effect::None.into()

@@ -43,11 +43,12 @@ fn it_is_answered_once_and_then_resumed_and_run_unattended() {
         .contains("Welcome")
     );
     sh.gives("ask run --adopt --defaults bash s.sh", 9, "demo small 22\n");
-    // A changed answer has all later ones asked again.
+    // After a changed answer, later texts and choices are replayed, but a yes is asked again.
     sh.write("a.json", r#"{"Host name?": "other"}"#);
-    sh.fails(&format!("{ADOPT} --resume --answers a.json bash s.sh"), 3, &["Size?", "has changed"]);
-    sh.gives("ask answer $(ask pending --json | cut -d'\"' -f4) small", 0, "");
-    sh.fails(&format!("{ADOPT} --resume bash s.sh"), 3, &["nobody to answer \"Press any key\""]);
+    let resume = format!("{ADOPT} --resume --answers a.json bash s.sh");
+    sh.fails(&resume, 3, &["nobody to answer \"Install?\"", "has changed"]);
+    sh.gives("ask answer $(ask pending --json | cut -d'\"' -f4) yes", 0, "");
+    sh.gives(&resume, 9, "other large 22\n");
 }
 
 #[test]

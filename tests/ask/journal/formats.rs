@@ -49,7 +49,7 @@ fn a_state_folder_that_cannot_be_used_names_the_variable() {
 fn a_journal_that_an_editor_has_saved_still_reads() {
     let sh = saved();
     let text = fs::read_to_string(sh.journal()).unwrap();
-    assert!(text.starts_with(r#"{"version":3,"#));
+    assert!(text.starts_with(r#"{"version":4,"#));
     fs::write(sh.journal(), format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n\r\n")))
         .unwrap();
     sh.gives(&format!("{JOB} new; {JOB} new"), 0, "old\nold\nold\nold\n");
@@ -59,7 +59,7 @@ fn a_journal_that_an_editor_has_saved_still_reads() {
 fn damage_or_a_newer_version_is_named_and_left_alone() {
     let edits: [fn(String) -> String; 4] = [
         |text| text.replacen('\n', "\n<<<<<<< HEAD\n", 1),
-        |text| text.replacen("\"version\":3", "\"version\":4", 1),
+        |text| text.replacen("\"version\":4", "\"version\":5", 1),
         |text| text.replacen("answer", "verdict", 1),
         |text| text + "garbage\n",
     ];
@@ -169,7 +169,7 @@ fn an_approval_that_was_parked_in_an_older_format_can_be_given_and_then_follows_
         for first in ["ask answer go yes", "true"] {
             sh.gives(&format!("{first} && {resume}"), 0, "staging\n1 to add\napplied\n");
         }
-        assert!(fs::read_to_string(sh.journal()).unwrap().starts_with(r#"{"version":3,"#));
+        assert!(fs::read_to_string(sh.journal()).unwrap().starts_with(r#"{"version":4,"#));
         let changed = format!("ASK_ANSWER_ENV=production ASK_ANSWER_REDO_PLAN=skip {resume}");
         sh.gives(&changed, 3, "production\n1 to add\n");
     }

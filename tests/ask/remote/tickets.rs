@@ -69,7 +69,7 @@ fn what_is_open_and_what_is_not() {
     sh.pending(0);
 
     let job = "ask run --name a --resume sh -c 'ask confirm --id go Q? -t 50ms && echo yes; true'";
-    assert_eq!(sh.tty(job).wait(), 0);
+    assert_eq!(sh.tty(job).wait(), 3);
     sh.fails("ask run --name b ask confirm --id go Q?", 3, &[]);
     sh.fails("ask answer go yes", 2, &["2 open questions"]);
     sh.gives(&format!("ask run --name b --fresh true; ask answer go yes; {job}"), 0, "yes\n");

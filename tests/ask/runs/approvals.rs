@@ -1,10 +1,11 @@
 //! A yes holds only while no answer or step before it is new. Most yeses here have a key, so that
-//! the script can be edited between attempts.
+//! what is printed before them plays no part.
 
 use crate::support::*;
 
-fn attempt(script: &str) -> String {
-    format!("ask run --name n --replay bash -ec '{script}'")
+/// The script only evaluates a file, so each attempt can do other things without being an edit.
+fn attempt(commands: &str) -> String {
+    format!(r#"ask run --name n --replay bash -ec 'eval "$(cat <&3)"' 3<<<'{commands}'"#)
 }
 
 /// A saved yes to `Sure?` after the answer `staging`.
@@ -106,8 +107,8 @@ fn a_no_that_the_script_went_past_replays() {
 
 #[test]
 fn a_yes_after_a_fix_does_not_undo_the_new_build() {
-    let job =
-        attempt(r#"ask step --once build -- sh -c "echo $V >>built"; ask confirm --id go Sure?"#);
+    let build = r#"ask step --once --key $V build -- sh -c "echo $V >>built""#;
+    let job = attempt(&format!("{build}; ask confirm --id go Sure?"));
     for yes in [
         format!("ASK_ANSWER_GO=yes V=2 {job}"),
         format!("ASK_WAIT=1 ASK_TIMEOUT=1ms V=2 {job}; ask answer go yes"),

@@ -46,10 +46,10 @@ fn the_error_says_what_is_new_and_names_the_way_out() {
     sh.done(&format!("TARGET=tulip7 ASK_YES=1 {RESUME} a"));
     for (call, mentions) in [
         ("TARGET=tulip7 {} b", ["other arguments", "Q?"]),
-        ("TARGET=tulip8 {} a", ["$TARGET", "--key"]),
-        ("{} a", ["$TARGET", "--key"]),
-        ("echo more >>plan; TARGET=tulip7 {} a", ["printed", "--key"]),
-        ("echo >>s.sh; TARGET=tulip7 {} a", ["edited", "--key"]),
+        ("TARGET=tulip8 {} a", ["$TARGET has changed", "--ignore-variable TARGET"]),
+        ("{} a", ["$TARGET is gone", "--ignore-variable TARGET"]),
+        ("echo more >>plan; TARGET=tulip7 {} a", ["+ more", "--key"]),
+        ("echo ': edit' >>s.sh; TARGET=tulip7 {} a", ["s.sh has been edited", ": edit"]),
     ] {
         let stderr = sh.fails(&(call.replace("{}", RESUME) + " >/dev/null"), 3, &mentions);
         assert!(!stderr.contains("tulip"), "{stderr}");
@@ -58,17 +58,20 @@ fn the_error_says_what_is_new_and_names_the_way_out() {
 }
 
 #[test]
-fn a_key_replaces_all_but_the_arguments_and_the_answers() {
-    let job = |text: &str| {
-        format!(
-            "ask run --name n --resume bash -c 'date +%N >&2; {text}; ask confirm Q? --key k || exit; exit 9'"
-        )
-    };
-    let sh = Sandbox::new();
-    sh.gives(&format!("V=a ASK_YES=1 {}", job(": $V")), 9, "");
-    sh.gives(&format!("V=b {}", job(": edited $V")), 9, "");
-    sh.fails(&format!("{} argument", job(":")), 3, &["other arguments"]);
-    sh.fails(&job("ask input New? -d x >&2"), 3, &["\"New?\""]);
+fn a_key_replaces_only_the_output() {
+    let script = "date +%N >&2; : $V; [ ! -e new ] || ask input New? -d x >&2
+        ask confirm Q? --key k || exit; exit 9";
+    for (call, code, mention) in [
+        ("V=a {}", 9, "replayed"),
+        ("V=b {}", 3, "$V has changed"),
+        ("echo >>s.sh; V=a {}", 3, "edited"),
+        ("V=a {} argument", 3, "other arguments"),
+        ("touch new; V=a {}", 3, "\"New?\""),
+    ] {
+        let sh = with_script(script);
+        sh.gives(&format!("V=a ASK_YES=1 {RESUME}"), 9, "");
+        sh.fails(&call.replace("{}", RESUME), code, &[mention]);
+    }
 }
 
 #[test]
@@ -97,8 +100,13 @@ fn the_scripts_around_a_script_count_too() {
     sh.write("inner.sh", format!("#!/usr/bin/env -S ask run bash\n: $INNER; {GO}\n"));
     sh.gives(&format!("chmod +x inner.sh; ASK_YES=1 {RESUME}"), 9, "");
     sh.gives(RESUME, 9, "");
-    for change in ["OUTER=1", "INNER=1", "echo >>inner.sh;", "sed -i '$d' inner.sh; echo >>s.sh;"] {
-        sh.fails(&format!("{change} {RESUME}"), 3, &["--key"]);
+    for (change, mention) in [
+        ("OUTER=1", "$OUTER"),
+        ("INNER=1", "$INNER"),
+        ("echo >>inner.sh;", "inner.sh has been edited"),
+        ("sed -i '$d' inner.sh; echo >>s.sh;", "s.sh has been edited"),
+    ] {
+        sh.fails(&format!("{change} {RESUME}"), 3, &[mention]);
     }
 }
 
@@ -247,15 +255,6 @@ fn a_password_and_the_keys_of_a_prompt_do_not_count() {
         }
         assert_eq!(terminal.wait(), 9);
     }
-}
-
-#[test]
-fn the_offer_does_not_promise_a_yes_that_will_be_asked_again() {
-    let sh = with_script(&format!(": $TARGET; ask input --id a Town?; {GO}"));
-    sh.gives("ASK_ANSWER_A=Oslo ASK_YES=1 ask run bash s.sh", 9, "Oslo\n");
-    sh.prompt("ask run bash s.sh", "Q? yes");
-    let mut terminal = sh.prompt("TARGET=prod ask run bash s.sh", "Town? Oslo");
-    assert!(!terminal.see("esc cancel").text().contains("Q?"));
 }
 
 #[cfg(target_os = "linux")]

@@ -77,10 +77,8 @@ fn a_capital_m_is_neither_minutes_nor_months() {
 
 #[test]
 fn the_offer_promises_no_yes_that_will_be_asked_again() {
-    for change in ["echo >>s.sh; ask run", "ask run --no-capture"] {
-        let sh = failed();
-        assert!(sh.prompt(START, "Town? Oslo").see("Resume").wrote("Go? yes"));
-        let mut terminal = sh.prompt(&START.replace("ask run", change), "Town? Oslo");
-        assert!(!terminal.see("Resume").wrote("Go? yes"), "{change}");
-    }
+    let sh = failed();
+    assert!(!sh.prompt(START, "Go? yes").see("esc cancel").wrote("asked about"));
+    let mut terminal = sh.prompt(&START.replace("ask run", "ask run --no-capture"), "Town? Oslo");
+    terminal.see("You will be asked about these again:\n    Go? yes");
 }

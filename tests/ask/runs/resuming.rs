@@ -25,11 +25,11 @@ fn going_back_to_an_earlier_state_does_not_bring_a_later_yes_along() {
 #[test]
 fn a_question_that_now_fails_is_a_difference_but_one_that_has_gone_is_not() {
     let sh = with_script(
-        "[ -z \"$DIRS\" ] || ask select --id dir Which? $DIRS; ask confirm Delete? --key k || exit",
+        "[ ! -e dirs ] || ask select --id dir Which? <dirs; ask confirm Delete? --key k || exit",
     );
-    sh.gives(&format!("DIRS='old keep' ASK_ANSWER_DIR=old ASK_YES=1 {RESUME}"), 9, "old\n");
-    sh.gives(&format!("DIRS='new keep' {RESUME}"), 3, "");
-    sh.gives(RESUME, 9, "");
+    sh.gives(&format!("echo old >dirs; ASK_ANSWER_DIR=old ASK_YES=1 {RESUME}"), 9, "old\n");
+    sh.gives(&format!("echo new >dirs; {RESUME}"), 3, "");
+    sh.gives(&format!("rm dirs; {RESUME}"), 9, "");
 }
 
 #[test]

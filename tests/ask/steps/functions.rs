@@ -24,7 +24,9 @@ fn a_function_sees_the_script_and_fails_under_set_e() {
             sh.gives(&job, 9, "v 1|a b|c\nd|v|e\nf|local|in\n2\nfailed 1\n");
         }
         assert!(sh.read("ran") == "x\n" && !(sh.stored() + &sh.read("args")).contains("hunter2"));
-        sh.done(&format!("sed 's/echo x/echo y/' s.sh >t.sh; mv t.sh s.sh; {job}"));
+        let edited = format!("sed 's/echo x/echo y/' s.sh >t.sh; mv t.sh s.sh; {job}");
+        sh.fails(&edited, 3, &["its command has changed"]);
+        sh.with("ASK_ANSWER_REDO_BUILD", "again").done(&job);
         assert_eq!(sh.read("ran"), "x\ny\n");
     }
 }

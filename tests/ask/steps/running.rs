@@ -54,11 +54,8 @@ fn once_repeats_a_failure_but_not_a_success() {
     sh.gives(&format!("touch ok; {job}"), 0, "built\n");
     assert!(!sh.gives(&job, 0, "built\n").contains("noise"));
     assert_eq!(sh.read("ran"), "x\nx\n");
-    sh.gives(
-        &format!("{job} other-argument; ask forget n --step make; {job}; wc -l <ran | tr -d ' '"),
-        0,
-        "built\nbuilt\n4\n",
-    );
+    sh.gives(&format!("ask forget n --step make; {job}"), 0, "built\n");
+    assert_eq!(sh.read("ran"), "x\nx\nx\n");
 }
 
 #[test]
@@ -151,11 +148,8 @@ fn a_pipe_cannot_be_read_twice() {
         );
     }
     let step = format!("{JOB} ask step --once --stdin s -- tee -a ran");
-    sh.gives(
-        &format!("echo a | {step}; echo a | {step}; echo b | {step}; cat ran"),
-        0,
-        "a\na\nb\na\nb\n",
-    );
+    sh.gives(&format!("echo a | {step}; echo a | {step}; cat ran"), 0, "a\na\na\n");
+    sh.fails(&format!("echo b | {step}"), 3, &["has changed"]);
 }
 
 #[test]

@@ -7,9 +7,10 @@ fn finished() -> Sandbox {
     let sh = Sandbox::new();
     sh.write(
         "s.sh",
-        r#"ask input --id size Size? --detail "$DETAIL" >/dev/null
-        ask step --once $FLAGS build -- sh -c 'echo >>ran; grep -c ^ ran' $ARGUMENT </dev/null || exit; exit 9"#,
+        r#"ask input --id size Size? >/dev/null
+        ask step --once $(<flags) build -- sh -c 'echo >>ran; grep -c ^ ran' $(<argument) </dev/null || exit; exit 9"#,
     );
+    sh.gives("touch flags argument", 0, "");
     sh.gives(&format!("ASK_ANSWER_SIZE=1 {RESUME}"), 9, "1\n");
     sh
 }
@@ -27,7 +28,7 @@ fn after_a_replaced_answer_a_person_decides() {
 #[test]
 fn with_nobody_there_it_stops_and_names_the_ways_to_decide() {
     let sh = finished();
-    let ways = ["ASK_ANSWER_REDO_BUILD", "--key", "--outdated again|skip", "\"Size?\" has changed"];
+    let ways = ["ASK_ANSWER_REDO_BUILD", "--outdated again|skip", "\"Size?\" has changed"];
     sh.fails(&format!("ASK_ANSWER_SIZE=2 {RESUME}"), 3, &ways);
     sh.fails(&format!("ASK_YES=1 {RESUME}"), 3, &ways);
     assert_eq!(sh.tty(&format!("ASK_YES=1 {RESUME}")).wait(), 3);
@@ -59,7 +60,6 @@ fn whatever_is_replaced_puts_a_step_out_of_date() {
         "cat plan >&2; ask confirm Apply?",
         "ask input Name? -d x --detail-file plan >&2",
         "ask step --once --key-file plan build -- true",
-        "ask step --once build -- true $(cat plan)",
     ] {
         let sh = Sandbox::new().with("ASK_YES", "1");
         sh.write(
@@ -74,19 +74,14 @@ fn whatever_is_replaced_puts_a_step_out_of_date() {
 
 #[test]
 fn what_is_only_added_or_only_removed_does_not() {
-    let sh = Sandbox::new().with("ASK_YES", "1");
+    let script = r#"set -e; eval "$(<before)"; ask step --once s -- sh -c 'echo >>ran'; exit 9"#;
+    let sh = Sandbox::with_script(script).with("ASK_YES", "1");
     let [question, step, yes] =
         ["ask input A? -d x >&2", "ask step --once a -- true", "ask confirm Go?"];
     for before in
         [&[question, yes][..], &[question, "ask input B? -d x >&2", yes, step], &[yes], &[step]]
     {
-        sh.write(
-            "s.sh",
-            format!(
-                "set -e; {}; ask step --once s -- sh -c 'echo >>ran'; exit 9",
-                before.join("; ")
-            ),
-        );
+        sh.write("before", before.join("; "));
         sh.gives(RESUME, 9, "");
     }
     assert_eq!(sh.read("ran"), "\n");
@@ -94,22 +89,21 @@ fn what_is_only_added_or_only_removed_does_not() {
 
 #[test]
 fn a_skipped_step_brings_along_what_is_inside() {
-    let sh = Sandbox::new();
-    let steps = "ask step --once outer -- ask input In? -d x; $NEW; ask step --once s -- echo done";
-    sh.write("s.sh", format!("set -e; {steps}; exit 9"));
-    sh.gives(
-        &format!("{RESUME}; NEW='ask confirm -q New? -d yes' {RESUME}"),
-        9,
-        "x\ndone\nx\ndone\n",
+    let sh = Sandbox::with_script(
+        "set -e; ask step --once outer -- ask input In? -d x
+        [ ! -e new ] || ask confirm -q New? -d yes
+        ask step --once s -- echo done; exit 9",
     );
+    sh.gives(&format!("{RESUME}; touch new; {RESUME}"), 9, "x\ndone\nx\ndone\n");
 }
 
 #[test]
 fn another_command_under_its_name_puts_it_out_of_date() {
     let sh = finished();
-    let stderr = sh.gives(&format!("ARGUMENT=b {RESUME}"), 9, "2\n");
-    assert!(stderr.contains("its command has changed"), "{stderr}");
-    sh.fails(RESUME, 3, &["another command"]);
+    let advice = ["its command has changed", "stamp=$(ask step --once stamp", "drop --once"];
+    sh.fails(&format!("echo b >argument; {RESUME}"), 3, &advice);
+    sh.gives(&format!("ASK_ANSWER_REDO_BUILD=again {RESUME}"), 9, "2\n");
+    sh.fails(&format!(": >argument; {RESUME}"), 3, &["another command"]);
 }
 
 #[test]
@@ -129,13 +123,14 @@ fn a_changed_list_repeats_no_item() {
 }
 
 #[test]
-fn declared_inputs_alone_decide() {
+fn a_step_whose_key_has_changed_simply_runs() {
     let sh = finished();
-    for (key, size, runs) in [("a", 1, 2), ("a", 2, 2), ("b", 2, 3), ("a", 2, 4), ("a", 2, 4)] {
-        let mut terminal =
-            sh.tty(&format!("FLAGS=--key={key} ASK_ANSWER_SIZE={size} {RESUME} >out"));
-        sh.ends(&mut terminal, 9, &format!("{runs}\n"));
+    sh.fails(&format!("echo --key=a >flags; {RESUME}"), 3, &["a key has been added"]);
+    sh.gives(&format!("ASK_ANSWER_REDO_BUILD=again {RESUME}"), 9, "2\n");
+    for (key, runs) in [("a", 2), ("b", 3), ("a", 4), ("a", 4)] {
+        sh.gives(&format!("echo --key={key} >flags; {RESUME}"), 9, &format!("{runs}\n"));
     }
+    sh.fails(&format!("ASK_ANSWER_SIZE=2 {RESUME}"), 3, &["\"Size?\" has changed"]);
 }
 
 #[test]

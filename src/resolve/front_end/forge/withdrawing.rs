@@ -17,7 +17,7 @@ const REPLACED: &str = "Replaced by a newer question";
 
 const WHY_REPLACED: &str = "the replies to the earlier comment do not count: it is too old, or the question or \
     something before it has changed";
-const KEY_ADVICE: &str = "; if that is only a time in the output, give the question a --key";
+const KEY_ADVICE: &str = "; if the output differs in every attempt, give the question a --key";
 
 /// Replaces the instructions in a comment by its status.
 pub fn withdraw(

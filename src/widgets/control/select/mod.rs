@@ -97,6 +97,15 @@ impl SelectControl {
     /// Returns the row that Enter acts on. When nothing matches, the row for a custom answer is
     /// only current if the person has moved onto it.
     fn current_row(&self) -> Option<usize> {
+        if self.select.is_deliberate && self.cursor_origin == CursorOrigin::FirstRow {
+            let typed = self.filter.text().trim().as_bytes();
+            let is_named = |&row: &usize| {
+                self.rows
+                    .choice(row)
+                    .is_some_and(|(_, choice)| choice.label.eq_ignore_ascii_case(typed))
+            };
+            return (0..self.rows.count()).find(is_named).filter(|_| !typed.is_empty());
+        }
         let is_meant = self.cursor < self.rows.count()
             || self.cursor_origin == CursorOrigin::Choice
             || !self.rows.is_filtered();
@@ -186,6 +195,11 @@ impl SelectControl {
     fn destination(&self, key: &Key) -> Option<usize> {
         let (row, last) = (self.cursor, self.row_count().saturating_sub(1));
         Some(match key {
+            Key::Down | Key::Ctrl('n')
+                if self.select.is_deliberate && self.current_row().is_none() =>
+            {
+                0
+            }
             Key::Up | Key::ShiftUp | Key::Ctrl('p') => row.checked_sub(1).unwrap_or(last),
             Key::Down | Key::ShiftDown | Key::Ctrl('n') => {
                 if row >= last {
@@ -298,7 +312,10 @@ impl Control for SelectControl {
         let follows_choice = self.cursor_origin == CursorOrigin::Choice;
         let was_on_custom_row =
             follows_choice && self.cursor == self.rows.count() && self.cursor < self.row_count();
-        let defaults = self.rows.refresh(follows_choice.then_some(&mut self.cursor));
+        let mut defaults = self.rows.refresh(follows_choice.then_some(&mut self.cursor));
+        if self.select.is_deliberate {
+            (defaults, self.rows.custom_default) = (Vec::new(), None);
+        }
         let mut default_row = defaults.first().map(|&position| self.rows.unfiltered_row(position));
         if self.rows.is_filtered()
             && self.filter.text() == self.select.display.query
@@ -369,6 +386,12 @@ impl Control for SelectControl {
         (self.cursor, self.cursor_origin) = (0, CursorOrigin::FirstRow);
         self.rows.set_query(self.filter.text());
         self.refresh();
+    }
+
+    fn start_unmarked(&mut self) {
+        (self.select.is_deliberate, self.has_default) = (true, false);
+        (self.ticks, self.cursor, self.cursor_origin) =
+            (Ticks::default(), 0, CursorOrigin::FirstRow);
     }
 
     fn input_line(&self) -> InputLine<'_> {

@@ -1,0 +1,133 @@
+//! Asks git for the current commit, and for the tracked files that differ from it.
+
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+
+use super::{digest_file, digest_text};
+use crate::digest::{Digest, Digester};
+use crate::resume::setup::{Part, Setup};
+use crate::system::files::path_from_bytes;
+use crate::system::secrets;
+use crate::text::{Bytes, lossless};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WorkTree {
+    root: Bytes,
+    /// The commit when the script started.
+    commit: Digest,
+    /// The files that say which commit is current, and the digest of their versions at that time.
+    /// Looking at these is much quicker than asking git at every question.
+    references: Vec<Bytes>,
+    versions: Digest,
+}
+
+impl WorkTree {
+    /// Returns `None` outside a work tree, and if git is not installed or refuses to look.
+    pub fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let paths =
+            git(folder, &["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"])?;
+        let mut paths =
+            paths.split(|&byte| byte == b'\n').map(|it| folder.join(path_from_bytes(it)));
+        let (root, own, common) = (paths.next()?, paths.next()?, paths.next()?);
+        let head = fs::read_to_string(own.join("HEAD")).unwrap_or_default();
+        let branch = head.strip_prefix("ref: ").map(|branch| common.join(branch.trim_end()));
+        let tables = [&own, &common].map(|folder| folder.join("reftable/tables.list"));
+        let references = [own.join("HEAD"), common.join("packed-refs")].into_iter();
+        let references =
+            references.chain(tables.into_iter().filter(|it| it.exists())).chain(branch);
+        let references: Vec<_> = references.map(as_bytes).collect();
+        let versions = versions_of(&references);
+        Some(Self { commit: commit_in(&root)?, root: as_bytes(root), references, versions })
+    }
+
+    /// Returns the start of the current commit's id.
+    pub(super) fn commit(&self) -> Option<Digest> {
+        match versions_of(&self.references) == self.versions {
+            true => Some(self.commit),
+            false => commit_in(path_from_bytes(&self.root)),
+        }
+    }
+
+    /// Returns the tracked files that differ from the current commit.
+    pub fn tracked_files(&self) -> Option<Setup> {
+        let mut setup = Setup::default();
+        for (name, digest) in changed_files(path_from_bytes(&self.root))? {
+            setup.set(Part::TrackedFile, secrets::mask(&lossless(&name)), digest);
+        }
+        Some(setup)
+    }
+
+    /// Names the files that differ between two commits. A shallow clone may lack the first.
+    pub fn files_between(&self, from: Digest, to: Digest) -> Vec<String> {
+        let [from, to] = [from, to].map(|commit| commit.to_string());
+        let arguments = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", &from, &to];
+        let names = git(path_from_bytes(&self.root), &arguments).unwrap_or_default();
+        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        names.map(|name| lossless(name).into_owned()).collect()
+    }
+}
+
+fn as_bytes(path: PathBuf) -> Bytes {
+    path.into_os_string().into()
+}
+
+/// Git replaces a reference by renaming a new file over it.
+fn versions_of(references: &[Bytes]) -> Digest {
+    let version = |path: &Bytes| {
+        let file = path_from_bytes(path).metadata().ok()?;
+        Some((file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+    };
+    Digest::of_value(references.iter().map(version).collect::<Vec<_>>())
+}
+
+/// A repository without any commit gets a digest of zeroes.
+fn commit_in(root: &Path) -> Option<Digest> {
+    let id = git(root, &["rev-parse", "--revs-only", "HEAD"])?;
+    Some(id.get(..32).and_then(|id| Digest::parse(str::from_utf8(id).ok()?)).unwrap_or_default())
+}
+
+fn changed_files(root: &Path) -> Option<Vec<(Vec<u8>, Digest)>> {
+    let options = ["--untracked-files=no", "--no-renames", "--ignore-submodules=untracked"];
+    let status = git(root, &[&["status", "--porcelain", "-z"][..], &options].concat())?;
+    // Each entry has two letters and a space before the name.
+    let names = status.split(|&byte| byte == 0).filter_map(|entry| entry.get(3..));
+    Some(
+        names
+            .map(|name| (name.to_vec(), digest_entry(&root.join(path_from_bytes(name)))))
+            .collect(),
+    )
+}
+
+/// Digests a file, a link or a submodule. One that is missing has a digest of zeroes.
+fn digest_entry(path: &Path) -> Digest {
+    let digest = || match path.symlink_metadata().ok()?.file_type() {
+        kind if kind.is_file() => digest_file(&File::open(path).ok()?),
+        kind if kind.is_symlink() => {
+            Some(digest_text(fs::read_link(path).ok()?.as_os_str().as_encoded_bytes()))
+        }
+        _ if path.join(".git").exists() => {
+            let mut digester = Digester::new("submodule");
+            for (name, digest) in changed_files(path)? {
+                digester.add(name).add(digest);
+            }
+            Some(digester.add(commit_in(path)?).finish())
+        }
+        _ => None,
+    };
+    digest().unwrap_or_default()
+}
+
+/// Runs git so that it takes no lock which the script may need, and starts no monitor.
+fn git(folder: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
+    let mut git = Command::new("git");
+    git.args(["--no-optional-locks", "-c", "core.fsmonitor=", "-C"]).arg(folder).args(arguments);
+    // The script may have set these for a repository of its own.
+    git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+    let output = git.stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
+    output.status.success().then_some(output.stdout)
+}
