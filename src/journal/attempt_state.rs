@@ -132,7 +132,10 @@ fn add_pointers(history: &History, entries: &mut HashMap<Digest, u128>) {
     let mut point =
         |pointer: Pointer, slot| entries.insert(Digest::of_value(pointer), as_number(slot));
     point(Pointer::PreviousFinalNo, history.final_no);
-    for (slot, saved) in history.saved() {
+    // The latest answer under each name wins.
+    let mut all_saved = history.saved();
+    all_saved.sort_by_key(|(slot, _)| history.saved_since(*slot));
+    for (slot, saved) in all_saved {
         if let Event::Answer(answer) = &saved.record.event
             && answer.asked.author != Author::Ask
         {

@@ -25,6 +25,8 @@ pub struct History {
 
 #[derive(Clone, Copy)]
 struct SlotState {
+    /// The first record that was ever saved in the slot.
+    first: usize,
     /// The record that holds the slot's content.
     latest: usize,
     /// The first record since which the slot has had this value.
@@ -152,7 +154,8 @@ impl History {
                 && value(record) == value(earlier.record)
         });
         let since = unchanged.map_or(number, |earlier| earlier.since);
-        self.slots.insert(slot, SlotState { latest: number, since, invalidation: None });
+        let first = self.slots.get(&slot).map_or(number, |earlier| earlier.first);
+        self.slots.insert(slot, SlotState { first, latest: number, since, invalidation: None });
         self.open.remove(&slot);
     }
 
@@ -265,10 +268,10 @@ impl History {
             .is_some_and(|saved| std::ptr::eq(saved.record, record) && saved.invalidation.is_none())
     }
 
-    /// Returns every slot, ordered by [`Self::saved_since`].
+    /// Returns every slot, in the order in which the script first came to them.
     pub fn saved(&self) -> Vec<(Slot, Saved<&Record>)> {
         let mut slots: Vec<_> = self.slots.iter().collect();
-        slots.sort_unstable_by_key(|(_, state)| state.since);
+        slots.sort_unstable_by_key(|(_, state)| state.first);
         slots.into_iter().map(|(slot, state)| (*slot, self.saved_as(state))).collect()
     }
 
