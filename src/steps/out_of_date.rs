@@ -15,7 +15,7 @@ use crate::resume::{Change, StepChoice};
 use crate::style::{Line, Theme};
 use crate::system::notes;
 use crate::terminal::Headless;
-use crate::text::{self, quoted};
+use crate::text::quoted;
 
 /// The choices of the question, in their order.
 const CHOICES: [Choice; 4] = [
@@ -24,8 +24,8 @@ const CHOICES: [Choice; 4] = [
     Choice { value: "again for all", choice: StepChoice::Again, is_for_all: true },
     Choice { value: "skip all", choice: StepChoice::Skip, is_for_all: true },
 ];
-/// The names of the later steps take at most this many columns beside a choice.
-const WIDEST_LIST: usize = 400;
+/// This stands before the first change.
+const LEAD: &str = "it is done, but ";
 
 #[derive(Clone, Copy)]
 struct Choice {
@@ -89,7 +89,10 @@ impl StepInDoubt<'_> {
             let decision =
                 format!("step {name} is out of date, since {reason}: {value} ({origin})");
             self.attempt.record_note(&decision, Durability::Buffered)?;
-            notes::note(decision);
+            // Whoever has decided for all has just been shown the reason.
+            if for_all.flatten().is_none() {
+                notes::note(decision);
+            }
             return Ok((choice, DecidedBy::Rule));
         }
         if options.assume_yes.is_some() {
@@ -123,43 +126,34 @@ impl StepInDoubt<'_> {
     fn question_about(
         &self,
         changes: &[Change],
-        Explanation(items): &Explanation,
+        explanation: &Explanation,
         later: &[&str],
         has_stdout: bool,
         theme: &Theme,
     ) -> Question {
-        let first = items.first().map_or("it is out of date", |item| &item.summary);
-        let text = format!("Step {} is done, but {first}. Run it again?", self.step.name);
+        let text = format!("Step {} is out of date. Run it again?", self.step.name);
         let if_skipped = match has_stdout {
             true => "keep its result, and print its saved stdout",
             false => "keep its result; its stdout was not kept",
         };
-        let for_all = match later {
-            [] => "the same, since no other finished step follows".to_owned(),
-            _ => text::cut(&format!("the same for {}", later.join(", ")), WIDEST_LIST),
+        let [all_again, all_skipped] = match later {
+            [] => ["the same, since no finished step follows"; 2],
+            _ => ["run it and those steps again", "keep all of their results"],
         };
-        let mut question =
-            self.question("redo", text, &["run the command again", if_skipped, &for_all, &for_all]);
+        let descriptions = ["run the command again", if_skipped, all_again, all_skipped];
+        let mut question = self.question("redo", text, &descriptions);
 
         // An answer from elsewhere holds only for this try, and for these changes.
         let json = serde_json::to_vec(changes).unwrap_or_default();
         question.local.declared_key =
             Some(Digester::new("changes").add(self.try_id()).add(json).finish());
-        let others = Explanation(items.iter().skip(1).cloned().collect());
-        let mut rows = items.first().map(|item| item.lines.rows(theme)).unwrap_or_default();
-        rows.extend(others.rows(theme, "and "));
+        let mut rows = explanation.rows(theme, LEAD);
         rows.extend(advice::for_its_command(changes).iter().map(|advice| theme.hint(advice)));
         if !later.is_empty() {
-            let list = format!(
-                "3 and 4 also decide for these, if the same puts them out of date: {}",
-                later.join(", ")
-            );
-            rows.push(Line::plain(list));
+            rows.push(Line::plain(format!("Finished steps that follow: {}", later.join(", "))));
         }
         question.local.detail_here = Some(Arc::new(Line::render_all(&rows)));
-        question.with_detail(
-            Vec::from_iter(others.0.iter().map(|it| format!("And {}.", it.summary))).join("\n"),
-        )
+        question.with_detail(format!("It is done, but {}.", explanation.summary()))
     }
 
     /// Has a choice for each description.
@@ -191,8 +185,7 @@ impl StepInDoubt<'_> {
         explanation: &Explanation,
     ) -> Error {
         if matches!(error.failure, Failure::Unanswered | Failure::Timeout) {
-            // The first summary is in the question's text.
-            error.hints.splice(0..0, explanation.hints("", Some(self.attempt)).into_iter().skip(1));
+            error.hints.splice(0..0, explanation.hints(LEAD, Some(self.attempt)));
             error
                 .hints
                 .push("or decide for all such steps: ask run --outdated again|skip".to_owned());

@@ -49,6 +49,13 @@ pub fn for_step(changes: &[Change]) -> Vec<String> {
     let has = |is_meant: fn(&Change) -> bool| changes.iter().any(is_meant);
     let mut advice = for_its_command(changes);
     advice.extend(for_variables(changes));
+    if has_part(changes, &[Part::GivenFile]) {
+        advice.push(
+            "if the script writes that file anew in every attempt, use the variable or --outdated, \
+             since an answer from elsewhere holds only for what the file has now"
+                .to_owned(),
+        );
+    }
     if has_part(changes, &[Part::Commit, Part::TrackedFile, Part::GivenFile]) {
         advice.push("if it depends on only some files, name those with --key-file".to_owned());
     } else if has(|it| matches!(it, Change::YesGivenAgain(_) | Change::StepRanAgain(_))) {

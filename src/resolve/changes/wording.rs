@@ -101,7 +101,9 @@ impl Explainer<'_> {
                 });
             }
             Part::LoadedFile => format!("the loaded file {name} {}", how("is new", "is gone")),
-            Part::Variable | Part::Target => format!("${name} {}", how("is new", "is gone")),
+            Part::Variable | Part::Target => {
+                format!("${name} {}", how("is now set", "is no longer set"))
+            }
             Part::Place if name == HOST => "the script now runs on another host".to_owned(),
             Part::Place => "the script was started in another folder".to_owned(),
             Part::GivenFile => {

@@ -137,7 +137,7 @@ impl FrontEnd for TerminalFrontEnd<'_> {
 fn doubt_on_screen(entry: &Entry, doubt: &Doubt, theme: &Theme) -> ShownDoubt {
     let mut rows = doubt.explanation.rows(theme, "asked again: ");
     if let Some(reused) = &doubt.reused {
-        rows.push(Line::plain("Keep accepts this, and reuses:"));
+        rows.push(Line::plain("Keep accepts this. If nothing else has changed, it reuses:"));
         rows.extend(reused.iter().map(|summary| Line::plain(summary).indent(2)));
     }
     let was_yes = entry.saved.is_some_and(|(_, kind)| kind == AnswerKind::Approval);
