@@ -54,6 +54,7 @@ fn log_pause(message: &str, is_waited_for: bool, options: &ResolveOptions) {
 
 /// Counts a message as text that the script has printed, however it is shown.
 pub fn count(title: &str, text: &str) {
+    invocation::wait_for_filters();
     watchers::count(format!("{title}\n{text}\n").as_bytes());
 }
 

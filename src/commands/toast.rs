@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::cli::messages::ToastArgs;
 use crate::error::{Exit, Result};
-use crate::invocation::Invocation;
+use crate::invocation::{self, Invocation};
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
 use crate::style::Line;
@@ -13,6 +13,7 @@ use crate::system::{notes, secrets, watchers};
 use crate::terminal::toast::Toast;
 
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
+    invocation::wait_for_filters();
     watchers::count(format!("{text}\n").as_bytes());
     let toast = Toast { level, text };
     if !toast.send() {

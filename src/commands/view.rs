@@ -40,6 +40,7 @@ pub fn run(path: Option<&Path>) -> Result<Exit> {
 pub fn show(title: &str, file: File, wait_limits: WaitLimits) -> Result<Exit> {
     let theme = invocation::theme()?;
     let person = Invocation::read()?.headless()?.find_person();
+    invocation::wait_for_filters();
     match person.ok().filter(|_| Stream::Stdout.is_terminal() && !theme.is_plain) {
         Some(tty) => {
             let text = FileText::open(file)?;

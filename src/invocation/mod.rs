@@ -14,9 +14,12 @@ use crate::cli::runs::WhichRun;
 use crate::environment::{self, Switch};
 use crate::error::{Error, Failure, Result};
 use crate::journal::{Attempt, RunSnapshot, Store, Token};
+use crate::process::watch::filters;
 use crate::style::{Capabilities, Palette, Theme};
 use crate::system::notes;
+use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
+use crate::system::watchers;
 use crate::terminal::{Headless, StatusLine, Tty};
 
 pub struct Invocation {
@@ -127,4 +130,18 @@ pub fn status_line(attempt: Option<&Attempt>) -> Result<Option<StatusLine>> {
 /// Starts the clock of `ASK_TIMEOUT`, for a question that `ask` itself asks.
 pub fn default_limits() -> Result<WaitLimits> {
     Ok(WaitLimits::starting_now(environment::timeout()?, None))
+}
+
+/// Call this before a text that `ask` shows is counted as printed. The script's earlier lines may
+/// still be inside a filter such as `tee`, and the text must follow them in every attempt.
+pub fn wait_for_filters() {
+    let may_be_filtered = |stream: Stream| {
+        matches!(stream.kind(), StreamKind::Pipe(_)) && watchers::of(stream).is_none()
+    };
+    if !watchers::around().is_empty()
+        && [Stream::Stdout, Stream::Stderr].into_iter().any(may_be_filtered)
+        && let Some(token) = Invocation::read().ok().and_then(|invocation| invocation.token)
+    {
+        filters::wait_for_text(token.pid, watchers::around(), watchers::PROMPT_PATIENCE);
+    }
 }

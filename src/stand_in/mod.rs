@@ -70,7 +70,9 @@ pub fn run(tool: Tool, arguments: &[OsString]) -> Result<Exit> {
 
 /// Has the watcher count all of stdin as text that the script has printed.
 pub fn count_stdin() -> Result<Exit> {
-    watchers::count(&input::read_document(Stream::Stdin, "stdin", WaitLimits::default())?);
+    let text = input::read_document(Stream::Stdin, "stdin", WaitLimits::default())?;
+    invocation::wait_for_filters();
+    watchers::count(&text);
     Ok(Exit::SUCCESS)
 }
 

@@ -47,7 +47,7 @@ fn the_error_says_what_is_new_and_names_the_way_out() {
     for (call, mentions) in [
         ("TARGET=tulip7 {} b", ["other arguments", "Q?"]),
         ("TARGET=tulip8 {} a", ["$TARGET has changed", "--ignore-variable TARGET"]),
-        ("{} a", ["$TARGET is gone", "--ignore-variable TARGET"]),
+        ("{} a", ["$TARGET is no longer set", "--ignore-variable TARGET"]),
         ("echo more >>plan; TARGET=tulip7 {} a", ["+ more", "--key"]),
         ("echo ': edit' >>s.sh; TARGET=tulip7 {} a", ["s.sh has been edited", ": edit"]),
     ] {
@@ -166,6 +166,15 @@ fn a_slow_filter_is_waited_for() {
             assert_eq!(resumes(&script), [9, 3], "{script}");
         }
     }
+}
+
+#[test]
+fn a_note_counts_after_the_lines_that_are_still_in_a_filter() {
+    let filter = "[ -e slow ] && sleep 0.1; touch slow; cat";
+    assert_eq!(
+        resumes(&format!("exec > >({filter}) 2>&1; cat plan; ask note Hello; {GO}")),
+        [9, 3]
+    );
 }
 
 #[test]
