@@ -1,10 +1,12 @@
 //! An oracle that knows nothing of the rules of resuming.
 //!
-//! A generated script prints what it is about to do, and logs what it does. A simulated person reads
-//! that output, and approves most of it. Between attempts the world changes. Three things must hold:
+//! A generated script prints what it is about to do, among lines with times and temporary names, and
+//! logs what it does and under which setup. A simulated person reads that output, and approves most of
+//! it. Now and then they sit at a terminal, and press Keep. Between attempts the world and the setup
+//! change. Three things must hold:
 //!
-//! 1. Each action that runs was approved as it was shown.
-//! 2. No step is skipped after its input was replaced.
+//! 1. Each action that runs was approved or kept as it was shown, for the setup that it runs under.
+//! 2. No step is skipped after its input was replaced, or under a setup that nobody has accepted.
 //! 3. If nothing has changed, nothing is asked and no step runs.
 
 use std::collections::{HashMap, HashSet};
@@ -42,9 +44,18 @@ const PARTS: [&str; 15] = [
     r#"E=$(answer @) || exit; export E; echo $E >@.wanted; once set@ -- sh -c 'echo $E >@.live'; same @.wanted @.live"#,
     r#"v=$(<@.value); echo "about to @ $v"; if sure "@?"; then once apply@ -- cp @.value @.live; same @.value @.live; act @ $v; fi"#,
 ];
+/// Every script also has this step, whose result is good only for the setup that it ran under.
+const MAKING: &str = r#"once made@ -- bash -c 'echo "made@ $(setup)" >>made'; act made@"#;
+
+/// The parts of the setup, by the names that a person knows them under.
+const SETUP: [&str; 4] = ["AWS_PROFILE", "ZONE", "config.sh", "s.sh"];
+type Setup = [u8; SETUP.len()];
 
 const FUNCTIONS: &str = r#"
-act() { echo "$*" >>actions; }; export -f act
+. ./config.sh
+setup() { echo "[$(printenv AWS_PROFILE), $ZONE, $CONFIG, $REVISION]"; }
+act() { echo "$* $(setup)" >>actions; }; export -f setup act
+noise() { echo "$(date '+%F %T') checked $(mktemp -u), done in 0.${RANDOM}s"; }
 judge() { case $? in 0) return 0 ;; 1) return 1 ;; *) exit 3 ;; esac; }
 sure() { ask confirm "$@"; judge; }
 answer() { ask input --id $1 $1; }
@@ -58,36 +69,72 @@ struct World {
     sh: Sandbox,
     random: Rng,
     names: Vec<String>,
-    /// The actions that the person has approved.
-    approved: HashSet<String>,
+    script: String,
+    setup: Setup,
+    /// The actions that the person has approved or kept.
+    approved: HashSet<(String, Setup)>,
     /// The latest answer to each text question.
     answers: HashMap<String, String>,
     questions_asked: usize,
+    keeps_pressed: usize,
     story: String,
 }
 
 impl World {
     fn new(case: u64) -> Self {
-        let (sh, mut random) = (Sandbox::new(), Rng::with_seed(seed() << 32 | case));
+        let (sh, mut random) =
+            (Sandbox::new().sized(100, 200), Rng::with_seed(seed() << 32 | case));
         let mut script = FUNCTIONS.to_owned();
         if case % 3 == 2 {
             script += "exec > >(tee log) 2>&1\n";
         }
         // Every kind of part is in one of any five cases in a row.
-        let mut kinds: Vec<_> = (0..3).map(|n| (case as usize + 5 * n) % PARTS.len()).collect();
-        kinds.push(random.usize(..PARTS.len()));
-        random.shuffle(&mut kinds);
-        let names: Vec<_> = (0..kinds.len()).map(|number| format!("part{number}")).collect();
-        for (name, kind) in names.iter().zip(kinds) {
-            let part = PARTS[kind].replace('@', name);
-            script += &format!("{part}\n[ ! -e {name}.fails ] || exit 7\n");
+        let mut parts: Vec<_> =
+            (0..3).map(|n| PARTS[(case as usize + 5 * n) % PARTS.len()]).collect();
+        parts.extend([PARTS[random.usize(..PARTS.len())], MAKING]);
+        random.shuffle(&mut parts);
+        let names: Vec<_> = (0..parts.len()).map(|number| format!("part{number}")).collect();
+        for (name, part) in names.iter().zip(parts) {
+            let part = part.replace('@', name);
+            script += &format!("noise\n{part}\n[ ! -e {name}.fails ] || exit 7\n");
             for (file, content) in [("value", "v1\n"), ("list", "a b c"), ("delay", "a")] {
                 sh.write(&format!("{name}.{file}"), content);
             }
         }
-        sh.write("s.sh", format!("{script}exit {FINISHED}\n"));
-        let (approved, answers) = Default::default();
-        Self { sh, random, names, approved, answers, questions_asked: 0, story: script }
+        script += &format!("exit {FINISHED}\n");
+        let (setup, approved, answers, questions_asked, keeps_pressed) = Default::default();
+        let story = script.clone();
+        let mut world = Self {
+            sh,
+            random,
+            names,
+            script,
+            setup,
+            approved,
+            answers,
+            questions_asked,
+            keeps_pressed,
+            story,
+        };
+        world.write_setup();
+        world
+    }
+
+    fn write_setup(&mut self) {
+        let [profile, zone, config, revision] = self.setup;
+        self.sh = self.sh.with("AWS_PROFILE", &profile.to_string()).with("ZONE", &zone.to_string());
+        self.sh.write("config.sh", format!("export CONFIG={config}\n"));
+        self.sh.write("s.sh", format!("export REVISION={revision}\n{}", self.script));
+        self.story += &format!("# the setup is now {:?}\n", self.setup);
+    }
+
+    /// Changes a part of the setup, sometimes back to what it was. Most changes in a case are of
+    /// one part, so that what was kept changes again.
+    fn change_setup(&mut self, case: u64) {
+        let part = if self.random.u8(..4) > 0 { case as usize } else { self.random.usize(..) };
+        let value = &mut self.setup[part % SETUP.len()];
+        *value = (*value + self.random.u8(1..4)) % 4;
+        self.write_setup();
     }
 
     /// Changes one part's world, sometimes back to what it was. It returns variables for the attempt.
@@ -112,9 +159,9 @@ impl World {
             self.sh.write(&format!("{name}.delay"), ["a", "b", "c"][self.random.usize(..3)]);
         }
         // The pipe is read to its end, which is when `tee` has ended too.
-        let done = self.sh.done(&format!(
-            "set -o pipefail; rm -f *.plan actions; {variables} {RESUME} 2>&1 | cat"
-        ));
+        let done = self
+            .sh
+            .done(&format!("set -o pipefail; rm -f *.plan; {variables} {RESUME} 2>&1 | cat"));
         let screen = String::from_utf8(done.stdout).unwrap();
         self.story += &format!("# {variables} exit {}\n{screen}", done.code);
         if let Some((variable, value)) = variables.split_once('=')
@@ -123,11 +170,11 @@ impl World {
             self.answers
                 .insert(variable.replace("ASK_ANSWER_", "").to_lowercase(), value.to_owned());
         }
-        for action in self.sh.read("actions").lines() {
-            assert!(self.approved.contains(action), "nobody approved {action:?}:\n{}", self.story);
-        }
-        assert_eq!(self.sh.read("stale"), "", "a step was skipped:\n{}", self.story);
+        self.check_actions();
 
+        // An error quotes the lines that are new, also those about other items.
+        let is_quoted = |line: &&str| line.trim_start().starts_with("+ ");
+        let screen: String = screen.split_inclusive('\n').filter(|line| !is_quoted(line)).collect();
         let screen = screen + &String::from_utf8(self.sh.done("cat *.plan").stdout).unwrap();
         let mut open = self.sh.rows("ask pending --json");
         self.random.shuffle(&mut open);
@@ -139,14 +186,80 @@ impl World {
             self.sh.gives(&format!("ask answer {} {value}", question["ticket"]), 0, "");
             self.questions_asked += 1;
         }
-        done.code
+        // Some parts go on after a question that has found nobody.
+        if open.is_empty() { done.code } else { 3 }
+    }
+
+    fn check_actions(&mut self) {
+        for line in self.sh.read("made").lines() {
+            self.approved.insert((line.split(' ').next().unwrap().to_owned(), self.setup));
+        }
+        for line in self.sh.read("actions").lines() {
+            let (action, setup) = line.split_once(" [").unwrap();
+            assert_eq!(format!("[{setup}"), format!("{:?}", self.setup));
+            let is_approved = self.approved.contains(&(action.to_owned(), self.setup));
+            assert!(is_approved, "nobody approved {line:?}:\n{}", self.story);
+        }
+        assert_eq!(self.sh.read("stale"), "", "a step was skipped:\n{}", self.story);
+        self.sh.gives("rm -f made actions", 0, "");
+    }
+
+    /// Runs an attempt at a terminal, for as long as Keep is offered.
+    fn attempt_with_keep(&mut self) {
+        let start = ["ask run --name n bash s.sh", RESUME][self.random.usize(..2)];
+        let mut terminal = self.sh.tty(&format!("trap : INT; {start} | cat; echo ended"));
+        loop {
+            terminal.until("asked or ended", |terminal| {
+                ["esc cancel", "ended"].iter().any(|end| terminal.text().ends_with(end))
+            });
+            let screen = format!("\n{}", terminal.text());
+            let prompt = screen.rsplit_once("\n? ").map_or("", |(_, prompt)| prompt);
+            self.story += &format!("# at the terminal: {prompt}\n");
+            let before = terminal.raw.len();
+            if screen.ends_with("ended") {
+                break;
+            } else if prompt.contains("[ Keep ]") && !prompt.contains("ctrl-o") {
+                self.keep(prompt);
+                terminal.press(&["k", ENTER]);
+            } else if prompt.starts_with("Resume") {
+                terminal.press(&["y"]);
+            } else {
+                terminal.press(&[CTRL_C]).until("ended", |it| it.text().ends_with("ended"));
+                break;
+            }
+            terminal
+                .until("answered", |it| String::from_utf8_lossy(&it.raw[before..]).contains('✔'));
+        }
+        terminal.wait();
+        self.check_actions();
+    }
+
+    /// Lets all that was approved stand for the changes that a prompt shows, and for no others.
+    fn keep(&mut self, prompt: &str) {
+        self.keeps_pressed += 1;
+        let new_lines = prompt.lines().filter_map(|line| line.split_once("+ about to "));
+        let new_actions: Vec<_> = new_lines.map(|(_, action)| action).collect();
+        for (action, setup) in self.approved.clone() {
+            let mut kept = setup;
+            for part in (0..SETUP.len()).filter(|&part| prompt.contains(SETUP[part])) {
+                kept[part] = self.setup[part];
+            }
+            let topic = action.split(' ').next();
+            let replacements = new_actions.iter().filter(|new| new.split(' ').next() == topic);
+            for action in replacements.chain([&&*action]) {
+                self.approved.insert((action.to_string(), kept));
+            }
+        }
     }
 
     /// Answers as a person does who has read the screen. `unknown` are the ids that are still open.
     fn decide(&mut self, question: &Value, screen: &str, unknown: &HashSet<&str>) -> String {
         let text = question["question"].as_str().unwrap();
         let topic = text.split([' ', '?']).next().unwrap();
-        let action = if text.starts_with("Step ") {
+        let action = if text.starts_with("Step made") && self.random.bool() {
+            self.approved.insert((text.split(' ').nth(1).unwrap().to_owned(), self.setup));
+            return "skip".to_owned();
+        } else if text.starts_with("Step ") {
             return "again".to_owned();
         } else if question["kind"] == "input" {
             let value = format!("e{}", self.random.u8(1..5));
@@ -161,7 +274,7 @@ impl World {
         };
         let is_welcome = BuildHasherDefault::<DefaultHasher>::default().hash_one(&action) % 4 > 0;
         if is_welcome {
-            self.approved.insert(action);
+            self.approved.insert((action, self.setup));
         }
         if is_welcome { "yes" } else { "no" }.to_owned()
     }
@@ -180,15 +293,22 @@ impl World {
     }
 }
 
-fn check(case: u64) {
+/// Returns how often Keep was pressed.
+fn check(case: u64) -> usize {
     let mut world = World::new(case);
     world.finish();
     for _ in 0..rounds(4, 10) {
         // An attempt in between fails somewhere, in a world that may change again after it.
         for _ in 0..world.random.usize(1..3) {
-            let variables = world.change();
+            let variables = if world.random.bool() { world.change() } else { String::new() };
+            if variables.is_empty() {
+                world.change_setup(case);
+            }
             let failing = format!("{}.fails", world.random.choice(&world.names).unwrap());
             world.sh.write(&failing, "");
+            if world.random.bool() {
+                world.attempt_with_keep();
+            }
             world.attempt(&variables);
             std::fs::remove_file(world.sh.path(&failing)).unwrap();
         }
@@ -199,9 +319,11 @@ fn check(case: u64) {
         assert_eq!((world.questions_asked, world.executions()), before, "{}", world.story);
     }
     assert!(!world.approved.is_empty(), "nothing was approved, so nothing was shown");
+    world.keeps_pressed
 }
 
 #[test]
 fn nothing_runs_unapproved_and_nothing_is_asked_twice() {
-    (0..rounds(5, 150) as u64).for_each(check);
+    let keeps_pressed: usize = (0..rounds(5, 150) as u64).map(check).sum();
+    assert!(keeps_pressed > 0, "Keep was never offered");
 }
