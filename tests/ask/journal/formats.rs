@@ -163,7 +163,7 @@ fn what_format_3_has_added_resumes() {
 
 #[test]
 fn an_approval_that_was_parked_in_an_older_format_can_be_given_and_then_follows_the_rules() {
-    for folder in ["v1-parked", "v2-parked"] {
+    for folder in ["v1-parked", "v2-parked", "v3-parked"] {
         let sh = stored_by_a_release(folder);
         let resume = "ask run --name parked --replay bash parked.sh && test ! -e planned";
         for first in ["ask answer go yes", "true"] {
@@ -197,4 +197,19 @@ fn an_old_yes_after_a_step_without_once_is_asked_again() {
     let done = sh.done("ask answer when later; ask run --name release --resume bash job.sh");
     assert!(done.stderr.contains("asked again"), "{}", done.stderr);
     assert!(!String::from_utf8_lossy(&done.stdout).contains("data"));
+}
+
+#[test]
+fn nothing_counts_for_format_3_that_its_release_did_not_compare() {
+    let sh = stored_by_a_release("v3-parked");
+    let resume = "ask run --name parked --replay bash parked.sh";
+    let elsewhere = "mkdir d; cp parked.sh d; cd d; AWS_PROFILE=other";
+    sh.gives(
+        &format!("ask answer go yes; {elsewhere} {resume}"),
+        0,
+        "staging\n1 to add\napplied\n",
+    );
+    // The script's text counted for a yes, and not for a step.
+    let stderr = sh.gives(&format!("echo >>parked.sh; {resume}"), 3, "staging\n1 to add\n");
+    assert!(stderr.contains("edited") && !sh.path("planned").exists(), "{stderr}");
 }
