@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::backlog::Backlog;
 use super::fingerprint::{Fingerprint, LastLine};
 use super::lines::{LineId, Lines, Source};
 use super::noise::Clock;
@@ -37,6 +38,7 @@ pub struct Collector {
 #[derive(Default)]
 struct StreamState {
     splitter: Splitter,
+    backlog: Backlog,
     /// How many bytes have come since the previous question.
     bytes: usize,
     /// The last bytes, if those were not searched for noise.
@@ -88,11 +90,13 @@ impl Collector {
         let mut splitter = std::mem::take(&mut self.streams[stream].splitter);
         splitter.add(searched, |line| self.add_line(stream, line, clock));
         if !rest.is_empty() {
+            while let Some(lines) = self.streams[stream].backlog.pop() {
+                self.add_unsearched(stream, &lines);
+            }
             self.add_unsearched(stream, &splitter.take_rest());
             self.add_unsearched(stream, rest);
         }
         self.streams[stream].splitter = splitter;
-        self.limit_text();
     }
 
     fn add_line(&mut self, stream: usize, line: &[u8], clock: &Clock) {
@@ -100,6 +104,26 @@ impl Collector {
             return;
         }
         self.note_last_line(stream, line);
+        self.streams[stream].backlog.push(line);
+        self.search_while(stream, Backlog::is_too_long, clock);
+    }
+
+    fn search_backlogs(&mut self, clock: &Clock) {
+        (0..self.streams.len()).for_each(|stream| self.search_while(stream, |_| true, clock));
+    }
+
+    fn search_while(&mut self, stream: usize, goes_on: fn(&Backlog) -> bool, clock: &Clock) {
+        while goes_on(&self.streams[stream].backlog)
+            && let Some(lines) = self.streams[stream].backlog.pop()
+        {
+            for line in lines[..lines.len() - 1].split(|&byte| byte == b'\n') {
+                self.search_line(stream, line, clock);
+            }
+            self.limit_text();
+        }
+    }
+
+    fn search_line(&mut self, stream: usize, line: &[u8], clock: &Clock) {
         let log = self.logs.entry(Source::STREAMS[stream]).or_default();
         if log.is_listing() {
             self.rules.add_words(line, clock, &mut log.words);
@@ -192,6 +216,7 @@ impl Collector {
         if question.is_some() {
             self.end_lines(clock);
         }
+        self.search_backlogs(clock);
         let mut unstored = Lines::default();
         for (source, log) in &mut self.logs {
             unstored.0.insert(*source, log.take_unstored(&mut self.names));
@@ -237,6 +262,7 @@ impl Collector {
                 }
             }
         }
+        self.search_backlogs(clock);
         self.logs.values_mut().for_each(SourceLog::end_block);
     }
 
@@ -398,9 +424,9 @@ mod tests {
                 for write in (line.repeat(count) + end).as_bytes().chunks(write_size) {
                     collector.add(0, write, &CLOCK);
                 }
-                let log = &collector.logs[&Source::STREAMS[0]];
-                assert!(log.words.len() <= MOST_WORDS && log.text.len() <= MOST_TEXT);
                 let summary = collector.read(QUESTION, &CLOCK).0;
+                let log = &collector.logs[&Source::STREAMS[0]];
+                assert!(log.words.len() <= MOST_WORDS + 1 && log.text.len() <= MOST_TEXT);
                 assert_eq!(summary.last_text, [Bytes::from(end)]);
                 summary.digest
             };
@@ -411,7 +437,8 @@ mod tests {
 
     #[test]
     fn the_text_of_a_line_is_found_by_its_index() {
-        let collector = after(&[(0, "a\nb\nc"), (1, "d\n")]);
+        let mut collector = after(&[(0, "a\nb\nc"), (1, "d\n")]);
+        collector.read(None, &CLOCK);
         let [stdout, stderr] = Source::STREAMS;
         let texts = collector.texts(&[(stdout, 1), (stdout, 2), (stderr, 0), (stderr, 5)]);
         assert_eq!(texts, [Some("b".into()), Some("c".into()), Some("d".into()), None]);

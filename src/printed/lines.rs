@@ -75,7 +75,15 @@ impl Lines {
 
     /// Returns the stored form. Appending one such form to another appends the lines.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Vec::from(self.clone()).into_iter().flat_map(|word| word.0.to_le_bytes()).collect()
+        self.tagged_words().flat_map(|word| word.0.to_le_bytes()).collect()
+    }
+
+    /// Yields the words of each source, after one that names the source.
+    fn tagged_words(&self) -> impl Iterator<Item = Word> {
+        let sources = self.0.iter().filter(|(_, words)| !words.is_empty());
+        sources.flat_map(|(source, words)| {
+            [Word::new(Kind::Source, source.0)].into_iter().chain(words.iter().copied())
+        })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
@@ -203,11 +211,7 @@ impl Replacement {
 
 impl From<Lines> for Vec<Word> {
     fn from(lines: Lines) -> Self {
-        let sources = lines.0.into_iter().filter(|(_, words)| !words.is_empty());
-        let tagged = |(source, words): (Source, Vec<_>)| {
-            [Word::new(Kind::Source, source.0)].into_iter().chain(words)
-        };
-        sources.flat_map(tagged).collect()
+        lines.tagged_words().collect()
     }
 }
 

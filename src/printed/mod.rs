@@ -5,6 +5,7 @@
 //! apart, and keeps a few [`Word`]s for the line. [`Lines`] are such words as they are stored and
 //! compared.
 
+mod backlog;
 mod collector;
 mod fingerprint;
 mod lines;

@@ -1,5 +1,9 @@
 //! What a watcher remembers of the lines of one source. Its memory is bounded, however much is printed.
 
+use std::hash::Hasher;
+
+use twox_hash::XxHash3_64;
+
 use super::word::{Kind, TemporaryNames, Word};
 use crate::digest::Digest;
 
@@ -17,7 +21,8 @@ pub struct SourceLog {
     /// Where the words since the previous question start.
     recent: usize,
     /// The digest of the lines since the previous question that are not listed. They count as one.
-    block: Option<Box<blake3::Hasher>>,
+    /// There may be gigabytes of them, for which BLAKE3 would take longer than passing them on.
+    block: Option<Box<XxHash3_64>>,
     /// The text of the latest lines, each with a line end, so that a new one can be shown.
     pub text: Vec<u8>,
     /// How many lines came before those.
@@ -36,11 +41,11 @@ impl SourceLog {
     }
 
     pub fn add_to_block(&mut self, bytes: &[u8]) {
-        self.block.get_or_insert_default().update(bytes);
+        self.block.get_or_insert_default().write(bytes);
     }
 
     pub fn block_word(&self) -> Option<Word> {
-        Some(Word::new(Kind::Text, Digest::from(self.block.as_ref()?.finalize()).short()))
+        Some(Word::new(Kind::Text, self.block.as_ref()?.finish()))
     }
 
     pub fn end_block(&mut self) {

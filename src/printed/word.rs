@@ -27,6 +27,8 @@ pub(super) enum Kind {
 }
 
 const KIND_BITS: u32 = 3;
+/// Further temporary names get no number. They count as they are, like a time in the past.
+const MOST_NAMES: u64 = 10_000;
 
 impl Word {
     pub(super) fn new(kind: Kind, value: u64) -> Self {
@@ -66,7 +68,10 @@ impl Word {
         if self.is(Kind::TemporaryName) || self.is(Kind::Source) {
             return self;
         }
-        let digest = Self::of(Kind::Text, &[&salt.0[..], &self.value().to_le_bytes()].concat());
+        let mut bytes = [0; 24];
+        bytes[..16].copy_from_slice(&salt.0);
+        bytes[16..].copy_from_slice(&self.value().to_le_bytes());
+        let digest = Self::of(Kind::Text, &bytes);
         Self(digest.0 | self.0 & ((1 << KIND_BITS) - 1))
     }
 }
@@ -81,6 +86,9 @@ impl TemporaryNames {
             return word;
         }
         let next = self.0.len() as u64;
+        if next == MOST_NAMES && !self.0.contains_key(&word) {
+            return Word::new(Kind::Time, word.value());
+        }
         Word::new(Kind::TemporaryName, *self.0.entry(word).or_insert(next))
     }
 }

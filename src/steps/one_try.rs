@@ -117,7 +117,8 @@ impl Try<'_> {
         };
         let withhold = || self.run.map(|(attempt, _)| Withholding::start(attempt.token.pid));
         let _withholding = (!self.step.record).then(withhold);
-        let (ending, watched) = self.watch(command, &keeping)?;
+        let (ending, mut watched) = self.watch(command, &keeping)?;
+        let printed = watchers::around().first().and_then(|_| watched.printed());
         let ending = ending.unwrap_or_else(|mut error| {
             if error.failure == Failure::NotFound {
                 error = error.hint(r#"if it is a shell function, put this above the step: eval "$(ask init bash)""#);
@@ -159,7 +160,7 @@ impl Try<'_> {
                 || ending.exit == Exit::Signal(SIGINT)
                 || reader_left,
             kept,
-            printed: watched.printed,
+            printed,
             output_tail: if self.step.record { tail } else { Vec::new() },
             stdout_error: match passed {
                 Err(_) if reader_left => None,

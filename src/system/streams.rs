@@ -209,6 +209,16 @@ pub fn is_readable_within(stream: impl AsFd, timeout: Duration) -> bool {
     super::wait_readable([Some(stream.as_fd())], Some(timeout)).is_ok_and(|ready| ready == [true])
 }
 
+/// Puts up to so many bytes of one pipe into another, without copying them or taking them out. It
+/// returns how many, or `None` if that is not possible now. Only Linux can.
+pub fn share_between_pipes(from: impl AsFd, to: impl AsFd, most: usize) -> Option<usize> {
+    #[cfg(target_os = "linux")]
+    let shared = rustix::pipe::tee(from, to, most, rustix::pipe::SpliceFlags::empty()).ok();
+    #[cfg(not(target_os = "linux"))]
+    let (shared, _) = (None, (from, to, most));
+    shared.filter(|&size| size > 0)
+}
+
 /// Lets a pipe hold more, so that its two ends have to take turns less often. Only Linux can.
 pub fn enlarge_pipe(pipe: impl AsFd) {
     #[cfg(target_os = "linux")]

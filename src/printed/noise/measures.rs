@@ -2,9 +2,9 @@
 //! settings or findings, as in `timeout = 30s`, so the rest of the line must show that they are not.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use memchr::memmem;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
@@ -19,7 +19,7 @@ struct Pattern {
 
 /// Says that a line reports on work.
 static REPORT: Pattern =
-    Pattern::new(&[""], r"(?i)\d ?%|\b(?:finished|done|passed|copied|ran|added|sent|received)\b");
+    Pattern::new(&[], r"(?i)\d ?%|\b(?:finished|done|passed|copied|ran|added|sent|received)\b");
 
 /// These are measures only in a [`REPORT`].
 static IN_REPORTS: [Pattern; 2] = [
@@ -86,16 +86,41 @@ static SUMMARIES: [Pattern; 7] = [
     ),
 ];
 
-pub fn find(text: &[u8]) -> Vec<Range<usize>> {
-    let mut found: Vec<_> = IN_REPORTS.iter().flat_map(|it| it.measures(text)).collect();
-    if !found.is_empty() && !REPORT.is_match(text) {
-        found.clear();
+fn all_patterns() -> impl Iterator<Item = &'static Pattern> {
+    METERS.iter().chain(&SUMMARIES).chain(&IN_REPORTS)
+}
+
+/// Finds the clues of all patterns in one pass.
+struct Clues {
+    search: Option<AhoCorasick>,
+    /// For each clue, a bit for the position of its pattern among [`all_patterns`].
+    bits: Vec<u32>,
+}
+
+static CLUES: LazyLock<Clues> = LazyLock::new(|| {
+    let with_bit = |(index, it): (usize, &Pattern)| it.clues.iter().map(move |it| (it, 1 << index));
+    let (clues, bits): (Vec<&str>, _) = all_patterns().enumerate().flat_map(with_bit).unzip();
+    let mut builder = AhoCorasick::builder();
+    Clues {
+        search: builder.kind(Some(AhoCorasickKind::DFA)).prefilter(false).build(clues).ok(),
+        bits,
     }
-    METERS.iter().chain(&SUMMARIES).flat_map(|it| it.measures(text)).chain(found).collect()
+});
+
+/// Yields the patterns for which the text has a clue.
+fn likely_patterns(text: &[u8]) -> impl Iterator<Item = &'static Pattern> {
+    let clues = CLUES.search.iter().flat_map(|search| search.find_overlapping_iter(text));
+    let bits = clues.fold(0, |bits, clue| bits | CLUES.bits[clue.pattern().as_usize()]);
+    all_patterns().enumerate().filter(move |(index, _)| bits >> index & 1 == 1).map(|(_, it)| it)
+}
+
+pub fn find(text: &[u8]) -> Vec<Range<usize>> {
+    let applies = |it: &&Pattern| !it.is_among(&IN_REPORTS) || REPORT.is_match(text);
+    likely_patterns(text).filter(applies).flat_map(|it| it.measures(text)).collect()
 }
 
 pub fn is_row_of_meter(text: &[u8]) -> bool {
-    METERS.iter().any(|meter| meter.is_match(text))
+    likely_patterns(text).any(|it| it.is_among(&METERS) && it.is_match(text))
 }
 
 impl Pattern {
@@ -103,23 +128,21 @@ impl Pattern {
         Self { clues, source, regex: OnceLock::new() }
     }
 
-    fn compile(&self) -> Option<Regex> {
+    fn regex(&self) -> Option<&Regex> {
         let bytes = syntax::Config::new().unicode(false).utf8(false);
-        Regex::builder().syntax(bytes).build(self.source).ok()
-    }
-
-    /// Returns the regular expression if the text has a clue.
-    fn regex_for(&self, text: &[u8]) -> Option<&Regex> {
-        self.clues.iter().find(|clue| memmem::find(text, clue.as_bytes()).is_some())?;
-        self.regex.get_or_init(|| self.compile()).as_ref()
+        self.regex.get_or_init(|| Regex::builder().syntax(bytes).build(self.source).ok()).as_ref()
     }
 
     fn is_match(&self, text: &[u8]) -> bool {
-        self.regex_for(text).is_some_and(|regex| regex.is_match(text))
+        self.regex().is_some_and(|regex| regex.is_match(text))
+    }
+
+    fn is_among(&self, patterns: &[Self]) -> bool {
+        patterns.iter().any(|other| std::ptr::eq(self, other))
     }
 
     fn measures(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let Some(regex) = self.regex_for(text) else { return Vec::new() };
+        let Some(regex) = self.regex() else { return Vec::new() };
         regex.captures_iter(text).filter_map(|groups| Some(groups.get_group(1)?.range())).collect()
     }
 }
@@ -130,8 +153,8 @@ mod tests {
 
     #[test]
     fn every_pattern_compiles() {
-        for pattern in IN_REPORTS.iter().chain(&METERS).chain(&SUMMARIES).chain([&REPORT]) {
-            assert!(pattern.compile().is_some(), "{}", pattern.source);
+        for pattern in all_patterns().chain([&REPORT]) {
+            assert!(pattern.regex().is_some(), "{}", pattern.source);
         }
     }
 }

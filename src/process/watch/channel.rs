@@ -33,6 +33,12 @@ pub enum Counting {
 pub trait Consumer: Send + 'static {
     fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()>;
 
+    /// Takes up to so many bytes that count straight from a pipe, and leaves them there too. It
+    /// returns how many, or `None` if it needs them written.
+    fn take_from(&mut self, _pipe: &OwnedFd, _most: usize) -> Option<usize> {
+        None
+    }
+
     /// Is told when output that must not be kept starts and ends. Such stretches may overlap.
     fn withhold(&mut self, _: Withhold) {}
 
@@ -55,6 +61,10 @@ impl Consumer for PassOn {
             }
             Counting::Uncounted => Uncounted::repeatable().write(bytes),
         }
+    }
+
+    fn take_from(&mut self, pipe: &OwnedFd, most: usize) -> Option<usize> {
+        streams::share_between_pipes(pipe, self.0, most)
     }
 }
 
@@ -214,8 +224,10 @@ impl<C: Consumer> Channel<C> {
         if !streams::is_readable_within(&source, Duration::ZERO) {
             return 0;
         }
+        // A large transfer is much quicker if its bytes need not be copied out again.
+        let taken = is_enlarged.then(|| passed.consumer.take_from(source, BUFFER)).flatten();
         // On Linux, the end of a pseudo-terminal is an error.
-        let size = streams::read(&source, buffer).unwrap_or(0);
+        let size = streams::read(&source, &mut buffer[..taken.unwrap_or(BUFFER)]).unwrap_or(0);
         if size == 0 {
             state.source = None;
             return 0;
@@ -240,7 +252,8 @@ impl<C: Consumer> Channel<C> {
             // The command may be about to read a password, which only its modes tell.
             lock(&shared.terminal).poll_keys();
         }
-        let written = passed.consumer.write(bytes, Counting::Counted);
+        let written =
+            if taken.is_some() { Ok(()) } else { passed.consumer.write(bytes, Counting::Counted) };
         shared.transcript().add(self.watched.destination, bytes);
         if size < BUFFER / 4 {
             let is_idle = || !streams::is_readable_within(&source, Duration::ZERO);

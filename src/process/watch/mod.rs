@@ -113,8 +113,14 @@ struct TerminalState {
 pub struct Watched<C> {
     pub stdout: Option<Passed<C>>,
     pub stderr: Option<Passed<C>>,
-    /// All that counts as printed, if anything does.
-    pub printed: Option<StepReading>,
+    transcript: Transcript,
+}
+
+impl<C> Watched<C> {
+    /// Sums up all that counts as printed, if anything does. For much output that takes a while.
+    pub fn printed(&mut self) -> Option<StepReading> {
+        self.transcript.finish()
+    }
 }
 
 pub struct Passed<C> {
@@ -218,8 +224,9 @@ impl<C: Consumer> Watch<C> {
         *lock(&shared.terminal) = TerminalState { mirror: None, keys: None, holds: 0 };
         let take = |stream| shared.channel(stream)?.take_consumer(pumps.is_empty());
         let (stdout, stderr) = (take(Stream::Stdout), take(Stream::Stderr));
-        let printed = shared.transcript().finish();
-        Ok(Watched { stdout, stderr, printed })
+        let empty = Transcript::new(LineRecord::new(&OutputRules::default(), None));
+        let transcript = std::mem::replace(&mut *shared.transcript(), empty);
+        Ok(Watched { stdout, stderr, transcript })
     }
 }
 
