@@ -1,0 +1,112 @@
+//! The record of an answer.
+
+use serde::{Deserialize, Serialize};
+
+use super::asked::Asked;
+use super::fields::is_default;
+use crate::digest::Digester;
+use crate::question::{Author, ForgeApproval, Offer, Question, Reply, Source};
+use crate::resume::{AnswerKind, Fact, PlainAnswer};
+use crate::system::{secrets, user};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub asked: Asked,
+    pub reply: Reply,
+    /// In an adopted script, what was shown for the items that it picks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    pub source: Source,
+    /// How it has come, such as the name of a variable. Formats 1 and 2 have none of these three.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offer: Offer,
+    pub user: String,
+    /// The name that `ask answer --by` was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ForgeApproval>,
+    /// The ticket that `ask answer` has answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
+    /// It has been taken from an [`Event::UncheckedAnswer`].
+    #[serde(skip)]
+    pub is_unchecked: bool,
+}
+
+impl Answer {
+    /// Describes an answer that this process's user gives to a question now.
+    pub fn new(
+        mut asked: Asked,
+        question: &Question,
+        reply: Reply,
+        source: Source,
+        via: &str,
+    ) -> Self {
+        let secrets = secrets::known();
+        // Only a yes is compared with these, and they are the bulk of a record.
+        if asked.kind_of(Some(&reply.value)) != AnswerKind::Approval
+            && let Some(context) = &mut asked.context
+        {
+            (context.basis, asked.shown) = (None, None);
+            context.printed.iter_mut().for_each(|printed| printed.parts.clear());
+        }
+        Self {
+            asked,
+            labels: question.labels_of(&reply, &secrets),
+            reply,
+            source,
+            via: Some(secrets.mask(via)),
+            detail: question.stored_detail(&secrets),
+            offer: question.offer(&secrets),
+            user: user::name(),
+            by: None,
+            approval: None,
+            ticket: None,
+            is_unchecked: false,
+        }
+    }
+
+    /// Says whether this answer only holds as long as all that came before it is unchanged.
+    pub fn is_approval(&self) -> bool {
+        self.asked.kind_of(Some(&self.reply.value)) == AnswerKind::Approval
+    }
+
+    pub fn is_no(&self) -> bool {
+        let adopted = self.asked.adopted.as_ref();
+        self.reply.is_no() || adopted.is_some_and(|it| it.is_typed_no(&self.reply.value))
+    }
+
+    /// Says whether the tag or number that it has picked now stands for something else.
+    pub fn picks_other_item(&self, question: &Question) -> bool {
+        let labels = |reply| question.labels_of(&reply, &secrets::known());
+        self.asked.adopted.is_some()
+            && question.accept_again(&self.reply).is_ok_and(|reply| labels(reply) != self.labels)
+    }
+
+    pub fn is_from_person(&self) -> bool {
+        matches!(self.source, Source::Person | Source::Remote)
+    }
+
+    /// Returns what the script receives with it. `ask`'s own questions give it nothing.
+    pub fn fact(&self) -> Option<Fact> {
+        let mut digester = Digester::new("value");
+        digester.add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]));
+        digester.add_all(self.reply.value.texts()).add_all(&self.labels);
+        let name = Digester::new("question name").add(self.asked.name()).finish();
+        let answer = Some(PlainAnswer { name, value: digester.finish() });
+        let is_yes = self.is_approval() && self.reply.value.counts_as_yes();
+        let value = digester.add_all(self.asked.shown.filter(|_| is_yes)).finish();
+        let (slot, kind) = (self.asked.slot, self.asked.fact_kind());
+        (self.asked.author == Author::Script).then_some(Fact { slot, value, kind, answer })
+    }
+
+    /// Returns who has answered, for a message.
+    pub fn answerer(&self) -> &str {
+        self.by.as_deref().unwrap_or(&self.user)
+    }
+}
