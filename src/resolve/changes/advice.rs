@@ -14,22 +14,25 @@ pub fn for_question(
     // An adopted script can be given neither steps nor keys.
     let can_be_edited = question.adopted.is_none();
     let of_output = |change: &Change| match change {
-        Change::Output { .. } | Change::LastLine if can_be_edited => Some(
-            "if those lines differ in every attempt, run the command that prints them with ask step \
-             --once, or leave them out with ask run --ignore-output REGEX, or give the question a \
-             --key or --key-file with what it depends on",
-        ),
-        Change::Output { .. } | Change::LastLine | Change::LoopText if !can_be_edited => Some(
+        Change::Output { .. } | Change::LastLine if can_be_edited => &[
+            "if those lines differ in every attempt, do one of these:",
+            "  run the command that prints them with ask step --once",
+            "  leave them out with ask run --ignore-output REGEX",
+            "  give the question a --key or --key-file with what it depends on",
+        ][..],
+        Change::Output { .. } | Change::LastLine | Change::LoopText if !can_be_edited => &[
             "if those lines differ in every attempt, leave them out with ask run --ignore-output REGEX",
-        ),
+        ],
+        _ if !can_be_edited => &[],
         Change::LoopText | Change::LoopShifted | Change::Lapsed(Invalidation::LoopShifted) => {
-            can_be_edited.then_some("in a loop, put the item in the question, or in --key")
+            &["in a loop, put the item in the question, or in --key"]
         }
-        Change::UnseenScript | Change::UnseenOutput | Change::Keys => can_be_edited
-            .then_some("give the question a --key or --key-file with what it depends on"),
-        _ => None,
+        Change::UnseenScript | Change::UnseenOutput | Change::Keys => {
+            &["give the question a --key or --key-file with what it depends on"]
+        }
+        _ => &[],
     };
-    let mut advice: Vec<_> = changes.iter().filter_map(of_output).map(str::to_owned).collect();
+    let mut advice: Vec<_> = changes.iter().flat_map(of_output).map(|&it| it.to_owned()).collect();
     advice.dedup();
     if is_from_elsewhere && !advice.is_empty() {
         advice.push(
