@@ -23,7 +23,7 @@ impl Memo {
     }
 
     pub fn keep(&self) {
-        request(&Request::Keep(ID.to_owned()), &serde_json::to_vec(self).unwrap_or_default());
+        request(&Request::Store(ID.to_owned()), &serde_json::to_vec(self).unwrap_or_default());
     }
 
     pub fn finish_question(&mut self, question: &Question) {

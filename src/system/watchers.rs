@@ -82,7 +82,7 @@ pub enum Request {
     /// Flushes, and then has a step stop or resume recording its output.
     Withhold(Withhold),
     /// Holds the body in memory, under an id.
-    Keep(String),
+    Store(String),
     /// Asks for what is held under an id.
     Fetch(String),
 }

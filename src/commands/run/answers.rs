@@ -67,7 +67,7 @@ impl RunAnswers {
             Origin::Pipe(content) => {
                 let id = unique_id()?;
                 let keeps = |it: &&Watcher| {
-                    it.request(&Request::Keep(id.clone()), content, PATIENCE).is_ok()
+                    it.request(&Request::Store(id.clone()), content, PATIENCE).is_ok()
                 };
                 let watcher = watcher.filter(keeps).cloned().ok_or_else(|| {
                     Error::failed("no socket could be opened to hand the piped answers on")

@@ -97,8 +97,8 @@ struct Shared<C> {
     logs: Mutex<Logs>,
     /// The watchers inside this one that want to learn of new secrets.
     inner: Mutex<Vec<Watcher>>,
-    /// What `Request::Keep` has handed over.
-    kept: Mutex<HashMap<String, Vec<u8>>>,
+    /// What `Request::Store` has handed over.
+    stored: Mutex<HashMap<String, Vec<u8>>>,
     has_piped_answer: AtomicBool,
 }
 
@@ -156,7 +156,7 @@ impl<C: Consumer> Watch<C> {
         let shared = Arc::new(Shared {
             channels,
             transcript: Transcript::new(lines).into(),
-            kept: Mutex::default(),
+            stored: Mutex::default(),
             has_piped_answer: AtomicBool::default(),
             terminal: terminal.into(),
             followers: Mutex::default(),

@@ -153,10 +153,10 @@ impl<C: Consumer> Caller<C> {
                 shared.drain();
                 shared.channels.iter().for_each(|channel| channel.withhold(change));
             }
-            Request::Keep(id) => _ = lock(&shared.kept).insert(id, body.to_vec()),
+            Request::Store(id) => _ = lock(&shared.stored).insert(id, body.to_vec()),
             Request::Fetch(id) => {
-                let kept = lock(&shared.kept).get(&id).cloned();
-                return caller.send(&kept.ok_or(io::ErrorKind::NotFound)?);
+                let stored = lock(&shared.stored).get(&id).cloned();
+                return caller.send(&stored.ok_or(io::ErrorKind::NotFound)?);
             }
             Request::Expect => shared.transcript().expect(body),
             Request::Count => {

@@ -108,6 +108,6 @@ pub fn store_script(run: &Run, text: &[u8]) {
 pub fn hand_script_to_watcher(attempt: &Attempt, text: &[u8], watcher: &Watcher) {
     if attempt.token.is_resumed() && (1..=LONGEST_SCRIPT).contains(&text.len()) {
         let id = script_digest(&attempt.run, text).to_string();
-        let _ = watcher.request(&Request::Keep(id), text, PATIENCE);
+        let _ = watcher.request(&Request::Store(id), text, PATIENCE);
     }
 }
