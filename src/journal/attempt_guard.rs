@@ -1,7 +1,9 @@
 //! Beginning and ending an attempt, which is the job of `ask run`.
 
 use std::fs::{self, File};
+use std::ops::Range;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use super::attempt::{FOLDER_PREFIX, STATE_FILE};
 use super::attempt_state::AttemptState;
@@ -210,8 +212,12 @@ impl AttemptGuard {
     }
 
     /// Records the script's exit status, and the setup that `left` returns. That is told whether the
-    /// run has finished. A run with nothing in it is deleted.
-    pub fn end(self, exit: Exit, left: impl FnOnce(bool) -> Option<Setup>) -> Result<AttemptEnd> {
+    /// run has finished, and when its questions were waiting. A run with nothing in it is deleted.
+    pub fn end(
+        self,
+        exit: Exit,
+        left: impl FnOnce(bool, &[Range<SystemTime>]) -> Option<Setup>,
+    ) -> Result<AttemptEnd> {
         let Self { attempt, running, start, was_empty, script_key } = self;
         let run = &attempt.run;
         let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
@@ -238,8 +244,8 @@ impl AttemptGuard {
         if is_empty && !hides_older_run(run)? {
             run.delete(journal)?;
         } else {
-            let left =
-                (!is_empty).then(|| left(finished)).flatten().map(|it| it.salted(run.salt()));
+            let left = (!is_empty).then(|| left(finished, &history.waits())).flatten();
+            let left = left.map(|setup| setup.salted(run.salt()));
             let end = Event::End { exit: exit.code(), finished, final_no, left };
             journal.append(&Record::now(end), Durability::Synced)?;
             drop(journal);

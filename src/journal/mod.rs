@@ -27,6 +27,7 @@ mod store;
 mod table;
 mod temporary;
 mod token;
+mod waits;
 
 pub use attempt::Attempt;
 pub use attempt_guard::{AttemptEnd, AttemptGuard, NewAttempt};

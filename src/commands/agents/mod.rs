@@ -36,7 +36,7 @@ impl AgentRun {
 
 impl Drop for AgentRun {
     fn drop(&mut self) {
-        if let Some(Err(error)) = self.0.take().map(|guard| guard.end(Exit::SUCCESS, |_| None)) {
+        if let Some(Err(error)) = self.0.take().map(|guard| guard.end(Exit::SUCCESS, |_, _| None)) {
             notes::report(&error);
         }
     }

@@ -106,7 +106,9 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
     front_end::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
     let status = exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit);
-    match guard.end(status, |has_finished| tracking.end(has_finished, || describe().setup)) {
+    match guard
+        .end(status, |has_finished, waits| tracking.end(has_finished, waits, || describe().setup))
+    {
         Ok(AttemptEnd::Complete) => {}
         Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
         Ok(AttemptEnd::Unanswered) => {

@@ -1,7 +1,8 @@
 //! Records the tracked files at the start of a new run, and at the end of any attempt.
 
+use std::ops::Range;
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::error::Result;
 use crate::journal::record::Event;
@@ -43,7 +44,16 @@ impl Tracking {
 
     /// Returns the setup as the script has left it. A run that has finished needs that only if it is
     /// replayed, so it does not wait for a slow git.
-    pub fn end(&self, has_finished: bool, read: impl FnOnce() -> ScriptSetup) -> Option<Setup> {
-        (!(has_finished && self.is_git_slow)).then(|| read().with_tracked_files())
+    pub fn end(
+        &self,
+        has_finished: bool,
+        waits: &[Range<SystemTime>],
+        read: impl FnOnce() -> ScriptSetup,
+    ) -> Option<Setup> {
+        let mut setup = (!(has_finished && self.is_git_slow)).then(read)?;
+        // What was edited while the script stood at a question is somebody's fix, and not the script's
+        // own work. The next attempt then compares the files with how this one found them.
+        setup.work_tree.take_if(|tree| !waits.is_empty() && tree.was_edited_during(waits));
+        Some(setup.with_tracked_files())
     }
 }

@@ -1,9 +1,11 @@
 //! Asks git for the current commit, and for the tracked files that differ from it.
 
 use std::fs::{self, File};
+use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +15,9 @@ use crate::resume::setup::{Part, Setup};
 use crate::system::files::path_from_bytes;
 use crate::system::secrets;
 use crate::text::{Bytes, lossless};
+
+/// The times of files come from a coarser clock, which may be this much behind.
+const CLOCK_LAG: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorkTree {
@@ -62,6 +67,20 @@ impl WorkTree {
         Some(setup)
     }
 
+    /// Says whether a tracked file or the current branch was last changed in one of these times.
+    pub fn was_edited_during(&self, times: &[Range<SystemTime>]) -> bool {
+        let root = path_from_bytes(&self.root);
+        let names = git(root, &["ls-files", "-z", "--recurse-submodules"]).unwrap_or_default();
+        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        // Deleting a file changes its folder.
+        let files = names.map(|name| root.join(path_from_bytes(name)));
+        let files = files.filter_map(|file| file.ancestors().find_map(time_of_change));
+        let references =
+            self.references.iter().filter_map(|path| time_of_change(path_from_bytes(path)));
+        let is_within = |time| times.iter().any(|it| it.start < time && time + CLOCK_LAG < it.end);
+        files.chain(references).any(is_within)
+    }
+
     /// Names the files that differ between two commits. A shallow clone may lack the first.
     pub fn files_between(&self, from: Digest, to: Digest) -> Vec<String> {
         let [from, to] = [from, to].map(|commit| commit.to_string());
@@ -70,6 +89,12 @@ impl WorkTree {
         let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
         names.map(|name| lossless(name).into_owned()).collect()
     }
+}
+
+fn time_of_change(path: &Path) -> Option<SystemTime> {
+    let file = path.symlink_metadata().ok()?;
+    let since_1970 = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec() as u32);
+    SystemTime::UNIX_EPOCH.checked_add(since_1970)
 }
 
 fn as_bytes(path: PathBuf) -> Bytes {

@@ -53,6 +53,30 @@ fn what_the_script_itself_has_changed_or_committed_does_not_count() {
 }
 
 #[test]
+fn a_fix_that_is_made_while_a_question_waits_is_not_the_scripts_own() {
+    for fix in ["echo 2 >app.c", "rm app.c", "echo 2 >app.c; git commit -qam Fix"] {
+        for key in ["n", CTRL_C] {
+            let script = format!("{STEP}; [ ! -e ask ] || ask confirm Q? || exit");
+            let Some(sh) = failed(&script, "") else { return };
+            let mut terminal = sh.prompt(&format!("touch ask; exec {RESUME}"), "Q?");
+            sh.pending(1);
+            // Nobody answers within a hundredth of a second after saving a file.
+            sh.gives(&format!("{fix}; sleep 0.02"), 0, "");
+            terminal.press(&[key]).wait();
+            sh.fails(RESUME, 3, &["Step build is out of date", "app.c"]);
+        }
+    }
+}
+
+#[test]
+fn what_the_script_changes_right_after_an_answer_is_its_own() {
+    let script = format!("{STEP}; [ ! -e ask ] || {{ ask confirm Q? && echo 2 >version; }}");
+    let Some(sh) = failed(&script, "") else { return };
+    sh.answers(&format!("touch ask; {RESUME}"), &["y"], 9, "");
+    sh.gives(RESUME, 9, "");
+}
+
+#[test]
 fn after_a_kill_the_files_are_compared_with_the_start() {
     let script =
         format!("{STEP}; [ -e killed ] || {{ touch killed; echo 2 >version; kill -9 $PPID; }}");
