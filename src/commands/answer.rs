@@ -87,6 +87,7 @@ fn prompt(invocation: &Invocation, open: &Open) -> Result<Reply> {
     let tty =
         invocation.find_person(&format!("give the value too: ask answer {} VALUE", open.ticket))?;
     let question = open.spec.for_remote_prompt();
+    open.origin.why_again.iter().for_each(notes::note);
     let reply = ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?)?;
     Ok(open.spec.reply_from_remote_prompt(reply))
 }

@@ -91,6 +91,6 @@ fn waiting(question: &OpenQuestion) -> Waiting {
         program: open.origin.program.clone(),
         expires: time_left.and_then(|left| Instant::now().checked_add(left)),
         question: open.spec.clone(),
-        rejection: open.origin.rejection.clone(),
+        why_again: open.origin.why_again.clone(),
     }
 }

@@ -35,7 +35,7 @@ struct Waiting {
     expires: Option<Instant>,
     question: Question,
     /// Why the last answer did not count.
-    rejection: Option<String>,
+    why_again: Option<String>,
 }
 
 /// A place that has open questions: the state folder, or an ntfy topic.

@@ -51,7 +51,7 @@ impl TopicSource {
                 program: description.program.clone(),
                 expires,
                 question: description.question.clone(),
-                rejection: posted.rejection.clone(),
+                why_again: posted.rejection.clone(),
             }
         })
     }

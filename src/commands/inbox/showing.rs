@@ -147,7 +147,7 @@ fn prompt_for(waiting: &Waiting) -> Question {
     question
 }
 
-fn notice(Waiting { run, host, program, rejection, .. }: &Waiting) -> String {
+fn notice(Waiting { run, host, program, why_again, .. }: &Waiting) -> String {
     let program = program
         .as_ref()
         .map(|it| format!("{} in {}", text::visible(&it.name), text::visible(&it.folder)));
@@ -158,6 +158,6 @@ fn notice(Waiting { run, host, program, rejection, .. }: &Waiting) -> String {
         (None, None) => "a script".to_owned(),
     };
     let host = host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
-    let rejection = rejection.as_ref().map(|why| format!("\n{why}")).unwrap_or_default();
-    format!("from {asker}{host}{rejection}")
+    let why_again = why_again.as_ref().map(|why| format!("\n{why}")).unwrap_or_default();
+    format!("from {asker}{host}{why_again}")
 }

@@ -34,9 +34,9 @@ pub struct OpenOrigin {
     pub program: Option<Program>,
     /// When the asker stops waiting.
     pub expires: Option<Time>,
-    /// If the question is open again because a remote answer was rejected, the reason.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rejection: Option<String>,
+    /// The reason, if it is open again after a change or because a remote answer was rejected.
+    #[serde(rename = "rejection", skip_serializing_if = "Option::is_none")]
+    pub why_again: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub yes_from: YesFrom,
 }

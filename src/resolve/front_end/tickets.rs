@@ -217,7 +217,7 @@ fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
         call: Some(unique_id()?),
         host: Some(user::host_name()),
         expires,
-        rejection: None,
+        why_again: None,
         program: options.program(),
         yes_from: if options.requester == Requester::Agent {
             YesFrom::Person
@@ -233,8 +233,9 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
     if !entry.is_open() || !(entry.question.can_be_remote() || entry.question.is_secret()) {
         return Ok(None);
     }
-    let rejection =
-        entry.reason.as_ref().filter(|it| matches!(it, Reason::RemoteAnswerRejected { .. }));
+    let is_news =
+        |it: &&Reason| matches!(it, Reason::RemoteAnswerRejected { .. } | Reason::Changed(_));
+    let reason = entry.reason.as_ref().filter(is_news);
     Ok(Some(Open {
         ticket: unique_id()?,
         asker: asker.map(|asker| asker.name.clone()),
@@ -242,7 +243,7 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
         spec: entry.question.for_storage(&secrets::known()),
         asker_validates: entry.question.needs_asker_to_validate(),
         origin: OpenOrigin {
-            rejection: rejection.map(|it| secrets::mask(&messages::asked_again(it, entry))),
+            why_again: reason.map(|it| secrets::mask(&messages::asked_again(it, entry))),
             yes_from: if entry.needs_approvers { YesFrom::Forge } else { origin.yes_from },
             ..origin.clone()
         },
