@@ -106,7 +106,7 @@ const PER_JOB: [&str; 24] = [
 
 /// These select the account, the cluster or the database that other programs work on. They count
 /// even if the script never names them, as do those that start with [`TARGET_PREFIX`].
-const TARGETS: [&str; 46] = [
+const TARGETS: [&str; 50] = [
     "ANSIBLE_INVENTORY",
     "APP_ENV",
     "ARM_SUBSCRIPTION_ID",
@@ -123,7 +123,10 @@ const TARGETS: [&str; 46] = [
     "COMPOSE_PROJECT_NAME",
     "CONSUL_HTTP_ADDR",
     "DATABASE_URL",
+    "DB_HOST",
+    "DB_NAME",
     "DEPLOY_ENV",
+    "DESTDIR",
     "DOCKER_CONTEXT",
     "DOCKER_HOST",
     "ENV",
@@ -140,6 +143,7 @@ const TARGETS: [&str; 46] = [
     "MYSQL_HOST",
     "NODE_ENV",
     "NOMAD_ADDR",
+    "NPM_CONFIG_REGISTRY",
     "OS_CLOUD",
     "PGDATABASE",
     "PGHOST",

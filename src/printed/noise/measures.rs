@@ -21,6 +21,9 @@ struct Pattern {
 static REPORT: Pattern =
     Pattern::new(&[], r"(?i)\d ?%|\b(?:finished|done|passed|copied|ran|added|sent|received)\b");
 
+/// Says that a line tells what is to come, or what is allowed, even if it reads like a report.
+static PLAN: Pattern = Pattern::new(&[], r"(?i)\b(?:will|expires?|limit|throttle)\b");
+
 /// These are measures only in a [`REPORT`].
 static IN_REPORTS: [Pattern; 2] = [
     Pattern::new(
@@ -115,7 +118,8 @@ fn likely_patterns(text: &[u8]) -> impl Iterator<Item = &'static Pattern> {
 }
 
 pub fn find(text: &[u8]) -> Vec<Range<usize>> {
-    let applies = |it: &&Pattern| !it.is_among(&IN_REPORTS) || REPORT.is_match(text);
+    let applies =
+        |it: &&Pattern| !it.is_among(&IN_REPORTS) || REPORT.is_match(text) && !PLAN.is_match(text);
     likely_patterns(text).filter(applies).flat_map(|it| it.measures(text)).collect()
 }
 
@@ -153,7 +157,7 @@ mod tests {
 
     #[test]
     fn every_pattern_compiles() {
-        for pattern in all_patterns().chain([&REPORT]) {
+        for pattern in all_patterns().chain([&REPORT, &PLAN]) {
             assert!(pattern.regex().is_some(), "{}", pattern.source);
         }
     }

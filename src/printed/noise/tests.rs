@@ -111,6 +111,8 @@ fn other_durations_and_rates_count() {
         false,
         &[
             ("shutting down in 600s", "shutting down in 5s"),
+            ("Token will be added, expires in 24h", "Token will be added, expires in 1s"),
+            ("copied with limit 1MB/s", "copied with limit 900MB/s"),
             ("done: timeout = 30s", "done: timeout = 90s"),
             ("done in 2 stages", "done in 9 stages"),
             ("undone in 2s", "undone in 9s"),

@@ -24,9 +24,9 @@ pub struct LoadedFile {
 
 /// Returns the files that the script may load, and those that they may load in turn.
 pub fn find(script: &[u8], script_folder: &Path, start_folder: &Path) -> Vec<LoadedFile> {
-    let script = String::from_utf8_lossy(script);
+    let script = with_joined_lines(script);
     let mut found = Vec::<LoadedFile>::new();
-    let (mut text, mut source_folder) = (script.to_string(), script_folder.to_owned());
+    let (mut text, mut source_folder) = (script.clone(), script_folder.to_owned());
     for next in 0.. {
         let scope =
             Scope { texts: vec![&text, &script], script_folder, source_folder: &source_folder };
@@ -39,10 +39,14 @@ pub fn find(script: &[u8], script_folder: &Path, start_folder: &Path) -> Vec<Loa
             }
         }
         let Some(file) = found.get(next) else { break };
-        text = String::from_utf8_lossy(&file.text).into_owned();
+        text = with_joined_lines(&file.text);
         source_folder = file.path.parent().unwrap_or(script_folder).to_owned();
     }
     found
+}
+
+fn with_joined_lines(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).replace("\\\n", "")
 }
 
 impl LoadedFile {

@@ -83,7 +83,7 @@ fn in_ci_a_variable_that_only_one_job_has_counts_only_for_a_yes_without_a_key() 
 
 #[test]
 fn a_file_that_the_script_loads() {
-    for load in [". ./config.sh", r#"source "$(dirname "$0")/config.sh""#] {
+    for load in [". ./config.sh", ". \\\n  ./config.sh", r#"source "$(dirname "$0")/config.sh""#] {
         is_a_change(load, ["echo A=1 >config.sh;", "echo A=2 >config.sh;"], "config.sh");
     }
 }
