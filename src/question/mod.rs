@@ -78,7 +78,7 @@ pub struct LocalOptions {
     /// The digest of the step's command that it confirms.
     pub command: Option<Digest>,
     /// What this terminal shows in place of the detail, because it has text that must not be stored.
-    pub detail_here: Option<Arc<String>>,
+    pub outline: Option<Arc<String>>,
     /// `--no-cache`: its answer is never replayed.
     pub no_cache: bool,
     pub author: Author,
@@ -187,7 +187,7 @@ impl Question {
             let whole = units::count(lines, "line");
             text.append(LongText::new(Arc::new(format!("(cut: only a part of {whole} is here)"))));
         }
-        if let Some(detail) = self.local.detail_here.clone().or(self.detail.clone()) {
+        if let Some(detail) = self.local.outline.clone().or(self.detail.clone()) {
             text.append(LongText::new(detail));
         }
         if let Some(Gate { data, preview, .. }) = self.gate() {

@@ -52,7 +52,8 @@ pub enum Change {
     /// It is an Esc after which the script has asked nothing more.
     FinalCancel,
 
-    // The finished step in this slot, whose name has come back.
+    // The finished step in this slot, whose name or command has come back.
+    Name(Slot),
     Command(Slot),
     Folder(Slot),
     /// It has been given a key, or has lost it.

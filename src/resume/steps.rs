@@ -42,7 +42,7 @@ pub enum StepState {
     CutOff,
 }
 
-/// How a saved step differs from the one of the same name that is starting.
+/// How a saved step differs from the one that is starting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
     Same,
@@ -53,6 +53,8 @@ pub enum Likeness {
     KeyAddedOrDropped,
     /// The command is the same, but it is inside another step or script.
     OtherEnclosure,
+    /// All is the same but its name, which no attempt has used yet.
+    OtherName,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,6 +82,8 @@ entries! {
     NameUsedTwice(Digest) -> Mark;
     /// The step for which the last attempt that has used this name has first used it.
     FirstUse(Digest) -> Slot;
+    /// The latest finished step with this command.
+    FinishedWith(Digest) -> Slot;
 }
 
 /// Returns the slot of the step that may stand for one of this name whose own slot is empty.
@@ -87,8 +91,14 @@ pub fn namesake(memory: &mut dyn Memory, name: Digest) -> Option<Slot> {
     memory.get(FirstUse(name)).filter(|&slot| !Comparison(memory).has_come_to(slot))
 }
 
+/// Returns the slot of a finished step that may have been given this new name.
+pub fn before_renaming(memory: &mut dyn Memory, name: Digest, command: Digest) -> Option<Slot> {
+    let slot = memory.get(FinishedWith(command)).filter(|_| !memory.has(FirstUse(name)))?;
+    (!Comparison(memory).has_come_to(slot)).then_some(slot)
+}
+
 pub fn plan(memory: &mut dyn Memory, run: Background, step: Starting, saved: SavedStep) -> Plan {
-    let is_own = saved.likeness == Likeness::Same;
+    let is_own = matches!(saved.likeness, Likeness::Same | Likeness::OtherName);
     let lapse = saved.invalidation.map(Invalidation::as_change);
     match saved.state {
         StepState::Failed => return Plan::Run(WhyRun::NotDone),
@@ -143,6 +153,7 @@ impl SavedStep<'_> {
             Likeness::OtherFolder => Some(Change::Folder(self.slot)),
             Likeness::KeyAddedOrDropped => Some(Change::KeyAddedOrDropped(self.slot)),
             Likeness::OtherEnclosure => Some(Change::Enclosure(self.slot)),
+            Likeness::OtherName => Some(Change::Name(self.slot)),
         }
     }
 }
@@ -159,6 +170,9 @@ pub(super) fn add_attempts(memory: &mut dyn Memory, attempts: &[EarlierAttempt])
             if used.slot.is_none_or(|slot| !later.skipped.contains(&slot)) {
                 ran.entry(used.name).or_default().push(used);
             }
+        }
+        for (item, step) in &later.steps {
+            step.command.iter().for_each(|&command| memory.set(FinishedWith(command), item.slot));
         }
         let passed = later.passed();
         for owner in &attempts[..index] {

@@ -1,11 +1,14 @@
 //! `--once`: skips a step that has done its work in an earlier attempt.
 
+use memchr::memmem;
+
 use super::Step;
 use super::out_of_date::{DecidedBy, StepInDoubt};
 use crate::error::{Failure, Result};
 use crate::journal::record::{StepEnd, StepOutcome, StepStart};
 use crate::journal::{Attempt, SavedTry, StepClaim, output};
 use crate::process::setup::GivenFiles;
+use crate::resolve::changes;
 use crate::resume::StepChoice;
 use crate::resume::setup::{Basis, Part};
 use crate::resume::steps::{Likeness, Plan, WhyRun};
@@ -49,6 +52,7 @@ fn look_once(step: &Step, claim: StepClaim) -> Result<OnceVerdict> {
     let found = step.lock()?.map(|mut locked| locked.saved_try(claim)).transpose()?.flatten();
     let is_by_hand =
         |found: &SavedTry| found.saved.record.step_end().is_some_and(|end| end.is_by_hand);
+    let found = found.filter(|it| it.likeness != Likeness::OtherName || is_renamed(step, it));
     let Some((attempt, found)) = step.attempt.zip(found.filter(|it| step.once || is_by_hand(it)))
     else {
         explain("run it, since nothing is saved for this command");
@@ -101,6 +105,15 @@ fn look_once(step: &Step, claim: StepClaim) -> Result<OnceVerdict> {
     repeat.print_saved_stdout(stdout)
 }
 
+/// Several steps may well have one command. So a step counts as renamed only if the script's text
+/// has its name, and no longer has the other.
+fn is_renamed(step: &Step, found: &SavedTry) -> bool {
+    let scripts = step.attempt.map(changes::script_texts).unwrap_or_default();
+    let is_named =
+        |name: &str| scripts.iter().any(|it| memmem::find(it, name.as_bytes()).is_some());
+    is_named(step.name) && found.saved.record.step().is_some_and(|old| !is_named(&old.name))
+}
+
 /// Adds the files that a step is given to what it is based on.
 pub fn basis_with(attempt: &Attempt, mut basis: Basis, given_files: &GivenFiles) -> Basis {
     basis.setup.extend(&given_files.setup().salted(attempt.run.salt()));
@@ -149,6 +162,14 @@ impl Repeat<'_> {
         let has_output = self.end().is_some_and(|end| end.output.is_some_and(|it| it.bytes > 0));
         let how = match self.end().is_some_and(|end| end.is_by_hand) {
             true => "it was done by hand".to_owned(),
+            false
+                if matches!(
+                    self.found.likeness,
+                    Likeness::OtherCommand | Likeness::OtherFolder
+                ) =>
+            {
+                format!("it ran {age} with another command or folder, and a skip was chosen")
+            }
             false if has_output && stdout.is_some() => {
                 format!("it succeeded {age}; its saved output is printed again")
             }

@@ -1,5 +1,6 @@
 //! Gets somebody to decide whether a step that is in doubt runs again.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use super::Step;
@@ -7,6 +8,7 @@ use crate::digest::Digester;
 use crate::error::{Error, Failure, Result};
 use crate::journal::record::{Record, Slot};
 use crate::journal::{Attempt, Durability, ProspectKind};
+use crate::process::command_line::CommandLine;
 use crate::process::setup::GivenFiles;
 use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, Select};
 use crate::resolve::changes::{Explanation, NewLines, advice};
@@ -15,7 +17,7 @@ use crate::resume::{Change, StepChoice};
 use crate::style::{Line, Theme};
 use crate::system::notes;
 use crate::terminal::Headless;
-use crate::text::quoted;
+use crate::text::{quoted, shell_word};
 
 /// The choices of the question, in their order.
 const CHOICES: [Choice; 4] = [
@@ -132,7 +134,9 @@ impl StepInDoubt<'_> {
         theme: &Theme,
     ) -> Question {
         let text = format!("Step {} is out of date. Run it again?", self.step.name);
+        let has_other_command = changes.iter().any(|it| matches!(it, Change::Command(_)));
         let if_skipped = match has_stdout {
+            _ if has_other_command => "keep its result from now on, whatever its command",
             true => "keep its result, and print its saved stdout",
             false => "keep its result; its stdout was not kept",
         };
@@ -148,11 +152,16 @@ impl StepInDoubt<'_> {
         question.local.declared_key =
             Some(Digester::new("changes").add(self.try_id()).add(json).finish());
         let mut rows = explanation.rows(theme, LEAD);
+        if has_other_command {
+            // Arguments may hold passwords, so they are shown only at the terminal.
+            rows.push(Line::plain("The command is now:"));
+            rows.extend(NewLines::of_texts([self.command_line()]).rows(theme));
+        }
         rows.extend(advice::for_its_command(changes).iter().map(|advice| theme.hint(advice)));
         if !later.is_empty() {
             rows.push(Line::plain(format!("Finished steps that follow: {}", later.join(", "))));
         }
-        question.local.detail_here = Some(Arc::new(Line::render_all(&rows)));
+        question.local.outline = Some(Arc::new(Line::render_all(&rows)));
         question.with_detail(format!("It is done, but {}.", explanation.summary()))
     }
 
@@ -174,6 +183,12 @@ impl StepInDoubt<'_> {
         }
     }
 
+    fn command_line(&self) -> String {
+        let CommandLine { program, arguments } = self.step.command;
+        let words = [program].into_iter().chain(arguments.iter().map(OsString::as_os_str));
+        Vec::from_iter(words.map(|word| shell_word(&word.to_string_lossy()).to_string())).join(" ")
+    }
+
     fn try_id(&self) -> &str {
         self.record.step().map_or("", |step| &step.id)
     }
@@ -186,9 +201,9 @@ impl StepInDoubt<'_> {
     ) -> Error {
         if matches!(error.failure, Failure::Unanswered | Failure::Timeout) {
             error.hints.splice(0..0, explanation.hints(LEAD, Some(self.attempt)));
-            error
-                .hints
-                .push("or decide for all such steps: ask run --outdated again|skip".to_owned());
+            error.hints.push(
+                "or decide for all such steps: ask run --resume --outdated again|skip".to_owned(),
+            );
             error.hints.extend(advice::for_step(changes));
         }
         error

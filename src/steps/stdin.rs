@@ -42,7 +42,7 @@ impl StepInput {
             StreamKind::Pipe(_) if Stream::Stdin.is_exhausted() => Self::Null,
             StreamKind::Pipe(_) => {
                 return Err(Error::invalid(format!(
-                    "stdin of step {name} is a pipe, which cannot be read twice"
+                    "stdin of step {name} is a pipe or a here-document, which cannot be read twice"
                 ))
                 .hint("add </dev/null if the command needs no input")
                 .hint("or add --stdin to give every try the same data; but under `curl | sh` the pipe holds the script itself, and --stdin would swallow it"));

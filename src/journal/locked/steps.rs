@@ -25,7 +25,7 @@ pub struct StepClaim {
     is_name_reused: bool,
 }
 
-/// The latest try that is saved for a step, or for one of the same name that may stand for it.
+/// The latest try that is saved for a step, or for a like one that may stand for it.
 pub struct SavedTry {
     pub slot: Slot,
     pub saved: Saved<Record>,
@@ -105,12 +105,24 @@ impl LockedAttempt<'_> {
             return Ok(Some(SavedTry { slot: claim.slot, saved, likeness: Likeness::Same }));
         }
         let Some(slot) = self.state.apply(|memory| steps::namesake(memory, claim.name))? else {
-            return Ok(None);
+            return self.try_under_other_name(claim);
         };
         Ok(self.saved(slot)?.and_then(|saved| {
             let likeness = likeness(saved.record.step()?.identity?, claim.identity);
             Some(SavedTry { slot, saved, likeness })
         }))
+    }
+
+    fn try_under_other_name(&mut self, claim: StepClaim) -> Result<Option<SavedTry>> {
+        let StepClaim { name, identity: now, .. } = claim;
+        let slot = self.state.apply(|memory| steps::before_renaming(memory, name, now.command))?;
+        let Some(slot) = slot else { return Ok(None) };
+        let is_alike = |saved: &Saved<Record>| {
+            let then = saved.record.step().and_then(|step| step.identity);
+            then.is_some_and(|then| (then.keys, then.folder) == (now.keys, now.folder))
+        };
+        let saved = self.saved(slot)?.filter(is_alike);
+        Ok(saved.map(|saved| SavedTry { slot, saved, likeness: Likeness::OtherName }))
     }
 
     /// Decides what becomes of a step for which a try is saved.

@@ -42,9 +42,7 @@ pub fn for_question(
         );
     }
     advice.extend(for_variables(changes));
-    if can_be_edited && has_part(changes, &[Part::Commit, Part::TrackedFile]) {
-        advice.push("if it depends on only some files, name those with --key-file".to_owned());
-    }
+    advice.extend(for_files(changes).filter(|_| can_be_edited));
     advice
 }
 
@@ -59,8 +57,8 @@ pub fn for_step(changes: &[Change]) -> Vec<String> {
                 .to_owned(),
         );
     }
-    if has_part(changes, &[Part::Commit, Part::TrackedFile, Part::GivenFile]) {
-        advice.push("if it depends on only some files, name those with --key-file".to_owned());
+    if let Some(for_files) = for_files(changes) {
+        advice.push(for_files);
     } else if has(|it| matches!(it, Change::YesGivenAgain(_) | Change::StepRanAgain(_))) {
         advice.push(
             "if it does not depend on that, say what it does with --key or --key-file".to_owned(),
@@ -90,7 +88,16 @@ fn for_variables(changes: &[Change]) -> Option<String> {
     names.dedup();
     let flags = names.iter().map(|name| format!(" --ignore-variable {name}")).collect::<String>();
     (!names.is_empty())
-        .then(|| format!("if that makes no difference, start it with ask run{flags}"))
+        .then(|| format!("if that makes no difference, start it with ask run --resume{flags}"))
+}
+
+/// No key makes up for an edit of the script or of a loaded file.
+fn for_files(changes: &[Change]) -> Option<String> {
+    let helps = has_part(changes, &[Part::Commit, Part::TrackedFile, Part::GivenFile])
+        && !has_part(changes, &[Part::Script, Part::LoadedFile]);
+    let advice =
+        "if it depends on only some files, name those with --key-file, and answer once more";
+    helps.then(|| advice.to_owned())
 }
 
 fn has_part(changes: &[Change], parts: &[Part]) -> bool {

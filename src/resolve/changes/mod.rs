@@ -4,7 +4,7 @@ pub mod advice;
 mod new_lines;
 mod wording;
 
-pub use new_lines::{NewLines, hand_script_to_watcher, store_script};
+pub use new_lines::{NewLines, hand_script_to_watcher, script_texts, store_script};
 
 use crate::journal::record::Slot;
 use crate::journal::{Attempt, Run};

@@ -8,7 +8,7 @@ use crate::printed::{Difference, Lines};
 use crate::process::setup::digest_text;
 use crate::process::watch::SECRET;
 use crate::resume::output::{LineFiles, Printed};
-use crate::resume::setup::salted;
+use crate::resume::setup::{Part, salted};
 use crate::style::{Line, Theme};
 use crate::system::secrets;
 use crate::system::watchers::{self, PATIENCE, Request, Watcher};
@@ -18,6 +18,9 @@ use crate::text::{self, Bytes, units};
 
 /// Of a longer script, only that it has been edited is told.
 const LONGEST_SCRIPT: usize = 2 * MIB as usize;
+
+/// Under tmux and screen, programs print this with the code that ends a colour.
+const SHIFT_IN: u8 = 0x0f;
 
 #[derive(Clone, Default)]
 pub struct NewLines {
@@ -32,7 +35,9 @@ impl NewLines {
     pub fn of_texts(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
         let secrets = secrets::known();
         let show = |line: &[u8]| {
-            let line = secrets.mask_bytes(&without_control_sequences(line.trim_ascii_end()));
+            let mut line = without_control_sequences(line.trim_ascii_end());
+            line.retain(|&byte| byte != SHIFT_IN);
+            let line = secrets.mask_bytes(&line);
             let line = text::lossless(&line).replace(&*text::lossless(SECRET), MASK);
             text::visible(line.replace('\t', "    "))
         };
@@ -60,11 +65,8 @@ impl NewLines {
         to: Digest,
         own: Option<&[u8]>,
     ) -> Option<Self> {
-        let fetch = |watcher: &Watcher| {
-            watcher.request(&Request::Fetch(to.to_string()), &[], PATIENCE).ok()
-        };
         let own = own.filter(|text| script_digest(run, text) == to).map(<[u8]>::to_vec);
-        let text = own.or_else(|| watchers::around().iter().find_map(fetch))?;
+        let text = own.or_else(|| fetch_script(to))?;
         let Difference { new, gone } =
             Lines::of_text(&text, run.salt()).difference_from(&run.read(from, None)?);
         let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
@@ -91,6 +93,18 @@ impl NewLines {
         let rows = self.texts.iter().map(|line| theme.accent(format!("  + {line}")));
         (missing > 0).then(|| theme.hint(gap)).into_iter().chain(rows).collect()
     }
+}
+
+fn fetch_script(digest: Digest) -> Option<Vec<u8>> {
+    let request = Request::Fetch(digest.to_string());
+    watchers::around().iter().find_map(|watcher| watcher.request(&request, &[], PATIENCE).ok())
+}
+
+/// Returns the texts of the scripts around this process, in a resumed attempt.
+pub fn script_texts(attempt: &Attempt) -> Vec<Vec<u8>> {
+    let setup = attempt.token.basis().setup;
+    let scripts = setup.iter().filter(|(part, ..)| *part == Part::Script);
+    scripts.filter_map(|(.., digest)| fetch_script(digest)).collect()
 }
 
 fn script_digest(run: &Run, text: &[u8]) -> Digest {

@@ -73,6 +73,7 @@ impl Explainer<'_> {
             Change::OtherItem => "the item that was chosen now has another label",
             Change::FinishedRound => "what was chosen here last time has been done",
             Change::FinalCancel => "it was cancelled last time",
+            Change::Name(slot) => &format!("it ran under another name, as {}", name(slot)),
             Change::Command(_) => "its command has changed",
             Change::Folder(_) => "it is now in another folder",
             Change::KeyAddedOrDropped(_) => "a key has been added to it or taken away",

@@ -1,6 +1,9 @@
 //! The text under a question: its detail, and a gate's data. If that does not fit, its start and
 //! its end are shown, so that a plan's summary is in sight.
 
+use std::sync::Arc;
+
+use super::outline;
 use crate::keys::Key;
 use crate::question::Question;
 use crate::style::{Line, Size, Theme};
@@ -14,6 +17,8 @@ const PLAIN_LINES_ON_REQUEST: usize = 1_000;
 
 pub struct Detail {
     pub text: LongText,
+    /// The text is an [outline], whose headings must stay in sight.
+    is_outline: bool,
     /// The number of lines. They are counted when first needed.
     line_count: Option<u64>,
     top: Position,
@@ -27,12 +32,24 @@ pub struct Detail {
 
 impl Detail {
     pub fn of(question: &Question) -> Self {
-        Self::new(question.long_detail())
+        Self::new(question.long_detail(), question.local.outline.is_some())
     }
 
-    pub fn new(text: LongText) -> Self {
+    pub fn outline(text: LongText) -> Self {
+        Self::new(text, true)
+    }
+
+    fn new(text: LongText, is_outline: bool) -> Self {
         let top = Position::default();
-        Self { text, line_count: None, top, scroll: 0, scrolling_rows: None, plain_requests: 0 }
+        Self {
+            text,
+            is_outline,
+            line_count: None,
+            top,
+            scroll: 0,
+            scrolling_rows: None,
+            plain_requests: 0,
+        }
     }
 
     pub fn is_cut(&self) -> bool {
@@ -73,8 +90,24 @@ impl Detail {
                 if head_end < tail_start { total.saturating_sub(shown).max(1) } else { 0 };
             let gap = gap_line(theme, self.text.lines_in(0..self.top.line), between);
             rows = [head, vec![gap], wrapped.rows(tail_start, for_tail).0].concat();
+            if self.is_outline && self.top == Position::default() {
+                rows = self.shortened_outline(theme, size).unwrap_or(rows);
+            }
         }
         rows.into_iter().map(|row| row.indent(2)).collect()
+    }
+
+    /// Shows as many lines under each heading as there is room for.
+    fn shortened_outline(&self, theme: &Theme, size: Size) -> Option<Vec<Line>> {
+        let whole = self.text.read(0..self.text.size());
+        let whole = String::from_utf8_lossy(&whole);
+        let sections = outline::sections(&whole);
+        (1..size.rows).rev().find_map(|most| {
+            let text = LongText::new(Arc::new(outline::shortened(&sections, most, theme)));
+            let wrapped = wrapped(&text, theme, size.columns);
+            let (rows, end) = wrapped.rows(Position::default(), size.rows);
+            wrapped.is_end(end).then_some(rows)
+        })
     }
 
     /// Returns the lines that plain mode prints along with the question.
@@ -89,8 +122,9 @@ impl Detail {
     /// Returns the lines that plain mode prints for the latest Ctrl-O.
     pub fn more_plain_lines(&self, theme: &Theme) -> Vec<Line> {
         let wrapped = wrapped(&self.text, theme, usize::MAX);
+        let with_question = if self.is_outline { 0 } else { PLAIN_LINES / 2 };
         let printed =
-            PLAIN_LINES / 2 + self.plain_requests.saturating_sub(1) * PLAIN_LINES_ON_REQUEST;
+            with_question + self.plain_requests.saturating_sub(1) * PLAIN_LINES_ON_REQUEST;
         let start = wrapped.moved(Position::default(), printed as isize);
         let (rows, end) = wrapped.rows(start, PLAIN_LINES_ON_REQUEST);
         let last = if wrapped.is_end(end) { "(that is the end)" } else { "(Ctrl-O prints more)" };

@@ -2,6 +2,7 @@
 
 mod detail;
 mod heading;
+mod outline;
 mod plain;
 
 pub use plain::PlainPart;
@@ -80,7 +81,7 @@ impl<'q> Page<'q> {
             self.control.start_unmarked();
         }
         self.control.offer_keep(doubt.offers_keep);
-        let text = Detail::new(LongText::new(Arc::new(doubt.text.clone())));
+        let text = Detail::outline(LongText::new(Arc::new(doubt.text.clone())));
         self.doubt = Some((doubt, text));
         true
     }

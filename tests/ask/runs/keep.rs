@@ -151,3 +151,24 @@ fn what_is_edited_while_the_resume_screen_is_open_is_not_kept() {
     sh.write("s.sh", format!(": unseen\n{DEPLOY}"));
     terminal.press(&[KEEP]).see("? Q?").see("+ : unseen");
 }
+
+#[test]
+fn a_long_difference_hides_no_other_change() {
+    let steps = "for n in {1..8}; do ask step --once s$n -- true; done";
+    for (start, script) in [(OFFER, DEPLOY), (RESUME, DEPLOY), (RESUME, ": $ZONE; exit 9")] {
+        let script = script.replace("exit 9", &format!("{steps}; exit 9"));
+        let sh = approved(&script).sized(24, 80).with("ZONE", "2");
+        let edit = "seq -f '# note %g' 30 | cat - s.sh >new; mv new s.sh";
+        let mut terminal = sh.prompt(&format!("{edit}; {start}"), "ctrl-o");
+        terminal.see("+ # note 1\n").see("more lines").see("$ZONE has changed");
+    }
+}
+
+#[test]
+fn whoever_answers_from_elsewhere_is_told_what_has_changed() {
+    let sh = approved(&DEPLOY.replace("Q? -d yes", "--id go Q?")).with("ZONE", "2");
+    sh.fails(RESUME, 3, &[]);
+    for call in ["ask answer go", "ask inbox"] {
+        sh.prompt(call, "asked again: $ZONE has changed");
+    }
+}

@@ -66,3 +66,32 @@ fn a_folder_is_the_same_in_another_checkout() {
     sh.gives(&format!("mkdir a; echo a >list; cp -R . ../other; {RESUME}"), 9, "");
     sh.fails(&format!("cd ../other; {RESUME}"), 9, &["not repeated"]);
 }
+
+const MAIL: &str = "sh -c 'echo >>ran' || exit";
+
+#[test]
+fn a_step_that_has_been_renamed_does_not_simply_run() {
+    let sh = finished(&format!("ask step --once mial -- {MAIL}; exit 9"));
+    sh.write("s.sh", format!("ask step --once mail -- {MAIL}; exit 9"));
+    sh.fails(RESUME, 3, &["another name, as step \"mial\""]);
+    sh.gives(&format!("ask answer redo-mail skip; {RESUME}; {RESUME}"), 9, "");
+    assert_eq!(sh.read("ran"), "\n");
+}
+
+#[test]
+fn a_new_step_with_the_command_of_another_runs() {
+    let old = format!("ask step --once second -- {MAIL}; exit 9");
+    let sh = finished(&old);
+    sh.write("s.sh", format!("ask step --once first -- {MAIL}; {old}"));
+    sh.gives(&format!("ASK_ANSWER_REDO_SECOND=skip {RESUME}"), 9, "");
+    assert_eq!(sh.read("ran"), "\n\n");
+}
+
+#[test]
+fn a_person_is_shown_the_new_command_which_is_not_stored() {
+    let sh = Sandbox::with_script("ask step --once deploy -- true $(<host) || exit; exit 9");
+    sh.gives(&format!("echo web1 >host; {RESUME}; echo web2 >host"), 0, "");
+    let mut terminal = sh.prompt(RESUME, "+ true web2");
+    terminal.see("whatever its command").press(&["2"]).see("with another command").wait();
+    assert!(!sh.stored().contains("web2"));
+}
