@@ -123,7 +123,7 @@ fn stored_by_a_release(folder: &str) -> Sandbox {
 #[test]
 fn the_state_of_each_format_resumes() {
     // The gate follows a step without `--once`, and the older formats do not say what that printed.
-    for (folder, gate) in [("v1", "yes"), ("v2", "yes"), ("v3", "")] {
+    for (folder, gate) in [("v1", "yes"), ("v2", "yes"), ("v3", ""), ("v4", "")] {
         let sh = stored_by_a_release(folder);
         let types = json!([
             "answer", "answer", "answer", "answer", "answer", "answer", "step", "toast", "step",
@@ -133,7 +133,8 @@ fn the_state_of_each_format_resumes() {
         assert_eq!(sh.rows("ask log release --json")[0]["highlighted"], true);
         sh.gives("ask inspect release --step build --full", 0, "built\n");
         assert_eq!(sh.pending(1)[0]["choices"], json!(["now", "later"]));
-        let done = sh.with("ASK_ANSWER_GATE", gate).done(
+        // Outside CI, format 4 would count the other host and folder as changes.
+        let done = sh.with("CI", "1").with("ASK_ANSWER_GATE", gate).done(
             "ask answer when later; ask run --name release --resume bash job.sh; test ! -e built",
         );
         let stdout =
@@ -159,6 +160,15 @@ fn what_format_3_has_added_resumes() {
     sh.with("REGION", "eu").gives(resume, 0, &format!("{before} eu\napplied\n"));
     sh.with("REGION", "us").gives(resume, 0, &format!("{before} us\n"));
     assert!(!String::from_utf8(sh.done("ask export added").stdout).unwrap().contains("port"));
+}
+
+#[test]
+fn what_format_4_has_added_resumes() {
+    let sh = stored_by_a_release("v4").with("CI", "1");
+    let resume = "set -o pipefail; ask run --name added --resume bash format-4.sh | cut -d' ' -f2-";
+    sh.with("REGION", "us").gives(resume, 1, "1 to add in us\nuploaded\n");
+    sh.gives("ls a b saved 2>&1 | grep -c 'built\\|^saved'", 1, "0\n");
+    sh.with("REGION", "asia").fails(resume, 3, &["$REGION has changed"]);
 }
 
 #[test]
