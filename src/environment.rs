@@ -8,6 +8,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use memchr::memmem;
+
+use crate::text::secrets::{SHORTEST_VALUE, Secret, SecretKind, addresses};
 use crate::text::{quoted, units};
 
 /// Holds the token of the attempt that a process is part of.
@@ -160,11 +163,13 @@ const TARGETS: [&str; 50] = [
 ];
 const TARGET_PREFIX: &str = "TF_VAR_";
 
-/// A variable whose name ends in one of these holds a secret.
-const SECRET_ENDINGS: [&str; 8] =
+/// A variable whose name ends in one of these holds a credential.
+const CREDENTIAL_ENDINGS: [&str; 8] =
     ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY"];
-/// A shorter value is more likely a setting, and masking it would garble other text.
-const SHORTEST_SECRET: usize = 8;
+/// One whose name has one of these words, or one of these endings, may hold one.
+const DOUBTFUL_WORDS: [&str; 7] =
+    ["PASS", "PASSPHRASE", "SECRET", "APIKEY", "PAT", "CREDENTIALS", "SSHPASS"];
+const DOUBTFUL_ENDINGS: [&str; 2] = ["_PWD", "_KEY"];
 
 static VARIABLES: LazyLock<Vec<(OsString, OsString)>> =
     LazyLock::new(|| std::env::vars_os().collect());
@@ -199,12 +204,30 @@ pub fn secret_guards() -> impl Iterator<Item = &'static str> {
     text(SECRET_GUARDS).unwrap_or_default().split_whitespace()
 }
 
-/// Returns the name and value of each variable that holds a secret.
-pub fn secrets() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    VARIABLES.iter().filter_map(|(name, value)| {
-        let (name, value) = (name.to_str()?, value.as_encoded_bytes());
-        is_secret(name, value).then_some((name, value))
-    })
+/// Returns the secrets that the variables hold.
+pub fn secrets() -> Vec<Secret> {
+    let mut secrets = Vec::new();
+    for (name, value) in VARIABLES.iter() {
+        let (name, value) = (name.to_string_lossy(), value.as_encoded_bytes());
+        let kind = match is_credential(&name, value) {
+            true if name.starts_with(ANSWER_PREFIX) => Some(SecretKind::Answer),
+            true => Some(SecretKind::Credential),
+            false => may_be_credential(&name, value).then_some(SecretKind::Doubtful),
+        };
+        secrets.extend(kind.map(|kind| Secret { value: value.into(), kind }));
+        // In `postgres://postgres:postgres@db`, the password is too common a word to mask elsewhere.
+        let is_own_word = |it: &&[u8]| is_long(it) && memmem::find_iter(value, it).count() == 1;
+        let passwords =
+            addresses::passwords_in(value).map(|range| &value[range]).filter(is_own_word);
+        secrets.extend(passwords.map(|it| Secret { value: it.into(), kind: SecretKind::Doubtful }));
+    }
+    secrets
+}
+
+/// Returns the password of each address that a variable holds.
+pub fn address_passwords() -> impl Iterator<Item = &'static [u8]> {
+    let values = VARIABLES.iter().map(|(_, value)| value.as_encoded_bytes());
+    values.flat_map(|value| addresses::passwords_in(value).map(move |range| &value[range]))
 }
 
 pub fn value(name: &str) -> Option<&'static [u8]> {
@@ -214,7 +237,8 @@ pub fn value(name: &str) -> Option<&'static [u8]> {
 /// Returns the value of a variable that a script names, if a yes depends on it.
 pub fn setting(name: &str) -> Option<&'static [u8]> {
     let value = VARIABLES.iter().find(|(key, _)| key == name)?.1.as_encoded_bytes();
-    let is_exempt = name.starts_with("ASK_") || is_secret(name, value) || PER_JOB.contains(&name);
+    let is_exempt =
+        name.starts_with("ASK_") || is_credential(name, value) || PER_JOB.contains(&name);
     (!is_exempt).then_some(value)
 }
 
@@ -234,10 +258,24 @@ pub fn temporary_folder() -> &'static [u8] {
     value("TMPDIR").unwrap_or_default()
 }
 
-fn is_secret(name: &str, value: &[u8]) -> bool {
+fn is_credential(name: &str, value: &[u8]) -> bool {
     let name = name.to_ascii_uppercase();
-    SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        && String::from_utf8_lossy(value).chars().count() >= SHORTEST_SECRET
+    CREDENTIAL_ENDINGS.iter().any(|ending| name.ends_with(ending)) && is_long(value)
+}
+
+/// A supplied answer is a secret only if its question says so.
+fn may_be_credential(name: &str, value: &[u8]) -> bool {
+    let name = name.to_ascii_uppercase();
+    let has_sign = name.split('_').any(|word| DOUBTFUL_WORDS.contains(&word))
+        || DOUBTFUL_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    has_sign
+        && is_long(value)
+        && !name.starts_with(ANSWER_PREFIX)
+        && !str::from_utf8(value).is_ok_and(|path| Path::new(path).is_file())
+}
+
+fn is_long(value: &[u8]) -> bool {
+    String::from_utf8_lossy(value).chars().count() >= SHORTEST_VALUE
 }
 
 /// Returns the value of an `ASK_ANSWER_` variable. CI passes a secret that was never set as empty

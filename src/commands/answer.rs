@@ -7,7 +7,7 @@ use crate::journal::OpenQuestion;
 use crate::journal::record::{Open, YesFrom};
 use crate::question::Reply;
 use crate::resolve::front_end::ask_person;
-use crate::system::notes;
+use crate::system::{notes, secrets};
 use crate::text::{Bytes, quoted};
 
 pub fn run(AnswerArgs { ticket, values, feedback, by }: AnswerArgs) -> Result<Exit> {
@@ -72,6 +72,10 @@ fn find(invocation: &Invocation, wanted: &str) -> Result<OpenQuestion> {
 
 fn accept(open: &Open, values: Vec<Bytes>) -> Result<Reply> {
     let question = quoted(&open.asked.question);
+    // A phrase is stored masked.
+    let mask = |value: Bytes| Bytes(secrets::known().mask_bytes(&value));
+    let values =
+        if open.spec.phrase().is_some() { values.into_iter().map(mask).collect() } else { values };
     match open.spec.accept_remote_values(values) {
         Ok(reply) if reply.says_yes() && open.origin.yes_from == YesFrom::Person => Err(
             Error::invalid(format!("a coding agent asks {question}, so a command cannot say yes"))

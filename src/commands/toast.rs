@@ -9,7 +9,7 @@ use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
 use crate::style::Line;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{notes, secrets, watchers};
+use crate::system::{notes, watchers};
 use crate::terminal::toast::Toast;
 
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
@@ -29,7 +29,6 @@ pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
 
 fn keep(Toast { level, text }: Toast) -> Result<()> {
     let Some(attempt) = Invocation::read()?.token.map(Attempt::of) else { return Ok(()) };
-    let text = secrets::mask(&text);
     let at_once = WaitLimits { deadline: Some(Instant::now()), watched_pid: None };
     let Some(locked) = attempt.lock(at_once)? else { return Ok(()) };
     locked.journal.append(&Record::now(Event::Toast { level, text }), Durability::Buffered)

@@ -12,6 +12,7 @@ use crate::journal::Attempt;
 use crate::process::watch::filters;
 use crate::question::{KindName, Question, Reply, Source, Value};
 use crate::resolve::ResolveOptions;
+use crate::system::secrets;
 use crate::system::streams::{self, Stream, StreamKind};
 use crate::system::uncounted::Uncounted;
 use crate::system::watchers::{self, Request};
@@ -75,7 +76,7 @@ impl JsonReport {
     fn print_failure(self, error: &Error) {
         if let Some(status) = error.failure.status() {
             let Self { kind, id, question, occurrence, .. } = self;
-            let error = Some(error.to_string());
+            let error = Some(secrets::known().mask_message(&error.to_string()));
             // The original failure is the one to report, even if this fails too.
             let _ =
                 Self { status, kind, id, question, occurrence, error, ..Self::default() }.print();

@@ -9,7 +9,7 @@ use super::{Durability, LockedAttempt, Run, Token};
 use crate::error::{Context, Error, Result};
 use crate::resume::setup::SetupLog;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{files, notes, processes, secrets};
+use crate::system::{files, notes, processes};
 
 /// The start of the name of an attempt's folder.
 pub(super) const FOLDER_PREFIX: &str = "attempt-";
@@ -91,7 +91,7 @@ impl Attempt {
 
     /// Adds a line to the log.
     pub fn record_note(&self, text: &str, durability: Durability) -> Result<()> {
-        self.record(Event::Note { text: secrets::mask(text) }, durability)
+        self.record(Event::Note { text: text.to_owned() }, durability)
     }
 
     pub fn record_step_start(&self, step: &StepStart) -> Result<()> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::record::{Event, Record, StepEnd, StepStart};
 use super::{Durability, History, Journal};
 use crate::error::{Error, Result};
-use crate::system::unique_id;
+use crate::system::{secrets, unique_id};
 use crate::text::quoted;
 
 impl History {
@@ -38,7 +38,7 @@ impl History {
         let mut steps = self.unfinished_steps();
         let mut others: Vec<_> = steps.iter().map(|step| quoted(&step.name)).collect();
         others.dedup();
-        steps.retain(|step| step.name == name);
+        steps.retain(|step| step.name == secrets::mask(name));
         let name = quoted(name);
         match (steps.pop(), steps.len()) {
             (Some(only), 0) => Ok(only),

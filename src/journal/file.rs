@@ -6,14 +6,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::History;
 use super::record::{Header, Record, StepStart, VERSION};
 use crate::error::{Context, Error, Failure, Result};
 use crate::system::locks::{self, LockKind};
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{files, signals, streams};
+use crate::system::{files, secrets, signals, streams};
 use crate::text::decode::without_bom;
 
 /// No lock is held while waiting for a person, so one that is held this long belongs to a stopped
@@ -21,6 +22,10 @@ use crate::text::decode::without_bom;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// An answer that came at the last moment must still be saved.
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+
+/// These fields name a pull request, its approvers, or the files and variables that were kept. `ask`
+/// must recognise those again, even if a password happens to be a part of a name.
+const UNMASKED: [&str; 3] = ["comment", "approval", "setup"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
@@ -185,7 +190,7 @@ impl Journal {
     /// Gives an empty journal its first line.
     pub(super) fn start(&self, header: &Header) -> Result<()> {
         self.file.set_len(0).or_failed(doing("write", &self.path))?;
-        self.write(0, &streams::json_line(header)?, Durability::Buffered)
+        self.write(0, &masked_line(header)?, Durability::Buffered)
     }
 
     /// Raises the version in the header before records of the current format are appended, so that
@@ -208,7 +213,7 @@ impl Journal {
     }
 
     pub fn append(&self, record: &Record, durability: Durability) -> Result<()> {
-        let (size, mut line) = (self.size()?, streams::json_line(record)?);
+        let (size, mut line) = (self.size()?, masked_line(record)?);
         let unended = self.unended_line(size)?;
         let mut whole = size;
         if is_torn(without_bom(&unended)) {
@@ -259,6 +264,16 @@ impl Journal {
                 None => reach *= 64,
             }
         }
+    }
+}
+
+/// All that a journal holds passes through here.
+fn masked_line<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>> {
+    let (secrets, line) = (secrets::known(), streams::json_line(value)?);
+    let may_hold_secret = !secrets.list().is_empty() || line.contains(&b'@');
+    match may_hold_secret.then(|| secrets.masked_copy(value, &UNMASKED)).flatten() {
+        Some(masked) => streams::json_line(&masked),
+        None => Ok(line),
     }
 }
 

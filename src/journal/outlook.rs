@@ -142,7 +142,8 @@ fn describe(saved: &Saved<&Record>) -> Option<String> {
     let line =
         |question: &str, value: String| Some(format!("{} {value}", question.replace('\n', " ")));
     if let Some(answer) = saved.replayable().or(saved.unchecked_answer()) {
-        let is_listed = !answer.source.is_default() && answer.asked.author != Author::Ask;
+        let is_listed =
+            !answer.source.is_default() && !answer.is_lost() && answer.asked.author != Author::Ask;
         return line(&answer.asked.question, answer.reply.value.summary()).filter(|_| is_listed);
     }
     let state = match (&saved.record.event, saved.invalidation) {

@@ -118,6 +118,12 @@ impl Run {
         }
         let via = format!("ticket {}", open.ticket);
         let answer = Answer::new(open.asked.clone(), &open.spec, reply, Source::Remote, &via);
+        if answer.is_lost() {
+            let cause = "the answer holds a password or another secret, which is never stored";
+            return Err(Error::invalid(cause).hint(
+                "give it to the script in an ASK_ANSWER_ variable, or type it at its prompt",
+            ));
+        }
         let answer = Box::new(Answer { by, ticket: Some(open.ticket.clone()), ..answer });
         let event = if open.asker_validates { Event::UncheckedAnswer } else { Event::Answer };
         journal.append(&Record::now(event(answer)), Durability::Synced)?;

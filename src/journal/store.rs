@@ -121,9 +121,15 @@ impl Store {
 
     /// Makes other starts of this name wait, so that two of them cannot both find no run to resume.
     pub fn lock_name(&self, name: &str) -> Result<NameLock> {
-        let path = self.name_dir(name).join("start.lock");
+        NameLock::take(&self.name_dir(name))
+    }
+}
+
+impl NameLock {
+    pub(super) fn take(name_dir: &Path) -> Result<Self> {
+        let path = name_dir.join("start.lock");
         let lock = || loop {
-            files::create_folders_despite_races(&self.name_dir(name))?;
+            files::create_folders_despite_races(name_dir)?;
             let Some(file) = files::if_present(files::open_or_create(&path))? else { continue };
             let file = locks::lock_within(file, LockKind::Exclusive, Duration::from_secs(60))?;
             let file = file.ok_or(io::ErrorKind::TimedOut)?;
@@ -133,9 +139,18 @@ impl Store {
             }
         };
         let file = lock().or_failed(doing("lock", &path)).map_err(with_state_dir_hint)?;
-        Ok(NameLock { path, _file: file })
+        Ok(Self { path, _file: file })
     }
+}
 
+impl Run {
+    /// Like [`Store::lock_name`]. The name that its journal has may be masked.
+    pub fn lock_name(&self) -> Result<NameLock> {
+        NameLock::take(self.name_dir())
+    }
+}
+
+impl Store {
     /// Returns the newest run of that name, or else the run with that id.
     pub fn find(&self, name_or_id: &str) -> Result<RunSnapshot> {
         let run = match self.runs_named(name_or_id)?.into_iter().next() {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::noise::{self, Clock, Noise};
 use crate::digest::Digest;
 use crate::text::escape::{ESC, control_sequence_length, without_control_sequences};
+use crate::text::secrets::addresses;
 
 /// A digest of 61 bits, and its [`Kind`] in the lowest three. A line has a word for each time and
 /// each temporary name in it, and then one for the rest of its text. Runs store these.
@@ -113,6 +114,8 @@ impl LineRules {
 
     /// Appends the words of a line's times and temporary names, and returns the rest of its text.
     pub(super) fn split(&self, line: &[u8], clock: &Clock, words: &mut Vec<Word>) -> Vec<u8> {
+        // Another password leads to the same place.
+        let line = &*addresses::without_passwords(line);
         let (mut text, mut done) = (Vec::with_capacity(line.len()), 0);
         for (range, noise) in noise::find(line, clock, &self.temporary_folder) {
             let part = &line[range.clone()];

@@ -36,7 +36,7 @@ pub fn stop_script(run_pid: i32, error: &Error) -> bool {
         mailbox_name(run_pid),
         [&[STOP, error.failure.exit().code()][..], &processes::own_id().to_le_bytes()].concat(),
     );
-    if !notes::send_to_run(&mailbox, &format!("ask: {error}\n"))
+    if !notes::send_to_run(&mailbox, &notes::lines_of(error))
         || !mailbox::send_patiently(&mailbox, &request)
     {
         return false;

@@ -14,7 +14,8 @@ use crate::text::{Bytes, visible_lines};
 impl Question {
     /// Returns the question as it is stored.
     pub fn for_storage(&self, secrets: &Secrets) -> Self {
-        self.masked(secrets).with_part_of_detail(self.stored_detail(secrets).unwrap_or_default())
+        self.for_elsewhere(secrets)
+            .with_part_of_detail(self.stored_detail(secrets).unwrap_or_default())
     }
 
     fn with_part_of_detail(mut self, part: String) -> Self {
@@ -31,41 +32,44 @@ impl Question {
         [self.cut_from_lines, of_data].into_iter().flatten().reduce(u64::saturating_add)
     }
 
-    /// Returns the question as it may leave this process. What can become an answer must not be
-    /// altered, so the choices stay, and a default or a first text that holds a secret is left out.
+    /// Returns the question as it may be read outside this process.
     pub fn masked(&self, secrets: &Secrets) -> Self {
-        let mut masked = self.clone();
-        masked.detail = masked.detail.or_else(|| self.text_above().map(Arc::new));
-        masked.adopted = self.adopted.as_ref().map(|adopted| adopted.masked(secrets));
-        let mut texts = vec![&mut masked.text];
-        texts.extend(masked.id.iter_mut().chain(&mut masked.header));
-        texts.extend(
-            masked.detail.iter_mut().filter(|it| secrets.are_in(it.as_bytes())).map(Arc::make_mut),
-        );
-        match &mut masked.kind {
-            Kind::Confirm(Confirm { kind: ConfirmKind::Gate { gate }, .. }) => {
-                texts.extend(&mut gate.preview)
-            }
-            Kind::Confirm(confirm) => {
-                texts.extend(confirm.yes_label.iter_mut().chain(&mut confirm.no_label));
-            }
-            Kind::Select(select) => texts.extend(&mut select.preview_texts),
-            Kind::Input(input) => {
-                input.initial.take_if(|initial| {
-                    input.mode.is_secret() || secrets.are_in(initial.as_bytes())
-                });
-                texts.extend(input.placeholder.iter_mut().chain(input.printed_items.values_mut()));
-            }
-        }
-        for text in texts {
-            *text = secrets.mask(text);
-        }
+        let mut shown = self.clone();
+        shown.detail = shown.detail.or_else(|| self.text_above().map(Arc::new));
+        secrets.masked_copy(&shown, &[]).unwrap_or(shown)
+    }
+
+    /// Returns the question as it may be answered outside this process. What could become an answer
+    /// or judge one must not be altered. So if that holds a secret, it is left out.
+    pub fn for_elsewhere(&self, secrets: &Secrets) -> Self {
+        let mut usable = self.clone();
+        let holds_secret = |text: &Bytes| secrets.are_in(text);
         if self.is_secret()
             || self.confirm().is_none() && self.default_values().iter().any(|it| secrets.are_in(it))
         {
-            masked.default = None;
+            usable.default = None;
         }
-        masked
+        match &mut usable.kind {
+            Kind::Confirm(_) => {}
+            Kind::Select(select) => {
+                select.initial.retain(|value| !holds_secret(value));
+                select.recommended.retain(|value| !holds_secret(value));
+                select.rules.pattern.take_if(|it| secrets.are_in(it.source().as_bytes()));
+            }
+            Kind::Input(input) => {
+                let is_secret = input.mode.is_secret();
+                input.initial.take_if(|initial| is_secret || secrets.are_in(initial.as_bytes()));
+                input.rules.pattern.take_if(|it| secrets.are_in(it.source().as_bytes()));
+            }
+        }
+        if self.has_secret_choice(secrets) { usable.without_choices() } else { usable }
+            .masked(secrets)
+    }
+
+    fn has_secret_choice(&self, secrets: &Secrets) -> bool {
+        let list = self.select().map(|select| select.choices.snapshot());
+        let list = list.filter(|list| list.can_be_stored());
+        list.is_some_and(|list| list.iter().any(|(_, choice)| secrets.are_in(choice.value)))
     }
 
     /// Returns the question with a detail of at most this many bytes.
@@ -106,8 +110,11 @@ impl Question {
     }
 
     /// Says whether only the process that asks can tell if an answer is valid.
-    pub fn needs_asker_to_validate(&self) -> bool {
+    pub fn needs_asker_to_validate(&self, secrets: &Secrets) -> bool {
+        let pattern = self.rules().and_then(|rules| rules.pattern.as_ref());
         self.rules().is_some_and(|rules| rules.check.is_some() || rules.path.is_some())
+            || pattern.is_some_and(|pattern| secrets.are_in(pattern.source().as_bytes()))
+            || self.has_secret_choice(secrets)
             || self.select().is_some_and(|select| !select.choices.snapshot().can_be_stored())
     }
 

@@ -18,10 +18,12 @@ pub fn of_this_run(question: &Question, saved: &SavedState) -> Option<Reply> {
             (answer.asked.cache && !answer.source.is_default())
                 .then_some(reply_of(answer, question)?)?
         }
-        SavedState::Unusable(Reason::OtherKey(reply)) if !reply.value.counts_as_yes() => reply,
+        SavedState::Unusable(Reason::OtherKey(reply)) if !reply.value.counts_as_yes() => {
+            reply.clone()
+        }
         _ => return None,
     };
-    can_start_with_answer(question).then(|| reply.clone())
+    can_start_with_answer(question).then_some(reply)
 }
 
 /// Under `--again`, gives the other questions the answers of the last run.
@@ -36,7 +38,7 @@ pub fn add_from_last_run(options: &ResolveOptions, entries: &mut [Entry]) -> Res
                 &secrets::mask(&question.text),
                 turn,
             );
-            *earlier = answer.and_then(|answer| reply_of(answer, question)).cloned();
+            *earlier = answer.and_then(|answer| reply_of(answer, question));
         }
     }
     Ok(())
@@ -52,6 +54,7 @@ fn can_start_with_answer(question: &Question) -> bool {
 }
 
 /// A yes that was typed or picked is no more offered again than one at a confirm.
-fn reply_of<'a>(answer: &'a Answer, question: &Question) -> Option<&'a Reply> {
-    (!answer.is_approval() && !answer.picks_other_item(question)).then_some(&answer.reply)
+fn reply_of(answer: &Answer, question: &Question) -> Option<Reply> {
+    (!answer.is_approval() && !answer.picks_other_item(question))
+        .then(|| answer.whole_reply(Some(question)))?
 }

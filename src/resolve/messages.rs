@@ -10,7 +10,7 @@ use crate::question::{Author, Kind, Question, Reply, Source};
 use crate::resume::answers::StandIn;
 use crate::resume::{Audience, Context, Invalidation, Reason, Sighting};
 use crate::style::Theme;
-use crate::system::notes;
+use crate::system::{notes, secrets};
 use crate::terminal::{Absence, Tty};
 use crate::text::{lossless, quoted, shell_word};
 use crate::widgets::title;
@@ -46,6 +46,7 @@ fn explain(reason: &Reason) -> String {
         Reason::OtherCommit => "the saved answer was given for another commit or pull request",
         Reason::FinalNo => "the last attempt ended on a no",
         Reason::WasDefault => "last time nobody answered, and the default was taken",
+        Reason::HeldSecret => "its answer held a secret, which was not saved",
         Reason::TooOld => "the saved answer is older than --max-age",
         Reason::OtherSurroundings => "its title, or the message before it, has changed",
         Reason::OtherKey(_) => {
@@ -99,6 +100,8 @@ impl Note {
                 answer.as_deref().unwrap_or("cancelled")
             ));
         }
+        let mask = |text: &String| secrets::known().mask_message(text);
+        let (question, answer) = (&mask(question), &answer.as_ref().map(mask));
         let origin = theme
             .hint(format!(" ({})", if origin.starts_with(REPLAYED) { "replayed" } else { origin }));
         let columns = Tty::line_width();

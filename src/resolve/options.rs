@@ -9,8 +9,8 @@ use crate::journal::record::Program;
 use crate::journal::{Attempt, LockedAttempt};
 use crate::question::{Approvers, Question};
 use crate::style::Theme;
+use crate::system::processes;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{processes, secrets};
 use crate::terminal::Headless;
 
 pub struct ResolveOptions {
@@ -80,7 +80,7 @@ impl ResolveOptions {
             _ => processes::parent_id(),
         };
         let folder = std::env::current_dir().unwrap_or_default();
-        let folder = secrets::mask(&folder.to_string_lossy());
+        let folder = folder.to_string_lossy().into_owned();
         Some(Program { name: processes::name_of(parent), folder }).filter(|it| !it.name.is_empty())
     }
 

@@ -63,6 +63,7 @@ fn look_up_similar(
             text if text != asked.question => Reason::OtherText(text),
             _ if asked.occurrence > 1 => Reason::OtherOccurrence,
             _ if asked.adopted.is_some() => Reason::OtherSurroundings,
+            _ if similar.masked.is_some() => Reason::HeldSecret,
             _ => Reason::OtherKey(similar.reply),
         })
     }))

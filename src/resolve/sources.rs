@@ -179,9 +179,11 @@ impl Resolver<'_> {
                     return self
                         .carry_out(index, self.sources_with(index, SavedState::Unusable(reason)));
                 }
-                match validate::answer(question, wait_limits, || {
-                    question.accept_again(&answer.reply)
-                })? {
+                let Some(reply) = answer.whole_reply(Some(question)) else {
+                    let saved = SavedState::Unusable(Reason::HeldSecret);
+                    return self.carry_out(index, self.sources_with(index, saved));
+                };
+                match validate::answer(question, wait_limits, || question.accept_again(&reply))? {
                     Ok(reply) => self.use_saved(index, &answer, reply, true),
                     Err(why) => {
                         let reason = match answer.is_unchecked {
@@ -375,7 +377,11 @@ impl Resolver<'_> {
     /// question stays open.
     pub(super) fn use_remote(&mut self, index: usize, answer: &Answer) -> Result<()> {
         let question = &self.questions[index];
-        match validate::remote_answer(question, &answer.reply, self.options.wait_limits)? {
+        let verdict = match answer.whole_reply(Some(question)) {
+            Some(reply) => validate::remote_answer(question, &reply, self.options.wait_limits)?,
+            None => Err("it holds a secret that this script does not know".to_owned()),
+        };
+        match verdict {
             Ok(reply) => self.use_saved(index, answer, reply, false),
             Err(why) => {
                 self.set_reason(index, Some(self.reject_remote(answer, why)?))?;

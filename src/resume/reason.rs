@@ -13,6 +13,8 @@ pub enum Reason {
     FinalNo,
     WasDefault,
     NoCache,
+    /// It held a secret, which was not stored.
+    HeldSecret,
     TooOld,
     /// It was saved under the same id, but for another text.
     OtherText(String),

@@ -172,7 +172,8 @@ impl<'a> Step<'a> {
     fn leave_line(&self, has_succeeded: bool, how: &str) {
         match &self.display {
             StepDisplay::Spinner(status) if !(has_succeeded && notes::is_quiet()) => {
-                notes::write_styled([status.borrow().theme.ended(self.name, has_succeeded, how)]);
+                let name = secrets::mask(self.name);
+                notes::write_styled([status.borrow().theme.ended(&name, has_succeeded, how)]);
             }
             StepDisplay::OutputBetweenNotes => notes::note(format!("{}: {how}", self.name)),
             _ => {}

@@ -83,13 +83,10 @@ impl Recording {
     /// Without bytes, it keeps what the search for secrets still holds back.
     fn mask_and_keep(&mut self, stream: Stream, bytes: Option<&[u8]>) {
         let (secrets, is_stdout) = (secrets::known(), stream == Stream::Stdout);
-        if let (Some(bytes), true) = (bytes, secrets.is_empty()) {
-            return self.keep(bytes, if is_stdout { bytes } else { &[] });
-        }
         let (mut for_log, mut for_copy) = (Vec::new(), Vec::new());
         let search = if is_stdout { &mut self.stdout_search } else { &mut self.stderr_search };
         let mut copier = self.recorder.as_mut().filter(|it| is_stdout && it.copies_stdout());
-        search.advance(&secrets, bytes, |piece| {
+        search.advance(secrets.finder(), bytes, |piece| {
             for_log.extend_from_slice(piece.masked());
             match (&mut copier, piece) {
                 (None, _) => {}

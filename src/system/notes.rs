@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::streams::{self, Stream};
 use super::terminal_id::TerminalId;
 use super::uncounted::Uncounted;
-use super::{ffi, mailbox, watchers};
+use super::{ffi, mailbox, secrets, watchers};
 use crate::environment::{self, Switch};
 use crate::error::Error;
 use crate::style::Line;
@@ -74,7 +74,8 @@ pub fn note(message: impl AsRef<str>) {
 
 /// Writes one line, even under `--quiet`.
 pub fn warn(message: impl AsRef<str>) {
-    write(&format!("ask: {}\n", text::visible(text::without_colour(message.as_ref().as_bytes()))));
+    let message = secrets::known().mask_message(message.as_ref());
+    write(&format!("ask: {}\n", text::visible(text::without_colour(message.as_bytes()))));
 }
 
 /// Like [`warn`], for a fault that comes again with every try. It tells of ten different ones at most.
@@ -95,7 +96,11 @@ pub fn debug(message: impl FnOnce() -> String) {
 }
 
 pub fn report(error: &Error) {
-    write(&format!("ask: {error}\n"));
+    write(&lines_of(error));
+}
+
+pub fn lines_of(error: &Error) -> String {
+    secrets::known().mask_message(&format!("ask: {error}\n"))
 }
 
 pub fn goes_to_terminal() -> bool {

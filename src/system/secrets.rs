@@ -5,17 +5,17 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::watchers::{self, PATIENCE, Request, Watcher};
 use crate::environment;
-use crate::text::secrets::{Secrets, lines_of};
+use crate::text::secrets::{Secret, SecretKind, Secrets};
 
 static KNOWN: LazyLock<Mutex<Secrets>> = LazyLock::new(|| {
     let mut secrets = Secrets::default();
-    secrets.add(environment::secrets().flat_map(|(_, value)| lines_of(value)));
+    secrets.add(environment::secrets());
     secrets.into()
 });
 
 /// The watchers that have exchanged their secrets for ours. Any other has ended, or is out of reach.
 static INFORMED: LazyLock<Vec<&Watcher>> = LazyLock::new(|| {
-    let own = lock().to_text();
+    let own = encode(lock().list());
     let exchange = |watcher: &&Watcher| {
         watcher
             .request(&Request::ExchangeSecrets, &own, PATIENCE)
@@ -42,18 +42,20 @@ pub fn mask(text: &str) -> String {
     known().mask(text)
 }
 
-/// Adds the secrets in a text that [`Secrets::to_text`] has made, and says whether any was new.
-pub fn add(text: &[u8]) -> bool {
-    lock().add(text.split(|&byte| byte == b'\n'))
+/// Returns secrets as they are sent to a watcher, and by one.
+pub fn encode(secrets: &[Secret]) -> Vec<u8> {
+    serde_json::to_vec(secrets).unwrap_or_default()
+}
+
+/// Adds the secrets that [`encode`] has written, and says whether any was new.
+pub fn add(encoded: &[u8]) -> bool {
+    lock().add(serde_json::from_slice::<Vec<Secret>>(encoded).unwrap_or_default())
 }
 
 /// Tells the watchers of a secret answer. Call this before the answer is printed.
 pub fn share(answer: &[u8]) {
-    // A form and `--json` print it with the escapes of JSON.
-    let json = serde_json::Value::from(String::from_utf8_lossy(answer)).to_string();
-    let escaped = &json.as_bytes()[1..json.len() - 1];
-    let lines = [lines_of(answer), lines_of(escaped)].concat();
-    watchers::tell_all(&Request::ExchangeSecrets, &lines.join(&b'\n'));
+    let secret = Secret { value: answer.into(), kind: SecretKind::Answer };
+    watchers::tell_all(&Request::ExchangeSecrets, &encode(&[secret]));
 }
 
 /// Subscribes this process's own watcher to the secrets that become known elsewhere in the run.

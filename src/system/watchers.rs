@@ -74,7 +74,7 @@ pub enum Request {
     ReleaseTerminal,
     /// Asks for notices, until the caller hangs up.
     Follow(Role),
-    /// The body has secrets, a line each. The reply has all that the watcher knows.
+    /// The body has secrets. The reply has all that the watcher knows.
     ExchangeSecrets,
     /// Passes new secrets on to this watcher too, as `ask input --secret | ask step …` needs.
     /// The reply has those known so far.

@@ -1,5 +1,7 @@
 //! A secret is masked in all that is stored or sent, and in nothing else.
 
+use base64::prelude::*;
+
 use crate::support::*;
 
 const SECRET: &str = "tulip77tulip";
@@ -11,6 +13,146 @@ fn each_ending_of_a_name_makes_a_secret() {
     let sh = endings.split(' ').fold(Sandbox::new(), set);
     sh.gives("ask run ask step s -- env | grep -c tulip", 0, "8\n");
     assert!(sh.stored().contains("MY_PASSWD=") && !sh.stored().contains("tulip"));
+}
+
+#[test]
+fn a_name_that_may_be_a_secrets_is_masked_unless_it_holds_the_path_of_a_file() {
+    let masked = "DB_PASS PASS GPG_PASSPHRASE SECRET_X X_APIKEY_Y gh_pat X_CREDENTIALS SSHPASS MYSQL_PWD S3_KEY";
+    let shown = "PASSENGER COMPASS A_PATH KEY_NAME MONKEY";
+    let set = |value| move |sh: Sandbox, name| sh.with(name, &format!("{value}-{name}"));
+    let sh =
+        shown.split(' ').fold(masked.split(' ').fold(Sandbox::new(), set("tulip")), set("daisy"));
+    sh.with("SSH_KEY", "/etc/passwd").done("ask run ask step s -- env");
+    let stored = sh.stored();
+    assert_eq!((stored.matches("tulip").count(), stored.matches("=daisy").count()), (0, 5));
+    assert!(stored.contains("SSH_KEY=/etc/passwd"));
+}
+
+#[test]
+fn a_doubtful_secret_still_counts_and_the_password_of_an_address_does_not() {
+    for script in
+        ["echo $(printenv V_KEY) >&2", ": $V_KEY", "export DATABASE_URL=$(printenv V_KEY)"]
+    {
+        let sh = Sandbox::with_script(&format!("{script}; ask confirm Q? || exit; exit 9"));
+        sh.with("V_KEY", "db://app:one@staging").with("ASK_YES", "1").gives(RESUME, 9, "");
+        sh.with("V_KEY", "db://app:two@staging").gives(RESUME, 9, "");
+        sh.with("V_KEY", "db://app:one@production").gives(RESUME, 3, "");
+    }
+}
+
+/// Each `@` gets the secret. Together they use every flag that takes a text.
+const CALLS: [&str; 12] = [
+    "confirm @ --id @ --detail @ --key @ --yes-label a@ --no-label b@ --cancel-label @",
+    "confirm Q? --phrase @",
+    "gate @ --yes-label @ -- echo @ <<<@",
+    "select @ --separator '|' 'a|@|@' b --preview 'echo @' --query @",
+    "select Q? @ b --recommended @ --initial @",
+    "select Q? --header-lines 1 <<<$'@\\na'",
+    "select Q? --other a --pattern '@|b' --error @",
+    "input @ --placeholder @ --initial @ --pattern '@|b' --error @ --check 'test @'",
+    "input Q? --default x@",
+    r#"form - <<<'[{"question": "@", "header": "@", "detail": "@", "options": ["@"]}]'"#,
+    "step @ --once --confirm @ --key @ -- false @ </dev/null",
+    "note @ --title @ --pause 2>/dev/null",
+];
+
+#[test]
+fn a_secret_in_any_flag_is_not_stored_sent_or_told() {
+    for secret in [SECRET, "x://u:tulip@h"] {
+        let call = |call: &str| format!("ask {} >/dev/null &\n", call.replace('@', secret));
+        let sh = Sandbox::with_script(&(CALLS.map(call).concat() + "wait"));
+        let Some(ntfy) = Ntfy::start(&sh, "") else { return };
+        let job = sh.with("A_TOKEN", SECRET).with("ASK_NTFY", &ntfy.url());
+        let job = job.with("ASK_NOTIFY", "cat >>notified").with("ASK_WAIT", "1");
+        let done = job.with("ASK_TIMEOUT", "3").done(&format!("ask run --name {secret} bash s.sh"));
+        assert_eq!(sh.read("notified").lines().count(), CALLS.len() - 1, "{}", done.stderr);
+        for open in sh.rows("ask pending --json").iter().filter(|it| it["kind"] == "confirm") {
+            job.gives(
+                &format!("ask answer {} no --feedback {secret} --by {secret}", open["ticket"]),
+                0,
+                "",
+            );
+        }
+        let tags =
+            ntfy.messages("").into_iter().map(|it| it["tags"][0].as_str().unwrap().to_owned());
+        let described =
+            tags.filter_map(|tag| BASE64_URL_SAFE_NO_PAD.decode(tag.split_once("-is-")?.1).ok());
+        let described = String::from_utf8(described.flatten().collect()).unwrap();
+        assert!(described.contains("********"));
+        let sent = format!("{:?}{described}{}", ntfy.messages(""), sh.read("notified"));
+        for text in [sent, sh.stored(), done.stderr] {
+            assert_eq!(text.lines().find(|line| line.contains("tulip")), None);
+        }
+    }
+}
+
+#[test]
+fn a_run_with_a_secret_in_its_name_resumes() {
+    let sh = Sandbox::with_script("ask input --id a A?; exit 9").with("A_TOKEN", SECRET);
+    sh.gives("ASK_ANSWER_A=1 ask run --name $A_TOKEN bash s.sh", 9, "1\n");
+    let id = sh.rows("ask runs --json").remove(0)["id"].clone();
+    sh.gives(
+        &format!("ask run --from {id} bash s.sh; ask run --resume --name $A_TOKEN bash s.sh"),
+        9,
+        "1\n1\n",
+    );
+}
+
+#[test]
+fn a_secret_that_is_a_word_of_the_journal_does_not_damage_it() {
+    for secret in ["supplied", "succeeded"] {
+        let sh = Sandbox::with_script("ask input --id a A?; ask step --once s -- true; exit 9");
+        let job = sh.with("A_TOKEN", secret);
+        job.gives(&format!("ASK_ANSWER_A=1 {RESUME}; {RESUME}"), 9, "1\n1\n");
+    }
+}
+
+#[test]
+fn a_text_that_holds_a_credential_is_not_replayed_but_its_rest_counts() {
+    for (first, rotated) in
+        [("staging?$A_TOKEN", "staging?$A_TOKEN"), ("db://u:tulip@staging", "db://u:new@staging")]
+    {
+        let sh =
+            Sandbox::with_script("set -e; ask input --id a A? >/dev/null; ask confirm Q?; exit 9");
+        let (old, new) = (sh.with("A_TOKEN", SECRET), sh.with("A_TOKEN", "another secret"));
+        old.gives(&format!("ASK_ANSWER_A={first} ASK_YES=1 {RESUME}"), 9, "");
+        old.fails(RESUME, 3, &["held a secret"]);
+        old.fails(&format!("ask answer a {first}"), 2, &["never stored"]);
+        new.gives(&format!("ASK_ANSWER_A={rotated} {RESUME}"), 9, "");
+        new.fails(
+            &format!("ASK_ANSWER_A={} {RESUME}", rotated.replace("staging", "prod")),
+            3,
+            &["Q?"],
+        );
+        assert!(!sh.stored().contains("tulip"));
+    }
+}
+
+#[test]
+fn a_text_that_holds_a_doubtful_secret_is_replayed_while_that_is_unchanged() {
+    let sh = Sandbox::with_script("ask input --id a A? || exit; exit 9");
+    let job = sh.with("S3_KEY", SECRET);
+    job.gives(
+        &format!("ASK_ANSWER_A=s3/$S3_KEY {RESUME} >/dev/null; {RESUME}"),
+        9,
+        &format!("s3/{SECRET}\n"),
+    );
+    sh.with("S3_KEY", "another key").fails(RESUME, 3, &["held a secret"]);
+    assert!(!sh.stored().contains("tulip"));
+}
+
+#[test]
+fn a_short_answer_is_masked_only_as_a_whole_word() {
+    let sh = Sandbox::with_script("ask input --id pin P? --secret; ask confirm 'Delete 11 of 1?'");
+    sh.with("ASK_ANSWER_PIN", "1").done(RESUME);
+    assert_eq!(sh.pending(1)[0]["question"], "Delete 11 of ********?");
+}
+
+#[test]
+fn what_set_x_prints_is_masked() {
+    let sh = Sandbox::new().with("DB_PASSWORD", "it's a tulip");
+    sh.done(r#"ask run ask step s -- bash -xc ': "$DB_PASSWORD"; printf %q "$DB_PASSWORD"'"#);
+    assert!(sh.stored().contains("+ : '********'") && !sh.stored().contains("tulip"));
 }
 
 #[test]
@@ -73,25 +215,35 @@ fn each_line_of_a_secret_is_masked() {
 }
 
 #[test]
-fn questions_are_told_apart_before_masking_and_answers_are_not_altered() {
-    let sh = Sandbox::with_script(r#"ask select "Use $A_TOKEN?" "$A_TOKEN" || exit; exit 9"#);
+fn a_choice_that_is_a_secret_is_answered_replayed_and_exported_without_being_stored() {
+    let sh = Sandbox::with_script(r#"ask select "Use $A_TOKEN?" "$A_TOKEN" b || exit; exit 9"#);
     let job = sh.with("A_TOKEN", SECRET);
     job.done(RESUME);
-    sh.gives(&format!("ask answer {} {SECRET}", sh.pending(1)[0]["ticket"]), 0, "");
-    job.gives(RESUME, 9, &format!("{SECRET}\n"));
+    job.gives(&format!("ask answer {} {SECRET}", sh.pending(1)[0]["ticket"]), 0, "");
+    job.gives(&format!("{RESUME}; {RESUME}"), 9, &format!("{SECRET}\n{SECRET}\n"));
     job.gives("ask export >a.json; ask run --answers a.json bash s.sh", 9, &format!("{SECRET}\n"));
+    assert!(!sh.stored().contains("tulip"));
+    // Questions are told apart before they are masked.
     sh.with("A_TOKEN", "another secret").gives(RESUME, 3, "");
 }
 
 #[test]
-fn a_skipped_step_prints_the_current_value_of_a_variable() {
-    let sh = Sandbox::with_script(
-        r#"ask step --once s -- sh -c 'echo ran >>count; echo "db://$A_TOKEN@h"'; exit $((9 - $?))"#,
-    );
-    sh.with("A_TOKEN", SECRET).gives(RESUME, 9, &format!("db://{SECRET}@h\n"));
-    sh.with("A_TOKEN", "a new one").gives(RESUME, 9, "db://a new one@h\n");
-    sh.fails(RESUME, 9 - 3, &["stdout was not kept"]);
-    assert!(sh.read("count") == "ran\n" && !sh.stored().contains("tulip"));
+fn a_skipped_step_prints_a_secret_only_if_that_is_unchanged() {
+    for (name, value, printing) in [
+        ("A_TOKEN", SECRET, "echo library/$A_TOKEN:16"),
+        ("DB_PASS", SECRET, "echo user:$DB_PASS | base64"),
+        ("DB", "db://app:tulip@h", "echo $DB"),
+    ] {
+        let sh = Sandbox::with_script(&format!(
+            "ask step --once s -- sh -c 'echo >>ran; {printing}' || exit; exit 9"
+        ));
+        let job = RESUME.replace("--resume", &format!("--resume --ignore-variable {name}"));
+        let first = String::from_utf8(sh.with(name, value).done(&job).stdout).unwrap();
+        sh.with(name, value).gives(&job, 9, &first);
+        sh.with(name, &value.replace("tulip", "daisy")).fails(&job, 3, &["stdout was not kept"]);
+        sh.fails(&job, 3, &["stdout was not kept"]);
+        assert!(sh.read("ran") == "\n" && !sh.stored().contains("tulip"));
+    }
 }
 
 #[test]

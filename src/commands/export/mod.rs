@@ -17,6 +17,7 @@ use crate::invocation::listing::print_text;
 use crate::journal::record::{Asked, Event, Record, Slot};
 use crate::journal::{History, dialogue, earlier};
 use crate::question::{Author, KindName};
+use crate::text::secrets::MASK;
 
 /// Guards against a huge number in a damaged journal. An answers file could not hold more.
 const MOST_TURNS: u64 = 1 << 21;
@@ -179,8 +180,10 @@ fn exported_value(record: &Record) -> Option<Json> {
             Some(false.into())
         }
         Event::Answer(answer) if is_exported(&answer.asked) => Some(match &answer.asked.phrase {
-            Some(phrase) if answer.reply.is_yes() => json!(phrase),
-            _ => json!(answer.reply.value),
+            Some(phrase) if answer.reply.is_yes() => {
+                json!((!phrase.contains(MASK)).then_some(phrase)?)
+            }
+            _ => json!(answer.whole_reply(None)?.value),
         }),
         _ => None,
     }

@@ -92,7 +92,7 @@ impl Starter<'_> {
     fn resume_from(&self, new: NewAttempt, name_or_id: &str) -> Result<AttemptGuard> {
         let snapshot = self.store.find(name_or_id)?;
         let new = NewAttempt { run_name: snapshot.name(), script_key: None, ..new };
-        let _only_start = self.store.lock_name(new.run_name)?;
+        let _only_start = snapshot.run.lock_name()?;
         let journal = snapshot.run.lock_existing()?;
         let history = self.mark_by_hand(&snapshot.run, &journal, journal.history()?)?;
         // Format 1 has the arguments only in the run's default name.

@@ -331,6 +331,9 @@ impl LockedAttempt<'_> {
 
     /// Saves what has been entered on a page of a form, in case the form is interrupted.
     pub fn save_draft(&self, asked: &Asked, reply: Reply) -> Result<()> {
+        if reply.value.texts().iter().any(|text| secrets::known().are_in(text)) {
+            return Ok(());
+        }
         let draft = Event::Draft { asked: Box::new(asked.clone()), reply };
         self.journal.append(&Record::now(draft), Durability::Buffered)
     }

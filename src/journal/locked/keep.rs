@@ -8,7 +8,7 @@ use crate::journal::{Durability, Outlook, Prospect};
 use crate::printed::{Lines, Replacement};
 use crate::resume::output::KeptOutput;
 use crate::resume::{Change, Comparison, StepChoice, for_all};
-use crate::system::{secrets, user};
+use crate::system::user;
 
 impl LockedAttempt<'_> {
     /// Accepts changes for good. `lines` is the output before and after, if that is among them, and
@@ -36,7 +36,7 @@ impl LockedAttempt<'_> {
             running.kept.extend(setup.clone());
             running.kept_output.extend(output.clone());
         }
-        let text = secrets::mask(&format!("{} pressed Keep, although {summary}", user::name()));
+        let text = format!("{} pressed Keep, although {summary}", user::name());
         self.journal.append(&Record::now(Event::Note { text }), Durability::Buffered)?;
         self.journal.append(&Record::now(Event::Keep { setup, output }), Durability::Synced)?;
         self.attempt.write_setup_log(&log)?;

@@ -70,7 +70,7 @@ impl Recorder {
     pub fn placeholder(&mut self, secret: &[u8]) -> Vec<u8> {
         let mut index = self.blanks.iter().position(|(known, _)| known == secret);
         if index.is_none() && self.stdout_copy.is_some() {
-            match Blank::of(secret) {
+            match Blank::of(secret, &self.try_id) {
                 Some(blank) => {
                     index = Some(self.blanks.len());
                     self.blanks.push((secret.to_vec(), blank));

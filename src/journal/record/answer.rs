@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::asked::Asked;
 use super::fields::is_default;
-use crate::digest::Digester;
+use crate::digest::{Digest, Digester};
 use crate::question::{Author, ForgeApproval, Offer, Question, Reply, Source};
 use crate::resume::{AnswerKind, Fact, PlainAnswer};
 use crate::system::{secrets, user};
@@ -13,6 +13,9 @@ use crate::system::{secrets, user};
 pub struct Answer {
     pub asked: Asked,
     pub reply: Reply,
+    /// If a secret has been masked in the reply's value, what is known of the whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub masked: Option<MaskedValue>,
     /// In an adopted script, what was shown for the items that it picks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
@@ -38,6 +41,15 @@ pub struct Answer {
     pub is_unchecked: bool,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MaskedValue {
+    /// It is a text with a credential, and is no more replayed than the answer to `--secret`.
+    Lost,
+    /// The salted digest of each of its texts.
+    Digests(Vec<Digest>),
+}
+
 impl Answer {
     /// Describes an answer that this process's user gives to a question now.
     pub fn new(
@@ -55,12 +67,13 @@ impl Answer {
             (context.basis, asked.shown) = (None, None);
             context.printed.iter_mut().for_each(|printed| printed.parts.clear());
         }
-        Self {
+        let mut answer = Self {
             asked,
+            masked: None,
             labels: question.labels_of(&reply, &secrets),
             reply,
             source,
-            via: Some(secrets.mask(via)),
+            via: Some(via.to_owned()),
             detail: question.stored_detail(&secrets),
             offer: question.offer(&secrets),
             user: user::name(),
@@ -68,7 +81,9 @@ impl Answer {
             approval: None,
             ticket: None,
             is_unchecked: false,
-        }
+        };
+        answer.mask_value(question);
+        answer
     }
 
     /// Says whether this answer only holds as long as all that came before it is unchanged.
@@ -97,6 +112,9 @@ impl Answer {
         let mut digester = Digester::new("value");
         digester.add_all(self.reply.value.as_bool().map(|yes| [u8::from(yes)]));
         digester.add_all(self.reply.value.texts()).add_all(&self.labels);
+        if let Some(MaskedValue::Digests(digests)) = &self.masked {
+            digester.add_all(digests);
+        }
         let name = Digester::new("question name").add(self.asked.name()).finish();
         let answer = Some(PlainAnswer { name, value: digester.finish() });
         let is_yes = self.is_approval() && self.reply.value.counts_as_yes();

@@ -5,6 +5,7 @@ mod asked;
 mod fields;
 mod format1;
 mod format3;
+mod masked_value;
 mod open;
 mod posting;
 mod step;
@@ -15,9 +16,9 @@ pub use asked::Asked;
 pub use format3::{Format3Context, ScriptDigests};
 pub use open::{Open, OpenOrigin, Program, YesFrom};
 pub use posting::{PostedComment, Posting, posting_slot};
-pub(super) use step::BlankOrigin;
 pub use step::{
-    Blank, KeptStdout, OutputSize, StepEnd, StepIdentity, StepOutcome, StepStart, step_name_digest,
+    Blank, BlankOrigin, KeptStdout, OutputSize, StepEnd, StepIdentity, StepOutcome, StepStart,
+    step_name_digest,
 };
 pub use time::Time;
 

@@ -168,12 +168,17 @@ pub struct KeptStdout {
     pub blanks: Vec<Blank>,
 }
 
-/// What one placeholder stands for. It has several origins if they all held the same text.
+/// What one placeholder stands for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Blank(pub(in crate::journal) Vec<BlankOrigin>);
+#[serde(untagged)]
+pub enum Blank {
+    Digest(Digest),
+    /// Format 3 names the variables that held the secret, and does not say which value that was.
+    Variables(Vec<BlankOrigin>),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::journal) struct BlankOrigin {
+pub struct BlankOrigin {
     pub variable: String,
     /// The index of the line, and how many lines the variable had.
     pub line: usize,

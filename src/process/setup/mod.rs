@@ -22,6 +22,7 @@ use crate::resume::setup::{Basis, Exceptions, FOLDER, HEAD, HOST, Part, Setup, s
 use crate::system::files::path_from_bytes;
 use crate::system::user;
 use crate::text::Bytes;
+use crate::text::secrets::addresses;
 
 /// A file that a script loads or that a step is given does not count if it is larger than this.
 const LARGEST_FILE: u64 = 64 * MIB;
@@ -66,7 +67,7 @@ impl ScriptSetup {
         let of_loaded = loaded.iter().flat_map(|file| named_variables(&file.text));
         for name in own_variables.iter().copied().chain(of_loaded) {
             if let Some(value) = environment::setting(name).filter(|_| counts(name)) {
-                fixed.set(Part::Variable, name, digest_text(value));
+                fixed.set(Part::Variable, name, digest_value(value));
             }
         }
         let own_variables = || own_variables.iter().map(|&name| name.to_owned()).collect();
@@ -132,7 +133,7 @@ impl ScriptSetup {
             }
         }
         for (name, value) in environment::targets().filter(|(name, _)| counts(name)) {
-            setup.set(Part::Target, name, digest_text(value));
+            setup.set(Part::Target, name, digest_value(value));
         }
         if let Some(commit) = self.work_tree.as_ref().and_then(WorkTree::commit) {
             setup.set(Part::Commit, HEAD, commit);
@@ -160,6 +161,11 @@ impl ScriptSetup {
 /// A shell sets `PWD` and `HOSTNAME` by itself, so those count as [`Part::Place`] alone.
 fn counts(variable: &str) -> bool {
     !environment::is_key_id(variable) && ![HOST, FOLDER].contains(&variable)
+}
+
+/// Of an address, all counts but its password.
+fn digest_value(value: &[u8]) -> Digest {
+    digest_text(&addresses::without_passwords(value))
 }
 
 /// Gives what [`digest_file`] gives for a file of this content.

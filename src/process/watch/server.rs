@@ -141,13 +141,13 @@ impl<C: Consumer> Caller<C> {
                         let _ = watcher.request(&Request::ExchangeSecrets, body, PATIENCE);
                     }
                 }
-                return caller.send(&secrets::known().to_text());
+                return caller.send(&secrets::encode(secrets::known().list()));
             }
             Request::ForwardSecrets(watcher) => {
                 let mut inner = lock(&shared.inner);
                 inner.retain(|other| files::path_from_bytes(&other.socket).exists());
                 inner.push(watcher);
-                return caller.send(&secrets::known().to_text());
+                return caller.send(&secrets::encode(secrets::known().list()));
             }
             Request::Withhold(change) => {
                 shared.drain();

@@ -113,13 +113,14 @@ impl Transcript {
     fn count(&mut self, stream: Stream, text: Option<&[u8]>) {
         let index = index_of(stream);
         self.tail.add(index, text.unwrap_or_default());
-        if self.secrets.is_empty() {
+        let finder = self.secrets.credential_finder();
+        if finder.finds_nothing() {
             return self.lines.add(index, text.unwrap_or_default());
         }
         // Many small pieces take far longer to digest than one large one.
         self.masked.clear();
         let search = &mut [&mut self.stdout, &mut self.stderr][index].search;
-        search.advance(&self.secrets, text, |piece| {
+        search.advance(finder, text, |piece| {
             self.masked.extend_from_slice(if let Piece::Text(text) = piece {
                 text
             } else {
@@ -161,6 +162,7 @@ impl Transcript {
 mod tests {
     use super::*;
     use crate::process::watch::OutputRules;
+    use crate::text::secrets::{Secret, SecretKind};
 
     fn transcript() -> Transcript {
         Transcript::new(LineRecord::new(&OutputRules::default(), None))
@@ -190,7 +192,7 @@ mod tests {
     fn a_secret_counts_as_any_other_would() {
         let with = |secret: &str| {
             let mut transcript = transcript();
-            transcript.secrets.add([secret.as_bytes()]);
+            transcript.secrets.add([Secret { value: secret.into(), kind: SecretKind::Answer }]);
             digest(transcript, &format!("using {secret}"), 3)
         };
         assert_eq!(with("hunter2"), with("tulip77"));

@@ -9,6 +9,7 @@ use ureq::{Agent, Body};
 use crate::error::{Error, Result};
 use crate::limits::MIB;
 use crate::remote::http::{self, LONGEST_WAIT, REQUEST_TIMEOUT, RequestError, Retry};
+use crate::system::secrets;
 use crate::system::wait_limits::WaitLimits;
 
 /// A page of GitHub's longest comments fits into this.
@@ -87,14 +88,14 @@ impl Transport {
         self.send(Method::GET, url, etag, None)
     }
 
-    /// Sends the text of a comment.
+    /// Sends the text of a comment. All that is posted passes through here.
     pub fn write<T: DeserializeOwned + Send + 'static>(
         &self,
         method: Method,
         url: &str,
         text: &str,
     ) -> Result<T, Fault> {
-        let body = serde_json::json!({ "body": text }).to_string();
+        let body = serde_json::json!({ "body": secrets::mask(text) }).to_string();
         self.send(method, url, None, Some(body))?.content.ok_or_else(|| self.not_understood())
     }
 

@@ -8,7 +8,9 @@ use super::protocol::{
     Publication, SentAnswer, Tag,
 };
 use crate::question::{Kind, Question, Value};
+use crate::system::secrets;
 use crate::text::long_text::shorten_middle;
+use crate::text::secrets::MASK;
 use crate::text::{self, units};
 
 const MOST_BUTTONS: usize = 3;
@@ -97,7 +99,8 @@ impl Announcement {
     }
 
     fn masked(&self, text: &str) -> String {
-        self.token.map_or_else(|| text.to_owned(), |token| text.replace(token, text::secrets::MASK))
+        let text = secrets::mask(text);
+        self.token.map(|token| text.replace(token, MASK)).unwrap_or(text)
     }
 
     /// Removes colour, and makes control characters visible.

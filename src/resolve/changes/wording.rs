@@ -3,7 +3,6 @@
 use super::{Explainer, Explanation, Item, NewLines};
 use crate::resume::setup::{HOST, Part, SetupChange};
 use crate::resume::{Change, Invalidation, Slot};
-use crate::system::secrets;
 use crate::text::units;
 
 /// A clause names this many files, and this many answers and steps get a clause each.
@@ -28,7 +27,6 @@ impl Explainer<'_> {
         // A variable may be compared both at the script's start and at the call.
         let mut told = std::collections::HashSet::new();
         items.retain(|item| !item.lines.texts.is_empty() || told.insert(item.summary.clone()));
-        items.iter_mut().for_each(|item| item.summary = secrets::mask(&item.summary));
         Explanation(items)
     }
 

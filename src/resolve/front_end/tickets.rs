@@ -98,8 +98,9 @@ impl<'a> Tickets<'a> {
 
     /// Says whether a question needs a ticket, or a new copy of one whose list has ended meanwhile.
     fn needs_posting(&self, entry: &Entry) -> bool {
-        let is_outdated =
-            |ticket: &Open| ticket.asker_validates && !entry.question.needs_asker_to_validate();
+        let is_outdated = |ticket: &Open| {
+            ticket.asker_validates && !entry.question.needs_asker_to_validate(&secrets::known())
+        };
         entry.is_open()
             && entry.asked.is_some()
             && (self.has_person && entry.question.can_be_remote() || self.options.waits_for(entry))
@@ -241,9 +242,9 @@ fn new_ticket(entry: &Entry, asker: Option<&Asker>, origin: &OpenOrigin) -> Resu
         asker: asker.map(|asker| asker.name.clone()),
         asked,
         spec: entry.question.for_storage(&secrets::known()),
-        asker_validates: entry.question.needs_asker_to_validate(),
+        asker_validates: entry.question.needs_asker_to_validate(&secrets::known()),
         origin: OpenOrigin {
-            why_again: reason.map(|it| secrets::mask(&messages::asked_again(it, entry))),
+            why_again: reason.map(|it| messages::asked_again(it, entry)),
             yes_from: if entry.needs_approvers { YesFrom::Forge } else { origin.yes_from },
             ..origin.clone()
         },
@@ -254,7 +255,9 @@ fn notify(options: &ResolveOptions, ticket: &Open) -> Result<Option<Notifier>> {
     let Some((command, attempt)) = options.notify.zip(options.attempt.as_ref()) else {
         return Ok(None);
     };
-    let entry = streams::json_line(&Pending::new(&attempt.run, &attempt.token.name, ticket))?;
+    let (masked, name) = (secrets::known().masked_copy(ticket, &[]), &attempt.token.name);
+    let ticket = masked.as_ref().unwrap_or(ticket);
+    let entry = streams::json_line(&Pending::new(&attempt.run, &secrets::mask(name), ticket))?;
     Ok(Some(Notifier::start(command, &entry)))
 }
 

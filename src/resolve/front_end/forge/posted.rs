@@ -263,7 +263,7 @@ fn text_of(entry: &Entry, code: &str, options: &ResolveOptions) -> String {
     }
     let approvers = options.approvers.clone().unwrap_or_default();
     let question = &entry.question.masked(&secrets::known());
-    // A comment is only read, so here the choices and the phrase can be masked too.
+    // Its digest must be that of the text which is posted.
     secrets::mask(
         &QuestionComment { question, code, approvers: &approvers, origin: origin + "." }.text(),
     )

@@ -121,10 +121,9 @@ impl<'a> NtfyFrontEnd<'a> {
             notes::note(format!("an answer through ntfy was rejected: {why}"));
             let announcement = &published.announcement;
             if let Some(connection) = &self.connection {
-                connection.publisher.follow_up(
-                    announcement.code,
-                    announcement.rejection(sent.id.clone(), &secrets::mask(why)),
-                );
+                connection
+                    .publisher
+                    .follow_up(announcement.code, announcement.rejection(sent.id.clone(), why));
             }
         }
     }
@@ -180,13 +179,16 @@ impl<'a> NtfyFrontEnd<'a> {
             let Some(connection) = &self.connection else { break };
             let attempt = self.options.attempt.as_ref().filter(|it| !it.is_temporary());
             let description = Description {
-                question: entry.question.masked(&secrets::known()),
+                question: entry.question.for_elsewhere(&secrets::known()),
                 call: self.call.clone(),
                 run: attempt.map(|it| it.token.name.clone()),
                 host: user::host_name(),
                 program: self.options.program(),
                 seconds_left: self.seconds_left(),
             };
+            // All messages about the question are made from this.
+            let description =
+                secrets::known().masked_copy(&description, &[]).unwrap_or(description);
             let (topic, code) = (self.topic.clone(), Digest(system::random_bytes()?));
             let question = description.question.text.clone();
             self.record(Event::Announced { topic: topic.digest(), code, question })?;
