@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -50,11 +50,25 @@ pub fn digest(
     digester.add(texts.len().to_le_bytes()).add_words(texts);
     for path in paths {
         let name = format!("--key-file {}", path.display());
+        refuse_endless(path, &name)?;
         let owned = path.clone();
         let content = wait_limits.run(&name, move || digest_path(&owned))?;
         digester.add(content.or_invalid(format_args!("read {name}"))?);
     }
     Ok(Some(digester.finish()))
+}
+
+/// A device or a named pipe may never end. A pipe that the shell has made for this call does.
+fn refuse_endless(path: &Path, name: &str) -> Result<()> {
+    let Ok(kind) = fs::metadata(path).map(|found| found.file_type()) else { return Ok(()) };
+    let is_inherited =
+        ["/dev/fd", "/proc/self/fd", "/dev/stdin"].iter().any(|it| path.starts_with(it));
+    if kind.is_file() || kind.is_dir() || kind.is_fifo() && is_inherited {
+        return Ok(());
+    }
+    let what = if kind.is_fifo() { "a named pipe" } else { "a device or a socket" };
+    Err(Error::invalid(format!("{name} is {what}, which may never end"))
+        .hint("name a file or a folder, or use: --key-file <(COMMAND)"))
 }
 
 fn digest_path(path: &Path) -> io::Result<Digest> {

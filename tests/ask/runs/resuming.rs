@@ -56,6 +56,8 @@ fn a_key_file_counts_by_names_and_contents_and_is_not_stored() {
     assert!(!sh.stored().contains("sesame") && !sh.stored().contains("content"));
     sh.fails("ask confirm Go? -d yes --key-file missing", 2, &["missing"]);
     sh.fails("ask step s --key-file missing -- echo ran", 2, &["missing"]);
+    sh.fails("ask confirm Go? -d yes --key-file /dev/zero", 2, &["a device"]);
+    sh.fails("mkfifo pipe; ask step s --key-file pipe -- echo ran", 2, &["a named pipe"]);
 }
 
 #[test]
