@@ -13,7 +13,7 @@ use crate::adapters::{Tool, read};
 use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
 use crate::process::watch::relay;
-use crate::process::{signal_scope, vacant_terminal};
+use crate::process::{probe, vacant_terminal};
 
 /// Runs the command that the arguments name. They start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {
@@ -31,7 +31,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         [_, word, rest @ ..] if word == vacant_terminal::CALLBACK => {
             return vacant_terminal::run(rest);
         }
-        [_, word] if word == signal_scope::CALLBACK => return Ok(signal_scope::run_probe()),
+        [_, word] if word == probe::CALLBACK => return Ok(probe::run()),
         [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
         _ => {
             match cli::parse(arguments).inspect_err(|error| report::wrong_call(arguments, error))? {

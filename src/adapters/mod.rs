@@ -58,7 +58,11 @@ impl Tool {
 
     /// Returns the descriptor that the result goes to unless an option says otherwise.
     pub fn result_descriptor(self) -> i32 {
-        if matches!(self, Self::Whiptail | Self::Dialog) { 2 } else { 1 }
+        match self {
+            Self::Gum => 1,
+            Self::Whiptail | Self::Dialog => 2,
+            Self::Read => read::RESULT_DESCRIPTOR,
+        }
     }
 
     pub fn run(self, arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {

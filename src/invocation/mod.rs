@@ -14,7 +14,7 @@ use crate::cli::runs::WhichRun;
 use crate::environment::{self, Switch};
 use crate::error::{Error, Failure, Result};
 use crate::journal::{Attempt, RunSnapshot, Store, Token};
-use crate::process::watch::filters;
+use crate::process::watch::blind::Stderr;
 use crate::style::{Capabilities, Palette, Theme};
 use crate::system::notes;
 use crate::system::streams::{Stream, StreamKind};
@@ -142,6 +142,6 @@ pub fn wait_for_filters() {
         && [Stream::Stdout, Stream::Stderr].into_iter().any(may_be_filtered)
         && let Some(token) = Invocation::read().ok().and_then(|invocation| invocation.token)
     {
-        filters::wait_for_text(token.pid, watchers::around(), watchers::PROMPT_PATIENCE);
+        token.wait_for_text(watchers::PROMPT_PATIENCE, Stderr::Free);
     }
 }

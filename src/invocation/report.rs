@@ -106,6 +106,7 @@ pub fn print_answer(answer: &[u8], options: &ResolveOptions) -> Result<()> {
     let may_come_back = |attempt: &Attempt| {
         Stream::Stdout.kind() == StreamKind::File && streams::are_outputs_one_file()
             || filters::reads(attempt.token.pid, Stream::Stdout)
+                .unwrap_or_else(streams::are_outputs_one_file)
     };
     if !answer.is_empty() && options.attempt.as_ref().is_some_and(may_come_back) {
         watchers::tell_all(&Request::ExpectAnswer, answer);

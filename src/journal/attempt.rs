@@ -6,7 +6,7 @@ use std::{fs, io};
 use super::file::doing;
 use super::record::{Event, Record, StepEnd, StepStart};
 use super::{Durability, LockedAttempt, Run, Token};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Failure, Result};
 use crate::resume::setup::SetupLog;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{files, notes, processes};
@@ -82,6 +82,21 @@ impl Attempt {
             notes::note("the attempt in ASK_RUN has ended, so this is outside a run");
         }
         Ok(locked)
+    }
+
+    /// Says whether the attempt, which is no longer running, was killed or ended by a signal or a full
+    /// disk. What is left of its script is then no leftover server, but work that a resume repeats.
+    pub fn has_died(&self) -> Result<bool> {
+        let Some(journal) = self.run.lock(WaitLimits::default())? else { return Ok(false) };
+        let history = journal.history()?;
+        let Some(own) = history.attempts.get(self.token.number) else { return Ok(false) };
+        let mut own_records = history.records().skip(own.start + 1);
+        let last =
+            own_records.find(|it| matches!(it.event, Event::End { .. } | Event::Attempt { .. }));
+        Ok(match last.map(|record| &record.event) {
+            Some(&Event::End { exit, .. }) => exit > 128 || exit == Failure::Failed.exit().code(),
+            _ => true,
+        })
     }
 
     /// Appends a record to the journal, even if the attempt has ended.

@@ -10,6 +10,7 @@ use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
 use crate::system::mailbox::{self, Mailbox};
+use crate::system::sockets;
 use crate::system::{files, handover, unique_id};
 use crate::text::quoted;
 
@@ -104,7 +105,9 @@ impl Run {
             return handover::send(&open.ticket, &secret)
                 .or_failed("hand the secret over")
                 .map_err(|error| {
-                    error.hint("it goes only to a waiting process of this user, on this machine")
+                    error.hint(sockets::refusal_or(
+                        "it goes only to a waiting process of this user, on this machine",
+                    ))
                 });
         }
         let journal = self.lock_existing()?;

@@ -1,5 +1,7 @@
 //! The value of `ASK_RUN`, which tells a process all that it needs to know about its attempt.
 
+use std::time::Duration;
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,8 @@ use crate::digest::{Digest, Digester};
 use crate::error::{Error, Result};
 use crate::process::setup::ScriptSetup;
 use crate::process::watch::OutputRules;
+use crate::process::watch::blind::{self, Arrival, Passage, Stderr};
+use crate::process::watch::filters;
 use crate::resume::StepChoice;
 use crate::resume::setup::Basis;
 use crate::system::files::path_from_bytes;
@@ -73,6 +77,8 @@ pub struct EnclosingWatcher {
     pub step: Option<Digest>,
     /// It is a `--once` step.
     pub is_once: bool,
+    /// How its own streams lead to the next watcher.
+    pub passage: Passage,
 }
 
 /// The `--answers` of `ask run`. They may hold secrets, so they are never copied to disk.
@@ -167,9 +173,26 @@ impl Token {
     /// Changes the token for a command whose output is watched, or would have to be.
     pub fn add_watcher(&mut self, watcher: Option<&Watcher>, step: Option<Digest>, is_once: bool) {
         self.watchers = self.watchers.take().zip(watcher).map(|(mut watchers, watcher)| {
-            watchers.insert(0, EnclosingWatcher { watcher: watcher.clone(), step, is_once });
+            let passage =
+                if watchers.is_empty() { Passage::default() } else { Passage::of_own_streams() };
+            watchers
+                .insert(0, EnclosingWatcher { watcher: watcher.clone(), step, is_once, passage });
             watchers
         });
+    }
+
+    /// Waits until what the script has printed has passed its filters, and says whether it has.
+    pub fn wait_for_text(&self, longest: Duration, stderr: Stderr) -> Arrival {
+        let Some(all @ [.., outermost]) = self.watchers.as_deref() else {
+            return Arrival::Incomplete;
+        };
+        let watchers: Vec<_> = all.iter().map(|it| it.watcher.clone()).collect();
+        let passages: Vec<_> = all.iter().map(|it| it.passage).collect();
+        match filters::wait_for_text(self.pid, &watchers, longest) {
+            Some(true) => Arrival::Complete,
+            Some(false) => Arrival::Incomplete,
+            None => blind::wait_for_text(&outermost.watcher, &passages, stderr),
+        }
     }
 
     /// Changes the token for the command of a step.

@@ -5,6 +5,7 @@ pub mod command_line;
 pub mod file_text;
 pub mod input;
 pub mod key_files;
+pub mod probe;
 pub mod run_control;
 pub mod setup;
 pub mod shell_function;

@@ -10,12 +10,13 @@ use crate::system::streams::Stream;
 use crate::system::uncounted::Uncounted;
 use crate::system::wakeups::Wakeups;
 use crate::system::watchers::{Request, Watcher};
-use crate::system::{notes, processes};
+use crate::system::{notes, processes, sockets};
 
 /// The first byte of a request to stop. The exit code and the sender's process id follow.
 const STOP: u8 = 1;
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(5);
+const GRACE_WITHOUT_SOCKETS: Duration = Duration::from_secs(1);
 const FLUSH_WAIT: Duration = Duration::from_millis(500);
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -36,7 +37,15 @@ pub fn stop_script(run_pid: i32, error: &Error) -> bool {
         mailbox_name(run_pid),
         [&[STOP, error.failure.exit().code()][..], &processes::own_id().to_le_bytes()].concat(),
     );
-    if !notes::send_to_run(&mailbox, &notes::lines_of(error))
+    if sockets::are_refused() {
+        notes::report(
+            &error.clone().hint(format!("the script gets TERM, since {}", sockets::REFUSED)),
+        );
+        processes::send_signal(run_pid, SIGTERM);
+        // A shell runs its trap only once this call has ended.
+        std::thread::sleep(GRACE_WITHOUT_SOCKETS);
+        return true;
+    } else if !notes::send_to_run(&mailbox, &notes::lines_of(error))
         || !mailbox::send_patiently(&mailbox, &request)
     {
         return false;
@@ -53,6 +62,8 @@ pub fn stop_script(run_pid: i32, error: &Error) -> bool {
 pub struct RunControl {
     mailbox: Option<Mailbox>,
     watcher: Option<Watcher>,
+    /// The process id of the script, once it has started.
+    pub script: Option<i32>,
     stderr: Uncounted,
     stopping: Option<Stopping>,
 }
@@ -71,7 +82,7 @@ impl RunControl {
     pub fn open(watcher: Option<&Watcher>) -> Self {
         let mailbox = Mailbox::open(&mailbox_name(processes::own_id()));
         let stderr = Uncounted::varying(Stream::Stderr, None);
-        Self { mailbox, watcher: watcher.cloned(), stderr, stopping: None }
+        Self { mailbox, watcher: watcher.cloned(), script: None, stderr, stopping: None }
     }
 
     /// Call this once the command has ended. If the script was stopped, it waits for the rest of it,
@@ -88,7 +99,7 @@ impl RunControl {
 
     fn stop(&mut self, code: u8, adapter: i32) {
         let stopping = self.stopping.get_or_insert_with(|| {
-            let script = processes::with_descendants(processes::own_id()).split_off(1);
+            let script = self.script.map(processes::with_descendants).unwrap_or_default();
             script.iter().for_each(|&pid| processes::send_signal(pid, SIGTERM));
             // A process that the system has stopped gets its TERM only once it goes on.
             script.iter().for_each(|&pid| processes::send_signal(pid, SIGCONT));

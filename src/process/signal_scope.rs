@@ -4,19 +4,12 @@
 //! No system tells the two cases apart. But an idle child in the same group, the *probe*, dies of
 //! the one and not of the other.
 
-use std::io;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::error::Exit;
-use crate::system::ffi::{self, Action};
+use super::probe::Probe;
 use crate::system::processes;
 use crate::system::signals::{self, FATAL};
 use crate::system::wakeups::Wakeups;
-
-/// The first argument with which `ask` starts itself to call [`run_probe`].
-pub const CALLBACK: &str = "__probe";
 
 /// How long the probe is given to get a signal too. Some CI services go through a job's processes
 /// one by one.
@@ -40,7 +33,7 @@ struct Arrival {
 }
 
 pub struct ScopeFinder {
-    probe: Option<Child>,
+    pub probe: Option<Probe>,
     /// The signals that have killed a probe.
     at_probe: Vec<Arrival>,
     /// The signals that this process has got.
@@ -56,7 +49,7 @@ fn is_recent(arrivals: &[Arrival], signal: i32, moment: Instant) -> bool {
 
 impl ScopeFinder {
     pub fn start() -> Self {
-        Self { probe: start_probe(None), at_probe: vec![], caught: vec![], undecided: vec![] }
+        Self { probe: Probe::start(None), at_probe: vec![], caught: vec![], undecided: vec![] }
     }
 
     /// Takes the fatal signals that have been caught, and returns those that are not repeats.
@@ -83,11 +76,15 @@ impl ScopeFinder {
     pub fn poll(&mut self) -> Vec<(i32, Scope)> {
         // A probe that is dying may be waiting for a processor.
         let is_probe_busy = !self.undecided.is_empty()
-            && self.probe.as_ref().is_some_and(|probe| processes::is_running(probe.id() as i32));
-        if let Some(Ok(Some(status))) = self.probe.as_mut().map(Child::try_wait) {
+            && self.probe.as_ref().is_some_and(|probe| processes::is_running(probe.id()));
+        if let Some(signal) = self.probe.as_mut().and_then(Probe::ending) {
             let time = Instant::now();
-            self.at_probe.extend(status.signal().map(|signal| Arrival { signal, time }));
-            self.probe = status.signal().and_then(|_| start_probe(None));
+            self.at_probe.extend(signal.map(|signal| Arrival { signal, time }));
+            self.probe = signal.and_then(|_| Probe::start(None));
+            // While this process is away from its group, it misses what is sent to that.
+            if let Some(signal) = signal.filter(|_| processes::left_group().is_some()) {
+                processes::send_signal(processes::own_id(), signal);
+            }
         }
         let mut decided = Vec::new();
         self.undecided.retain(|&Arrival { signal, time }| {
@@ -107,35 +104,4 @@ impl ScopeFinder {
         let time_left = |arrival: &Arrival| DELIVERY_TIME.saturating_sub(arrival.time.elapsed());
         wakeups.after(self.undecided.first().map(|it| time_left(it).max(BUSY_PROBE_INTERVAL)));
     }
-}
-
-impl Drop for ScopeFinder {
-    fn drop(&mut self) {
-        if let Some(probe) = &mut self.probe {
-            let _ = probe.kill().and_then(|()| probe.wait());
-        }
-    }
-}
-
-/// Starts a probe in our own process group or in another. Group 0 is a new one.
-pub(super) fn start_probe(group: Option<i32>) -> Option<Child> {
-    let spawn = |probe: &mut Command| {
-        if let Some(group) = group {
-            probe.process_group(group);
-        }
-        probe.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
-    };
-    // It has another name, or `pkill -f ask` would look like a signal to the group.
-    let own = processes::own_executable().map(Command::new);
-    own.and_then(|mut ask| spawn(ask.arg0("signal-probe").arg(CALLBACK)))
-        .or_else(|| spawn(&mut Command::new("/bin/cat")))
-}
-
-/// Waits for a signal, or for the parent to end.
-pub fn run_probe() -> Exit {
-    signals::forbid_core_dump();
-    Action::system_default().install(signals::SIGTTOU);
-    ffi::unblock(&[signals::SIGTTOU]);
-    let _ = io::copy(&mut io::stdin(), &mut io::sink());
-    Exit::SUCCESS
 }

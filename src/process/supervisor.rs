@@ -4,12 +4,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-
+use super::probe::stopping_signal;
 use super::signal_scope::{Scope, ScopeFinder};
 use crate::error::{Context, Exit, Result};
 use crate::system::processes;
-use crate::system::signals::{self, SIGCHLD, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};
+use crate::system::signals::{self, SIGCHLD, SIGCONT, SIGTERM, SIGTSTP, SIGWINCH, SignalGuard};
 use crate::system::wakeups::Wakeups;
 
 /// After Ctrl-Z, an editor or a pager gets this long to put the screen back before we stop too.
@@ -21,6 +20,8 @@ pub struct Ending {
     /// The signal that told this process to end while the command ran, whatever the command made
     /// of that.
     pub interruption: Option<i32>,
+    /// Its output could not be written, and it was told to end for that.
+    pub has_lost_output: bool,
 }
 
 /// Something that has work to do while a command runs.
@@ -45,6 +46,16 @@ pub trait Companion {
         false
     }
 
+    /// Says whether this process is a step or a prompt. Those know by themselves what to do when
+    /// their run dies.
+    fn is_followed_by(&self, _pid: i32) -> bool {
+        false
+    }
+
+    fn has_lost_output(&self) -> bool {
+        false
+    }
+
     /// Is called when the command has ended.
     fn end(&mut self, _: &Ending) {}
 
@@ -59,6 +70,8 @@ pub trait Companion {
 pub struct Supervisor {
     scopes: ScopeFinder,
     pub recipients: Recipients,
+    /// A KILL for this process alone is to end the command too.
+    passes_on_kill: bool,
     _signals: SignalGuard,
 }
 
@@ -89,11 +102,24 @@ type Companions<'a, 'b> = &'a mut [&'b mut dyn Companion];
 impl Supervisor {
     pub fn new() -> Result<Self> {
         let _signals = SignalGuard::start(&[SIGCHLD, SIGWINCH, SIGTSTP, SIGCONT])?;
-        Ok(Self { scopes: ScopeFinder::start(), recipients: Recipients::Command, _signals })
+        let (scopes, recipients) = (ScopeFinder::start(), Recipients::Command);
+        Ok(Self { scopes, recipients, passes_on_kill: false, _signals })
+    }
+
+    pub fn for_script() -> Result<Self> {
+        Ok(Self { passes_on_kill: true, ..Self::new()? })
+    }
+
+    fn set_victim(&mut self, victim: Option<i32>) {
+        if let Some(probe) = self.scopes.probe.as_mut().filter(|_| self.passes_on_kill) {
+            probe.set_victim(victim);
+        }
     }
 
     pub fn wait(&mut self, child: &mut Child, companions: Companions) -> Result<Ending> {
-        let ending = self.wait_for_command(child, companions)?;
+        let ending = self.wait_for_command(child, companions);
+        self.set_victim(None);
+        let ending = ending?;
         if let Exit::Signal(signal) = ending.exit {
             self.scopes.expect_repeat(signal);
         }
@@ -107,6 +133,7 @@ impl Supervisor {
 
     fn wait_for_command(&mut self, child: &mut Child, companions: Companions) -> Result<Ending> {
         let (pid, mut interruption, mut stop_at) = (child.id() as i32, None, None);
+        let mut has_lost_output = false;
         // A signal that is here already may have gone to the group before the command was in it.
         for signal in self.scopes.take_new() {
             interruption = interruption.or(signals::as_interruption(signal));
@@ -119,7 +146,7 @@ impl Supervisor {
                 self.scopes.examine(signal);
             }
             if let Some(status) = status {
-                return Ok(Ending { exit: exit_of(status), interruption });
+                return Ok(Ending { exit: exit_of(status), interruption, has_lost_output });
             }
             for (signal, scope) in self.scopes.poll() {
                 if scope == Scope::Process || !processes::is_in_own_group(pid) {
@@ -134,6 +161,12 @@ impl Supervisor {
                         companions.iter_mut().for_each(|companion| companion.interrupt(signal));
                     }
                 }
+            }
+            let victim = Some(pid).filter(|_| !companions.iter().any(|it| it.is_followed_by(pid)));
+            self.set_victim(victim);
+            if !has_lost_output && companions.iter().any(|it| it.has_lost_output()) {
+                has_lost_output = true;
+                victim.into_iter().for_each(|pid| processes::send_signal(pid, SIGTERM));
             }
             // The command decides whether Ctrl-Z stops the job, and this process follows.
             if has_been_suspended(child) {
@@ -163,9 +196,8 @@ fn wait_with<'a>(companions: Companions<'a, '_>, mut wakeups: Wakeups<'a>) -> Re
 
 /// Says, once, that the command has stopped because of Ctrl-Z.
 fn has_been_suspended(child: &Child) -> bool {
-    let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
-    let status = waitid(WaitId::Pid(Pid::from_child(child)), options).ok().flatten();
-    status.and_then(|status| status.stopping_signal()) == Some(SIGTSTP)
+    // A SIGSTOP for the whole job would have stopped this process too, had it not been away.
+    stopping_signal(child).is_some_and(|it| it == SIGTSTP || processes::left_group().is_some())
 }
 
 pub fn exit_of(status: ExitStatus) -> Exit {

@@ -9,18 +9,19 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::FdFlags;
-use rustix::process::{self, Pid, WaitId, WaitIdOptions};
+use rustix::process;
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes, Winsize};
 
 use super::command_line::CommandLine;
-use super::supervisor::{Companion, Supervisor};
+use super::probe::Probe;
+use super::supervisor::{Companion, Ending, Supervisor};
 use super::watch::tail::Tail;
 use super::{run_control, signal_scope};
 use crate::error::{Context, Error, Exit, Failure, Result};
@@ -52,7 +53,7 @@ pub fn has_any_terminal() -> bool {
 
 /// Returns the command that runs this one under a keeper. `run` is the process id of `ask run`.
 pub fn command(line: CommandLine, run: i32) -> Result<Command> {
-    let mut keeper = Command::new(std::env::current_exe().or_failed("find ask's own file")?);
+    let mut keeper = Command::new(processes::own_path().or_failed("find ask's own file")?);
     keeper.args([CALLBACK, &run.to_string()]).arg(line.program).args(line.arguments);
     Ok(keeper)
 }
@@ -71,7 +72,9 @@ struct Keeper {
     theirs: OwnedFd,
     /// The process group of the script.
     group: i32,
-    sentinel: Option<Child>,
+    sentinel: Option<Probe>,
+    /// The process id of the script, until it has ended.
+    script: Option<i32>,
     /// The signal of which the last sentinel has died, until it has come to the keeper too.
     at_sentinel: Option<i32>,
     parent: i32,
@@ -89,9 +92,8 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     ffi::block(&[SIGTTOU]);
     ffi::Action::system_default().install(SIGTTIN);
     let mut supervisor = Supervisor::new()?;
-    let sentinel = signal_scope::start_probe(Some(0));
-    let group =
-        sentinel.as_ref().ok_or_else(|| Error::failed("cannot start a process"))?.id() as i32;
+    let sentinel = Probe::start(Some(0));
+    let group = sentinel.as_ref().ok_or_else(|| Error::failed("cannot start a process"))?.id();
     let mut command = line.command();
     if Stream::Stdin.is_terminal() {
         command.stdin(theirs.try_clone().or_failed("make a terminal for the script")?);
@@ -99,8 +101,17 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let mut script = line.spawn(command.process_group(group))?;
     let run = run.to_string_lossy().parse().unwrap_or(parent);
     let written = Tail::default();
-    let mut keeper =
-        Keeper { ours, theirs, group, sentinel, at_sentinel: None, parent, run, written };
+    let mut keeper = Keeper {
+        ours,
+        theirs,
+        group,
+        sentinel,
+        script: Some(script.id() as i32),
+        at_sentinel: None,
+        parent,
+        run,
+        written,
+    };
     let ending = supervisor.wait(&mut script, &mut [&mut keeper]);
     keeper.pass_on_output();
     // Closing the terminal would send this process a SIGHUP.
@@ -139,17 +150,15 @@ impl Keeper {
 
     /// Says whether the system has stopped the script for using the terminal.
     fn is_script_waiting(&self) -> bool {
-        let Some(sentinel) = &self.sentinel else { return false };
-        let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
-        let status = process::waitid(WaitId::Pid(Pid::from_child(sentinel)), options);
-        matches!(status.ok().flatten().and_then(|it| it.stopping_signal()), Some(SIGTTIN | SIGTTOU))
+        matches!(self.sentinel.as_ref().and_then(Probe::stopping_signal), Some(SIGTTIN | SIGTTOU))
     }
 
     fn replace_dead_sentinel(&mut self) {
-        if let Some(Ok(Some(status))) = self.sentinel.as_mut().map(Child::try_wait) {
-            self.at_sentinel = status.signal();
-            self.sentinel = signal_scope::start_probe(Some(self.group));
+        if let Some(signal) = self.sentinel.as_mut().and_then(Probe::ending) {
+            self.at_sentinel = signal;
+            self.sentinel = Probe::start(Some(self.group));
         }
+        self.sentinel.iter_mut().for_each(|sentinel| sentinel.set_victim(self.script));
     }
 
     fn nobody_there(&self) -> Error {
@@ -178,14 +187,21 @@ impl Companion for Keeper {
             run_control::stop_script(self.run, &self.nobody_there());
             processes::send_signal_to_group(self.group, SIGKILL);
         }
-        // A KILL for the group of `ask run` would have ended the script too.
+        // After a KILL for `ask run` alone, its probe kills this process, and the sentinel the script.
+        // If that does not happen, the KILL was for its group, and so for all of the script's programs.
         if processes::parent_id() != self.parent {
+            std::thread::sleep(3 * signal_scope::DELIVERY_TIME);
             processes::send_signal_to_group(self.group, SIGKILL);
         }
         self.replace_dead_sentinel();
         if !streams::is_readable_within(self.theirs.as_fd(), Duration::ZERO) {
             let _ = streams::write_all(&self.ours, BAIT);
         }
+    }
+
+    fn end(&mut self, _: &Ending) {
+        self.script = None;
+        self.replace_dead_sentinel();
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
@@ -200,8 +216,8 @@ impl Companion for Keeper {
         if self.at_sentinel.take() != Some(signal) {
             processes::send_signal_to_group(self.group, signal);
             // That this sentinel dies of it says nothing about the next signal.
-            let _ = self.sentinel.take().map(|mut it| it.kill().and_then(|()| it.wait()));
-            self.sentinel = signal_scope::start_probe(Some(self.group));
+            self.sentinel = None;
+            self.sentinel = Probe::start(Some(self.group));
         }
         true
     }

@@ -10,7 +10,7 @@ use ureq::{Agent, Body, Proxy, ProxyProtocol};
 use super::hosts;
 use crate::environment;
 use crate::error::{self, Error, Result};
-use crate::system::ffi;
+use crate::system::{ffi, sockets};
 
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 /// ntfy's default rate limit allows one more request in this time.
@@ -75,7 +75,7 @@ pub fn reason_of(error: &ureq::Error) -> String {
         Some(rustls::Error::InvalidCertificate(_)) => {
             format!("{reason}; SSL_CERT_FILE names certificates to trust")
         }
-        _ => reason,
+        _ => sockets::refusal_or(&reason).to_owned(),
     }
 }
 

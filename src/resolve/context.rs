@@ -7,11 +7,13 @@ use crate::digest::{Digest, Digester};
 use crate::journal::record::Format3Context;
 use crate::journal::{EnclosingWatcher, Situation, Token};
 use crate::printed::Fingerprint;
-use crate::process::watch::{filters, logs};
+use crate::process::watch::blind::{Arrival, Stderr};
+use crate::process::watch::logs;
 use crate::question::{Author, Question};
 use crate::resume::output::{Printed, PrintedPart};
 use crate::resume::{Context, Sighting};
 use crate::system::watchers::{PATIENCE, PrintedEnd, Reading, Request};
+use crate::system::{processes, streams};
 use crate::text::Bytes;
 
 /// Even a question whose time is up waits this long to learn what has been printed.
@@ -42,12 +44,14 @@ pub fn read(options: &ResolveOptions, questions: &[Question]) -> (Situation, Vec
         Digester::new("call").add_all(questions.iter().map(|it| it.key(token.scope))).finish();
     // A resumed script does not ask a finished step's question, so that must leave no trace.
     let call = questions.iter().all(|it| it.local.author != Author::Step).then_some(call);
-    let Some(readings) = readings(token, call, patience) else { return (situation, Vec::new()) };
+    let Some((readings, arrival)) = readings(token, call, patience, stderr_of(questions)) else {
+        return (situation, Vec::new());
+    };
 
     let summaries = readings.iter().map(|reading| &reading.summary);
     let last = summaries.clone().find(|it| it.last_line.is_new).or(summaries.clone().next_back());
     let context = &mut situation.context;
-    context.printed = Some(printed(token, &readings, salt));
+    context.printed = (arrival == Arrival::Complete).then(|| printed(token, &readings, salt));
     context.recent = Some(Fingerprint::salted(summaries.map(|it| &it.recent), salt));
     context.last_line =
         last.map_or(Sighting::Missed, |it| Sighting::Seen(it.last_line.salted(salt)));
@@ -59,7 +63,7 @@ pub fn read(options: &ResolveOptions, questions: &[Question]) -> (Situation, Vec
             Some(Digester::new("printed").add(token.scope).add_all(digests).finish())
         };
         (format3.printed, format3.recent, format3.has_keys) =
-            (combine(0), combine(1), context.has_keys);
+            (combine(0).filter(|_| arrival == Arrival::Complete), combine(1), context.has_keys);
     }
     (situation, last.map(|it| it.last_text.clone()).unwrap_or_default())
 }
@@ -77,13 +81,35 @@ fn printed(token: &Token, readings: &[Reading], salt: Digest) -> Printed {
     }
 }
 
-/// Asks each watcher, from the inside out. It returns `None` if any text may have been missed.
-fn readings(token: &Token, call: Option<Digest>, patience: Duration) -> Option<Vec<Reading>> {
-    let watchers: Vec<_> = token.watchers.as_ref()?.iter().map(|it| it.watcher.clone()).collect();
+fn stderr_of(questions: &[Question]) -> Stderr {
+    let prints_nothing = |it: &Question| it.confirm().is_some() && it.gate().is_none();
+    // whiptail and dialog print their answers on stderr.
+    let may_use_stderr = |it: &Question| match &it.adopted {
+        Some(adopted) => !adopted.is_read,
+        None => streams::are_outputs_one_file(),
+    };
+    let is_free = questions.iter().all(|it| prints_nothing(it) || !may_use_stderr(it));
+    if is_free { Stderr::Free } else { Stderr::MayHoldAnswer }
+}
+
+/// Asks each watcher, from the inside out. It returns `None` if text is known to be missing.
+fn readings(
+    token: &Token,
+    call: Option<Digest>,
+    patience: Duration,
+    stderr: Stderr,
+) -> Option<(Vec<Reading>, Arrival)> {
+    let watchers = token.watchers.as_ref()?;
     let (mut readings, mut question) = (Vec::new(), call);
-    let mut is_complete = logs::count(watchers.first()?, token.pid).is_ok();
-    for enclosing in token.watchers.as_ref()? {
-        is_complete = is_complete && filters::wait_for_text(token.pid, &watchers, patience);
+    let mut arrival = match logs::count(&watchers.first()?.watcher, token.pid) {
+        Ok(()) => Arrival::Complete,
+        Err(_) => Arrival::Incomplete,
+    };
+    for (index, enclosing) in watchers.iter().enumerate() {
+        // Reading a step's watcher may send more text on its way. A checkpoint has passed them all.
+        if arrival == Arrival::Complete && (index == 0 || processes::can_be_seen()) {
+            arrival = token.wait_for_text(patience, stderr);
+        }
         let reply = enclosing.watcher.request(&Request::Read { question }, &[], patience).ok()?;
         readings.push(serde_json::from_slice(&reply).ok()?);
         // A resumed script skips a `--once` step, so its questions must leave no trace outside.
@@ -91,15 +117,14 @@ fn readings(token: &Token, call: Option<Digest>, patience: Duration) -> Option<V
             question = None;
         }
     }
-    is_complete.then_some(readings)
+    (arrival != Arrival::Incomplete).then_some((readings, arrival))
 }
 
 /// Returns the last lines that the script has printed, once those have passed its filters.
 pub fn last_printed(token: &Token) -> Vec<PrintedEnd> {
-    let watchers: Vec<_> = token.watchers.iter().flatten().map(|it| it.watcher.clone()).collect();
-    let Some(innermost) = watchers.first() else { return Vec::new() };
-    let _ = logs::count(innermost, token.pid);
-    filters::wait_for_text(token.pid, &watchers, PATIENCE);
-    let reply = innermost.request(&Request::LastLines, &[], PATIENCE);
+    let Some(innermost) = token.watchers.iter().flatten().next() else { return Vec::new() };
+    let _ = logs::count(&innermost.watcher, token.pid);
+    token.wait_for_text(PATIENCE, Stderr::MayHoldAnswer);
+    let reply = innermost.watcher.request(&Request::LastLines, &[], PATIENCE);
     serde_json::from_slice(&reply.unwrap_or_default()).unwrap_or_default()
 }

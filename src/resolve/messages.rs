@@ -10,7 +10,7 @@ use crate::question::{Author, Kind, Question, Reply, Source};
 use crate::resume::answers::StandIn;
 use crate::resume::{Audience, Context, Invalidation, Reason, Sighting};
 use crate::style::Theme;
-use crate::system::{notes, secrets};
+use crate::system::{notes, secrets, sockets};
 use crate::terminal::{Absence, Tty};
 use crate::text::{lossless, quoted, shell_word};
 use crate::widgets::title;
@@ -319,7 +319,11 @@ pub fn nobody_answered(
             (true, Some(_)) if is_replayable(entry) => None,
             (true, Some(_)) => Some(NEEDS_KEY.to_owned()),
         };
-        let hints = why.into_iter().chain(ways).chain(remote).chain(advice);
+        let is_refused = !is_replayable(entry) && sockets::are_refused();
+        let cause = is_refused.then(|| {
+            format!("the output before it cannot be compared, since {}", sockets::REFUSED)
+        });
+        let hints = why.into_iter().chain(ways).chain(remote).chain(cause).chain(advice);
         error.hints.extend(hints.map(|hint| format!("{indent}{hint}")));
     }
     for entry in entries {

@@ -291,7 +291,7 @@ impl Host for StandIn<'_> {
     }
 
     fn pass_to_real_tool(&mut self) -> Result<()> {
-        let own = std::env::current_exe().and_then(|path| path.canonicalize()).ok();
+        let own = processes::own_path().and_then(|path| path.canonicalize()).ok();
         let real =
             find_on_path(self.tool.name().as_ref()).find(|path| path.canonicalize().ok() != own);
         let Some(real) = real else { return Ok(()) };

@@ -23,9 +23,10 @@ use self::once::OnceVerdict;
 use self::one_try::{Try, TryResult};
 use self::stdin::StepInput;
 use crate::digest::{Digest, Digester};
-use crate::error::{Exit, Result};
+use crate::environment;
+use crate::error::{Error, Exit, Result};
 use crate::journal::record::{KeptStdout, StepEnd, StepStart, step_name_digest};
-use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim};
+use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::setup::GivenFiles;
 use crate::process::shell_function::ShellFunction;
@@ -114,6 +115,13 @@ impl<'a> Step<'a> {
                     self.has_key_file,
                 )?);
             }
+            _ if self.once && has_run_died()? => {
+                let cause =
+                    format!("step {} does not start, since its run has died", quoted(self.name));
+                return Err(Error::failed(cause).hint(
+                    "resume the run, and the step runs there; to run it outside any run, unset ASK_RUN",
+                ));
+            }
             _ if !matches!(self.display, StepDisplay::Output) => {}
             _ => notes::note(format!(
                 "outside a run, the output and result of step {} are not kept",
@@ -200,11 +208,7 @@ impl<'a> Step<'a> {
             printed.output.iter_mut().for_each(|output| output.last_line.0.clear());
         }
         let body = serde_json::to_vec(&printed).unwrap_or_default();
-        let _ = watcher.request(
-            &Request::CountStep(step_name_digest(self.name)),
-            &body,
-            watchers::PATIENCE,
-        );
+        watcher.insist(&Request::CountStep(step_name_digest(self.name)), &body);
     }
 
     /// `--key-file` says which files the step depends on, so then none is read for that.
@@ -278,4 +282,9 @@ impl<'a> Step<'a> {
             written => written,
         }
     }
+}
+
+fn has_run_died() -> Result<bool> {
+    let token = environment::run_token().map(Token::parse).transpose()?;
+    token.map_or(Ok(false), |token| Attempt::of(token).has_died())
 }

@@ -19,7 +19,7 @@ use crate::journal::output::{self, KeptOutput, Recorder};
 use crate::journal::record::{Slot, StepOutcome, step_name_digest};
 use crate::journal::{Attempt, EnclosingStep, Token};
 use crate::process::supervisor::{Ending, Recipients, Supervisor};
-use crate::process::watch::{Consumer, Counting, PassOn, Streams, Watch, WatchOptions, Watched};
+use crate::process::watch::{Consumer, Counting, Streams, Watch, WatchOptions, Watched};
 use crate::system::signals::SIGINT;
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
@@ -125,7 +125,7 @@ impl Try<'_> {
             }
             notes::report(&error);
             keeping.add(Stream::Stderr, format!("ask: {error}\n").as_bytes());
-            Ending { exit: error.failure.exit(), interruption: None }
+            Ending { exit: error.failure.exit(), interruption: None, has_lost_output: false }
         });
         let (json_error, stdout_sink, passed) = match watched.stdout {
             Some(it) => (it.consumer.json_error, Some(it.consumer.sink), it.result),
@@ -267,7 +267,7 @@ impl Try<'_> {
         match &keeping.hidden {
             _ if is_data && self.step.retry.is_some() => OutputSink::HoldBack(HeldOutput::new()),
             Some(hidden) if !is_data => OutputSink::Spinner(hidden.clone()),
-            _ if !self.step.once && self.step.retry.is_none() => OutputSink::PassOn(PassOn(stream)),
+            _ if !self.step.once && self.step.retry.is_none() => OutputSink::PassOn(stream),
             _ if stream == Stream::Stdout => OutputSink::Uncounted(Uncounted::repeatable()),
             _ => OutputSink::Uncounted(Uncounted::varying(stream, None)),
         }

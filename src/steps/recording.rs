@@ -8,7 +8,7 @@ use crate::error::{Error, Failure};
 use crate::journal::output::{KeptOutput, Recorder};
 use crate::system::streams::Stream;
 use crate::system::watchers::Withhold;
-use crate::system::{notes, secrets};
+use crate::system::{notes, secrets, sockets};
 use crate::text::quoted;
 use crate::text::secrets::{Piece, SecretSearch};
 
@@ -122,12 +122,14 @@ impl Recording {
         }
         let name = quoted(step_name);
         if self.guard.is_some_and(|guard| !guard.is_working()) {
+            let cause = sockets::refusal_or(
+                "no socket could be opened; set TMPDIR to a folder that you can write to",
+            );
             notes::warn(format!(
-                "the output of step {name} is not kept or shown again, because no socket could be \
-                 opened to learn of secrets inside it; set TMPDIR to a folder that you can write to"
+                "the output of step {name} is not kept or shown again, because it cannot learn of \
+                 secrets: {cause}"
             ));
-        }
-        if let Some(error) = self.error {
+        } else if let Some(error) = self.error {
             let doing = format_args!("keep the output of step {name}");
             notes::warn(Error::io(Failure::Failed, doing, error).cause);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::held_output::{Disposal, HeldOutput};
 use super::spinner::HiddenOutput;
-use crate::process::watch::{Consumer, Counting, PassOn};
+use crate::process::watch::{Counting, pass_on};
 use crate::system::streams::Stream;
 use crate::system::uncounted::Uncounted;
 
@@ -13,7 +13,7 @@ pub enum OutputSink {
     /// A spinner is shown in place of the output.
     Spinner(Arc<HiddenOutput>),
     /// The output goes on as it comes, as text that the script has printed.
-    PassOn(PassOn),
+    PassOn(Stream),
     /// The output goes on as it comes, and the step decides at its end whether it counts.
     Uncounted(Uncounted),
     /// Under `--retry`, stdout waits until it is known whether the try has succeeded.
@@ -23,7 +23,7 @@ pub enum OutputSink {
 impl OutputSink {
     pub fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()> {
         match self {
-            Self::PassOn(stream) => stream.write(bytes, counting),
+            Self::PassOn(stream) => pass_on(*stream, bytes, counting),
             Self::Uncounted(stream) => stream.write(bytes),
             Self::HoldBack(held) => held.add(bytes),
             Self::Spinner(hidden) => hidden.add(bytes),

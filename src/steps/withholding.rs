@@ -21,7 +21,8 @@ impl Withholding {
 impl Drop for Withholding {
     fn drop(&mut self) {
         // A filter such as `sed` may pass the output on at any later time.
-        if ![Stream::Stdout, Stream::Stderr].into_iter().any(|it| filters::reads(self.run, it)) {
+        let may_be_filtered = |stream| filters::reads(self.run, stream).unwrap_or(true);
+        if ![Stream::Stdout, Stream::Stderr].into_iter().any(may_be_filtered) {
             tell_all(Withhold::End);
         }
     }
@@ -30,6 +31,6 @@ impl Drop for Withholding {
 /// This has no timeout, since output that overtook the request would be recorded.
 fn tell_all(change: Withhold) {
     for watcher in secrets::informed_watchers() {
-        let _ = watcher.connect(None).and_then(|mut it| it.call(&Request::Withhold(change), &[]));
+        watcher.insist(&Request::Withhold(change), &[]);
     }
 }

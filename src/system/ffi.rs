@@ -221,6 +221,17 @@ pub fn set_packet_mode(terminal: BorrowedFd, is_on: bool) -> io::Result<()> {
     }
 }
 
+/// Sets `EXTPROC` on a pseudo-terminal. On macOS, `tcsetattr` leaves that mode as it is.
+#[cfg(target_os = "macos")]
+pub fn set_external_processing(terminal: BorrowedFd) -> io::Result<()> {
+    let flag: libc::c_int = 1;
+    // SAFETY: TIOCEXT reads one `int`.
+    match unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCEXT as _, &flag) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
+
 /// Waits until a descriptor can be read, and says which ones can. None can if the time has passed
 /// or a signal has arrived.
 pub fn wait_readable<const N: usize>(

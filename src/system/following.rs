@@ -97,7 +97,7 @@ impl Following {
 
 fn follow(watcher: &Watcher, role: Role) -> Option<(Notice, Connection)> {
     let mut connection = watcher.connect(Some(PROMPT_PATIENCE)).ok()?;
-    let reply = connection.call(&Request::Follow(role), &[]).ok()?;
+    let reply = connection.call(&Request::Follow(role, processes::own_id()), &[]).ok()?;
     connection.0.set_read_timeout(None).ok()?;
     Some((serde_json::from_slice(&reply).ok()?, connection))
 }

@@ -11,6 +11,7 @@ pub mod notes;
 pub mod processes;
 pub mod secrets;
 pub mod signals;
+pub mod sockets;
 pub mod streams;
 pub mod task;
 pub mod terminal_id;

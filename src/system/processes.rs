@@ -1,9 +1,11 @@
 //! Facts about this process and others. They come from `/proc` where that is mounted.
 
-use std::fs;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::SeqCst;
+use std::{fs, io};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group, setpgid};
 
 use super::ffi;
 
@@ -32,8 +34,31 @@ pub fn parent_id() -> i32 {
     std::os::unix::process::parent_id() as i32
 }
 
+/// While this process is away from the process group of its job, this is that group.
+static LEFT_GROUP: AtomicI32 = AtomicI32::new(0);
+
+/// Returns the process group of this job, even if this process has left that for a while.
 pub fn own_group() -> i32 {
-    ffi::group_of(0).unwrap_or_default()
+    left_group().or_else(|| ffi::group_of(0)).unwrap_or_default()
+}
+
+pub fn left_group() -> Option<i32> {
+    Some(LEFT_GROUP.load(SeqCst)).filter(|&group| group != 0)
+}
+
+/// Moves this process to another group of its session. The leader of a session cannot move.
+pub fn leave_group_for(other: i32) -> io::Result<()> {
+    let own = own_group();
+    setpgid(None, Pid::from_raw(other))?;
+    LEFT_GROUP.store(own, SeqCst);
+    Ok(())
+}
+
+pub fn return_to_group() {
+    if let Some(group) = left_group() {
+        let _ = setpgid(None, Pid::from_raw(group));
+        LEFT_GROUP.store(0, SeqCst);
+    }
 }
 
 pub fn is_in_own_group(pid: i32) -> bool {
@@ -59,13 +84,13 @@ pub fn is_running(pid: i32) -> bool {
 }
 
 /// Says whether a process is waiting for time to pass, or for room in a pipe. The system does not
-/// say where a process waits that has only just begun to, and then this assumes so.
-pub fn is_delayed(pid: i32) -> bool {
+/// say where a process waits that has only just begun to, and then this assumes so. It returns `None`
+/// on a system that never says.
+pub fn is_delayed(pid: i32) -> Option<bool> {
     let place = |pid| fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
     match &*place(pid) {
-        // Some systems never say.
-        "0" => ancestors_of(own_id()).take(3).any(|waiting| place(waiting).len() > 1),
-        place => place.contains("nanosleep") || place.contains("pipe_write"),
+        "" | "0" => ancestors_of(own_id()).take(3).any(|it| place(it).len() > 1).then_some(true),
+        place => Some(place.contains("nanosleep") || place.contains("pipe_write")),
     }
 }
 
@@ -87,6 +112,11 @@ fn ps(arguments: &[&str]) -> String {
 pub fn command_words(pid: i32) -> Vec<String> {
     let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
     String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// Says whether other processes can be looked at.
+pub fn can_be_seen() -> bool {
+    fs::metadata("/proc/self/fd").is_ok()
 }
 
 /// Returns all that a process has started, without looking at any other process. Only Linux can.
@@ -170,5 +200,15 @@ pub fn pid_namespace() -> u64 {
 /// binary has been replaced or deleted.
 pub fn own_executable() -> Option<PathBuf> {
     let running = PathBuf::from("/proc/self/exe");
-    running.exists().then_some(running).or_else(|| std::env::current_exe().ok())
+    running.exists().then_some(running).or_else(|| own_path().ok())
+}
+
+pub fn own_path() -> io::Result<PathBuf> {
+    let found = std::env::current_exe();
+    // On Linux, the standard library needs `/proc` for that.
+    #[cfg(target_os = "linux")]
+    let found = found.or_else(|_| {
+        std::path::absolute(super::files::path_from_bytes(rustix::param::linux_execfn().to_bytes()))
+    });
+    found
 }

@@ -46,6 +46,8 @@ pub enum Request {
     Write(Stream),
     /// Leaves the body's lines out of the count when they arrive through another program.
     Expect,
+    /// Like [`Self::Expect`] for one line, if that is new. The reply is empty until it has arrived.
+    Checkpoint,
     /// Counts the body as printed, without passing it on.
     Count,
     /// Counts what is new in the file whose path is the body.
@@ -72,8 +74,8 @@ pub enum Request {
     /// Flushes, and leaves the keys to the caller until it releases the terminal or hangs up.
     HoldTerminal,
     ReleaseTerminal,
-    /// Asks for notices, until the caller hangs up.
-    Follow(Role),
+    /// Asks for notices for the process with this id, until the caller hangs up.
+    Follow(Role, i32),
     /// The body has secrets. The reply has all that the watcher knows.
     ExchangeSecrets,
     /// Passes new secrets on to this watcher too, as `ask input --secret | ask step …` needs.
@@ -168,7 +170,7 @@ pub fn flush() {
 /// Tells the watcher to count a text as printed, although `ask` shows it in a way of its own.
 pub fn count(text: &[u8]) {
     if let Some(watcher) = around().first() {
-        let _ = watcher.request(&Request::Count, text, PATIENCE);
+        watcher.insist(&Request::Count, text);
     }
 }
 
@@ -207,6 +209,12 @@ impl Watcher {
         socket.set_read_timeout(timeout)?;
         socket.set_write_timeout(timeout)?;
         Ok(Connection(socket))
+    }
+
+    /// Sends a request that must not be missed, however long that takes. If it fails, the watcher has
+    /// gone, and a later question knows that it cannot compare any output.
+    pub fn insist(&self, request: &Request, body: &[u8]) {
+        let _ = self.connect(None).and_then(|mut connection| connection.call(request, body));
     }
 
     pub fn request(

@@ -112,3 +112,8 @@ pub fn can_trace() -> bool {
 pub fn has_bash_4() -> bool {
     is_possible("((BASH_VERSINFO >= 4))")
 }
+
+/// Says whether `ask` can look at other processes. It cannot on macOS, or under `.ci/without-proc`.
+pub fn has_proc() -> bool {
+    std::path::Path::new("/proc/self").exists()
+}

@@ -18,6 +18,9 @@ pub const PRINTED_CALLBACK: &str = "__printed";
 pub const TERMINAL_CODE: &str = include_str!("terminal.bash");
 pub const SHELL_CODE: &str = include_str!("read.bash");
 
+/// The function takes the text from this descriptor.
+pub const RESULT_DESCRIPTOR: i32 = 253;
+
 /// These tell the function to call the builtin: for something that is no question, for a line that
 /// was piped into the script, and for a single key.
 const NO_QUESTION: Exit = Exit::Code(3);
@@ -44,6 +47,9 @@ enum Reason {
 pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
     let [reason, arguments @ ..] = arguments else { return Ok(NO_QUESTION) };
     let reason = match &reason[..] {
+        b"inherited" => {
+            return Ok(if host.is_stdin_inherited() { Exit::SUCCESS } else { Exit::NO });
+        }
         b"loop" => Reason::Loop,
         b"list" => Reason::List,
         b"interrupted" => Reason::AfterInterrupt,

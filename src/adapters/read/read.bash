@@ -10,8 +10,13 @@ read() {
     [[ $BASH_LINENO = $__ask_line && ! -t 0 ]] && builtin read "$@" || __ask_read "$?" "$@"
 }
 
-# Succeeds if a descriptor may be the stdin of the run. Without /proc, only ask can tell.
+# Succeeds if a descriptor may be the stdin of the run. Without /proc, any may.
 __ask_may_be_inherited() { [[ ! -e $__ask_stdin || /dev/fd/$1 -ef $__ask_stdin ]]; }
+
+# Succeeds if it is. Without /proc, only ask can tell.
+__ask_is_inherited() {
+    __ask_may_be_inherited "$1" && { [[ -e $__ask_stdin ]] || "$__ask_program" __read inherited <&"$1"; }
+}
 
 # Sets __ask_fd to the descriptor that `read` would use, and __ask_prompt to its prompt.
 __ask_parse() {
@@ -42,7 +47,7 @@ __ask_examine() {
     if [[ ${BASH_LINENO[2]} == "$__ask_line" && ! -t 0 ]]; then
         # This time, the line may have found the end of the run's stdin instead of a file's.
         __ask_parse "$@"
-        __ask_may_be_inherited "$__ask_fd" || return "$__ask_status"
+        __ask_is_inherited "$__ask_fd" || return "$__ask_status"
     fi
     __ask_call="${BASH_LINENO[*]} $*"
     if [[ $__ask_call == "${__ask_piped_call-}" ]] && __ask_may_be_inherited 0 && builtin read -t 0; then
@@ -50,7 +55,7 @@ __ask_examine() {
         return
     fi
     __ask_parse "$@"
-    if [[ -t $__ask_fd ]] || __ask_may_be_inherited "$__ask_fd"; then
+    if [[ -t $__ask_fd ]] || __ask_is_inherited "$__ask_fd"; then
         __ask_question "$@"
     else
         __ask_line=${BASH_LINENO[2]}
@@ -68,7 +73,9 @@ __ask_question() {
     # As the builtin does, it goes on waiting after a Ctrl-C whose trap does not end the script.
     while :; do
         __ask_status=0
-        __ask_text=$("$__ask_program" __read "$__ask_reason" "$@" <&"$__ask_fd") || __ask_status=$?
+        # The text comes through a spare descriptor, so that ask can see where the script's stdout leads.
+        { __ask_text=$("$__ask_program" __read "$__ask_reason" "$@" <&"$__ask_fd" 253>&1 >&252); } 252>&1 ||
+            __ask_status=$?
         ((__ask_status == 130)) || break
         __ask_reason=interrupted
     done

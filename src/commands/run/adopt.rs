@@ -10,8 +10,8 @@ use crate::environment;
 use crate::error::{Context, Error, Result};
 use crate::process::command_line::CommandLine;
 use crate::process::vacant_terminal::{self, KeeperGroup};
-use crate::system::files;
 use crate::system::streams::{self, Stream, StreamKind};
+use crate::system::{files, processes};
 use crate::terminal::{Absence, Headless, Tty};
 use crate::text::shell_word;
 
@@ -62,7 +62,7 @@ impl Adoption {
         })?;
         let create = || {
             let folder = tempfile::Builder::new().prefix("adopt-").tempdir_in(parent)?;
-            let ask = std::env::current_exe()?;
+            let ask = processes::own_path()?;
             for tool in Tool::PROGRAMS {
                 files::create_link(&ask, &folder.path().join(tool.name()))?;
             }

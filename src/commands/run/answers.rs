@@ -10,6 +10,7 @@ use crate::formats::answers_file::AnswersFile;
 use crate::journal::{Answers, Attempt, Counter, Token};
 use crate::process::input;
 use crate::question;
+use crate::system::sockets;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{PATIENCE, Request, Watcher};
 use crate::system::{notes, unique_id};
@@ -70,8 +71,11 @@ impl RunAnswers {
                     it.request(&Request::Store(id.clone()), content, PATIENCE).is_ok()
                 };
                 let watcher = watcher.filter(keeps).cloned().ok_or_else(|| {
-                    Error::failed("no socket could be opened to hand the piped answers on")
-                        .hint("save the answers in a file, and name that")
+                    Error::failed(format!(
+                        "the piped answers cannot be handed on: {}",
+                        sockets::refusal_or("no socket could be opened")
+                    ))
+                    .hint("save the answers in a file, and name that")
                 })?;
                 Answers::Piped { watcher, id }
             }

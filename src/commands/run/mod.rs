@@ -7,7 +7,6 @@ mod resume_offer;
 mod script;
 mod tracking;
 
-use std::io::ErrorKind;
 use std::process::Command;
 
 use self::adopt::Adoption;
@@ -24,7 +23,7 @@ use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
-use crate::process::watch::{PassOn, Streams, Watch, WatchOptions};
+use crate::process::watch::{Loss, PassOn, Streams, Watch, WatchOptions};
 use crate::question::{Approvers, Pattern};
 use crate::resolve::{changes, front_end};
 use crate::resume::StepChoice;
@@ -102,7 +101,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     front_end::withdraw_abandoned(&guard.attempt);
 
     // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
-    let mut supervisor = Supervisor::new()?;
+    let mut supervisor = Supervisor::for_script()?;
     let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
     front_end::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
     let status = exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit);
@@ -186,7 +185,7 @@ impl Launch<'_> {
         if self.answers.is_none() && self.adoption.is_none() {
             return Err(self.line.exec(&mut command));
         }
-        let mut supervisor = Supervisor::new()?;
+        let mut supervisor = Supervisor::for_script()?;
         let mut child = self.line.spawn(&mut command)?;
         let mut keeper = Adoption::keeper_group(self.adoption.as_ref(), &child);
         let ending = supervisor.wait(&mut child, &mut [&mut keeper])?;
@@ -214,7 +213,8 @@ impl Launch<'_> {
         mut token: Token,
     ) -> Result<Exit> {
         let mut command = self.command(&mut token)?;
-        let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(PassOn);
+        let mut loss = Loss::default();
+        let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(|it| PassOn(it, loss.clone()));
         let streams = match streams::are_outputs_one_file() {
             _ if self.args.no_capture => Streams::Separate { stdout: None, stderr: None },
             true => Streams::Merged(stdout),
@@ -227,6 +227,7 @@ impl Launch<'_> {
             late_output_marker: None,
         };
         let watch = Watch::start(&mut command, streams, options)?;
+        watch.prepare_for_kill();
         token.add_watcher(watch.watcher(), None, false);
         self.remember_script(attempt, watch.watcher());
         if let Some(answers) = &self.answers {
@@ -238,24 +239,17 @@ impl Launch<'_> {
         drop(command);
         let ending = child.and_then(|mut child| {
             let mut keeper = Adoption::keeper_group(self.adoption.as_ref(), &child);
-            supervisor.wait(&mut child, &mut [&mut control, &mut &watch, &mut keeper])
+            control.script = Some(child.id() as i32);
+            supervisor.wait(&mut child, &mut [&mut control, &mut &watch, &mut keeper, &mut loss])
         });
         let stopped = control.finish();
         if self.adoption.is_some() && watch.were_any_keys_read() {
             // A journal that cannot be written is reported when the attempt ends.
             let _ = attempt.record(Event::ForeignKeys, Durability::Buffered);
         }
-        let watched = watch.finish()?;
+        watch.finish()?;
         let exit = stopped.unwrap_or(ending?.exit);
         self.note_unused_answers(attempt, &Vec::from_iter(environment::answer_variables()));
-        // The script cannot know that its last output was lost, as on a full disk.
-        match watched.stdout.map(|passed| passed.result) {
-            Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
-                let error = Error::io(Failure::Failed, "pass on the script's stdout", error);
-                notes::report(&error);
-                Ok(if exit == Exit::SUCCESS { error.failure.exit() } else { exit })
-            }
-            _ => Ok(exit),
-        }
+        loss.error().map_or(Ok(exit), |error| Err(error.clone()))
     }
 }

@@ -1,19 +1,21 @@
 //! One pipe or pseudo-terminal that a command writes to, and the thread that empties it.
 
 use std::io::{self, PipeReader};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use super::mirror::PseudoTerminal;
-use super::{Passed, Shared, Streams, lock, relay};
+use super::relay::Relay;
+use super::{Passed, Shared, Streams, lock};
 use crate::system::streams::{self, Stream};
-use crate::system::uncounted::Uncounted;
 use crate::system::watchers::{self, WatchedStream, Withhold};
 use crate::system::{wait_readable, waker};
 
+/// An editor starts with this, and the terminal is then looked at without delay.
+const ALTERNATE_SCREEN: &[u8] = b"\x1b[?1049h";
 const BUFFER: usize = 256 << 10;
 const LONGEST_PROMPT: usize = 512;
 /// The most that a pipe can hold. All that a command has written so far is within this.
@@ -48,26 +50,6 @@ pub trait Consumer: Send + 'static {
     }
 }
 
-/// Writes to one of our own streams.
-pub struct PassOn(pub Stream);
-
-impl Consumer for PassOn {
-    fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()> {
-        match counting {
-            Counting::Counted => self.0.write(bytes),
-            // It must not count for the watchers around this one either.
-            Counting::Uncounted if self.0 == Stream::Stderr || streams::are_outputs_one_file() => {
-                Uncounted::varying(self.0, None).write(bytes)
-            }
-            Counting::Uncounted => Uncounted::repeatable().write(bytes),
-        }
-    }
-
-    fn take_from(&mut self, pipe: &OwnedFd, most: usize) -> Option<usize> {
-        streams::share_between_pipes(pipe, self.0, most)
-    }
-}
-
 pub struct Channel<C> {
     pub watched: WatchedStream,
     pub is_counted_outside: bool,
@@ -78,11 +60,23 @@ pub struct Channel<C> {
 
 struct State<C> {
     /// This is `None` once it has been closed, or handed to a relay.
-    source: Option<Arc<OwnedFd>>,
+    source: Option<Source>,
     /// This is `None` once the watcher has finished.
     passed: Option<Passed<C>>,
     buffer: Vec<u8>,
     is_enlarged: bool,
+}
+
+/// Our end of the command's stream.
+struct Source {
+    fd: Arc<OwnedFd>,
+    relay: Option<Relay>,
+}
+
+impl AsFd for Source {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.fd.as_fd()
+    }
 }
 
 impl<C: Consumer> Channel<C> {
@@ -124,13 +118,20 @@ impl<C: Consumer> Channel<C> {
         let is_discarded = watchers::is_discarded(destination);
         let is_counted_outside = consumer.is_counted_outside();
         let state = State {
-            source: Some(ours),
+            source: Some(Source { fd: ours, relay: None }),
             passed: Some(Passed { consumer, result: Ok(()) }),
             buffer: vec![0; BUFFER],
             is_enlarged: false,
         };
         let watched = WatchedStream { file, destination, is_discarded };
         Ok((Self { watched, is_counted_outside, terminal, state: state.into() }, theirs))
+    }
+
+    /// Makes sure that the command can go on writing even if this process is killed.
+    pub fn prepare_for_kill(&self) {
+        if let Some(source) = &mut lock(&self.state).source {
+            source.relay = Relay::stand_by(&source.fd, self.watched.destination, None).ok();
+        }
     }
 
     pub fn pseudo_terminal(&self) -> Option<PseudoTerminal> {
@@ -140,7 +141,8 @@ impl<C: Consumer> Channel<C> {
     /// Hands all that the command writes to the consumer, until `ended` can be read.
     pub fn pump(&self, shared: &Shared<C>, ended: &PipeReader, marker: Option<PathBuf>) {
         let destination = self.watched.destination;
-        let source = lock(&self.state).source.as_ref().map(Arc::downgrade).unwrap_or_default();
+        let source =
+            lock(&self.state).source.as_ref().map(|it| Arc::downgrade(&it.fd)).unwrap_or_default();
         let reader_alarm = destination.reader_alarm();
         while let Some(source) = Weak::upgrade(&source) {
             let fds = [Some(source.as_fd()), Some(ended.as_fd()), reader_alarm];
@@ -153,10 +155,11 @@ impl<C: Consumer> Channel<C> {
         }
         let mut state = lock(&self.state);
         self.drain_for(LINGER, &mut state, shared);
-        if let Some(source) = state.source.take() {
+        if let Some(Source { fd, relay }) = state.source.take() {
             let marker = if destination == Stream::Stdout { marker } else { None };
-            let started = relay::start(&source, destination, marker.as_deref());
-            if let (Err(error), Some(passed)) = (started, &mut state.passed) {
+            let relay =
+                relay.map_or_else(|| Relay::stand_by(&fd, destination, marker.as_deref()), Ok);
+            if let (Err(error), Some(passed)) = (relay.map(Relay::take_over), &mut state.passed) {
                 passed.result = Err(error);
             }
         }
@@ -183,7 +186,7 @@ impl<C: Consumer> Channel<C> {
 
     /// Says whether all that the command has written so far has been passed on.
     pub fn is_idle(&self) -> bool {
-        let has_data = |source: &Arc<OwnedFd>| streams::is_readable_within(source, Duration::ZERO);
+        let has_data = |source: &Source| streams::is_readable_within(source, Duration::ZERO);
         self.state.try_lock().is_ok_and(|state| !state.source.as_ref().is_some_and(has_data))
     }
 
@@ -225,7 +228,7 @@ impl<C: Consumer> Channel<C> {
             return 0;
         }
         // A large transfer is much quicker if its bytes need not be copied out again.
-        let taken = is_enlarged.then(|| passed.consumer.take_from(source, BUFFER)).flatten();
+        let taken = is_enlarged.then(|| passed.consumer.take_from(&source.fd, BUFFER)).flatten();
         // On Linux, the end of a pseudo-terminal is an error.
         let size = streams::read(&source, &mut buffer[..taken.unwrap_or(BUFFER)]).unwrap_or(0);
         if size == 0 {
@@ -242,6 +245,8 @@ impl<C: Consumer> Channel<C> {
             if bytes.is_empty() {
                 waker::wake();
                 return 0;
+            } else if memchr::memmem::find(bytes, ALTERNATE_SCREEN).is_some() {
+                waker::wake();
             }
         } else if size >= 64 << 10 && !std::mem::replace(is_enlarged, true) {
             // With more room in both pipes, the three processes take turns less often.

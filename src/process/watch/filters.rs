@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::os::unix::fs::OpenOptionsExt;
 use std::time::{Duration, Instant};
 
@@ -29,23 +30,19 @@ struct Reader {
 }
 
 /// Waits for the filters among the descendants of `run`, and says whether it is certain that all
-/// text has reached the watchers.
-pub fn wait_for_text(run: i32, watchers: &[Watcher], longest: Duration) -> bool {
+/// text has reached the watchers. It returns `None` if it cannot look at those processes.
+pub fn wait_for_text(run: i32, watchers: &[Watcher], longest: Duration) -> Option<bool> {
     let watched: HashSet<_> =
         watchers.iter().flat_map(|watcher| &watcher.streams).map(|stream| stream.file).collect();
     let until = Instant::now() + longest;
     // Processes are looked at one by one, so text can slip past a single look.
     let mut was_idle = false;
     loop {
-        let Some(look) = Look::take(run, &watched) else {
-            // Without `/proc`, nobody can tell what becomes of the text in another pipe.
-            return !matches!(Stream::Stderr.kind(), StreamKind::Pipe(pipe) if !watched.contains(&pipe));
-        };
-        match look {
-            Look::NoFilter => return true,
-            Look::MayHoldText => return false,
-            Look::Idle if was_idle => return true,
-            Look::Busy if Instant::now() > until => return false,
+        match Look::take(run, &watched)? {
+            Look::NoFilter => return Some(true),
+            Look::MayHoldText => return Some(false),
+            Look::Idle if was_idle => return Some(true),
+            Look::Busy if Instant::now() > until => return Some(false),
             Look::Idle => was_idle = true,
             Look::Busy => {
                 was_idle = false;
@@ -82,6 +79,13 @@ impl Look {
                 return Some(Self::Busy);
             }
         }
+        // A filter of another user, such as `sudo tee`, does not show what it reads.
+        let is_hidden = |&pid: &i32| {
+            fs::metadata(path_of(pid, 0)).is_err_and(|it| it.kind() == ErrorKind::PermissionDenied)
+        };
+        if !fed.is_empty() && inside.iter().any(is_hidden) {
+            return None;
+        }
         let callers_input: Vec<_> =
             callers.iter().chain([&run]).map(|&it| pipe_of(it, 0)).collect();
         let reader = |&pid: &i32| {
@@ -111,7 +115,7 @@ impl Look {
                 continue;
             } else if processes::is_running(reader.pid)
                 || has_unread_data(reader.pid, 0)
-                || is_fed && reader.has_work_in_hand()
+                || is_fed && reader.has_work_in_hand()?
             {
                 return Some(Self::Busy);
             } else if is_fed && Some(reader.input) != own_data && reader.may_hold_text() {
@@ -126,10 +130,16 @@ impl Look {
 
 impl Reader {
     /// Says whether it has read a line, and it or a command of its own is still dealing with that.
-    fn has_work_in_hand(&self) -> bool {
-        let helpers = processes::descendants(self.pid).unwrap_or_default();
-        let is_busy = |pid| processes::is_running(pid) || processes::is_delayed(pid);
-        helpers.into_iter().chain([self.pid]).any(is_busy)
+    fn has_work_in_hand(&self) -> Option<bool> {
+        for pid in
+            processes::descendants(self.pid).unwrap_or_default().into_iter().chain([self.pid])
+        {
+            if processes::is_running(pid) || processes::is_alive(pid) && processes::is_delayed(pid)?
+            {
+                return Some(true);
+            }
+        }
+        Some(false)
     }
 
     fn may_hold_text(&self) -> bool {
@@ -172,10 +182,13 @@ fn has_unread_data(pid: i32, descriptor: i32) -> bool {
     pipe.is_ok_and(|pipe| rustix::io::ioctl_fionread(pipe).is_ok_and(|unread| unread > 0))
 }
 
-/// Says whether one of our streams may be the stdin of another program inside the run.
-pub fn reads(run: i32, stream: Stream) -> bool {
-    let StreamKind::Pipe(pipe) = stream.kind() else { return false };
-    let is_reader = |&pid: &i32| pipe_of(pid, 0) == Some(pipe);
-    watchers::of(stream).is_none()
-        && processes::descendants(run).is_none_or(|inside| inside.iter().any(is_reader))
+/// Says whether one of our streams is the stdin of another program inside the run. It returns `None`
+/// if it cannot look.
+pub fn reads(run: i32, stream: Stream) -> Option<bool> {
+    match stream.kind() {
+        StreamKind::Pipe(pipe) if watchers::of(stream).is_none() => {
+            Some(processes::descendants(run)?.iter().any(|&pid| pipe_of(pid, 0) == Some(pipe)))
+        }
+        _ => Some(false),
+    }
 }

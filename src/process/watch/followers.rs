@@ -13,12 +13,18 @@ const PROMPT_GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Followers {
-    connections: HashMap<FollowerId, (Role, Connection)>,
+    connections: HashMap<FollowerId, Follower>,
     next_id: FollowerId,
     end: Option<End>,
 }
 
 pub type FollowerId = u64;
+
+struct Follower {
+    role: Role,
+    pid: i32,
+    connection: Connection,
+}
 
 /// How a signal has ended the command.
 struct End {
@@ -30,7 +36,7 @@ struct End {
 
 impl Followers {
     /// Replies to a request to follow.
-    pub fn add(&mut self, role: Role, caller: &mut Connection) -> io::Result<FollowerId> {
+    pub fn add(&mut self, role: Role, pid: i32, caller: &mut Connection) -> io::Result<FollowerId> {
         let reply = match (self.signal(), role) {
             (Some(signal), Role::Question) => Notice::Signal(signal),
             _ => Notice::Accepted,
@@ -38,8 +44,13 @@ impl Followers {
         let connection = Connection(caller.0.try_clone()?);
         caller.send(&serde_json::to_vec(&reply)?)?;
         self.next_id += 1;
-        self.connections.insert(self.next_id, (role, connection));
+        self.connections.insert(self.next_id, Follower { role, pid, connection });
+        waker::wake();
         Ok(self.next_id)
+    }
+
+    pub fn has(&self, pid: i32) -> bool {
+        self.connections.values().any(|follower| follower.pid == pid)
     }
 
     pub fn remove(&mut self, id: FollowerId) {
@@ -49,8 +60,8 @@ impl Followers {
 
     pub fn tell(&mut self, role: Role, notice: &Notice) {
         let message = serde_json::to_vec(notice).unwrap_or_default();
-        for (_, connection) in self.connections.values_mut().filter(|(it, _)| *it == role) {
-            let _ = connection.send(&message);
+        for follower in self.connections.values_mut().filter(|it| it.role == role) {
+            let _ = follower.connection.send(&message);
         }
     }
 
@@ -76,7 +87,7 @@ impl Followers {
     /// Says whether any that were told to end are still at it. A step takes as long as it needs,
     /// since a CI job or a container ends with `ask run`, and would kill its command.
     pub fn are_ending(&self) -> bool {
-        self.connections.values().any(|(role, _)| match role {
+        self.connections.values().any(|follower| match follower.role {
             Role::Question => self.end_of_grace().is_some(),
             Role::Step => self.end.as_ref().is_some_and(|end| end.ends_steps),
         })

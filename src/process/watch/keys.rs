@@ -78,9 +78,17 @@ impl KeyWatch {
         if is_exempt {
             self.last_exempt_poll = Instant::now();
         }
-        let unread = rustix::io::ioctl_fionread(&self.terminal).unwrap_or(0);
-        let have_gone =
-            self.was_accessed() || unread < self.unread || have_arrived && unread == self.unread;
+        // On macOS the request for SIGIO belongs to the terminal, and any process can cancel it. There
+        // the signal also comes when the modes change. That cannot be told from a key that was read.
+        let is_deaf =
+            cfg!(target_os = "macos") && ffi::signal_on_input(self.terminal.as_fd()).is_err();
+        let unread = rustix::io::ioctl_fionread(&self.terminal);
+        let is_in_doubt = is_deaf || unread.is_err();
+        let unread = unread.unwrap_or(0);
+        let have_gone = self.was_accessed()
+            || is_in_doubt
+            || unread < self.unread
+            || have_arrived && unread == self.unread;
         if have_gone && !is_exempt && is_ours(&self.terminal) {
             let is_password = asks_for_password || self.was_asking_for_password;
             self.read =

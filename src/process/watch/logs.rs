@@ -9,16 +9,19 @@ use std::path::Path;
 
 use super::filters::path_of;
 use crate::system::processes;
-use crate::system::streams::{self, FileId};
-use crate::system::watchers::{PATIENCE, Request, Watcher};
+use crate::system::streams::{self, FileId, Stream, StreamKind};
+use crate::system::watchers::{self, PATIENCE, Request, Watcher};
 
 /// Tells the innermost watcher to count the logs of the shells between it and this process.
 pub fn count(watcher: &Watcher, run: i32) -> io::Result<()> {
     let mut ancestors = processes::ancestors_of(processes::own_id()).peekable();
     let inside: Vec<_> = iter::from_fn(|| ancestors.next_if(|&pid| pid != run)).collect();
-    // An orphan is no longer below the run, and its ancestors are no part of the script.
+    // An orphan is no longer below the run, and its ancestors are no part of the script. Without
+    // `/proc`, none are known. Then a log can be noticed, but not read.
     if ancestors.peek().is_none() {
-        return Ok(());
+        let has_log =
+            Stream::Stdout.kind() == StreamKind::File && watchers::of(Stream::Stderr).is_none();
+        return if has_log { Err(io::ErrorKind::Unsupported.into()) } else { Ok(()) };
     }
     for &pid in inside.iter().take_while(|&&pid| processes::name_of(pid) != "ask") {
         let [stdout, stderr] = [1, 2].map(|descriptor| path_of(pid, descriptor));

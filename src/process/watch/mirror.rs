@@ -20,6 +20,7 @@ use rustix::termios::{
     self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios,
 };
 
+use super::aside::Aside;
 use crate::process::command_line::SHELL;
 use crate::system::signals::{self, SIGTTOU, SIGWINCH};
 use crate::system::streams::{self, Stream};
@@ -61,6 +62,8 @@ impl PseudoTerminal {
         let theirs = terminal.open_their_end(OFlags::RDWR)?;
         termios::tcsetattr(&theirs, OptionalActions::Now, &terminal.first_modes)?;
         termios::tcsetwinsize(&theirs, termios::tcgetwinsize(original)?)?;
+        #[cfg(target_os = "macos")]
+        ffi::set_external_processing(ours.as_fd())?;
         ffi::set_packet_mode(ours.as_fd(), true)?;
         Ok((ours, theirs, terminal))
     }
@@ -106,6 +109,7 @@ pub struct Mirror {
     unread: Option<(u64, Instant)>,
     /// When the size changed, until the command has been told.
     resized: Option<Instant>,
+    pub aside: Aside,
 }
 
 struct CopiedModes {
@@ -135,7 +139,15 @@ impl Mirror {
             _ => None,
         };
         let reader = KeyReader::Unknown;
-        Some(Self { terminals, real, copied: None, reader, unread: None, resized: None })
+        Some(Self {
+            terminals,
+            real,
+            copied: None,
+            reader,
+            unread: None,
+            resized: None,
+            aside: Aside::default(),
+        })
     }
 
     pub fn wants_single_keys(&self) -> bool {
@@ -155,6 +167,23 @@ impl Mirror {
         if !is_held {
             self.pass_on_keys();
         }
+        let has_editor = !is_held && self.has_editor();
+        self.aside.poll(has_editor);
+    }
+
+    /// Says whether a program of our job reads every key from the real terminal, even Ctrl-Z.
+    fn has_editor(&self) -> bool {
+        let Some(real) = &self.real else { return false };
+        // Only in the job's group, and only on Linux, can this process find out where keys are read.
+        let reads_there = match self.reader {
+            KeyReader::RealTerminal => true,
+            KeyReader::Unknown => self.copied.is_none() || !cfg!(target_os = "linux"),
+            KeyReader::Pseudo(_) => false,
+        };
+        let needs_group = LocalModes::ISIG | LocalModes::TOSTOP;
+        reads_there
+            && ffi::foreground_group(real.as_fd()) == Some(processes::own_group())
+            && termios::tcgetattr(real).is_ok_and(|it| !it.local_modes.intersects(needs_group))
     }
 
     /// Returns how soon [`Self::poll`] must be called, if keys may have to be passed on.
@@ -238,10 +267,10 @@ impl Drop for Mirror {
 
 /// Says whether the terminal's keys go to our job, or to one that a shell inside it has started.
 pub fn is_ours(terminal: &File) -> bool {
-    signals::owns_terminal(terminal.as_fd())
-        || ffi::foreground_group(terminal.as_fd()).is_some_and(|leader| {
-            processes::ancestors_of(leader).any(|ancestor| ancestor == processes::own_id())
-        })
+    ffi::foreground_group(terminal.as_fd()).is_some_and(|leader| {
+        leader == processes::own_group()
+            || processes::ancestors_of(leader).any(|ancestor| ancestor == processes::own_id())
+    })
 }
 
 /// Says whether a process is waiting in `read`. On Linux it holds a lock meanwhile, which makes

@@ -5,6 +5,8 @@
 //! pseudo-terminal that [`mirror`] keeps in step with the real one, and a child that outlives the
 //! command can go on writing. The `ask` processes inside reach the watcher through [`server`].
 
+mod aside;
+pub mod blind;
 mod channel;
 mod exact;
 pub mod filters;
@@ -13,13 +15,15 @@ mod keys;
 mod line_record;
 pub mod logs;
 mod mirror;
+mod pass_on;
 pub mod relay;
 mod server;
 pub(super) mod tail;
 mod transcript;
 
-pub use channel::{Consumer, Counting, PassOn};
+pub use channel::{Consumer, Counting};
 pub use line_record::{LineFile, OutputRules};
+pub use pass_on::{Loss, PassOn, pass_on};
 pub use transcript::SECRET;
 
 use std::collections::HashMap;
@@ -182,6 +186,11 @@ impl<C: Consumer> Watch<C> {
         Ok(Self { shared, server, watchers, pumps, end_signal })
     }
 
+    /// Lets the command's programs keep their streams if this process is killed.
+    pub fn prepare_for_kill(&self) {
+        self.shared.channels.iter().for_each(Channel::prepare_for_kill);
+    }
+
     /// Returns this watcher, unless the processes inside cannot reach it.
     pub fn watcher(&self) -> Option<&Watcher> {
         self.server.as_ref().and(self.watchers.first())
@@ -321,11 +330,18 @@ impl<C: Consumer> Companion for &Watch<C> {
         let killer = if let Exit::Signal(signal) = ending.exit { Some(signal) } else { None };
         let mut followers = lock(&self.shared.followers);
         match ending.interruption.or(killer.and_then(signals::as_interruption)) {
+            _ if ending.has_lost_output && ending.interruption.is_none() => {
+                followers.end(SIGTERM, false);
+            }
             Some(signal) => followers.end(signal, true),
             // Nobody has asked for the work of the steps to stop.
             None if killer.is_some() => followers.end(SIGTERM, false),
             None => {}
         }
+    }
+
+    fn is_followed_by(&self, pid: i32) -> bool {
+        lock(&self.shared.followers).has(pid)
     }
 
     fn is_lingering(&self) -> bool {
@@ -336,6 +352,7 @@ impl<C: Consumer> Companion for &Watch<C> {
         self.shared.drain();
         if let Some(mirror) = &mut lock(&self.shared.terminal).mirror {
             mirror.restore();
+            mirror.aside.come_back();
         }
     }
 

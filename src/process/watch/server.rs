@@ -129,8 +129,8 @@ impl<C: Consumer> Caller<C> {
                 shared.drain();
                 shared.transcript().read(Some(Digest::default()));
             }
-            Request::Follow(role) => {
-                self.follower = Some(lock(&shared.followers).add(role, caller)?);
+            Request::Follow(role, pid) => {
+                self.follower = Some(lock(&shared.followers).add(role, pid, caller)?);
                 return Ok(());
             }
             Request::ExchangeSecrets => {
@@ -159,6 +159,11 @@ impl<C: Consumer> Caller<C> {
                 return caller.send(&stored.ok_or(io::ErrorKind::NotFound)?);
             }
             Request::Expect => shared.transcript().expect(body),
+            Request::Checkpoint => {
+                shared.drain();
+                let has_arrived = shared.transcript().has_passed_checkpoint(body);
+                return caller.send(if has_arrived { b"arrived" } else { b"" });
+            }
             Request::Count => {
                 shared.drain();
                 shared.transcript().add(Stream::Stdout, body);

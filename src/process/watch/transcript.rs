@@ -21,6 +21,8 @@ pub struct Transcript {
     pub secrets: Secrets,
     /// How often each line that must not count is still to come.
     expected: HashMap<u64, u32>,
+    /// The expected lines that somebody waits for, and whether each has come.
+    checkpoints: HashMap<u64, bool>,
     stdout: StreamState,
     stderr: StreamState,
     /// A buffer for text that has been searched for secrets.
@@ -47,8 +49,8 @@ fn line_key(line: &[u8]) -> u64 {
 
 impl Transcript {
     pub fn new(lines: LineRecord) -> Self {
-        let (secrets, expected, stdout, stderr, masked, tail) = Default::default();
-        Self { secrets, expected, stdout, stderr, masked, lines, tail }
+        let (secrets, expected, checkpoints, stdout, stderr, masked, tail) = Default::default();
+        Self { secrets, expected, checkpoints, stdout, stderr, masked, lines, tail }
     }
 
     /// Notes lines that will not count when they come.
@@ -59,6 +61,14 @@ impl Transcript {
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
             *self.expected.entry(line_key(line)).or_default() += 1;
         }
+    }
+
+    /// The first call for a line starts the wait for it.
+    pub fn has_passed_checkpoint(&mut self, line: &[u8]) -> bool {
+        if !self.checkpoints.contains_key(&line_key(line)) {
+            self.expect(line);
+        }
+        *self.checkpoints.entry(line_key(line)).or_default()
     }
 
     pub fn add(&mut self, stream: Stream, bytes: &[u8]) {
@@ -99,6 +109,7 @@ impl Transcript {
     fn take_expected(&mut self, line: &[u8]) -> bool {
         let key = line_key(line);
         let Some(times) = self.expected.remove(&key) else { return false };
+        self.checkpoints.entry(key).and_modify(|has_come| *has_come = true);
         if times > 1 {
             self.expected.insert(key, times - 1);
         }

@@ -3,6 +3,7 @@
 use super::{Explainer, Explanation, Item, NewLines};
 use crate::resume::setup::{HOST, Part, SetupChange};
 use crate::resume::{Change, Invalidation, Slot};
+use crate::system::sockets;
 use crate::text::units;
 
 /// A clause names this many files, and this many answers and steps get a clause each.
@@ -66,6 +67,9 @@ impl Explainer<'_> {
             }
             Change::Lapsed(_) => "an answer before it has changed",
             Change::UnseenScript => "the script comes from stdin, so it may have been edited",
+            Change::UnseenOutput if sockets::are_refused() => {
+                &format!("the output before it could not be compared, since {}", sockets::REFUSED)
+            }
             Change::UnseenOutput => "the text that was printed before it could not be compared",
             Change::Keys => "another program has read keys before it",
             Change::OtherItem => "the item that was chosen now has another label",

@@ -3,5 +3,6 @@
 mod calls;
 mod debug;
 mod limits;
+mod sandbox;
 mod signals;
 mod systems;

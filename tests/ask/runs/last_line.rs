@@ -46,8 +46,9 @@ fn the_word_yes_counts_as_a_yes_and_is_not_filled_in() {
     for (question, keys) in [("ask input Q?", "yes\r"), ("ask select Q? no yes", "2")] {
         let sh = answered(question, keys);
         sh.write("shown", "40 files\nold.log\n");
-        sh.fails(RESUME, 3, &["+ 40 files"]);
-        let screen = sh.prompt(RESUME, "+ 40 files").see("esc cancel").text();
+        let why = if has_proc() { "+ 40 files" } else { "could not be compared" };
+        sh.fails(RESUME, 3, &[why]);
+        let screen = sh.prompt(RESUME, why).see("esc cancel").text();
         assert!(!screen.contains("› yes") && !screen.contains('❯'), "{screen}");
     }
 }

@@ -2,9 +2,11 @@
 
 mod again;
 mod approvals;
+mod full_disk;
 mod full_log;
 mod git;
 mod keep;
+mod killed;
 mod last_line;
 mod loops;
 mod managing;
@@ -17,3 +19,4 @@ mod resuming;
 mod setup;
 mod terraform;
 mod watching;
+mod without_proc;

@@ -92,6 +92,8 @@ impl World {
         let mut parts: Vec<_> =
             (0..3).map(|n| PARTS[(case as usize + 5 * n) % PARTS.len()]).collect();
         parts.extend([PARTS[random.usize(..PARTS.len())], MAKING]);
+        // Without `/proc`, a yes that is captured is always asked again.
+        parts.retain(|part| has_proc() || !part.contains("=$(ask "));
         random.shuffle(&mut parts);
         let names: Vec<_> = (0..parts.len()).map(|number| format!("part{number}")).collect();
         for (name, part) in names.iter().zip(parts) {

@@ -18,6 +18,11 @@ fn resumes(script: &str) -> [i32; 2] {
     [sh.done(RESUME).code, sh.done(&format!("echo 40 to destroy >plan; {RESUME}")).code]
 }
 
+/// What [`resumes`] returns if the question's stdout leads elsewhere. Without `/proc`, that is a doubt.
+fn if_it_can_look() -> [i32; 2] {
+    [if has_proc() { 9 } else { 3 }, 3]
+}
+
 #[test]
 fn each_way_of_showing_a_plan_counts() {
     for shown in [
@@ -34,9 +39,11 @@ fn each_way_of_showing_a_plan_counts() {
         "ask note \"$(cat plan)\"",
         "ask toast \"$(cat plan)\"",
         "ask view plan >/dev/null",
-        "cat plan > >(sleep 0.2; cat)",
     ] {
         assert_eq!(resumes(&format!("{shown}; {GO}")), [9, 3], "{shown}");
+    }
+    if has_proc() {
+        assert_eq!(resumes(&format!("cat plan > >(sleep 0.2; cat); {GO}")), [9, 3]);
     }
 }
 
@@ -154,7 +161,7 @@ fn what_a_parallel_branch_prints_during_a_finished_step_counts() {
 fn a_question_inside_a_step_depends_on_what_the_step_has_printed() {
     for flags in ["--once", ""] {
         let script = format!("ask step {flags} s -- sh -c 'cat plan; {GO}' >/dev/null");
-        assert_eq!(resumes(&script), [9, 3], "{flags}");
+        assert_eq!(resumes(&script), if_it_can_look(), "{flags}");
     }
 }
 
@@ -163,7 +170,8 @@ fn a_slow_filter_is_waited_for() {
     for filter in ["sleep 0.3; cat", "while read -r line; do sleep 0.1; echo \"$line\"; done"] {
         for streams in ["2>&1", ""] {
             let script = format!("exec > >({filter}) {streams}; ask input A? -d x; cat plan; {GO}");
-            assert_eq!(resumes(&script), [9, 3], "{script}");
+            let expected = if streams.is_empty() { if_it_can_look() } else { [9, 3] };
+            assert_eq!(resumes(&script), expected, "{script}");
         }
     }
 }
@@ -182,7 +190,7 @@ fn a_filter_that_may_hold_text_back_is_a_doubt() {
     assert_eq!(resumes(&format!("exec > >(sed s/^/log:/); cat plan; {GO}")), [3, 3]);
     assert_eq!(
         resumes(&format!("{{ cat plan; {GO}; }} | sed -u s/^/log:/; exit ${{PIPESTATUS[0]}}")),
-        [9, 3]
+        if_it_can_look()
     );
 }
 
@@ -190,7 +198,7 @@ fn a_filter_that_may_hold_text_back_is_a_doubt() {
 fn a_pipeline_that_takes_data_is_no_filter() {
     let script =
         "set -o pipefail; cat plan; seq 3 | ask gate --id go Q? -- cat | sed 1d || exit; exit 9";
-    assert_eq!(resumes(script), [9, 3]);
+    assert_eq!(resumes(script), if_it_can_look());
 }
 
 #[test]
@@ -266,14 +274,17 @@ fn a_password_and_the_keys_of_a_prompt_do_not_count() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_log_that_the_script_sends_all_its_output_to_counts() {
     let shown = "cat plan; ask input Ticket? -d 7; ask step --once s -- date";
-    assert_eq!(resumes(&format!("exec >log 2>&1; {shown}; {GO}")), [9, 3]);
-    assert_eq!(resumes(&format!("main() {{ {shown}; {GO}; }}; main >log 2>errors")), [9, 3]);
+    assert_eq!(resumes(&format!("exec >log 2>&1; {shown}; {GO}")), if_it_can_look());
+    assert_eq!(
+        resumes(&format!("main() {{ {shown}; {GO}; }}; main >log 2>errors")),
+        if_it_can_look()
+    );
     assert_eq!(resumes(&format!("exec >>log 2>&1; {shown}; {GO}")), [3, 3]);
-    assert_eq!(resumes(&format!("{{ date +%N; {GO}; }} >>result")), [9, 9]);
+    let expected = if has_proc() { [9, 9] } else { [3, 3] };
+    assert_eq!(resumes(&format!("{{ date +%N; {GO}; }} >>result")), expected);
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn a_supplied_answer_and_a_default_that_are_in_doubt_are_taken_anew() {
 
 #[test]
 fn no_value_and_no_line_is_stored_or_sent() {
-    let script = ": $COLOUR; cat plan; ask step outer -- sh -c 'ask confirm Q? >/dev/null'";
+    let script = ": $COLOUR; cat plan; ask step outer -- sh -c 'ask confirm Q?'";
     let sh = Sandbox::with_script(script).with("ASK_NOTIFY", "cat >>sent");
     sh.done(&format!("echo tulip1 >plan; COLOUR=tulip2 ASK_YES=1 {RESUME}"));
     let changed = RESUME.replace("--resume", "--replay");

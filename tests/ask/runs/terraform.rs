@@ -70,7 +70,9 @@ fn a_script_without_a_key_never_applies_a_new_plan_with_an_old_yes() {
 fn a_cancelled_apply_loses_no_state() {
     let Some(sh) = project() else { return };
     // An abort, which a second signal causes, does not wait for a provisioner that is in flight.
-    let slow = "touch started-${count.index}; sleep 1";
+    // These wait for the first signal, however late a busy machine delivers that.
+    let slow =
+        "touch started-${count.index}; until grep -q Gracefully out; do sleep 0.1; done; sleep 1";
     sh.write("main.tf", MAIN.replace("test ! -e broken", slow));
     let direct = "ask step apply -- terraform apply -auto-approve -no-color";
     let scripted = format!("bash -c '{direct}; echo on'");
@@ -84,5 +86,27 @@ fn a_cancelled_apply_loses_no_state() {
         let printed = sh.read("out");
         assert!(printed.contains("Gracefully") && !printed.contains("Two interrupts"), "{printed}");
         assert_eq!(resources(&sh), 4, "{printed}");
+    }
+}
+
+#[test]
+fn a_kill_for_the_run_loses_no_state() {
+    let Some(sh) = project() else { return };
+    let held = "touch started-${count.index}; until [ -e go ]; do sleep 0.01; done";
+    sh.write("main.tf", MAIN.replace("test ! -e broken", held));
+    let (bare, step) = ("terraform apply -auto-approve -no-color", "ask step --once apply --");
+    for job in [
+        format!("bash -c '{bare}; touch on'"),
+        format!("bash -c '{step} {bare}; touch on'"),
+        format!("{step} {bare}"),
+    ] {
+        // `cat` waits for the last program that can still write.
+        let done = sh.done(&format!(
+            "rm -f started-* go *.tfstate; {{ ask run --fresh {job} &
+            until [ $(ls | grep -c started) = 4 ]; do sleep 0.01; done; kill -KILL $!; wait; touch go; }} 2>&1 | cat"
+        ));
+        let printed = String::from_utf8_lossy(&done.stdout);
+        assert!(printed.contains("Apply complete"), "{job}: {printed}");
+        assert_eq!((resources(&sh), sh.path("on").exists()), (4, false), "{job}");
     }
 }

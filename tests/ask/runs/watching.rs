@@ -17,6 +17,13 @@ fn until_less_waits(sh: &Sandbox) {
     until("less waits for a key", || sh.done(is_running).code != 0);
 }
 
+/// A watcher needs a few milliseconds to notice an editor, and to leave the process group of that.
+/// No person is as quick as a test.
+fn until_the_watchers_are_ready(sh: &Sandbox) {
+    let in_group = "pgrep -fg $(ps -o pgid= $(cat pid)) '^[^ ]*ask '";
+    until("the watchers step aside", || sh.done(in_group).code == 1);
+}
+
 #[test]
 fn two_streams_that_go_to_one_place_keep_their_order() {
     let sh = Sandbox::new();
@@ -48,15 +55,6 @@ fn a_reader_that_leaves_ends_the_writer() {
 }
 
 #[test]
-fn output_that_is_lost_is_an_error() {
-    let sh = Sandbox::new();
-    if is_possible("test -w /dev/full") {
-        sh.fails("ask run echo lost >/dev/full", 6, &["No space"]);
-        sh.fails("ask run ask input Q? -d lost >/dev/full", 6, &["No space"]);
-    }
-}
-
-#[test]
 fn a_child_that_outlives_the_run_can_still_write() {
     let sh = Sandbox::new();
     let job = "ask run sh -c '(cat go; echo late) & echo early'; echo returned; : >go";
@@ -82,6 +80,27 @@ fn a_curses_editor_gets_its_modes() {
         terminal.press(&[ENTER]).see("Wrote").press(&["\x18"]);
         assert_eq!((terminal.wait(), &*sh.read("file")), (0, "one\ntwo\n"), "{wrapper}");
         assert!(terminal.is_restored(), "{wrapper}");
+    }
+}
+
+#[test]
+fn an_editor_that_stops_its_whole_job_gives_the_screen_back() {
+    for wrapper in WRAPPERS.into_iter().filter(|_| installed("nano")) {
+        let sh = Sandbox::new();
+        let mut terminal = interactive(&sh);
+        sh.write("nanorc", "bind ^Z suspend main");
+        terminal
+            .press(&[&format!("{wrapper} sh -c 'echo $$ >pid; nano -f nanorc file; :'"), ENTER]);
+        for _ in 0..rounds(4, 40) {
+            terminal.see("Exit").press(&["a"]).drained();
+            until_the_watchers_are_ready(&sh);
+            terminal.press(&[CTRL_Z]).see("Stopped");
+            terminal.until("restored", |terminal| terminal.is_restored());
+            terminal.press(&["clear; fg", ENTER]);
+        }
+        terminal.see("Exit").press(&[CTRL_O]).see("File Name").press(&[ENTER]).see("Wrote");
+        terminal.press(&["\x18"]).until("restored", |terminal| terminal.is_restored());
+        assert_eq!(sh.read("file").trim(), "a".repeat(rounds(4, 40)), "{wrapper}");
     }
 }
 

@@ -1,0 +1,63 @@
+//! Hands a script's output to the same stream of `ask run`.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::{Arc, OnceLock};
+
+use super::channel::{Consumer, Counting};
+use super::relay::has_reader_gone;
+use crate::error::{Error, Failure};
+use crate::process::supervisor::Companion;
+use crate::system::streams::{self, Stream};
+use crate::system::uncounted::Uncounted;
+use crate::system::waker;
+
+/// Says why output could not be written, once that has happened. The script cannot know, since its
+/// own writes have succeeded.
+#[derive(Clone, Default)]
+pub struct Loss(Arc<OnceLock<Error>>);
+
+impl Loss {
+    pub fn error(&self) -> Option<&Error> {
+        self.0.get()
+    }
+}
+
+impl Companion for Loss {
+    fn has_lost_output(&self) -> bool {
+        self.error().is_some()
+    }
+}
+
+pub struct PassOn(pub Stream, pub Loss);
+
+impl Consumer for PassOn {
+    fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()> {
+        let Self(stream, loss) = self;
+        match pass_on(*stream, bytes, counting) {
+            // The stream stays open, so that the program which is writing can finish its work.
+            Err(error) if counting == Counting::Counted && !has_reader_gone(*stream, &error) => {
+                let _ = loss.0.set(Error::io(Failure::Failed, "write the script's output", error));
+                waker::wake();
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    fn take_from(&mut self, pipe: &OwnedFd, most: usize) -> Option<usize> {
+        streams::share_between_pipes(pipe, self.0, most)
+    }
+}
+
+/// Writes to one of our own streams.
+pub fn pass_on(stream: Stream, bytes: &[u8], counting: Counting) -> io::Result<()> {
+    match counting {
+        Counting::Counted => stream.write(bytes),
+        // It must not count for the watchers around this one either.
+        Counting::Uncounted if stream == Stream::Stderr || streams::are_outputs_one_file() => {
+            Uncounted::varying(stream, None).write(bytes)
+        }
+        Counting::Uncounted => Uncounted::repeatable().write(bytes),
+    }
+}
