@@ -14,7 +14,7 @@ jobs:
         include:
           - {runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu}
           - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu}
-          - {runner: macos-latest, target: x86_64-apple-darwin}
+          - {runner: macos-15-intel, target: x86_64-apple-darwin}
           - {runner: macos-latest, target: aarch64-apple-darwin}
     runs-on: ${{ matrix.runner }}
     steps:
@@ -25,6 +25,10 @@ jobs:
       - if: runner.os == 'Linux'
         run: cargo install --locked cargo-deb --version '^3'
       - run: scripts/package ${{ matrix.target }}
+      - name: Resume a script with the binary in the archive
+        run: |
+          tar -C "$RUNNER_TEMP" --strip-components 1 -xzf dist/ask-*.tar.gz
+          scripts/smoke-test "$RUNNER_TEMP"
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
