@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 use memchr::memmem;
+use percent_encoding::percent_decode;
 
 use crate::text::secrets::{SHORTEST_VALUE, Secret, SecretKind, addresses};
 use crate::text::{quoted, units};
@@ -219,7 +220,10 @@ pub fn secrets() -> Vec<Secret> {
         let is_own_word = |it: &&[u8]| is_long(it) && memmem::find_iter(value, it).count() == 1;
         let passwords =
             addresses::passwords_in(value).map(|range| &value[range]).filter(is_own_word);
-        secrets.extend(passwords.map(|it| Secret { value: it.into(), kind: SecretKind::Doubtful }));
+        // What a program prints of it may have been decoded.
+        for password in passwords.flat_map(|it| [it.into(), Cow::from(percent_decode(it))]) {
+            secrets.push(Secret { value: password[..].into(), kind: SecretKind::Doubtful });
+        }
     }
     secrets
 }

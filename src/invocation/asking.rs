@@ -15,6 +15,7 @@ use crate::resolve::{
     self, Caller, Entry, Requester, Resolution, ResolveOptions, State, Supplied, Wait,
 };
 use crate::system::signals::SignalGuard;
+use crate::system::sockets;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{PATIENCE, Request};
@@ -114,6 +115,16 @@ pub fn declared_key(common: &Common, options: &ResolveOptions) -> Result<Option<
 /// printed.
 pub fn ask(options: &mut ResolveOptions, questions: &[Question], caller: Caller) -> Resolution {
     if options.requester == Requester::Script && questions.iter().any(Question::is_secret) {
+        if options.attempt.is_some() && sockets::are_refused() {
+            let cause = format!(
+                "the run could not keep a secret answer out of its journal: {}",
+                sockets::REFUSED
+            );
+            let hint =
+                "pass it in an exported variable such as DB_PASSWORD, which is masked even here";
+            let answers = Err(Error::failed(cause).hint(hint));
+            return Resolution { answers, occurrence: None, bars_default: true };
+        }
         steps::report_secret();
     }
     let resolution = resolve_in_any_run(options, questions, caller);

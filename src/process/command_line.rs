@@ -10,6 +10,7 @@ use std::process::{Child, Command};
 
 use crate::environment;
 use crate::error::{Error, Failure, Result};
+use crate::system::ffi;
 use crate::text::quoted;
 
 pub const SHELL: &str = "/bin/sh";
@@ -37,7 +38,7 @@ impl<'a> CommandLine<'a> {
             }
             None => Command::new(self.program),
         };
-        command.args(self.arguments);
+        ffi::inherit_sigpipe(command.args(self.arguments));
         command
     }
 

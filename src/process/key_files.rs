@@ -62,7 +62,8 @@ pub fn digest(
 fn refuse_endless(path: &Path, name: &str) -> Result<()> {
     let Ok(kind) = fs::metadata(path).map(|found| found.file_type()) else { return Ok(()) };
     let is_inherited =
-        ["/dev/fd", "/proc/self/fd", "/dev/stdin"].iter().any(|it| path.starts_with(it));
+        ["/dev/fd", "/proc/self/fd", "/dev/stdin"].iter().any(|it| path.starts_with(it))
+            && fs::canonicalize(path).ok().is_none_or(|target| target.starts_with("/dev/fd"));
     if kind.is_file() || kind.is_dir() || kind.is_fifo() && is_inherited {
         return Ok(());
     }

@@ -24,6 +24,7 @@ pub static EVER_CAUGHT: AtomicU64 = AtomicU64::new(0);
 /// allocate or wait for a lock.
 pub static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
 pub static STDOUT_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
+static SIGPIPE_WAS_IGNORED: AtomicBool = AtomicBool::new(false);
 
 /// The `si_code` of a SIGIO that announces room for output, on Linux.
 const POLL_OUT: i32 = 2;
@@ -152,6 +153,18 @@ pub fn group_of(pid: i32) -> Option<i32> {
 pub fn without_terminal(command: &mut Command) -> &mut Command {
     // SAFETY: `setsid` may be called between `fork` and `exec`.
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }
+}
+
+/// If our caller ignores SIGPIPE, as systemd does, so will the command. The standard library resets it.
+pub fn inherit_sigpipe(command: &mut Command) {
+    let ignore = || {
+        Action::ignore().install(libc::SIGPIPE);
+        Ok(())
+    };
+    if SIGPIPE_WAS_IGNORED.load(SeqCst) {
+        // SAFETY: `sigaction` may be called between `fork` and `exec`.
+        unsafe { command.pre_exec(ignore) };
+    }
 }
 
 /// Makes glibc look up host names only in `/etc/hosts` and DNS, which are built into it. Any other
@@ -331,14 +344,15 @@ pub fn local_offset(moment: i64) -> i64 {
 }
 
 /// Rust's runtime puts `/dev/null` in place of a closed stdout, where an answer would be lost
-/// without a word. This runs before it does.
+/// without a word. It also ignores SIGPIPE, whatever the caller has set. This runs before it does.
 #[used]
 #[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
 #[cfg_attr(not(target_os = "macos"), unsafe(link_section = ".init_array"))]
-static NOTE_CLOSED_STDOUT: extern "C" fn() = {
+static NOTE_INHERITED_STATE: extern "C" fn() = {
     extern "C" fn note() {
         // SAFETY: takes no pointers, and changes nothing.
         STDOUT_WAS_CLOSED.store(unsafe { libc::fcntl(1, libc::F_GETFD) } < 0, SeqCst);
+        SIGPIPE_WAS_IGNORED.store(Action::current(libc::SIGPIPE).ignores(), SeqCst);
     }
     note
 };

@@ -285,3 +285,10 @@ fn piped_answers_are_in_no_variable_however_long_they_are() {
         assert!(sh.read("env").len() < 10_000 && !sh.read("env").contains("tulip"));
     }
 }
+
+#[test]
+fn the_password_of_an_address_is_masked_when_it_is_decoded_too() {
+    let sh = Sandbox::new().with("DATABASE_URL", "postgres://app:oak%40tulip77@db/shop");
+    sh.gives("ask run ask step s -- echo using oak@tulip77", 0, "using oak@tulip77\n");
+    assert!(sh.stored().contains("using") && !sh.stored().contains("tulip77"));
+}

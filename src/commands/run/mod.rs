@@ -214,7 +214,7 @@ impl Launch<'_> {
     ) -> Result<Exit> {
         let mut command = self.command(&mut token)?;
         let mut loss = Loss::default();
-        let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(|it| PassOn(it, loss.clone()));
+        let [stdout, stderr] = [Stream::Stdout, Stream::Stderr].map(|it| PassOn::new(it, &loss));
         let streams = match streams::are_outputs_one_file() {
             _ if self.args.no_capture => Streams::Separate { stdout: None, stderr: None },
             true => Streams::Merged(stdout),

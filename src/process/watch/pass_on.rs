@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::sync::{Arc, OnceLock};
 
 use super::channel::{Consumer, Counting};
-use super::relay::has_reader_gone;
+use super::relay::{MOST_LOST, has_reader_gone};
 use crate::error::{Error, Failure};
 use crate::process::supervisor::Companion;
 use crate::system::streams::{self, Stream};
@@ -29,24 +29,37 @@ impl Companion for Loss {
     }
 }
 
-pub struct PassOn(pub Stream, pub Loss);
+pub struct PassOn {
+    stream: Stream,
+    loss: Loss,
+    lost_bytes: usize,
+}
+
+impl PassOn {
+    pub fn new(stream: Stream, loss: &Loss) -> Self {
+        Self { stream, loss: loss.clone(), lost_bytes: 0 }
+    }
+}
 
 impl Consumer for PassOn {
     fn write(&mut self, bytes: &[u8], counting: Counting) -> io::Result<()> {
-        let Self(stream, loss) = self;
-        match pass_on(*stream, bytes, counting) {
-            // The stream stays open, so that the program which is writing can finish its work.
-            Err(error) if counting == Counting::Counted && !has_reader_gone(*stream, &error) => {
-                let _ = loss.0.set(Error::io(Failure::Failed, "write the script's output", error));
+        match pass_on(self.stream, bytes, counting) {
+            Err(error)
+                if counting == Counting::Counted && !has_reader_gone(self.stream, &error) =>
+            {
+                let kind = error.kind();
+                let _ =
+                    self.loss.0.set(Error::io(Failure::Failed, "write the script's output", error));
                 waker::wake();
-                Ok(())
+                self.lost_bytes += bytes.len();
+                if self.lost_bytes > MOST_LOST { Err(kind.into()) } else { Ok(()) }
             }
             result => result,
         }
     }
 
     fn take_from(&mut self, pipe: &OwnedFd, most: usize) -> Option<usize> {
-        streams::share_between_pipes(pipe, self.0, most)
+        streams::share_between_pipes(pipe, self.stream, most)
     }
 }
 

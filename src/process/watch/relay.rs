@@ -15,6 +15,10 @@ use crate::system::{ffi, files, processes};
 /// The first argument with which `ask` starts itself to call [`run`].
 pub const CALLBACK: &str = "__relay";
 
+/// On a full disk, a program may write this much in vain, so that it can finish its work. One that writes
+/// without end, as `yes` does, then finds its stream closed.
+pub(super) const MOST_LOST: usize = 256 << 20;
+
 /// A child that stands by until its watcher lets it take over, or dies. Dropping this ends it.
 pub(super) struct Relay {
     child: Option<Child>,
@@ -68,13 +72,18 @@ pub(super) fn has_reader_gone(destination: Stream, error: &io::Error) -> bool {
 pub fn run(mut late_output_marker: Option<&Path>) -> Exit {
     let _ = streams::read(Stream::Stderr, &mut [0]);
     let _ = ffi::set_packet_mode(Stream::Stdin.as_fd(), false);
+    let mut lost = 0;
     let _ = Stream::Stdin.to_file().and_then(|stdin| {
         streams::for_each_block(stdin, |block| {
             let _ = late_output_marker.take().map(files::open_or_create);
-            match Stream::Stdout.write(block) {
-                Err(error) if has_reader_gone(Stream::Stdout, &error) => Err(error),
-                _ => Ok(()),
-            }
+            Stream::Stdout.write(block).or_else(|error| {
+                lost += block.len();
+                if lost > MOST_LOST || has_reader_gone(Stream::Stdout, &error) {
+                    Err(error)
+                } else {
+                    Ok(())
+                }
+            })
         })
     });
     Exit::SUCCESS

@@ -33,7 +33,10 @@ fn password_in(address: &[u8]) -> Option<Range<usize>> {
     let start = after_user(address)?;
     let first_at = start + memchr::memchr(b'@', &address[start..])?;
     let host = address[first_at..].split(|byte| b"/?,'".contains(byte)).next()?;
-    Some(start..first_at + memchr::memrchr(b'@', host)?).filter(|range| !range.is_empty())
+    // In `docker://nginx:1.25@sha256:…`, that is a tag and a digest.
+    let is_image = host.starts_with(b"@sha256:") || host.starts_with(b"@sha512:");
+    Some(start..first_at + memchr::memrchr(b'@', host)?)
+        .filter(|range| !range.is_empty() && !is_image)
 }
 
 pub fn passwords_in(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -96,6 +99,7 @@ mod tests {
             "https://example.org:8443/@scope/name",
             "ssh://git@example.org:22/repo",
             "docker://registry/app:1@sha256:ab",
+            "docker://nginx:1.25@sha256:ab",
             "http://[::1]:80/@me",
             "http://host:80 me@example.org",
             "x://user:@host",

@@ -83,7 +83,8 @@ fn escaped_for_json(line: &[u8]) -> Vec<Vec<u8>> {
     [ascii.replace('/', "\\/"), ascii, html, least].map(String::into_bytes).into()
 }
 
-/// `set -x` writes `'…'`, or `$'…'` if a character cannot be printed. `printf %q` uses backslashes.
+/// `set -x` writes `'…'`, or `$'…'` if a character cannot be printed. `printf %q` uses backslashes,
+/// `declare -p` double quotes, and Python another way to write a single quote.
 fn quoted_for_shell(line: &[u8]) -> Vec<Vec<u8>> {
     let with_backslash = |byte: u8| format!("\\{}", char::from(byte));
     let in_dollar_quotes = |is_utf8: bool| {
@@ -99,6 +100,8 @@ fn quoted_for_shell(line: &[u8]) -> Vec<Vec<u8>> {
     vec![
         escape(line, |byte| (byte == b'\'').then(|| r"'\''".to_owned())),
         escape(line, |byte| is_special(&byte).then(|| with_backslash(byte))),
+        escape(line, |byte| (byte == b'\'').then(|| r#"'"'"'"#.to_owned())),
+        escape(line, |byte| b"\"\\$`".contains(&byte).then(|| with_backslash(byte))),
         in_dollar_quotes(true),
         in_dollar_quotes(false),
     ]

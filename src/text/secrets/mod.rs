@@ -191,6 +191,7 @@ mod tests {
             r#"it's a/\"b&\u00e9"#,
             r#"it's a/\"b\u0026é"#,
             r#"it'\''s a/"b&é"#,
+            r#"it'"'"'s a/"b&é"#,
             r#"it\'s\ a/\"b\&é"#,
             r#"it\'s a/"b&\303\251"#,
         ] {

@@ -42,6 +42,8 @@ fn what_cannot_work_names_the_cause() {
             6,
             &refused,
         );
+        let secret = without_sockets("ask run ask input --id t Token? --secret");
+        sh.with("ASK_ANSWER_T", "tulip77").fails(&secret, 6, &refused);
         let adopted = without_sockets("ask run --adopt bash -c 'read -p Q? a; echo on'");
         sh.fails(&format!("{adopted}; exit $?"), 143, &refused);
     }

@@ -40,6 +40,17 @@ fn the_scripts_trap_runs() {
 }
 
 #[test]
+fn a_program_that_writes_without_end_is_stopped_too() {
+    for trap in ["", "trap : TERM;"] {
+        let sh = Sandbox::with_script(&format!("{trap} sh -c 'cat /dev/zero; touch ended'; :"));
+        if has_full_device() {
+            sh.fails(&format!("{RESUME} >/dev/full"), 6, &["No space"]);
+            until("the program ends", || sh.path("ended").exists());
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_stays_a_closed_pipe() {
     let sh = Sandbox::with_script("yes; echo $? >status");
     sh.gives(&format!("{RESUME} | head -1; echo ${{PIPESTATUS[0]}}; cat status"), 0, "y\n0\n141\n");

@@ -58,6 +58,9 @@ fn a_key_file_counts_by_names_and_contents_and_is_not_stored() {
     sh.fails("ask step s --key-file missing -- echo ran", 2, &["missing"]);
     sh.fails("ask confirm Go? -d yes --key-file /dev/zero", 2, &["a device"]);
     sh.fails("mkfifo pipe; ask step s --key-file pipe -- echo ran", 2, &["a named pipe"]);
+    if has_proc() {
+        sh.fails("ask step s --key-file /dev/fd/3 3<>pipe -- echo ran", 2, &["a named pipe"]);
+    }
 }
 
 #[test]

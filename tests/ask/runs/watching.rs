@@ -55,6 +55,19 @@ fn a_reader_that_leaves_ends_the_writer() {
 }
 
 #[test]
+fn a_sigpipe_that_the_caller_ignores_stays_ignored() {
+    for wrapper in WRAPPERS {
+        let sh = Sandbox::new();
+        sh.gives(
+            &format!("trap '' PIPE; {wrapper} sh -c 'kill -PIPE $$; echo alive'"),
+            0,
+            "alive\n",
+        );
+        sh.gives(&format!("{wrapper} sh -c 'kill -PIPE $$; echo alive'; echo $?"), 0, "141\n");
+    }
+}
+
+#[test]
 fn a_child_that_outlives_the_run_can_still_write() {
     let sh = Sandbox::new();
     let job = "ask run sh -c '(cat go; echo late) & echo early'; echo returned; : >go";
@@ -66,7 +79,7 @@ fn a_child_that_outlives_the_run_can_still_write() {
 #[test]
 fn a_signal_ends_a_run_whose_reader_has_stalled() {
     let sh = Sandbox::new();
-    let job = "ask run sh -c 'head -c 99999 /dev/zero; touch full; exec yes' >stalled &";
+    let job = "ask run sh -c 'head -c 99999 /dev/zero; touch full; exec yes' >stalled 3>&- &";
     let end = "until [ -e full ]; do sleep 0.01; done; kill $!; wait $!";
     sh.gives(&format!("mkfifo stalled; exec 3<>stalled; {job} {end}"), 143, "");
 }
