@@ -77,9 +77,11 @@ fn plain_mode_has_it_too() {
 
 #[test]
 fn it_holds_in_all_parallel_branches() {
-    let sh = approved(
-        ": $ZONE; for host in a b c; do { ask confirm \"Q? $host\" --key k && echo done; } & done; wait; exit 9",
+    let sh = Sandbox::with_script(
+        ": $ZONE; for host in a b c; do { ask confirm \"Q? $host\" --id $host --key k && echo done; } & done; wait; exit 9",
     );
+    // All three are open at once. Supplied answers could come in a row, which looks like a sequence.
+    sh.gives(&format!("{RESUME}; set -e; for id in a b c; do ask answer $id yes; done"), 0, "");
     sh.answers(&format!("ZONE=2 {RESUME}"), &[KEEP], 9, "done\ndone\ndone\n");
 }
 
