@@ -8,28 +8,31 @@ use crate::error::{Error, Result};
 use crate::question::{Approvers, is_login};
 use crate::text::quoted;
 
-/// A setting's value, and the flag or variable that it came from.
-type Setting = Option<(String, &'static str)>;
-
-/// Returns `None` if none of the three is given. A flag wins over its variable, but `--not-by` adds.
+/// Returns `None` if none of the three is given. A flag and its variable must both be met, so that a
+/// question cannot loosen what its run requires.
 pub fn read(flags: &ApproverFlags) -> Result<Option<Approvers>> {
-    let variable = |name| Some((environment::approval_rule(name)?.into_owned(), name));
-    let flag = |value: &Option<String>, name| Some((value.clone()?, name));
-    let allowed: Setting = flag(&flags.approvers, "--approvers").or_else(|| variable(APPROVERS));
-    let needed: Setting = flag(&flags.approvals, "--approvals").or_else(|| variable(APPROVALS));
-    let barred = flags.not_by.iter().map(|names| (names.clone(), "--not-by"));
-    let barred: Vec<_> = barred.chain(variable(NOT_BY)).collect();
-    if allowed.is_none() && needed.is_none() && barred.is_empty() {
+    let allowed = settings(&flags.approvers, "--approvers", APPROVERS, logins)?;
+    let needed = settings(&flags.approvals, "--approvals", APPROVALS, count)?;
+    let barred = settings(&flags.not_by, "--not-by", NOT_BY, logins)?;
+    if allowed.is_empty() && needed.is_empty() && barred.is_empty() {
         return Ok(None);
     }
+    let in_both = |mut these: Vec<String>, those: Vec<String>| {
+        these.retain(|this| those.iter().any(|that| that.eq_ignore_ascii_case(this)));
+        these
+    };
+    let has_two_lists = allowed.len() > 1;
     let approvers = Approvers {
-        allowed: allowed.map(logins).transpose()?,
-        barred: barred.into_iter().map(logins).collect::<Result<Vec<_>>>()?.concat(),
-        needed: needed.map_or(Ok(1), count)?,
+        allowed: allowed.into_iter().reduce(in_both),
+        barred: barred.concat(),
+        needed: needed.into_iter().max().unwrap_or(1),
     };
     if approvers.allowed.as_ref().is_some_and(|allowed| !approvers.are_met_by(allowed)) {
         let cause = format!("fewer than {} of the approvers may answer", approvers.needed);
-        return Err(Error::invalid(cause).hint("name more approvers, or ask for fewer approvals"));
+        return Err(Error::invalid(cause).hint(match has_two_lists {
+            true => "only those count who are named both here and by the run or ASK_APPROVERS",
+            false => "name more approvers, or ask for fewer approvals",
+        }));
     }
     if environment::forge_address().is_none() {
         return Err(Error::invalid("approvers are named, but ASK_FORGE is not set").hint(
@@ -37,6 +40,17 @@ pub fn read(flags: &ApproverFlags) -> Result<Option<Approvers>> {
         ));
     }
     Ok(Some(approvers))
+}
+
+/// Parses the values of a flag, and that of its variable.
+fn settings<'a, T>(
+    values: impl IntoIterator<Item = &'a String>,
+    flag: &'static str,
+    variable: &'static str,
+    parse: fn((String, &str)) -> Result<T>,
+) -> Result<Vec<T>> {
+    let from_variable = environment::approval_rule(variable).map(|it| (it.into_owned(), variable));
+    values.into_iter().map(|value| (value.clone(), flag)).chain(from_variable).map(parse).collect()
 }
 
 fn logins((list, source): (String, &str)) -> Result<Vec<String>> {
