@@ -322,6 +322,29 @@ pub fn forge_token() -> Option<&'static str> {
     text("ASK_FORGE_TOKEN").map(str::trim).filter(|token| !token.is_empty())
 }
 
+pub fn forge_commit() -> Option<Cow<'static, str>> {
+    get("ASK_FORGE_COMMIT").map(OsStr::to_string_lossy)
+}
+
+/// Returns the file in which GitHub Actions, or a service like it, says what has started the job.
+pub fn event_file() -> Option<&'static OsStr> {
+    get("GITHUB_EVENT_PATH")
+}
+
+/// Returns the web address of the CI job.
+pub fn job_page() -> Option<String> {
+    let on_actions = || {
+        // Gitea and Forgejo set GitHub's variables, but have a run's number in its address.
+        let is_gitea = get("GITEA_ACTIONS").or(get("FORGEJO_ACTIONS")).is_some();
+        let run = text(if is_gitea { "GITHUB_RUN_NUMBER" } else { "GITHUB_RUN_ID" })?;
+        let server = text("GITHUB_SERVER_URL")?.trim_end_matches('/');
+        Some(format!("{server}/{}/actions/runs/{run}", text("GITHUB_REPOSITORY")?))
+    };
+    let others =
+        ["CI_JOB_URL", "CI_PIPELINE_URL", "BUILD_URL", "BUILDKITE_BUILD_URL", "CIRCLE_BUILD_URL"];
+    on_actions().or_else(|| others.into_iter().find_map(text).map(str::to_owned))
+}
+
 /// Returns one of the variables that say who must approve. These count even if they are empty, as
 /// after `ASK_NOT_BY=$AUTHOR` with a mistyped name.
 pub fn approval_rule(name: &str) -> Option<Cow<'static, str>> {

@@ -3,7 +3,7 @@
 use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd};
 use super::{Resolved, Resolver, validate};
 use crate::error::{Failure, Result};
-use crate::journal::record::{Answer, posting_slot};
+use crate::journal::record::{Answer, Event, PostedComment, posting_slot};
 use crate::question::Source;
 use crate::resume::answers::StandIn;
 use crate::resume::{Reason, objection_of_approvers};
@@ -36,20 +36,36 @@ impl<'a> Resolver<'a> {
         if let Some(reason) = objection_of_approvers(is_yes, approvers, logins, was_posted_since) {
             return Ok(Some(reason));
         }
-        let Some(approval) = &answer.approval else { return Ok(None) };
+        // A yes from elsewhere is looked into too, if its question had been posted.
+        let comment = if is_yes { self.comment_for(answer)? } else { None };
+        if answer.approval.is_none() && comment.is_none() {
+            return Ok(None);
+        }
         self.forge = self.take_forge()?;
-        let is_current =
-            self.forge.as_mut().map_or(Ok(true), |forge| forge.is_current(approval))?;
-        if is_current
-            && answer.reply.is_no()
-            && let Some(attempt) = &self.options.attempt
+        let objection = match &mut self.forge {
+            Some(forge) => forge.objection_to((index, &self.entries[index]), answer, comment)?,
+            None => None,
+        };
+        if objection == Some(Reason::RefusedSince) {
+            self.entries[index].stand_in = StandIn::None;
+        } else if let Some(attempt) =
+            self.options.attempt.as_ref().filter(|_| objection.is_none() && !is_yes)
         {
             let [run, question] =
                 [&attempt.token.name, &answer.asked.question].map(|it| shell_word(it));
             let command = format!("ask forget {run} --question {question}");
             notes::note(format!("a no stands for every resume; to ask again, run: {command}"));
         }
-        Ok((!is_current).then_some(Reason::OtherCommit))
+        Ok(objection)
+    }
+
+    /// Returns the comment that has last asked for this answer.
+    fn comment_for(&self, answer: &Answer) -> Result<Option<PostedComment>> {
+        let Some(locked) = self.options.lock()? else { return Ok(None) };
+        Ok(match locked.saved(posting_slot(answer.asked.slot))?.map(|saved| saved.record.event) {
+            Some(Event::Posted(posting)) => Some(posting.comment),
+            _ => None,
+        })
     }
 
     /// Says whether an attempt that could wait has asked on the forge again after this answer.
@@ -115,6 +131,12 @@ impl<'a> Resolver<'a> {
     /// Settles the comments, and adds to an error where those that stay open are.
     pub(super) fn leave_forge(&mut self, mut result: Result<()>) -> Result<()> {
         let Some(mut forge) = self.forge.take() else { return result };
+        if let (Err(error), Err(obstacle)) = (&mut result, forge.check_obstacles(&self.entries))
+            && error.failure == Failure::Unanswered
+            && error.cause != obstacle.cause
+        {
+            error.hints.push(format!("{}: {}", obstacle.cause, obstacle.hints.concat()));
+        }
         forge.close(&self.entries, result.as_ref().err())?;
         if let Err(error) = &mut result {
             error.hints.extend(forge.hints(&self.entries));

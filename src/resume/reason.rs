@@ -31,6 +31,12 @@ pub enum Reason {
     NotApproved,
     /// It was given for another pull request, or for an earlier head commit.
     OtherCommit,
+    /// It is a yes from a pull request or an issue that is closed now.
+    Closed,
+    /// It is a yes from before the pull request was merged.
+    Merged,
+    /// It is a yes, and somebody has said no on the pull request since.
+    RefusedSince,
     RemoteAnswerRejected {
         user: String,
         why: String,

@@ -71,25 +71,52 @@ impl Gitea {
         call(&self.tokens["owner"], method, &format!("{}/api/v1/{path}", self.url), body)
     }
 
-    fn open(&self, section: &str, body: &Value) -> Thread {
-        let opened = self.call("POST", &format!("repos/owner/app/{section}"), body).unwrap();
+    fn open(&self, owner: &str, section: &str, body: &Value) -> Thread {
+        let opened = self.call("POST", &format!("repos/{owner}/app/{section}"), body).unwrap();
         Thread {
             address: opened["html_url"].as_str().unwrap().to_owned(),
-            api: format!("{}/api/v1/repos/owner/app", self.url),
+            api: format!("{}/api/v1/repos/{owner}/app", self.url),
             number: opened["number"].as_u64().unwrap(),
             tokens: self.tokens.clone(),
         }
     }
 
     pub fn issue(&self) -> Thread {
-        self.open("issues", &json!({"title": "Release"}))
+        self.open("owner", "issues", &json!({"title": "Release"}))
+    }
+
+    /// Makes an organisation with a private repository, and opens an issue there. Each team has an
+    /// access, and members with spaces between them.
+    pub fn organisation(&self, name: &str, teams: &[(&str, &str)]) -> Thread {
+        self.call("POST", "orgs", &json!({ "username": name })).unwrap();
+        self.call("POST", &format!("orgs/{name}/repos"), &json!({"name": "app", "private": true}))
+            .unwrap();
+        for (number, (access, members)) in teams.iter().enumerate() {
+            let team = json!({
+                "name": format!("team{number}"),
+                "permission": access,
+                "units_map": {"repo.code": access, "repo.issues": "write", "repo.pulls": access},
+                "includes_all_repositories": true,
+            });
+            let id = self.call("POST", &format!("orgs/{name}/teams"), &team).unwrap()["id"].clone();
+            for member in members.split(' ') {
+                self.call("PUT", &format!("teams/{id}/members/{member}"), &Value::Null).unwrap();
+            }
+        }
+        self.open(name, "issues", &json!({"title": "Release"}))
+    }
+
+    pub fn merge(&self, pull_request: &Thread) {
+        let path = format!("repos/owner/app/pulls/{}/merge", pull_request.number);
+        // Gitea refuses until it has checked for conflicts.
+        until("it is merged", || self.call("POST", &path, &json!({"Do": "merge"})).is_ok());
     }
 
     /// Opens a pull request for the branch `work`.
     pub fn pull_request(&self) -> Thread {
         self.call("POST", "repos/owner/app/branches", &json!({"new_branch_name": "work"})).unwrap();
         self.commit("first");
-        self.open("pulls", &json!({"title": "Release", "base": "main", "head": "work"}))
+        self.open("owner", "pulls", &json!({"title": "Release", "base": "main", "head": "work"}))
     }
 
     /// Adds a file to the branch `work`, and returns the new commit.

@@ -17,13 +17,27 @@ const LONGEST_COMMENT: usize = 65_536;
 
 type Fault = Box<dyn Fn(&mut TcpStream) + Send>;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    Open,
+    Closed,
+    Merged,
+}
+
 #[derive(Default)]
 pub struct State {
     comments: Vec<Value>,
     reactions: HashMap<String, Vec<Value>>,
     /// The clock goes on by a second with each change.
     seconds: u64,
-    pub head: u64,
+    pushes: u8,
+    stage: Stage,
+    /// What the bot's token may do, as a workflow lists it. The repository is private. With `None`, it
+    /// may do anything.
+    pub permissions: Option<Vec<String>>,
+    /// A new comment then gets one more line, and its two times are a second apart.
+    pub alters_new_comments: bool,
     pub hides_permissions: bool,
     /// These take the place of the responses to the bot's next requests.
     pub faults: VecDeque<Fault>,
@@ -78,12 +92,51 @@ impl GitHub {
         self.state.lock().unwrap()
     }
 
+    pub fn head(&self) -> String {
+        self.state().commit('a')
+    }
+
+    pub fn merge_commit(&self) -> String {
+        self.state().commit('b')
+    }
+
+    pub fn push(&self) {
+        let mut state = self.state();
+        (state.pushes, state.seconds) = (state.pushes + 1, state.seconds + 1);
+    }
+
+    pub fn set_stage(&self, stage: Stage) {
+        self.state().stage = stage;
+    }
+
     pub fn fail_once(&self, fault: impl Fn(&mut TcpStream) + Send + 'static) {
         self.state().faults.push_back(Box::new(fault));
     }
 }
 
 impl State {
+    fn commit(&self, kind: char) -> String {
+        format!("{kind}{:x}", self.pushes).repeat(20)
+    }
+
+    /// Follows the permissions that GitHub lists for each endpoint.
+    fn is_permitted(&self, method: &str, path: &[&str]) -> bool {
+        let scopes: &[&str] = match path {
+            ["issues", _] | ["issues", "comments", _, "reactions"] => &["issues"],
+            ["issues", ..] => &["issues", "pull-requests"],
+            ["pulls", _] => &["pull-requests", "contents"],
+            // Every token may read a repository's metadata.
+            _ => return true,
+        };
+        let levels: &[&str] = if method == "GET" { &["read", "write"] } else { &["write"] };
+        let suffices = |permission: &String| {
+            permission
+                .split_once(": ")
+                .is_some_and(|(scope, level)| scopes.contains(&scope) && levels.contains(&level))
+        };
+        self.permissions.as_ref().is_none_or(|all| all.iter().any(suffices))
+    }
+
     /// Says whether the request counts against the rate limit.
     fn serve(&mut self, user: &str, request: &Request, stream: &mut TcpStream) -> bool {
         let (path, query) = request.target.split_once('?').unwrap_or((&request.target, ""));
@@ -130,18 +183,36 @@ impl State {
         let sent: Value = serde_json::from_str(&request.body).unwrap_or_default();
         if sent["body"].as_str().is_some_and(|text| text.chars().count() > LONGEST_COMMENT) {
             return Err(422);
+        } else if user == "bot" && !self.is_permitted(&request.method, path) {
+            return Err(403);
         }
         self.seconds += u64::from(request.method != "GET");
-        let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000 + self.seconds);
-        let (now, user) =
-            (humantime::format_rfc3339_seconds(now).to_string(), json!({ "login": user }));
+        let time = |seconds| {
+            let moment = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000 + seconds);
+            humantime::format_rfc3339_seconds(moment).to_string()
+        };
+        let (now, user) = (time(self.seconds), json!({ "login": user }));
+        let state = if self.stage == Stage::Open { "open" } else { "closed" };
         match (&*request.method, path) {
-            ("GET", ["issues", "12"]) => Ok(json!({"number": 12, "pull_request": {}})),
-            ("GET", ["pulls", "12"]) => Ok(json!({"head": {"sha": format!("{:040}", self.head)}})),
+            ("GET", ["issues", "12"]) => {
+                Ok(json!({"number": 12, "state": state, "updated_at": now, "pull_request": {}}))
+            }
+            ("GET", ["pulls", "12"]) => Ok(json!({
+                "state": state,
+                "merged": self.stage == Stage::Merged,
+                "merge_commit_sha": self.commit('b'),
+                "head": {"sha": self.commit('a')},
+                "base": {"ref": "main"},
+            })),
             ("GET", ["issues", "12", "comments"]) => Ok(json!(self.comments)),
             ("POST", ["issues", "12", "comments"]) => {
                 let id = self.comments.len();
                 self.comments.push(json!({"id": id, "user": user, "body": sent["body"], "created_at": now, "updated_at": now}));
+                if self.alters_new_comments {
+                    self.comments[id]["body"] =
+                        json!(format!("{}\n\n---", sent["body"].as_str().unwrap()));
+                    self.comments[id]["updated_at"] = json!(time(self.seconds + 1));
+                }
                 Ok(self.comments[id].clone())
             }
             (method, ["issues", "comments", id]) => {
@@ -159,6 +230,7 @@ impl State {
                 Ok(json!(reactions))
             }
             ("GET", ["collaborators", _, "permission"]) if self.hides_permissions => Err(403),
+            ("GET", ["collaborators", "nobody", "permission"]) => Err(404),
             ("GET", ["collaborators", login, "permission"]) => {
                 Ok(json!({"permission": if *login == "eve" { "read" } else { "write" }}))
             }

@@ -12,7 +12,7 @@ mod terminal;
 
 pub use ci_service::Pipeline;
 pub use gitea::Gitea;
-pub use github::GitHub;
+pub use github::{GitHub, Stage};
 pub use ntfy::{Ntfy, free_port};
 pub use sandbox::{Done, Sandbox};
 pub use ssh::SshServer;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Row, What, describe, row};
 use crate::digest::{Digester, sha256};
 use crate::error::Result;
-use crate::journal::record::{Answer, Event, PostedComment, Record, Script, Time, Unsaved};
+use crate::journal::record::{Answer, Event, Record, Script, Time, Unsaved};
 use crate::journal::{History, LogEntry, RunSnapshot};
 use crate::question::{Author, KindName, Source};
 use crate::resume::Invalidation;
@@ -218,8 +218,7 @@ fn tell_other(record: &Record, history: &History) -> Option<String> {
             format!("{} was answered with a secret, which is not saved", asked.question)
         }
         Event::Posted(posting) => {
-            let PostedComment { address, id, .. } = &posting.comment;
-            format!("{} is posted as {address}#issuecomment-{id}", posting.asked.question)
+            format!("{} is posted as {}", posting.asked.question, posting.comment.url())
         }
         Event::Invalidate { reason: Invalidation::Forgotten, .. } => {
             let subject = |slot: &_| history.get(*slot)?.record.subject();

@@ -26,8 +26,17 @@ pub struct PostedComment {
     pub author: String,
     /// The server's time, in RFC 3339.
     pub created: String,
+    /// The time of its last change, as the server has returned it on posting. Formats 1 to 3 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated: Option<String>,
     /// The digest of its text.
     pub body: Digest,
-    /// The pull request's head commit and base branch when it was posted.
+    /// The commit and the base branch that it was posted for.
     pub head: Option<String>,
+}
+
+impl PostedComment {
+    pub fn url(&self) -> String {
+        format!("{}#issuecomment-{}", self.address, self.id)
+    }
 }

@@ -15,7 +15,7 @@ pub struct Address {
     /// The URL up to the repository's owner, without the slash.
     server: String,
     /// `OWNER/NAME`.
-    repository: String,
+    pub(super) repository: String,
     /// `issues`, or GitHub's `pull`, or Gitea's `pulls`.
     section: String,
     pub number: u64,
@@ -62,12 +62,12 @@ impl Address {
         self.section != "issues"
     }
 
-    /// Returns the URL of the repository in the API of each service that the server may be.
+    /// Returns the URL of the API of each service that the server may be.
     pub(super) fn apis(&self) -> Vec<(Service, String)> {
         let (server, host) = (&self.server, http::host_of(&self.server).unwrap_or_default());
         let enterprise = (Service::GitHub, format!("{server}/api/v3"));
         let gitea = (Service::Gitea, format!("{server}/api/v1"));
-        let roots = match (host.trim_start_matches("www."), &*self.section) {
+        match (host.trim_start_matches("www."), &*self.section) {
             ("github.com", _) => vec![(Service::GitHub, "https://api.github.com".to_owned())],
             (host, _) if host.ends_with(".ghe.com") => {
                 vec![(Service::GitHub, format!("https://api.{host}"))]
@@ -75,10 +75,7 @@ impl Address {
             (_, "pull") => vec![enterprise],
             (_, "pulls") => vec![gitea],
             _ => vec![enterprise, gitea],
-        };
-        let of_repository =
-            |(service, root)| (service, format!("{root}/repos/{}", self.repository));
-        roots.into_iter().map(of_repository).collect()
+        }
     }
 }
 
@@ -89,10 +86,10 @@ mod tests {
     #[test]
     fn the_api_follows_from_the_address() {
         for (url, api) in [
-            ("https://github.com/a/b/pull/1/files#r2", "https://api.github.com/repos/a/b"),
-            ("https://acme.ghe.com/a/b/issues/1", "https://api.acme.ghe.com/repos/a/b"),
-            ("https://git.acme.org/a/b/pull/1/\r", "https://git.acme.org/api/v3/repos/a/b"),
-            ("http://h:3000/git/a/issues/pulls/1", "http://h:3000/git/api/v1/repos/a/issues"),
+            ("https://github.com/a/b/pull/1/files#r2", "https://api.github.com"),
+            ("https://acme.ghe.com/a/b/issues/1", "https://api.acme.ghe.com"),
+            ("https://git.acme.org/a/b/pull/1/\r", "https://git.acme.org/api/v3"),
+            ("http://h:3000/git/a/issues/pulls/1", "http://h:3000/git/api/v1"),
         ] {
             assert_eq!(Address::parse(url).unwrap().apis()[0].1, api);
         }

@@ -1,83 +1,81 @@
-//! The calls that `ask` makes. GitHub and Gitea differ only in paging, and in who has write access.
+//! The calls that `ask` makes, which GitHub and Gitea have in common.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use ureq::http::Method;
 
-use super::Address;
-use super::address::Service;
+use super::address::{Address, Service};
+use super::marks::{self, Subject};
+use super::pages::Pages;
+use super::replies::COMMAND;
+use super::state::{Commits, Revision, Stage, State};
+use super::thread::{Comment, Reaction, Thread};
 use super::transport::{Fault, Transport};
+use super::{Access, comment, job};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::journal::record::PostedComment;
-use crate::limits::MIB;
-use crate::question::is_login;
-use crate::remote::http::{self, RequestError, Retry};
+use crate::remote::http::{self, Retry};
 use crate::system::wait_limits::WaitLimits;
 
-const PAGE_SIZE: usize = 50;
-const MOST_PAGES: usize = 200;
-/// The most that is kept of one list.
-const MOST_KEPT: usize = 8 * MIB as usize;
-/// How long it is remembered whether somebody has write access.
-const ACCESS_LIFETIME: Duration = Duration::from_secs(1800);
+/// A pull request changes too often for its ETag to help, so it is read when its issue has changed, and
+/// after this time.
+const STATE_LIFETIME: Duration = Duration::from_secs(120);
 
-#[derive(Clone, Deserialize)]
-pub struct User {
-    pub login: String,
+#[derive(Deserialize)]
+struct Issue {
+    number: u64,
+    state: String,
+    pull_request: Option<IgnoredAny>,
 }
 
-#[derive(Clone, Deserialize)]
-pub struct Comment {
-    pub id: u64,
-    /// A user who has been deleted is null.
-    pub user: Option<User>,
+#[derive(Deserialize)]
+struct PullRequest {
+    state: String,
     #[serde(default)]
-    pub body: String,
-    pub created_at: String,
-    pub updated_at: String,
+    merged: bool,
+    merge_commit_sha: Option<String>,
+    head: Head,
+    base: Option<Base>,
 }
 
-#[derive(Clone, Deserialize)]
-pub struct Reaction {
-    pub user: Option<User>,
-    pub content: String,
+#[derive(Deserialize)]
+struct Head {
+    sha: String,
 }
 
-/// A question's comment, and what people have said to it.
-pub struct Thread {
-    /// The comments since the question that name its code, itself included.
-    pub comments: Vec<Comment>,
-    pub reactions: Vec<Reaction>,
+#[derive(Deserialize)]
+struct Base {
+    r#ref: String,
+}
+
+struct KnownState {
+    state: State,
+    issue_etag: Option<String>,
+    time: Instant,
 }
 
 #[derive(Clone)]
-struct Api {
-    service: Service,
-    /// The URL of the repository.
-    root: String,
+pub(super) struct Api {
+    pub service: Service,
+    /// The URLs of the whole API, and of the repository in it.
+    pub server: String,
+    pub root: String,
     is_pull_request: bool,
-}
-
-/// The pages of lists that have been read, by their URLs.
-struct Pages<T>(HashMap<String, Page<T>>);
-
-struct Page<T> {
-    etag: Option<String>,
-    items: Vec<T>,
-    has_next: bool,
 }
 
 pub struct Forge {
     pub address: Address,
-    transport: Transport,
+    pub job_commit: Option<String>,
+    pub(super) transport: Transport,
     api: Option<Api>,
+    state: Option<KnownState>,
     comments: Pages<Comment>,
     reactions: Pages<Reaction>,
-    access: HashMap<String, (bool, Instant)>,
+    pub(super) access: HashMap<String, (Access, Instant)>,
 }
 
 impl Forge {
@@ -92,10 +90,12 @@ impl Forge {
         http::check_token("ASK_FORGE_TOKEN", token)?;
         Ok(Some(Self {
             transport: Transport::new(&address.apis()[0].1, token)?,
+            job_commit: job::commit(&address)?,
             address,
             api: None,
-            comments: Pages(HashMap::new()),
-            reactions: Pages(HashMap::new()),
+            state: None,
+            comments: Pages::new(),
+            reactions: Pages::new(),
             access: HashMap::new(),
         }))
     }
@@ -106,21 +106,20 @@ impl Forge {
     }
 
     /// Finds out which service the server is, by asking each for the issue.
-    fn api(&mut self) -> Result<Api, Fault> {
-        #[derive(Deserialize)]
-        struct Issue {
-            number: u64,
-            pull_request: Option<IgnoredAny>,
-        }
+    pub(super) fn api(&mut self) -> Result<Api, Fault> {
         if let Some(api) = &self.api {
             return Ok(api.clone());
         }
         let mut refusal: Option<Fault> = None;
-        for (service, root) in self.address.apis() {
+        for (service, server) in self.address.apis() {
+            let root = format!("{server}/repos/{}", self.address.repository);
             match self.transport.get::<Issue>(&format!("{root}/issues/{}", self.address.number)) {
-                Ok(Issue { number, pull_request }) if number == self.address.number => {
+                Ok(Issue { number, pull_request, .. }) if number == self.address.number => {
                     let is_pull_request = pull_request.is_some() || self.address.is_pull_request();
-                    return Ok(self.api.insert(Api { service, root, is_pull_request }).clone());
+                    return Ok(self
+                        .api
+                        .insert(Api { service, server, root, is_pull_request })
+                        .clone());
                 }
                 Ok(_) => {}
                 Err(fault) if fault.retry() != Retry::Never || matches!(fault, Fault::Local(_)) => {
@@ -134,29 +133,39 @@ impl Forge {
         Err(refusal.unwrap_or_else(|| self.transport.not_understood()))
     }
 
-    /// Returns the pull request's head commit, and the branch that it is for. An issue has none.
-    pub fn head(&mut self) -> Result<Option<String>, Fault> {
-        #[derive(Deserialize)]
-        struct PullRequest {
-            head: Head,
-            base: Option<Base>,
-        }
-        #[derive(Deserialize)]
-        struct Base {
-            r#ref: String,
-        }
-        #[derive(Deserialize)]
-        struct Head {
-            sha: String,
-        }
-        let Api { root, is_pull_request: true, .. } = self.api()? else { return Ok(None) };
-        let found: PullRequest =
-            self.transport.get(&format!("{root}/pulls/{}", self.address.number))?;
-        Ok(Some(format!(
-            "{} {}",
-            found.head.sha,
-            found.base.map(|it| it.r#ref).unwrap_or_default()
-        )))
+    pub fn is_pull_request(&mut self) -> Result<bool, Fault> {
+        Ok(self.api()?.is_pull_request)
+    }
+
+    /// Unless it `must_be_fresh`, a new commit may go unnoticed for a while.
+    pub fn state(&mut self, must_be_fresh: bool) -> Result<State, Fault> {
+        let (Api { root, is_pull_request, .. }, number) = (self.api()?, self.address.number);
+        let known =
+            self.state.take().filter(|it| !must_be_fresh && it.time.elapsed() < STATE_LIFETIME);
+        let etag = known.as_ref().and_then(|known| known.issue_etag.as_deref());
+        let issue =
+            self.transport.get_if_changed::<Issue>(&format!("{root}/issues/{number}"), etag)?;
+        let stage = |state: &str| if state == "open" { Stage::Open } else { Stage::Closed };
+        let state = match (issue.content, known) {
+            (None, Some(known)) => return Ok(self.state.insert(known).state.clone()),
+            (Some(issue), _) if !is_pull_request => {
+                State { stage: stage(&issue.state), commits: None }
+            }
+            _ => {
+                let PullRequest { state, merged, merge_commit_sha: merge, head, base } =
+                    self.transport.get(&format!("{root}/pulls/{number}"))?;
+                if !job::is_commit(&head.sha) {
+                    return Err(self.transport.not_understood());
+                }
+                let base = base.map(|base| base.r#ref).unwrap_or_default();
+                State {
+                    stage: if merged { Stage::Merged } else { stage(&state) },
+                    commits: Some(Commits { head: head.sha, merge, base }),
+                }
+            }
+        };
+        let known = KnownState { state, issue_etag: issue.etag, time: Instant::now() };
+        Ok(self.state.insert(known).state.clone())
     }
 
     pub fn post(&mut self, text: &str) -> Result<Comment, Fault> {
@@ -174,23 +183,84 @@ impl Forge {
         self.transport.write::<IgnoredAny>(Method::PATCH, &url, text).map(drop)
     }
 
-    /// Returns the comments that name a code. `since` is a time of the server's.
-    pub fn comments_with(
+    /// Returns the comments whose text is wanted. `selection` names that choice, and `since` is a time
+    /// of the server's.
+    fn comments_where(
         &mut self,
-        code: &str,
+        selection: &str,
         since: Option<&str>,
+        is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Comment>, Fault> {
         let Api { service, root, .. } = self.api()?;
         let since = since.and_then(just_before).map(|time| format!("since={time}&"));
         let url =
             format!("{root}/issues/{}/comments?{}", self.address.number, since.unwrap_or_default());
-        let size =
-            |it: &Comment| it.body.to_ascii_lowercase().contains(code).then_some(it.body.len());
-        self.comments.read(&self.transport, service, &url, code, size)
+        let size = |it: &Comment| is_wanted(&it.body).then_some(it.body.len());
+        self.comments.read(&self.transport, service, &url, selection, size)
+    }
+
+    pub fn comments_with(&mut self, code: &str) -> Result<Vec<Comment>, Fault> {
+        self.comments_where(code, None, |body| body.contains(code))
+    }
+
+    /// Returns the codes of the questions that are open or have been answered.
+    pub fn codes(&mut self) -> Result<Vec<String>, Fault> {
+        let questions =
+            self.comments_where("codes", None, |body| marks::code_in(body).is_some())?;
+        Ok(questions.iter().filter_map(|it| marks::code_in(&it.body)).map(str::to_owned).collect())
+    }
+
+    /// Returns the comments that have asked this for a commit, whether or not they still do.
+    pub fn comments_for(
+        &mut self,
+        subject: &Subject,
+        commit: &str,
+    ) -> Result<Vec<PostedComment>, Fault> {
+        let selection = subject.mark(commit, "");
+        self.comments_on(subject, &selection, |found, _| found == commit)
+    }
+
+    /// Returns the comments that still ask this for any other commit.
+    pub fn open_for_other_commits(
+        &mut self,
+        subject: &Subject,
+        commit: &str,
+    ) -> Result<Vec<PostedComment>, Fault> {
+        let selection = subject.mark(commit, "others");
+        self.comments_on(subject, &selection, |found, body| {
+            found != commit && comment::is_open(body)
+        })
+    }
+
+    /// `is_wanted` gets the commit and the text of each.
+    fn comments_on(
+        &mut self,
+        subject: &Subject,
+        selection: &str,
+        is_wanted: impl Fn(&str, &str) -> bool,
+    ) -> Result<Vec<PostedComment>, Fault> {
+        let is_wanted =
+            |body: &str| subject.find_in(body).is_some_and(|(commit, _)| is_wanted(commit, body));
+        let describe = |comment: &Comment, address| {
+            let (commit, code) = subject.find_in(&comment.body)?;
+            Some(comment.as_posted(address, code, Revision(Some(commit.to_owned()))))
+        };
+        let found = self.comments_where(selection, None, is_wanted)?;
+        Ok(found.iter().filter_map(|comment| describe(comment, &self.address)).collect())
     }
 
     pub fn thread(&mut self, posted: &PostedComment) -> Result<Thread, Fault> {
-        let comments = self.comments_with(&posted.code, Some(&posted.created))?;
+        // The long comments of other questions are left out.
+        let is_wanted = |body: &str| {
+            let text = body.to_ascii_lowercase();
+            text.contains(&posted.code)
+                || if marks::are_in(body) {
+                    body.starts_with(marks::START)
+                } else {
+                    text.contains(COMMAND)
+                }
+        };
+        let comments = self.comments_where(&posted.code, Some(&posted.created), is_wanted)?;
         let Api { service, root, .. } = self.api()?;
         let url = format!("{root}/issues/comments/{}/reactions?", posted.id);
         let size = |it: &Reaction| matches!(&*it.content, "+1" | "-1").then_some(0);
@@ -200,90 +270,7 @@ impl Forge {
             }
             reactions => reactions?,
         };
-        Ok(Thread { comments, reactions })
-    }
-
-    pub fn has_write_access(&mut self, login: &str) -> Result<bool, Fault> {
-        #[derive(Deserialize)]
-        struct Permission {
-            permission: String,
-        }
-        let name = login.to_ascii_lowercase();
-        match self.access.get(&name) {
-            Some(&(has_access, since)) if since.elapsed() < ACCESS_LIFETIME => {
-                return Ok(has_access);
-            }
-            _ if !is_login(login) => return Ok(false),
-            _ => {}
-        }
-        let Api { service, root, .. } = self.api()?;
-        let has_access = match service {
-            Service::GitHub => {
-                let login = login.replace('[', "%5B").replace(']', "%5D");
-                match self.transport.get(&format!("{root}/collaborators/{login}/permission")) {
-                    Ok(Permission { permission }) => {
-                        matches!(&*permission, "admin" | "maintain" | "write")
-                    }
-                    Err(fault) if fault.is_not_found() => false,
-                    Err(fault) => return Err(fault),
-                }
-            }
-            // Gitea's own call for a permission needs an administrator.
-            Service::Gitea => {
-                let (url, is_meant) = (format!("{root}/assignees?"), |it: &User| {
-                    it.login.eq_ignore_ascii_case(login).then_some(0)
-                });
-                !Pages(HashMap::new())
-                    .read(&self.transport, service, &url, "", is_meant)?
-                    .is_empty()
-            }
-        };
-        self.access.insert(name, (has_access, Instant::now()));
-        Ok(has_access)
-    }
-}
-
-impl<T: Clone + DeserializeOwned + Send + 'static> Pages<T> {
-    /// Reads a whole list, and keeps the items for which `kept_size` returns how much text they have.
-    /// `selection` tells different selections from one list apart. The pages are numbered here, since
-    /// a link in a response could lead the token elsewhere.
-    fn read(
-        &mut self,
-        transport: &Transport,
-        service: Service,
-        url: &str,
-        selection: &str,
-        kept_size: impl Fn(&T) -> Option<usize>,
-    ) -> Result<Vec<T>, Fault> {
-        const OVERHEAD: usize = 256;
-        let (mut all, mut size) = (Vec::new(), 0);
-        for number in 1..=MOST_PAGES {
-            let url = format!("{url}per_page={PAGE_SIZE}&page={number}");
-            let key = format!("{url} {selection}");
-            let etag = self.0.get(&key).and_then(|page| page.etag.as_deref());
-            // Gitea has null for an empty list.
-            let fetched = transport.get_if_changed::<Option<Vec<T>>>(&url, etag)?;
-            if let Some(items) = fetched.content {
-                let mut items = items.unwrap_or_default();
-                // A full page of GitHub's stays unchanged when another comes after it.
-                let has_next =
-                    fetched.has_next_page || service == Service::GitHub && items.len() == PAGE_SIZE;
-                items.retain(|item| kept_size(item).is_some());
-                items.shrink_to_fit();
-                self.0.insert(key.clone(), Page { etag: fetched.etag, items, has_next });
-            }
-            let page = self.0.get(&key).ok_or_else(|| transport.not_understood())?;
-            size += page.items.iter().filter_map(&kept_size).map(|it| it + OVERHEAD).sum::<usize>();
-            if size > MOST_KEPT {
-                break;
-            }
-            all.extend_from_slice(&page.items);
-            if !page.has_next && !fetched.has_next_page {
-                return Ok(all);
-            }
-        }
-        let message = "there are too many replies to read them all, and one may be a no".to_owned();
-        Err(Fault::Request(RequestError { message, retry: Retry::Never }))
+        Ok(Thread { service, comments, reactions })
     }
 }
 

@@ -1,6 +1,8 @@
 //! Writes the comments. All text of the script's stands in code blocks, where a mention, a link or
 //! markup is only text. This does no I/O.
 
+use super::marks::{self, Subject};
+use super::state;
 use crate::digest::{Digest, Digester};
 use crate::question::{Approvers, Kind, Question};
 use crate::text::long_text::shorten_middle;
@@ -10,6 +12,10 @@ use crate::text::{self, units};
 const LONGEST_COMMENT: usize = 60_000;
 const LONGEST_QUESTION: usize = 4_000;
 const LONGEST_CHOICES: usize = 8_000;
+pub const APPROVED: &str = "✅ Approved";
+pub const REFUSED: &str = "❌ Refused";
+pub const ANSWERED: &str = "Answered";
+const WAITING: &str = "### A script is waiting for an answer";
 /// What stands before this is replaced when the question is settled.
 const END_OF_HEADING: &str = "<!-- ask: question -->";
 /// What stands between these two is then left out.
@@ -22,6 +28,10 @@ pub struct QuestionComment<'a> {
     pub approvers: &'a Approvers,
     /// Says which run asks, and on which host.
     pub origin: String,
+    pub commit: Option<&'a str>,
+    /// Outside a run there is none.
+    pub subject: Option<Subject>,
+    pub job_page: Option<String>,
 }
 
 impl QuestionComment<'_> {
@@ -29,16 +39,19 @@ impl QuestionComment<'_> {
         let header = self.question.header.iter().map(String::as_str);
         let question = header.chain([&*self.question.text]).collect::<Vec<_>>().join("\n");
         let start = [
-            "### A script is waiting for an answer",
+            WAITING,
             END_OF_HEADING,
-            &block(&question, LONGEST_QUESTION),
+            &(block(&question, LONGEST_QUESTION) + &self.commit_and_job()),
             INSTRUCTIONS[0],
             &self.how_to_answer(),
             &self.who_may_answer(),
             INSTRUCTIONS[1],
         ]
         .join("\n\n");
-        let end = block(&self.origin, LONGEST_QUESTION / 4);
+        let mark =
+            self.subject.as_ref().zip(self.commit).map(|(it, commit)| it.mark(commit, self.code));
+        let end = [block(&self.origin, LONGEST_QUESTION / 4)].into_iter().chain(mark);
+        let end = end.collect::<Vec<_>>().join("\n\n");
         let room = LONGEST_COMMENT.saturating_sub(start.len() + end.len());
         let detail = self.question.detail_with_preview().map(|detail| {
             let shown = block(&detail, room);
@@ -51,6 +64,14 @@ impl QuestionComment<'_> {
             }
         });
         [start].into_iter().chain(detail).chain([end]).collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn commit_and_job(&self) -> String {
+        let commit =
+            self.commit.map(|commit| format!("This is for commit {}.", state::short(commit)));
+        let job = self.job_page.as_ref().map(|page| format!("[Open the job]({page})."));
+        let sentences: Vec<_> = commit.into_iter().chain(job).collect();
+        if sentences.is_empty() { String::new() } else { format!("\n\n{}", sentences.join(" ")) }
     }
 
     fn how_to_answer(&self) -> String {
@@ -127,31 +148,45 @@ impl QuestionComment<'_> {
     }
 }
 
+pub fn is_open(text: &str) -> bool {
+    text.starts_with(WAITING)
+}
+
 /// Returns a comment that no longer asks. `status` is our own Markdown, and `how` is any text.
-pub fn settled(open_text: &str, status: &str, how: Option<&str>) -> String {
+pub fn settled(text: &str, code: &str, status: &str, how: Option<&str>) -> String {
     // The script's text is indented, so it cannot pass for one of the marks.
     let around = |text: &'_ str, mark| {
         text.split_once(&format!("\n{mark}\n"))
             .map(|(before, after)| (before.to_owned(), after.to_owned()))
     };
-    let (_, rest) = around(open_text, END_OF_HEADING).unwrap_or_default();
+    let (_, rest) = around(text, END_OF_HEADING).unwrap_or_default();
     let (question, rest) = around(&rest, INSTRUCTIONS[0]).unwrap_or_default();
     let (_, detail) = around(&rest, INSTRUCTIONS[1]).unwrap_or_default();
-    let how =
-        how.map(|how| format!("\n{}\n", block(how, LONGEST_QUESTION / 2))).unwrap_or_default();
-    format!("### {status}\n{how}{question}{detail}")
-}
-
-pub fn rejection(code: &str, reply: u64, login: &str, why: &str) -> String {
-    let (mark, why) = (rejection_mark(code, reply), block(why, LONGEST_QUESTION));
+    let how = how.map(|how| block(how, LONGEST_QUESTION / 2));
+    let to_stop = status.starts_with(APPROVED).then(|| {
+        format!("To keep a resume from using this yes, react with 👎, or comment `/ask {code} no`.")
+    });
+    let is_answered = [APPROVED, REFUSED, ANSWERED].iter().any(|it| status.starts_with(it));
+    let mark = is_answered.then(|| marks::code_mark(code));
+    let heading: Vec<_> =
+        [format!("### {status}")].into_iter().chain(how).chain(to_stop).chain(mark).collect();
+    let [instructions, end] = INSTRUCTIONS;
     format!(
-        "{mark}\n\nThe reply from `{login}` does not count, and the question is still open.\n\n{why}"
+        "{}\n\n{END_OF_HEADING}\n{question}\n{instructions}\n\n{end}\n{detail}",
+        heading.join("\n\n")
     )
 }
 
-/// By this, a later attempt knows that the reply has had its explanation.
-pub(super) fn rejection_mark(code: &str, reply: u64) -> String {
-    format!("<!-- ask: {code} rejects {reply} -->")
+/// Returns only the status and the mark of a comment that somebody else has edited. What they have
+/// written there must not be shown as what was approved.
+pub fn settled_after_edit(text: &str, code: &str, status: &str, how: Option<&str>) -> String {
+    settled("", code, status, how) + marks::subject_mark_in(text).unwrap_or_default()
+}
+
+/// Returns a comment that tells somebody why their vote does not count.
+pub fn remark(mark: &str, login: &str, why: &str) -> String {
+    let why = block(why, LONGEST_QUESTION);
+    format!("{mark}\n\nThe vote from `{login}` does not count.\n\n{why}")
 }
 
 /// A service may change the line ends of a comment, and trim it.
@@ -192,8 +227,16 @@ mod tests {
         let question =
             Question::new("Go?", Kind::Confirm(Confirm::default())).with_detail(detail.to_owned());
         let approvers = &Approvers::default();
-        QuestionComment { question: &question, code: "c0de", approvers, origin: "here".to_owned() }
-            .text()
+        QuestionComment {
+            question: &question,
+            code: "c0de",
+            approvers,
+            origin: "here".to_owned(),
+            commit: None,
+            subject: None,
+            job_page: None,
+        }
+        .text()
     }
 
     #[test]
@@ -223,10 +266,18 @@ mod tests {
 
     #[test]
     fn a_settled_comment_keeps_the_question_and_the_detail_but_not_the_code() {
-        let text = settled(&comment("1 to add"), "Approved", None);
+        let text = settled(&comment("1 to add"), "c0de", "Replaced", None);
         assert!(
-            text.starts_with("### Approved\n") && text.contains("Go?") && text.contains("1 to add")
+            text.starts_with("### Replaced\n") && text.contains("Go?") && text.contains("1 to add")
         );
         assert!(!text.contains("c0de"));
+    }
+
+    #[test]
+    fn an_approval_says_how_to_take_it_back_and_can_become_a_refusal() {
+        let approved = settled(&comment("1 to add"), "c0de", APPROVED, None);
+        assert!(approved.contains("`/ask c0de no`"));
+        let refused = settled(&comment("1 to add"), "c0de", REFUSED, None);
+        assert_eq!(settled(&approved, "c0de", REFUSED, None), refused);
     }
 }

@@ -1,14 +1,24 @@
 //! Questions as comments on a pull request or an issue of GitHub, Gitea or Forgejo. `docs/approval.md`
 //! says what is posted. Anybody can write there, so all that is read is hostile until it is checked.
 
+mod access;
 mod address;
 mod api;
 pub mod comment;
+pub mod job;
+pub mod marks;
+mod pages;
+mod replies;
+mod state;
+mod thread;
 mod transport;
 pub mod votes;
 
+pub use access::Access;
 pub use address::Address;
-pub use api::{Comment, Forge, Thread};
+pub use api::Forge;
+pub use state::{Obstacle, Revision, Stage, State};
+pub use thread::Thread;
 pub use transport::Fault;
 
 use std::time::{Duration, SystemTime};

@@ -95,7 +95,7 @@ impl Transport {
         url: &str,
         text: &str,
     ) -> Result<T, Fault> {
-        let body = serde_json::json!({ "body": secrets::mask(text) }).to_string();
+        let body = in_ascii(&serde_json::json!({ "body": secrets::mask(text) }).to_string());
         self.send(method, url, None, Some(body))?.content.ok_or_else(|| self.not_understood())
     }
 
@@ -168,7 +168,10 @@ impl Transport {
                 refused("redirects, which is not followed; put the new address in ASK_FORGE")
             }
             401 => refused("does not accept ASK_FORGE_TOKEN"),
-            403 => refused("refuses this to ASK_FORGE_TOKEN, which must be allowed to comment"),
+            403 => refused(
+                "refuses this to ASK_FORGE_TOKEN, which must be allowed to read issues and to comment; \
+                 in GitHub Actions, give the job `issues: read` and `pull-requests: write`",
+            ),
             404 | 410 => refused("does not have what ASK_FORGE names, or hides it from the token"),
             _ => refused("does not take the request"),
         }
@@ -184,6 +187,18 @@ impl Transport {
             format!("{} does not reply as GitHub or Gitea would; check ASK_FORGE", self.host);
         Fault::Request(RequestError { message, retry: Retry::Never })
     }
+}
+
+/// Escapes all other characters of a JSON text. Gitea can garble long UTF-8 in a request.
+fn in_ascii(json: &str) -> String {
+    let mut ascii = String::new();
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
 }
 
 /// Returns how long to wait, if a refusal is for GitHub's hourly limit or for its secondary one.

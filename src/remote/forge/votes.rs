@@ -1,118 +1,114 @@
 //! Finds the answers in a question's thread, and what they come to. This does no I/O, and leaves it to
 //! its caller to check who has write access.
 
-use super::api::{Comment, Thread};
-use super::comment;
+use super::marks::{self, Remark};
+use super::replies::{self, Said};
+use super::thread::{Comment, Thread};
 use crate::journal::record::PostedComment;
-use crate::question::{Approvers, EnteredAt, Question, RawAnswer, Reply, Value, Verdict};
+use crate::question::{EnteredAt, Question, RawAnswer, Reply, Value, Verdict};
 use crate::text::Bytes;
 
+#[derive(Clone)]
 pub struct Vote {
     pub login: String,
+    /// Its value, or why it cannot be used.
     pub answer: Verdict<Reply>,
     /// The id of its comment, unless it is a reaction.
     pub reply: Option<u64>,
-    pub standing: Standing,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
-    Good,
-    /// Anybody with write access can edit anybody's comment.
-    Edited,
-    /// A comment has said why it is not valid.
-    Rejected,
+/// A comment with the command, but without this question's code.
+pub struct Stray<'a> {
+    pub comment: &'a Comment,
+    pub codes: Vec<&'a str>,
 }
 
-impl Comment {
-    fn is_edited(&self) -> bool {
-        self.updated_at != self.created_at
-    }
-
-    fn login(&self) -> Option<&str> {
-        Some(&self.user.as_ref()?.login)
-    }
-
-    /// Says whether this is the question's comment as it was posted.
-    pub fn is_as_posted(&self, posted: &PostedComment) -> bool {
-        self.id == posted.id && !self.is_edited() && comment::digest(&self.body) == posted.body
-    }
+/// Returns the comments that people have written since the question, and what they say to it.
+fn replies_to<'a>(
+    thread: &'a Thread,
+    posted: &'a PostedComment,
+) -> impl Iterator<Item = (&'a Comment, Said<'a>)> {
+    // A mark cannot hide a no, unless the question's author has written it.
+    let is_own = |it: &Comment| it.login() == Some(&posted.author) && marks::are_in(&it.body);
+    let replies = thread.comments.iter().filter(move |it| it.id > posted.id && !is_own(it));
+    replies.map(|comment| (comment, replies::parse(&comment.body, &posted.code)))
 }
 
-/// Returns what the people who may answer have said, the replies first, each in their order.
-pub fn find(
-    thread: &Thread,
-    posted: &PostedComment,
-    question: &Question,
-    approvers: &Approvers,
-) -> Vec<Vote> {
-    let is_rejected = |id| {
-        let mark = comment::rejection_mark(&posted.code, id);
-        thread
-            .comments
-            .iter()
-            .any(|it| it.login() == Some(&posted.author) && it.body.starts_with(&mark))
-    };
-    let replies = thread.comments.iter().filter(|it| it.id > posted.id).filter_map(|comment| {
-        let (value, feedback) = parse(&comment.body, &posted.code)?;
-        let standing = match comment.is_edited() {
-            true => Standing::Edited,
-            false if is_rejected(comment.id) => Standing::Rejected,
-            false => Standing::Good,
+/// Returns what anybody has said, the replies first, each in their order.
+pub fn find(thread: &Thread, posted: &PostedComment, question: &Question) -> Vec<Vote> {
+    let replies = replies_to(thread, posted).filter_map(|(comment, said)| {
+        let answer = match answer_in(&said, question)? {
+            // Anybody with write access can edit anybody's comment, but a no is safe to take.
+            Ok(no) if no.is_no() => Ok(no),
+            _ if thread.is_edited(comment) => {
+                Err("it has been edited; write a new comment".to_owned())
+            }
+            _ if thread.has_remark(posted, &Remark::Rejects(comment.id)) => {
+                Err("it has been rejected".to_owned())
+            }
+            answer => answer,
         };
-        let (login, answer) = (comment.login()?.to_owned(), accept(question, value, feedback));
-        Some(Vote { login, answer, reply: Some(comment.id), standing })
+        Some(Vote { login: comment.login()?.to_owned(), answer, reply: Some(comment.id) })
     });
     let takes_reactions = question.confirm().is_some_and(|confirm| confirm.phrase.is_none());
-    let reactions = thread.reactions.iter().filter(|_| takes_reactions).filter_map(|reaction| {
-        let answer = Ok(Reply::of(Value::Bool(reaction.content == "+1")));
+    // Under a phrase, a 👍 is no yes, but a 👎 is still a no.
+    let counts = |is_yes: bool| takes_reactions || !is_yes && question.confirm().is_some();
+    let reactions = thread.reactions.iter().filter_map(|reaction| {
+        let is_yes = Some(reaction.content == "+1").filter(|&is_yes| counts(is_yes))?;
         let login = reaction.user.as_ref()?.login.clone();
-        Some(Vote { login, answer, reply: None, standing: Standing::Good })
+        Some(Vote { login, answer: Ok(Reply::of(Value::Bool(is_yes))), reply: None })
     });
-    let may_answer =
-        |it: &Vote| approvers.admit(&it.login) && !it.login.eq_ignore_ascii_case(&posted.author);
-    replies.chain(reactions).filter(may_answer).collect()
+    replies.chain(reactions).collect()
 }
 
-/// Splits `/ask CODE VALUE` and the lines after it into the value and the feedback.
-fn parse<'a>(body: &'a str, code: &str) -> Option<(&'a str, &'a str)> {
-    let body = body.trim();
-    let (first, feedback) = body.split_once('\n').unwrap_or((body, ""));
-    let first = first.trim_end();
-    // The line may have been copied with the marks of its code span.
-    let first = first.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(first);
-    let (command, rest) = first.split_once(' ')?;
-    let rest = command.eq_ignore_ascii_case("/ask").then(|| rest.trim_start())?;
-    let (named, value) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-    named.eq_ignore_ascii_case(code).then(|| (value.trim(), feedback.trim()))
-}
-
-fn accept(question: &Question, value: &str, feedback: &str) -> Verdict<Reply> {
-    let accept = |raw| question.accept(&raw, EnteredAt::Elsewhere);
-    let whole = accept(RawAnswer::One(value.into()));
-    let mut reply = match whole {
-        Ok(reply) if !reply.positions.is_empty() => reply,
-        _ if question.is_multi() && value.contains(',') => {
-            accept(RawAnswer::Many(value.split(',').map(|it| Bytes::from(it.trim())).collect()))?
-        }
-        // Others could approve before somebody has corrected "No, not now".
-        Err(_) if question.confirm().is_some() && !question.is_pause() && starts_with_no(value) => {
-            Reply::of(Value::Bool(false))
-        }
-        whole => whole?,
+pub fn strays<'a>(thread: &'a Thread, posted: &'a PostedComment) -> Vec<Stray<'a>> {
+    let is_stray = |(comment, said): &(&Comment, Said)| {
+        said.first.is_none()
+            && said.elsewhere.is_empty()
+            && !said.other_codes.is_empty()
+            && !marks::are_in(&comment.body)
     };
-    if reply.is_no() && question.confirm().is_some_and(|it| it.feedback) && !feedback.is_empty() {
-        reply.feedback = Some(feedback.replace("\r\n", "\n"));
+    let strays = replies_to(thread, posted).filter(is_stray);
+    strays.map(|(comment, said)| Stray { comment, codes: said.other_codes }).collect()
+}
+
+/// Returns `None` if the comment does not speak to this question.
+fn answer_in(said: &Said, question: &Question) -> Option<Verdict<Reply>> {
+    let mut values = said.first.iter().chain(&said.elsewhere);
+    if let Some(confirm) = question.confirm().filter(|_| !question.is_pause())
+        && values.any(|value| is_no(question, value))
+    {
+        let feedback = Some(said.feedback.clone()).filter(|it| confirm.feedback && !it.is_empty());
+        return Some(Ok(Reply { feedback, ..Reply::of(Value::Bool(false)) }));
     }
-    Ok(reply)
+    let misplaced = |why: &str| Some(Err(format!("{why}; start a new comment with the command")));
+    match said.first {
+        Some(value) => Some(accept(question, value)),
+        None if !said.elsewhere.is_empty() => misplaced("only a no counts after other text"),
+        None if said.is_quoted => misplaced("a quotation is no answer"),
+        None => None,
+    }
 }
 
-fn starts_with_no(value: &str) -> bool {
-    let word = value.split([' ', ',', '.', '!']).next().unwrap_or_default();
-    word.starts_with('👎') || word.eq_ignore_ascii_case("no")
+fn accept(question: &Question, value: &str) -> Verdict<Reply> {
+    let accept = |raw| question.accept(&raw, EnteredAt::Elsewhere);
+    match accept(RawAnswer::One(value.into())) {
+        Ok(reply) if !reply.positions.is_empty() => Ok(reply),
+        _ if question.is_multi() && value.contains(',') => {
+            accept(RawAnswer::Many(value.split(',').map(|it| Bytes::from(it.trim())).collect()))
+        }
+        whole => whole,
+    }
 }
 
-/// Returns the first no, which settles a question even if it was edited.
+/// Others could approve before somebody has corrected "No, not now", so that counts too.
+fn is_no(question: &Question, value: &str) -> bool {
+    let word = value.split(|c: char| c.is_whitespace() || ",.!;:`*_)\"".contains(c)).next();
+    let starts_with_no =
+        word.is_some_and(|it| it.starts_with('👎') || it.eq_ignore_ascii_case("no"));
+    accept(question, value).map_or(starts_with_no, |reply| reply.is_no())
+}
+
 pub fn refusal(votes: &[Vote]) -> Option<&Vote> {
     votes.iter().find(|vote| vote.answer.as_ref().is_ok_and(Reply::is_no))
 }
@@ -120,26 +116,11 @@ pub fn refusal(votes: &[Vote]) -> Option<&Vote> {
 /// Returns the different people who have said yes.
 pub fn approvals(votes: &[Vote]) -> Vec<String> {
     let mut logins = Vec::<String>::new();
-    for Vote { login, answer, standing, .. } in votes {
-        let is_yes = *standing == Standing::Good && answer.as_ref().is_ok_and(Reply::is_yes);
+    for Vote { login, answer, .. } in votes {
+        let is_yes = answer.as_ref().is_ok_and(Reply::is_yes);
         if is_yes && !logins.iter().any(|other| other.eq_ignore_ascii_case(login)) {
             logins.push(login.clone());
         }
     }
     logins
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse;
-
-    #[test]
-    fn a_reply_starts_with_the_command_and_the_code() {
-        assert_eq!(parse(" /ask C0DE no\r\nToo late.", "c0de"), Some(("no", "Too late.")));
-        assert_eq!(parse("`/ask c0de a b`", "c0de"), Some(("a b", "")));
-        for other in ["> /ask c0de yes", "Do not /ask c0de yes", "/ask c0dex yes", "/ask yes\nc0de"]
-        {
-            assert_eq!(parse(other, "c0de"), None);
-        }
-    }
 }

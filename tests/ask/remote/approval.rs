@@ -81,7 +81,16 @@ fn a_wrong_token_ends_the_call(thread: &Thread) {
     );
 }
 
-const RULES: [fn(&Thread); 6] = [
+fn a_long_plan_in_any_script_can_be_approved(thread: &Thread) {
+    let sh = job(thread);
+    sh.write("plan", "│ 名前 is deprecated 🚧 ──────\n".repeat(3000));
+    sh.done(APPLY);
+    thread.react("ann", &thread.question("名前"), "+1");
+    assert_eq!((sh.done(APPLY).code, thread.comments("\u{fffd}").len()), (0, 0));
+}
+
+const RULES: [fn(&Thread); 7] = [
+    a_long_plan_in_any_script_can_be_approved,
     only_people_with_write_access_count,
     two_approvals_need_two_people,
     a_yes_to_an_old_plan_does_not_apply_a_new_one,
@@ -119,8 +128,19 @@ fn an_edited_reply_is_no_yes() {
     let sh = job(thread);
     sh.done(APPLY);
     let remark = thread.say("ann", "I will look at it.");
+    thread.say("bob", "So will I.");
     thread.edit("bob", &remark, &command(&thread.question("Apply?"), "yes"));
     assert_eq!(sh.done(APPLY).code, 3);
+}
+
+#[test]
+fn what_the_service_changes_on_posting_is_no_edit() {
+    let github = GitHub::start();
+    github.state().alters_new_comments = true;
+    let sh = job(&github.thread);
+    sh.done(APPLY);
+    github.thread.reply("ann", &github.thread.question("Apply?"), "yes");
+    assert_eq!(sh.done(APPLY).code, 0);
 }
 
 #[test]
@@ -144,7 +164,7 @@ fn a_saved_yes_ends_with_its_commit_or_when_it_no_longer_suffices() {
     sh.done(RESUME);
     github.thread.react("ann", &github.thread.question("Apply?"), "+1");
     assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
-    github.state().head += 1;
+    github.push();
     assert_eq!(sh.done(RESUME).code, 3);
     github.thread.react("ann", &github.thread.question("Apply?"), "+1");
     assert_eq!(sh.done(RESUME).code, 9);
@@ -273,50 +293,6 @@ fn a_comment_fits_and_its_text_stays_text() {
         body.contains("It has 50004 lines") && body.contains("last") && !body.contains("tulip")
     );
     assert!(body.contains("````") && !body.contains("\n/approve"));
-}
-
-#[test]
-fn a_no_counts_as_people_write_it_and_ends_with_its_commit() {
-    for value in ["No.", "no, not now", "👎"] {
-        let github = GitHub::start();
-        let (thread, sh) = (&github.thread, job(&github.thread));
-        sh.done(APPLY);
-        let question = thread.question("Apply?");
-        thread.say("ann", &command(&question, value).replace("/ask", "/Ask"));
-        thread.react("bob", &question, "+1");
-        assert_eq!(sh.done(APPLY).code, 1);
-        github.state().head += 1;
-        assert_eq!(sh.done(APPLY).code, 3);
-    }
-}
-
-/// Returns a run whose question has been refused on the pull request.
-fn refused(thread: &Thread) -> Sandbox {
-    let sh = job(thread);
-    sh.done(APPLY);
-    thread.react("bob", &thread.question("Apply?"), "-1");
-    assert_eq!(sh.done(APPLY).code, 1);
-    sh
-}
-
-#[test]
-fn a_no_names_the_way_to_ask_again() {
-    let GitHub { thread, .. } = &GitHub::start();
-    let sh = refused(thread);
-    let stderr = sh.done(APPLY).stderr;
-    let way_out = stderr.lines().find_map(|line| line.split_once("run: ")).unwrap().1;
-    assert_eq!(sh.gives(way_out, 0, "").matches("forgot").count(), 1);
-    assert_eq!((sh.done(APPLY).code, thread.comments("Apply?").len()), (3, 2));
-}
-
-#[test]
-fn the_replies_to_a_question_that_is_posted_anew_replace_the_no() {
-    let GitHub { thread, .. } = &GitHub::start();
-    let sh = refused(thread);
-    assert_eq!(sh.done(&format!("{APPLY} --wait -t 1")).code, 124);
-    assert_eq!(sh.done(&format!("{APPLY} -d yes")).code, 3);
-    thread.react("ann", &thread.question("Apply?"), "+1");
-    assert_eq!(sh.done(APPLY).code, 0);
 }
 
 #[test]

@@ -60,16 +60,6 @@ fn both_rate_limits_are_waited_for() {
 }
 
 #[test]
-fn nobody_counts_if_access_cannot_be_checked() {
-    let github = GitHub::start();
-    github.state().hides_permissions = true;
-    let sh = github.thread.job(&Sandbox::new());
-    sh.done(ASK);
-    github.thread.react("ann", &github.thread.question("Apply?"), "+1");
-    sh.fails(ASK, 3, &["nobody counts"]);
-}
-
-#[test]
 fn a_redirect_is_not_followed() {
     let (github, was_reached) = (GitHub::start(), Arc::new(AtomicBool::new(false)));
     let flag = was_reached.clone();

@@ -2,25 +2,32 @@
 //!
 //! No prompt is on the screen meanwhile, so the requests are simply waited for.
 
+mod hearing;
 mod posted;
+mod refusals;
+mod remarks;
 mod withdrawing;
 
-pub use posted::ForgeAnswer;
 pub use withdrawing::withdraw_leftovers;
 
 use std::time::{Duration, Instant};
 
+use self::hearing::Unusable;
 use self::posted::Posted;
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Failure, Result};
-use crate::question::ForgeApproval;
-use crate::remote::forge::{Fault, Forge};
+use crate::journal::record::{Answer, PostedComment};
+use crate::question::{Approvers, ForgeApproval, Reply};
+use crate::remote::forge::marks::{Remark, Subject};
+use crate::remote::forge::{Fault, Forge, Revision, Stage};
 use crate::remote::http::{Backoff, Retry};
 use crate::resolve::entry::Delivery;
 use crate::resolve::{Entry, Requester, ResolveOptions};
+use crate::resume::Reason;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{notes, user};
+use crate::text::quoted;
 
 /// The time between two looks grows from the first of these to the second.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
@@ -30,11 +37,61 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the script is held up, at most, for the last look after time has run out.
 const LAST_LOOK_WAIT: Duration = Duration::from_secs(10);
 
+/// An answer from a forge. A pattern and a check have not been applied to it yet.
+pub struct ForgeAnswer {
+    pub reply: Reply,
+    pub approval: ForgeApproval,
+    /// The id of the comment that has given it.
+    pub comment: Option<u64>,
+    /// The address of the question's comment.
+    pub url: String,
+}
+
+impl ForgeAnswer {
+    fn new(
+        question: &PostedComment,
+        reply: Reply,
+        logins: Vec<String>,
+        comment: Option<u64>,
+    ) -> Self {
+        let PostedComment { address, head, .. } = question.clone();
+        Self {
+            reply,
+            approval: ForgeApproval { address, logins, head },
+            comment,
+            url: question.url(),
+        }
+    }
+}
+
+/// A question, and the call that asks it.
+#[derive(Clone, Copy)]
+struct Asking<'a> {
+    entry: &'a Entry<'a>,
+    options: &'a ResolveOptions,
+}
+
+impl Asking<'_> {
+    fn approvers(&self) -> Approvers {
+        self.options.approvers.clone().unwrap_or_default()
+    }
+
+    fn run_name(&self) -> Option<&str> {
+        self.options.attempt.as_ref().filter(|it| !it.is_temporary()).map(|it| &*it.token.name)
+    }
+
+    fn subject(&self) -> Option<Subject> {
+        Some(Subject::new(self.run_name()?, self.entry.asked.as_ref()?))
+    }
+}
+
 pub struct ForgeFrontEnd<'a> {
     options: &'a ResolveOptions,
     forge: Forge,
     has_person: bool,
     posted: Vec<Posted>,
+    /// The noes that have voided saved yeses, by the index of their questions.
+    refusals: Vec<(usize, ForgeAnswer)>,
     next_look: Instant,
     interval: Duration,
     backoff: Backoff,
@@ -62,6 +119,7 @@ impl<'a> ForgeFrontEnd<'a> {
             forge,
             has_person,
             posted: Vec::new(),
+            refusals: Vec::new(),
             next_look: Instant::now(),
             interval: SHORTEST_INTERVAL,
             backoff: Backoff::default(),
@@ -82,21 +140,22 @@ impl<'a> ForgeFrontEnd<'a> {
         entries: &[Entry],
         may_post: bool,
     ) -> Result<Option<(usize, ForgeAnswer)>, Fault> {
+        if let Some(refusal) = self.refusals.pop() {
+            return Ok(Some(refusal));
+        }
         let open = entries
             .iter()
             .enumerate()
             .filter(|(_, it)| it.is_open() && it.question.can_be_remote());
         for (index, entry) in open {
+            let asking = Asking { entry, options: self.options };
             if self.posted.iter().all(|posted| posted.index != index) {
-                self.posted.push(Posted::new(index, entry, self.options, &self.forge)?);
+                self.posted.push(Posted::new(index, asking, &self.forge)?);
             }
             let should_post = may_post && self.should_post(entry);
             for posted in self.posted.iter_mut().filter(|posted| posted.index == index) {
-                if let Some(answer) = posted.look(&mut self.forge, entry, self.options)? {
+                if let Some(answer) = posted.look(&mut self.forge, asking, should_post)? {
                     return Ok(Some((index, answer)));
-                }
-                if posted.comment.is_none() && should_post {
-                    posted.post(&mut self.forge, entry, self.options)?;
                 }
             }
         }
@@ -112,12 +171,44 @@ impl<'a> ForgeFrontEnd<'a> {
         self.keep_trying(|this| this.look(entries, may_post))
     }
 
-    /// Says whether the pull request still has the head commit that a saved yes was given for.
-    pub fn is_current(&mut self, approval: &ForgeApproval) -> Result<bool> {
-        if approval.address != self.forge.address.url() {
-            return Ok(false);
+    /// Says why a saved yes or no does not hold on the pull request as that is now. `comment` has
+    /// asked for it.
+    pub fn objection_to(
+        &mut self,
+        (index, entry): (usize, &Entry),
+        answer: &Answer,
+        comment: Option<PostedComment>,
+    ) -> Result<Option<Reason>> {
+        let address = self.forge.address.url();
+        if answer.approval.as_ref().is_some_and(|approval| approval.address != address) {
+            return Ok(Some(Reason::OtherCommit));
         }
-        Ok(approval.head.is_none() || self.keep_trying(|this| this.forge.head())? == approval.head)
+        let state = self.keep_trying(|this| this.forge.state(true))?;
+        let revision = state.revision_for(self.forge.job_commit.as_deref());
+        if let Some(given_for) = answer.approval.as_ref().map(|it| Revision(it.head.clone())) {
+            match &revision {
+                Ok(now) if answer.is_no() && now.commit() == given_for.commit() => return Ok(None),
+                _ if !answer.is_no() && state.stage == Stage::Closed => {
+                    return Ok(Some(Reason::Closed));
+                }
+                Ok(now) if *now == given_for => {}
+                Ok(now) if now.commit() == given_for.commit() && now.is_after_merge() => {
+                    return Ok(Some(Reason::Merged));
+                }
+                _ => return Ok(Some(Reason::OtherCommit)),
+            }
+        }
+        let (asking, revision) =
+            (Asking { entry, options: self.options }, revision.unwrap_or_default());
+        let known = Vec::from_iter(comment.filter(|comment| comment.address == address));
+        let refusals = self.keep_trying(|this| {
+            refusals::find(&mut this.forge, asking, &revision, known.clone())
+        })?;
+        let refusal = refusals.into_iter().next().and_then(|it| it.take(&mut self.forge, asking));
+        Ok(refusal.map(|refusal| {
+            self.refusals.push((index, refusal));
+            Reason::RefusedSince
+        }))
     }
 
     fn keep_trying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T> {
@@ -153,8 +244,12 @@ impl<'a> ForgeFrontEnd<'a> {
             }
             let may_ask = self.silent_until <= Instant::now();
             outcomes.push(
-                match may_ask.then(|| posted.look(&mut self.forge, entry, self.options)) {
-                    Some(Ok(None)) if !posted.has_votes => (posted.index, Delivery::Ignored, None),
+                match may_ask.then(|| {
+                    posted.look(&mut self.forge, Asking { entry, options: self.options }, false)
+                }) {
+                    Some(Ok(None)) if !posted.has_votes && posted.obstacle.is_none() => {
+                        (posted.index, Delivery::Ignored, None)
+                    }
                     Some(Ok(answer)) => (posted.index, Delivery::Doubtful, answer),
                     Some(Err(Fault::Local(error))) if error.failure != Failure::Timeout => {
                         return Err(error);
@@ -168,23 +263,44 @@ impl<'a> ForgeFrontEnd<'a> {
 
     pub fn reject(&mut self, index: usize, answer: &ForgeAnswer, why: &str) {
         let posted = self.posted.iter_mut().find(|posted| posted.index == index);
-        if let Some((posted, reply)) = posted.zip(answer.comment)
-            && let Err(fault) =
-                posted.reject(&mut self.forge, reply, &answer.approval.logins.join(","), why)
-        {
+        let Some((Posted { comment: Some(comment), remarks, .. }, reply)) =
+            posted.zip(answer.comment)
+        else {
+            return;
+        };
+        let login = answer.approval.logins.join(",");
+        let unusable = Unusable { remark: Remark::Rejects(reply), login, why: why.to_owned() };
+        if let Err(fault) = remarks.make(&mut self.forge, comment, &unusable) {
             notes::warn(fault.into_error().cause);
         }
     }
 
+    /// Returns an error if the pull request can give no answer to one of the open questions.
+    pub fn check_obstacles(&self, entries: &[Entry]) -> Result<()> {
+        let mut open = self.posted.iter().filter(|posted| entries[posted.index].is_open());
+        let Some((entry, obstacle)) =
+            open.find_map(|it| Some((&entries[it.index], it.obstacle.as_ref()?)))
+        else {
+            return Ok(());
+        };
+        let (question, address) = (quoted(&entry.question.text), self.forge.address.url());
+        Err(Error::new(Failure::Unanswered, format!("{question} cannot be answered at {address}"))
+            .hint(obstacle.to_string()))
+    }
+
     /// Says where each question that is left open can be answered, and who has said yes so far.
     pub fn hints(&self, entries: &[Entry]) -> Vec<String> {
-        let open = self.posted.iter().filter(|posted| entries[posted.index].is_open());
+        let open =
+            self.posted.iter().filter(|it| entries[it.index].is_open() && it.obstacle.is_none());
         let hint = |posted: &Posted| {
             let so_far = match &posted.approvals[..] {
                 [] => String::new(),
                 logins => format!(" (so far a yes from {})", logins.join(", ")),
             };
-            Some(format!("answer it at {}{so_far}, and then resume", posted.url()?))
+            Some(format!(
+                "answer it at {}{so_far}, and then resume",
+                posted.comment.as_ref()?.url()
+            ))
         };
         if self.options.can_leave_open() { open.filter_map(hint).collect() } else { Vec::new() }
     }
@@ -240,6 +356,9 @@ impl FrontEnd for ForgeFrontEnd<'_> {
         match result {
             Ok(answer) => {
                 self.backoff = Backoff::default();
+                if answer.is_none() {
+                    self.check_obstacles(entries)?;
+                }
                 Ok(answer
                     .map(|(index, it)| FrontEndEvent::AnsweredThroughForge(index, Box::new(it))))
             }

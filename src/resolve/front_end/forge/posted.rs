@@ -1,44 +1,33 @@
-//! One question on a forge: posting it, reading what people have said, and settling its comment.
+//! One question on a forge: posting it, and finding out what the votes come to.
 
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
-
-use super::withdrawing;
-use crate::error::Result;
+use super::hearing::Hearing;
+use super::refusals::{self, Refusal};
+use super::remarks::Remarks;
+use super::{Asking, ForgeAnswer, withdrawing};
+use crate::error::{Error, Result};
 use crate::journal::Durability;
-use crate::journal::record::{Event, PostedComment, Posting};
-use crate::question::{ForgeApproval, Reply, Value};
+use crate::journal::record::{Event, PostedComment, Posting, posting_slot};
+use crate::question::{Reply, Value};
 use crate::remote::forge::comment::{self, QuestionComment};
-use crate::remote::forge::votes::{self, Standing, Vote};
-use crate::remote::forge::{Comment, Fault, Forge, server_time};
-use crate::resolve::{Entry, ResolveOptions};
+use crate::remote::forge::votes::{self, Vote};
+use crate::remote::forge::{
+    Access, Fault, Forge, Obstacle, Revision, Stage, State, job, server_time,
+};
+use crate::resume::Invalidation;
 use crate::system::{self, notes, secrets, user};
 use crate::text::quoted;
 
-/// A pull request changes too often for its ETag to help, so its head is only read this often, and
-/// before an answer counts.
-const HEAD_INTERVAL: Duration = Duration::from_secs(120);
-/// Somebody who keeps sending wrong values gets only this many explanations.
-const MOST_REJECTIONS: usize = 10;
 const CODE_LENGTH: usize = 6;
-
-/// An answer from a forge. A pattern and a check have not been applied to it yet.
-pub struct ForgeAnswer {
-    pub reply: Reply,
-    pub approval: ForgeApproval,
-    /// The id of the comment that has given it.
-    pub comment: Option<u64>,
-    /// The address of the question's comment.
-    pub url: String,
-}
 
 pub struct Posted {
     pub index: usize,
     pub comment: Option<PostedComment>,
     /// The code of a comment that was sent, and may have arrived although the request failed.
     unconfirmed: Option<String>,
-    head_read: Option<Instant>,
-    rejected: HashSet<u64>,
+    /// What this process has first asked for. A job that waits does not move on to a new commit.
+    first_revision: Option<Revision>,
+    pub obstacle: Option<Obstacle>,
+    pub remarks: Remarks,
     /// At the last look, somebody who may answer had said anything at all.
     pub has_votes: bool,
     pub approvals: Vec<String>,
@@ -46,12 +35,8 @@ pub struct Posted {
 
 impl Posted {
     /// Takes up the comment of an earlier attempt, if a yes to that would still hold.
-    pub fn new(
-        index: usize,
-        entry: &Entry,
-        options: &ResolveOptions,
-        forge: &Forge,
-    ) -> Result<Self> {
+    pub fn new(index: usize, asking: Asking, forge: &Forge) -> Result<Self> {
+        let Asking { entry, options } = asking;
         let earlier = match options.lock()?.zip(entry.asked.as_ref()) {
             Some((mut locked, asked)) => locked.posting(asked)?,
             None => None,
@@ -61,19 +46,22 @@ impl Posted {
             options.max_age.is_none_or(|limit| age.is_some_and(|age| age <= limit))
         };
         let comment = earlier.filter(|it| it.address == forge.address.url() && is_recent(it));
+        let (unconfirmed, first_revision, obstacle, remarks, has_votes, approvals) =
+            Default::default();
         let posted = Self {
             index,
             comment,
-            unconfirmed: None,
-            head_read: None,
-            rejected: HashSet::new(),
-            has_votes: false,
-            approvals: Vec::new(),
+            unconfirmed,
+            first_revision,
+            obstacle,
+            remarks,
+            has_votes,
+            approvals,
         };
-        posted.record(entry, options).map(|()| posted)
+        posted.record(asking).map(|()| posted)
     }
 
-    fn record(&self, entry: &Entry, options: &ResolveOptions) -> Result<()> {
+    fn record(&self, Asking { entry, options }: Asking) -> Result<()> {
         match (&options.attempt, entry.asked.clone(), self.comment.clone()) {
             (Some(attempt), Some(asked), Some(comment)) => attempt
                 .record(Event::Posted(Box::new(Posting { asked, comment })), Durability::Synced),
@@ -81,190 +69,225 @@ impl Posted {
         }
     }
 
-    pub fn url(&self) -> Option<String> {
-        self.comment.as_ref().map(|it| format!("{}#issuecomment-{}", it.address, it.id))
-    }
-
-    pub fn post(
+    /// Returns the answer, if there is one. If the question has no comment that still stands for it,
+    /// and it `should_post`, it gets one.
+    pub fn look(
         &mut self,
         forge: &mut Forge,
-        entry: &Entry,
-        options: &ResolveOptions,
-    ) -> Result<(), Fault> {
-        let head = forge.head()?;
+        asking: Asking,
+        should_post: bool,
+    ) -> Result<Option<ForgeAnswer>, Fault> {
+        if self.comment.is_none() && !should_post {
+            return Ok(None);
+        }
+        let hold =
+            |posted| Hearing::hold(forge, posted, asking.entry.question, &asking.approvers());
+        let hearing = self.comment.as_ref().map(hold).transpose()?;
+        let mut answer = hearing.as_ref().and_then(|hearing| self.count(hearing, asking));
+        // This comes after the votes, so that no vote is newer than the state that it is judged by.
+        let state = forge.state(answer.is_some() || self.comment.is_none())?;
+        let Some(revision) = self.revision_in(&state, forge, asking)? else { return Ok(None) };
+
+        if let Some((posted, mut hearing)) = self.comment.clone().zip(hearing) {
+            let posted_for = Revision(posted.head.clone());
+            if answer.as_ref().is_some_and(|it| it.reply.is_no())
+                && posted_for.commit() == revision.commit()
+            {
+                return Ok(answer);
+            } else if self.obstacle.is_some() {
+                return Ok(None);
+            } else if let Some(why) = why_void(forge, &posted, &hearing, &revision)? {
+                self.void(forge, asking, why)?;
+                answer = None;
+            } else {
+                hearing.add_strays(forge, &posted)?;
+                self.remarks.explain(forge, &posted, &hearing)?;
+            }
+        }
+        let will_post = should_post && self.comment.is_none() && self.obstacle.is_none();
+        if will_post || answer.as_ref().is_some_and(|it| it.reply.is_yes()) {
+            if let Some(refusal) = self.standing_refusal(forge, asking, &revision)? {
+                return Ok(refusal.take(forge, asking));
+            } else if will_post {
+                self.post(forge, asking, revision)?;
+            }
+        }
+        Ok(answer)
+    }
+
+    /// Notes who has voted, and returns the answer that the votes come to.
+    fn count(&mut self, hearing: &Hearing, asking: Asking) -> Option<ForgeAnswer> {
+        let is_rejected = |vote: &&Vote| vote.reply.is_some_and(|id| self.remarks.has_rejected(id));
+        let votes: Vec<_> = hearing.votes.iter().filter(|it| !is_rejected(it)).cloned().collect();
+        (self.has_votes, self.approvals) = (hearing.has_votes, votes::approvals(&votes));
+
+        let needed =
+            if asking.entry.question.can_approve() { asking.approvers().needed } else { 1 };
+        let is_value = |it: &&Vote| it.answer.as_ref().is_ok_and(|it| it.value.as_bool().is_none());
+        let (reply, logins, id) = match votes::refusal(&votes).or(votes.iter().find(is_value)) {
+            Some(vote) => (vote.answer.clone().ok()?, vec![vote.login.clone()], vote.reply),
+            None if self.approvals.len() < needed => return None,
+            None => (Reply::of(Value::Bool(true)), self.approvals.clone(), None),
+        };
+        Some(ForgeAnswer::new(self.comment.as_ref()?, reply, logins, id))
+    }
+
+    /// Notes any obstacle. It returns `None` if the job's commit is out of date.
+    fn revision_in(
+        &mut self,
+        state: &State,
+        forge: &mut Forge,
+        asking: Asking,
+    ) -> Result<Option<Revision>, Fault> {
+        let first_commit = self.first_revision.as_ref().and_then(Revision::commit);
+        match state.revision_for(first_commit.or(forge.job_commit.as_deref())) {
+            Ok(revision) => {
+                let first = self.first_revision.get_or_insert_with(|| revision.clone());
+                self.obstacle = match state.stage {
+                    Stage::Closed => Some(Obstacle::Closed),
+                    Stage::Merged if !first.is_after_merge() => Some(Obstacle::MergedMeanwhile),
+                    _ => None,
+                };
+                Ok(Some(revision))
+            }
+            Err(obstacle) => {
+                self.obstacle = Some(obstacle);
+                // An old job may have been given the state of a newer one, whose comment is good.
+                let posted_for = self.comment.as_ref().map(|it| Revision(it.head.clone()));
+                if posted_for.is_some_and(|it| state.revision_for(it.commit()).is_err()) {
+                    self.void(forge, asking, NEW_COMMIT)?;
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    /// Looks for a no on the other comments that have asked this question.
+    fn standing_refusal(
+        &self,
+        forge: &mut Forge,
+        asking: Asking,
+        revision: &Revision,
+    ) -> Result<Option<Refusal>, Fault> {
+        let earlier = withdrawing::earlier_comments(forge, asking).into_iter().map(|it| it.comment);
+        let refusals = refusals::find(forge, asking, revision, earlier.collect())?;
+        if refusals.is_empty() || !was_no_forgotten(asking)? {
+            return Ok(refusals.into_iter().next());
+        }
+        refusals.iter().try_for_each(|refusal| withdrawing::lift(forge, &refusal.comment))?;
+        Ok(None)
+    }
+
+    fn post(&mut self, forge: &mut Forge, asking: Asking, revision: Revision) -> Result<(), Fault> {
+        check_approvers(forge, asking)?;
         let arrived = match &self.unconfirmed {
-            Some(code) => forge.comments_with(code, None)?.into_iter().next(),
+            Some(code) => {
+                forge.comments_with(code)?.into_iter().find(|it| comment::is_open(&it.body))
+            }
             None => None,
         };
         let code = match self.unconfirmed.clone() {
             Some(code) => code,
             None => self.unconfirmed.insert(system::unique_id()?[..CODE_LENGTH].to_owned()).clone(),
         };
-        let text = text_of(entry, &code, options);
-        let Comment { id, user, created_at, .. } = match arrived {
+        let text = text_of(asking, &code, &revision);
+        let comment = match arrived {
             Some(comment) if comment::digest(&comment.body) == comment::digest(&text) => comment,
             _ => forge.post(&text)?,
         };
-        let (address, author) = (forge.address.url(), user.map(|it| it.login).unwrap_or_default());
-        let body = comment::digest(&text);
-        self.comment =
-            Some(PostedComment { address, id, code, author, created: created_at, body, head });
-        (self.unconfirmed, self.head_read) = (None, Some(Instant::now()));
+        let posted = comment.as_posted(&forge.address, &code, revision);
+        (self.comment, self.unconfirmed) = (Some(posted.clone()), None);
         (self.has_votes, self.approvals) = (false, Vec::new());
-        self.record(entry, options)?;
-        let url = self.url().unwrap_or_default();
-        notes::note(format!("posted {} as {url}", quoted(&entry.question.text)));
-        if let Some((approvers, posted)) = options.approvers.as_ref().zip(self.comment.as_ref())
-            && approvers.allowed.iter().flatten().any(|it| it.eq_ignore_ascii_case(&posted.author))
+        self.record(asking)?;
+        notes::note(format!("posted {} as {}", quoted(&asking.entry.question.text), posted.url()));
+        if asking
+            .approvers()
+            .allowed
+            .iter()
+            .flatten()
+            .any(|it| it.eq_ignore_ascii_case(&posted.author))
         {
             notes::warn(format!("{} owns ASK_FORGE_TOKEN, and so cannot answer", posted.author));
         }
-        withdrawing::withdraw_replaced(forge, entry, options);
+        withdrawing::withdraw_replaced(forge, asking, &posted);
         Ok(())
     }
 
-    /// Reads the thread. If the comment no longer stands for the question, it is withdrawn, and is
-    /// then `None`.
-    pub fn look(
-        &mut self,
-        forge: &mut Forge,
-        entry: &Entry,
-        options: &ResolveOptions,
-    ) -> Result<Option<ForgeAnswer>, Fault> {
-        let Some(posted) = self.comment.clone() else { return Ok(None) };
-        let approvers = options.approvers.clone().unwrap_or_default();
-        let thread = forge.thread(&posted)?;
-        let found = votes::find(&thread, &posted, entry.question, &approvers);
-        let (mut votes, is_checked) = with_write_access(found, forge)?;
-        for vote in
-            votes.iter_mut().filter(|it| it.reply.is_some_and(|id| self.rejected.contains(&id)))
-        {
-            vote.standing = Standing::Rejected;
-        }
-        (self.has_votes, self.approvals) =
-            (!votes.is_empty() || !is_checked, votes::approvals(&votes));
-
-        let needed = if entry.question.can_approve() { approvers.needed } else { 1 };
-        let answer = self.outcome(&votes, needed);
-        if answer.is_some() || self.head_read.is_none_or(|time| time.elapsed() > HEAD_INTERVAL) {
-            let head = forge.head()?;
-            self.head_read = Some(Instant::now());
-            if head != posted.head {
-                return self.void(forge, options, "the pull request has a new commit or base");
-            }
-        }
-        let is_intact = match thread.comments.iter().find(|it| it.id == posted.id) {
-            Some(comment) => comment.is_as_posted(&posted),
-            // A list may lag behind a comment that is new.
-            None => match forge.comment(posted.id) {
-                Err(fault) if fault.is_not_found() => false,
-                comment => comment?.is_as_posted(&posted),
-            },
-        };
-        if !is_intact && !answer.as_ref().is_some_and(|it| it.reply.is_no()) {
-            return self.void(forge, options, "the comment was edited or deleted");
-        }
-        for Vote { login, answer, reply, .. } in
-            votes.iter().filter(|it| it.standing == Standing::Good)
-        {
-            if let (Err(why), Some(id)) = (answer, reply) {
-                self.reject(forge, *id, login, why)?;
-            }
-        }
-        Ok(answer)
-    }
-
-    fn outcome(&self, votes: &[Vote], needed: usize) -> Option<ForgeAnswer> {
-        let is_value = |it: &&Vote| {
-            it.standing == Standing::Good
-                && it.answer.as_ref().is_ok_and(|it| it.value.as_bool().is_none())
-        };
-        let (reply, logins, comment) = match votes::refusal(votes).or(votes.iter().find(is_value)) {
-            Some(vote) => (vote.answer.clone().ok()?, vec![vote.login.clone()], vote.reply),
-            None if self.approvals.len() < needed => return None,
-            None => (Reply::of(Value::Bool(true)), self.approvals.clone(), None),
-        };
-        let PostedComment { address, head, .. } = self.comment.clone()?;
-        Some(ForgeAnswer {
-            reply,
-            approval: ForgeApproval { address, logins, head },
-            comment,
-            url: self.url()?,
-        })
-    }
-
-    fn void(
-        &mut self,
-        forge: &mut Forge,
-        options: &ResolveOptions,
-        why: &str,
-    ) -> Result<Option<ForgeAnswer>, Fault> {
+    fn void(&mut self, forge: &mut Forge, asking: Asking, why: &str) -> Result<(), Fault> {
         if let Some(posted) = &self.comment {
-            notes::note(format!(
-                "{why}, so the yeses to {} are void",
-                self.url().unwrap_or_default()
-            ));
-            withdrawing::withdraw(
-                forge,
-                posted,
-                options.attempt.as_ref(),
-                &format!("Replaced, since {why}"),
-                None,
-            )?;
+            notes::note(format!("{why}, so the votes at {} are void", posted.url()));
+            let (attempt, status) =
+                (asking.options.attempt.as_ref(), format!("Replaced, since {why}"));
+            withdrawing::withdraw(forge, posted, attempt, &status, None)?;
         }
-        (self.comment, self.has_votes) = (None, true);
-        Ok(None)
-    }
-
-    /// Says, once, why a reply does not count.
-    pub fn reject(
-        &mut self,
-        forge: &mut Forge,
-        reply: u64,
-        login: &str,
-        why: &str,
-    ) -> Result<(), Fault> {
-        notes::note(format!("the reply from {login} was rejected: {why}"));
-        self.rejected.insert(reply);
-        match &self.comment {
-            Some(posted) if self.rejected.len() <= MOST_REJECTIONS => forge
-                .post(&comment::rejection(&posted.code, reply, login, &secrets::mask(why)))
-                .map(drop),
-            _ => Ok(()),
-        }
+        (self.comment, self.has_votes, self.approvals) = (None, true, Vec::new());
+        Ok(())
     }
 }
 
-/// Returns the votes that count, and whether everybody's access could be checked.
-fn with_write_access(votes: Vec<Vote>, forge: &mut Forge) -> Result<(Vec<Vote>, bool), Fault> {
-    let mut counted = Vec::new();
-    for vote in votes {
-        match forge.has_write_access(&vote.login) {
-            Ok(has_access) => counted.extend(has_access.then_some(vote)),
-            Err(Fault::Refused { status, .. }) => {
-                notes::warn_once(format!(
-                    "nobody counts, since the token may not check who has write access (HTTP {status})"
-                ));
-                return Ok((Vec::new(), false));
-            }
-            Err(fault) => return Err(fault),
-        }
+const NEW_COMMIT: &str = "the pull request has a new commit or base";
+
+/// Says why a comment no longer stands for its question, if that is so.
+fn why_void(
+    forge: &mut Forge,
+    posted: &PostedComment,
+    hearing: &Hearing,
+    revision: &Revision,
+) -> Result<Option<&'static str>, Fault> {
+    if posted.head != revision.0 {
+        let was_merged = revision.is_after_merge();
+        return Ok(Some(if was_merged { "the pull request has been merged" } else { NEW_COMMIT }));
     }
-    Ok((counted, true))
+    let is_intact = match hearing.thread.comments.iter().find(|it| it.id == posted.id) {
+        Some(comment) => comment.is_as_posted(posted),
+        // A list may lag behind a comment that is new.
+        None => match forge.comment(posted.id) {
+            Err(fault) if fault.is_not_found() => false,
+            comment => comment?.is_as_posted(posted),
+        },
+    };
+    Ok((!is_intact).then_some("the comment was edited or deleted"))
 }
 
-fn text_of(entry: &Entry, code: &str, options: &ResolveOptions) -> String {
+/// Says whether `ask forget` has removed a no to this question, and it has not been posted since.
+fn was_no_forgotten(Asking { entry, options }: Asking) -> Result<bool> {
+    let Some((locked, asked)) = options.lock()?.zip(entry.asked.as_ref()) else { return Ok(false) };
+    let posted = locked.saved(posting_slot(asked.slot))?;
+    Ok(locked.saved(asked.slot)?.is_some_and(|saved| {
+        saved.invalidation == Some(Invalidation::Forgotten)
+            && saved.record.answer().is_some_and(|answer| answer.is_no())
+            && posted.is_none_or(|posted| posted.record.time <= saved.record.time)
+    }))
+}
+
+/// A misspelt approver would leave the question open for ever.
+fn check_approvers(forge: &mut Forge, asking: Asking) -> Result<(), Fault> {
+    for login in asking.approvers().allowed.iter().flatten() {
+        if forge.access_of(login)? == Access::Lacking {
+            let cause = format!("the approver {login} does not exist, or has no write access");
+            let hint = "correct the name, or give that person write access to the repository";
+            return Err(Error::invalid(cause).hint(hint).into());
+        }
+    }
+    Ok(())
+}
+
+fn text_of(asking: Asking, code: &str, revision: &Revision) -> String {
     let mut origin = format!("Asked on {}", user::host_name());
-    if let Some(attempt) = options.attempt.as_ref().filter(|it| !it.is_temporary()) {
+    if let Some(name) = asking.run_name() {
         origin += &format!(
-            " by the run {}, which takes the answer when it is resumed or while it waits",
-            attempt.token.name
+            " by the run {name}, which takes the answer when it is resumed or while it waits"
         );
     }
-    let approvers = options.approvers.clone().unwrap_or_default();
-    let question = &entry.question.masked(&secrets::known());
-    // Its digest must be that of the text which is posted.
-    secrets::mask(
-        &QuestionComment { question, code, approvers: &approvers, origin: origin + "." }.text(),
-    )
+    let comment = QuestionComment {
+        question: &asking.entry.question.masked(&secrets::known()),
+        code,
+        approvers: &asking.approvers(),
+        origin: origin + ".",
+        commit: revision.commit(),
+        subject: asking.subject(),
+        job_page: job::page(),
+    };
+    // If the request fails, this is compared with the comment that may have arrived.
+    secrets::mask(&comment.text())
 }

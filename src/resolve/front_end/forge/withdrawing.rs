@@ -3,11 +3,11 @@
 use std::ptr;
 use std::time::Duration;
 
+use super::Asking;
 use crate::journal::record::{Event, PostedComment, Posting, Record, posting_slot};
-use crate::journal::{Attempt, Durability, History};
+use crate::journal::{Attempt, Durability, History, Run};
 use crate::question::{Question, Reply, Source};
-use crate::remote::forge::{Fault, Forge, comment};
-use crate::resolve::{Entry, ResolveOptions};
+use crate::remote::forge::{Fault, Forge, Revision, comment, marks};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, secrets};
 
@@ -29,14 +29,15 @@ pub fn withdraw(
 ) -> Result<(), Fault> {
     match forge.comment(posted.id) {
         Ok(found) => {
-            // What somebody else has written there must not be shown as what was approved.
-            let text = if comment::digest(&found.body) == posted.body {
-                found.body.replace('\r', "")
-            } else {
-                String::new()
-            };
+            // A no may come to a comment that `ask` has settled before, and approves no text.
+            let is_ours =
+                comment::digest(&found.body) == posted.body || status.starts_with(comment::REFUSED);
+            let settle = if is_ours { comment::settled } else { comment::settled_after_edit };
             let how = how.map(secrets::mask);
-            forge.edit(posted.id, &comment::settled(&text, status, how.as_deref()))?;
+            let text = settle(&found.body.replace('\r', ""), &posted.code, status, how.as_deref());
+            if comment::digest(&text) != comment::digest(&found.body) {
+                forge.edit(posted.id, &text)?;
+            }
         }
         Err(fault) if fault.is_not_found() => {}
         Err(fault) => return Err(fault),
@@ -69,9 +70,9 @@ pub fn describe(
     question: Option<&Question>,
 ) -> (String, Option<String>) {
     let what = match reply.value.as_bool() {
-        Some(true) => "✅ Approved",
-        Some(false) => "❌ Refused",
-        None => "Answered",
+        Some(true) => comment::APPROVED,
+        Some(false) => comment::REFUSED,
+        None => comment::ANSWERED,
     };
     // Text that was written elsewhere may not have been meant for everybody here.
     let may_repeat_value = logins.is_some() || question.is_some_and(|it| it.select().is_some());
@@ -89,10 +90,18 @@ pub fn describe(
     }
 }
 
-/// Withdraws the comments with which earlier attempts, and the run before this one, have asked what
-/// has now been posted anew.
-pub fn withdraw_replaced(forge: &mut Forge, entry: &Entry, options: &ResolveOptions) {
-    let Some((attempt, asked)) = options.attempt.as_ref().zip(entry.asked.as_ref()) else { return };
+/// A comment that still asks, although its attempt has ended.
+pub struct EarlierComment {
+    run: Run,
+    pub comment: PostedComment,
+}
+
+/// Returns the comments with which earlier attempts, and the run before this one, have asked this.
+pub fn earlier_comments(forge: &Forge, Asking { entry, options }: Asking) -> Vec<EarlierComment> {
+    let mut found = Vec::new();
+    let Some((attempt, asked)) = options.attempt.as_ref().zip(entry.asked.as_ref()) else {
+        return found;
+    };
     let runs = attempt.run.store().runs_named(&attempt.token.name).unwrap_or_default();
     let own_and_previous = runs.iter().skip_while(|run| **run != attempt.run).take(2);
     for snapshot in own_and_previous.filter_map(|run| run.snapshot().ok()?) {
@@ -105,20 +114,51 @@ pub fn withdraw_replaced(forge: &mut Forge, entry: &Entry, options: &ResolveOpti
                 && (then.name(), then.turn) == (asked.name(), asked.turn)
                 && comment.address == forge.address.url()
             {
-                if is_own {
-                    notes::note(
-                        [WHY_REPLACED, if asked.has_key { "" } else { KEY_ADVICE }].concat(),
-                    );
-                }
-                try_to_withdraw(forge, comment, None, REPLACED, None);
-                let withdrawn = Record::now(Event::Withdrawn { code: comment.code.clone() });
-                let _ = snapshot
-                    .run
-                    .lock_existing()
-                    .and_then(|it| it.append(&withdrawn, Durability::Buffered));
+                found.push(EarlierComment { run: snapshot.run.clone(), comment: comment.clone() });
             }
         }
     }
+    found
+}
+
+/// Withdraws a comment that this process has not posted, and tells the run that has, if that is known.
+pub fn withdraw_earlier(forge: &mut Forge, asking: Asking, comment: &PostedComment, status: &str) {
+    try_to_withdraw(forge, comment, None, status, None);
+    for earlier in earlier_comments(forge, asking).iter().filter(|it| it.comment.id == comment.id) {
+        let withdrawn = Record::now(Event::Withdrawn { code: comment.code.clone() });
+        let _ =
+            earlier.run.lock_existing().and_then(|it| it.append(&withdrawn, Durability::Buffered));
+    }
+}
+
+/// Withdraws the comments whose place the `new` one takes: those of earlier attempts, and those that any
+/// job has posted for another commit.
+pub fn withdraw_replaced(forge: &mut Forge, asking: Asking, new: &PostedComment) {
+    let has_key = asking.entry.asked.as_ref().is_some_and(|asked| asked.has_key);
+    for EarlierComment { run, comment } in earlier_comments(forge, asking) {
+        if asking.options.attempt.as_ref().is_some_and(|attempt| attempt.run == run) {
+            notes::note([WHY_REPLACED, if has_key { "" } else { KEY_ADVICE }].concat());
+        }
+        withdraw_earlier(forge, asking, &comment, REPLACED);
+    }
+    let revision = Revision(new.head.clone());
+    // An issue has no head, so no commit there is older than another.
+    if let Some((subject, commit)) = asking.subject().zip(revision.commit())
+        && forge.is_pull_request().unwrap_or(false)
+    {
+        let others = forge.open_for_other_commits(&subject, commit).unwrap_or_default();
+        for older in others.iter().filter(|it| it.author == new.author && it.id < new.id) {
+            try_to_withdraw(forge, older, None, REPLACED, None);
+        }
+    }
+}
+
+/// Takes the mark off a comment, so that the no there stands for no other job.
+pub fn lift(forge: &mut Forge, posted: &PostedComment) -> Result<(), Fault> {
+    let text = forge.comment(posted.id)?.body;
+    let note = "This no has been set aside with `ask forget`.";
+    marks::subject_mark_in(&text)
+        .map_or(Ok(()), |mark| forge.edit(posted.id, &text.replace(mark, note)))
 }
 
 /// At the end of an attempt, withdraws the comments whose questions have been answered elsewhere, or
