@@ -32,7 +32,6 @@ struct Leg<'a> {
     pipeline: &'a Pipeline,
     name: &'a str,
     job: &'a Yaml,
-    index: usize,
     target: &'a str,
     attempt: u32,
 }
@@ -61,6 +60,12 @@ impl Pipeline {
         !self.recipe["jobs"].is_badvalue()
     }
 
+    pub fn permissions(&self) -> Vec<String> {
+        pairs(&self.recipe["permissions"])
+            .map(|(scope, level)| format!("{scope}: {level}"))
+            .collect()
+    }
+
     /// Runs all legs of a job at once, and says which have succeeded.
     pub fn run(&self, name: &str, attempt: u32) -> Vec<bool> {
         let (job, targets) = match self.is_github() {
@@ -70,11 +75,13 @@ impl Pipeline {
             ),
             false => (&self.recipe[name], &self.recipe[name]["parallel"]["matrix"][0]["TARGET"]),
         };
+        let only_target = job["env"]["TARGET"].as_str().unwrap_or_default();
+        let targets = if targets.is_badvalue() { vec![only_target] } else { texts(targets) };
         std::thread::scope(|scope| {
-            let start = |(index, target)| {
-                scope.spawn(move || Leg { pipeline: self, name, job, index, target, attempt }.run())
+            let start = |target| {
+                scope.spawn(move || Leg { pipeline: self, name, job, target, attempt }.run())
             };
-            let legs: Vec<_> = texts(targets).into_iter().enumerate().map(start).collect();
+            let legs: Vec<_> = targets.into_iter().map(start).collect();
             legs.into_iter().map(|leg| leg.join().unwrap()).collect()
         })
     }
@@ -113,16 +120,12 @@ impl Leg<'_> {
     }
 
     fn expand(&self, text: &str) -> String {
-        let (index, attempt, slug) = (
-            self.index.to_string(),
-            self.attempt.to_string(),
-            format!("{}-{}", self.name, self.target),
-        );
+        let (attempt, slug) = (self.attempt.to_string(), format!("{}-{}", self.name, self.target));
         let mut known = vec![
             ("${{ github.run_id }}".to_owned(), "7"),
             ("${{ github.run_attempt }}".to_owned(), &attempt),
             ("${{ github.job }}".to_owned(), self.name),
-            ("${{ strategy.job-index }}".to_owned(), &index),
+            ("${{ env.TARGET }}".to_owned(), self.target),
             ("${{ matrix.target }}".to_owned(), self.target),
             ("${{ github.event.pull_request.user.login }}".to_owned(), "bob"),
             ("$CI_PIPELINE_ID".to_owned(), "7"),
@@ -170,6 +173,7 @@ impl Leg<'_> {
             };
             match step["uses"].as_str().map(|action| action.split('@').next().unwrap()) {
                 _ if !is_green && step["if"].as_str() != Some("always()") => {}
+                None if step["name"].as_str() == Some("Install ask") => {}
                 None => {
                     is_green &= self.succeeds(
                         &self.with_variables(sh.clone(), &step["env"]),
