@@ -2,12 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::question::PrintedItems;
+use crate::question::{PrintedItems, printed_items};
 use crate::system::watchers::PrintedEnd;
-
-/// What follows the number or letter of an item, as in `2) sdb`.
-const MARKS: [char; 4] = [')', ']', '.', ':'];
-const LONGEST_NUMBER: usize = 3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Printed {
@@ -29,17 +25,24 @@ impl Printed {
         lines.find(|line| has_words(line)).cloned().unwrap_or_default()
     }
 
+    /// Returns the last line since the previous question, apart from this question's own. If stdout and
+    /// stderr are apart and both have one, either may have come last, and the likelier comes first.
+    pub fn lines_before(&self, own_line: Option<&str>) -> Vec<String> {
+        let last_of = |end| {
+            let lines = new_lines(end);
+            lines[..lines.len()
+                - usize::from(own_line.is_some() && lines.last().map(|it| &**it) == own_line)]
+                .last()
+                .cloned()
+        };
+        let lines: Vec<_> = self.ends.iter().filter_map(last_of).collect();
+        if lines.is_empty() { vec![String::new()] } else { lines }
+    }
+
     /// Returns the items that were printed since the previous question. A question that is asked
     /// again, as after a wrong number, still offers the items that it had.
     pub fn items_for(&self, question: &str) -> PrintedItems {
-        let mut items = PrintedItems::new();
-        for PrintedEnd { lines, new_lines, .. } in self.ends.iter().rev() {
-            for line in &lines[lines.len().saturating_sub(*new_lines)..] {
-                items.extend(item_names(line).map(|name| (name.to_lowercase(), line.clone())));
-            }
-        }
-        // A prompt such as `Disk [1]:` offers nothing by itself.
-        items.retain(|_, line| line != question || item_names(line).count() > 1);
+        let items = printed_items::find(self.ends.iter().rev().flat_map(new_lines), question);
         match &self.previous {
             Some((text, earlier)) if items.is_empty() && text == question => earlier.clone(),
             _ => items,
@@ -47,44 +50,6 @@ impl Printed {
     }
 }
 
-/// Returns the numbers and letters that start the items of a line: `2` in `2)`, `[2]`, `2.`, `2:` or
-/// `2 -`, and in the first column of a table. A line may have several, in columns.
-fn item_names(line: &str) -> impl Iterator<Item = &str> {
-    let columns = || line.split(['\t', '|', '│']).flat_map(|part| part.split("  "));
-    let mut filled = columns().map(str::trim).filter(|column| !column.is_empty());
-    let row_number = filled.next().filter(|it| it.parse::<u8>().is_ok() && filled.next().is_some());
-    let marked = columns().filter_map(|column| {
-        let column = column.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let (name, rest) = column.split_at(column.find(|c: char| !c.is_ascii_alphanumeric())?);
-        let is_name = name.len() == 1
-            || (1..=LONGEST_NUMBER).contains(&name.len()) && name.parse::<u16>().is_ok();
-        let is_marked = match rest.strip_prefix(MARKS) {
-            // `1.5` and `9:30` are no items.
-            Some(label) => !label.starts_with(|c: char| c.is_ascii_digit()),
-            None => rest.starts_with(" -") || rest.starts_with(" =") || rest.starts_with(" )"),
-        };
-        (is_name && is_marked).then_some(name)
-    });
-    row_number.into_iter().chain(marked)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_item_starts_with_a_marked_number_or_letter() {
-        for (line, names) in [
-            ("2) sdb", "2"),
-            ("[12] sdb", "12"),
-            ("* (a) all   (q) quit", "a q"),
-            ("1. one\t2 - two", "1 2"),
-            ("| 1 | usb | 8 |", "1"),
-            ("2 packages upgraded", ""),
-            ("1.5 GB are free", ""),
-            ("Note: none", ""),
-        ] {
-            assert_eq!(item_names(line).collect::<Vec<_>>().join(" "), names, "{line}");
-        }
-    }
+fn new_lines(PrintedEnd { lines, new_lines, .. }: &PrintedEnd) -> &[String] {
+    &lines[lines.len().saturating_sub(*new_lines)..]
 }

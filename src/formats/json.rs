@@ -94,6 +94,14 @@ impl<'a> Node<'a> {
         self.error(format!("expected {what}"))
     }
 
+    /// Returns it as it is written, without its line breaks and indentation.
+    pub fn on_one_line(self) -> String {
+        let lines = self.text.lines().map(str::trim);
+        lines
+            .map(|line| if line.ends_with(',') { format!("{line} ") } else { line.to_owned() })
+            .collect()
+    }
+
     pub fn is_null(self) -> bool {
         self.text == "null"
     }

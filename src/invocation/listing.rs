@@ -17,7 +17,10 @@ pub fn table<const N: usize>(
     heading: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> Result<Exit> {
-    let mut rows: Vec<_> = rows.into_iter().map(|row| row.map(text::visible)).collect();
+    let mut rows: Vec<_> = rows
+        .into_iter()
+        .map(|row| row.map(|cell| text::visible(cell.replace('\n', "\\n"))))
+        .collect();
     if !rows.is_empty() {
         rows.insert(0, heading.map(str::to_owned));
     }

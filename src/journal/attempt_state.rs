@@ -26,6 +26,12 @@ pub enum Counter<'a> {
     PositionalUses(&'a str),
     /// How many questions have matched this entry of an answers file, or this variable.
     Matched(&'a str),
+    /// This is 1 if a question has taken the value with this number from the entry's `each`.
+    Taken(&'a str, u64),
+    /// How often `--defaults` has answered the menu with this text and title.
+    MenuDefaults(&'a str, &'a str),
+    /// This is 1 once the yes in this slot, inside a skipped step, has been checked on the forge.
+    Checked(Slot),
     /// How many steps in a row have failed, inside the try with this id or outside any.
     Failures(Option<&'a str>),
     /// How many questions have been left open inside the try with this id.

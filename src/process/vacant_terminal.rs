@@ -4,6 +4,10 @@
 //! leads a new session with a pseudo-terminal, and runs the script in its background. The system then
 //! stops the script's whole group when one of them reads there, and an idle child in that group, the
 //! *sentinel*, lets the keeper know.
+//!
+//! A key waits at that terminal, so that a program which reads only once there is input is caught too.
+//! But ssh and apt-get do just that with their stdin, and need no key. So a script that must see a
+//! terminal on stdin gets a second one, the *quiet* one, where only a program that blocks is caught.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -22,6 +26,7 @@ use rustix::termios::{self, OptionalActions, OutputModes, Winsize};
 use super::command_line::CommandLine;
 use super::probe::Probe;
 use super::supervisor::{Companion, Ending, Supervisor};
+use super::watch::has_waiting_reader;
 use super::watch::tail::Tail;
 use super::{run_control, signal_scope};
 use crate::error::{Context, Error, Exit, Failure, Result};
@@ -41,6 +46,18 @@ const SIZE: Winsize = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 1, ws_ypixel:
 const BAIT: &[u8] = b"\x04";
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScriptStdin {
+    /// It is what `ask run` has got. If that is a terminal, the keeper's takes its place.
+    Inherited,
+    QuietTerminal,
+}
+
+const QUIET: &str = "quiet";
+/// Only Linux tells whether a program waits at a terminal that does not control it. Elsewhere, the one
+/// terminal is the quiet one.
+const HAS_TWO_TERMINALS: bool = cfg!(target_os = "linux");
+
 /// Says whether this is a terminal that a keeper has made, at which nobody can be asked.
 pub fn is_one(terminal: &File) -> bool {
     termios::tcgetwinsize(terminal).is_ok_and(|size| (size.ws_xpixel, size.ws_ypixel) == (1, 1))
@@ -52,9 +69,10 @@ pub fn has_any_terminal() -> bool {
 }
 
 /// Returns the command that runs this one under a keeper. `run` is the process id of `ask run`.
-pub fn command(line: CommandLine, run: i32) -> Result<Command> {
+pub fn command(line: CommandLine, run: i32, stdin: ScriptStdin) -> Result<Command> {
     let mut keeper = Command::new(processes::own_path().or_failed("find ask's own file")?);
-    keeper.args([CALLBACK, &run.to_string()]).arg(line.program).args(line.arguments);
+    let stdin = if stdin == ScriptStdin::QuietTerminal { QUIET } else { "inherited" };
+    keeper.args([CALLBACK, &run.to_string(), stdin]).arg(line.program).args(line.arguments);
     Ok(keeper)
 }
 
@@ -67,9 +85,15 @@ impl Companion for KeeperGroup {
     }
 }
 
-struct Keeper {
+struct Terminal {
     ours: OwnedFd,
     theirs: OwnedFd,
+    is_quiet: bool,
+}
+
+struct Keeper {
+    /// The first is the script's `/dev/tty`.
+    terminals: Vec<Terminal>,
     /// The process group of the script.
     group: i32,
     sentinel: Option<Probe>,
@@ -83,9 +107,9 @@ struct Keeper {
 }
 
 pub fn run(arguments: &[OsString]) -> Result<Exit> {
-    let (run, words) = arguments.split_first().ok_or_else(|| Error::invalid("no run is named"))?;
+    let [run, stdin, words @ ..] = arguments else { return Err(Error::invalid("no run is named")) };
     let (line, parent) = (CommandLine::new(words)?, processes::parent_id());
-    let (ours, theirs) = open().or_failed("make a terminal for the script")?;
+    let terminals = start_session(stdin == QUIET).or_failed("make a terminal for the script")?;
     // Changing the terminal's modes is no reason to stop. The signal is both ignored and blocked,
     // because dash unblocks it for its children, and bash 3.2 stops ignoring it for them.
     signals::ignore(SIGTTOU);
@@ -95,15 +119,14 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let sentinel = Probe::start(Some(0));
     let group = sentinel.as_ref().ok_or_else(|| Error::failed("cannot start a process"))?.id();
     let mut command = line.command();
-    if Stream::Stdin.is_terminal() {
-        command.stdin(theirs.try_clone().or_failed("make a terminal for the script")?);
+    if let Some(last) = terminals.last().filter(|it| it.is_quiet || Stream::Stdin.is_terminal()) {
+        command.stdin(last.theirs.try_clone().or_failed("make a terminal for the script")?);
     }
     let mut script = line.spawn(command.process_group(group))?;
     let run = run.to_string_lossy().parse().unwrap_or(parent);
     let written = Tail::default();
     let mut keeper = Keeper {
-        ours,
-        theirs,
+        terminals,
         group,
         sentinel,
         script: Some(script.id() as i32),
@@ -119,38 +142,56 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     Ok(ending?.exit)
 }
 
-/// Starts a session, and returns our end of its terminal and the script's.
-fn open() -> io::Result<(OwnedFd, OwnedFd)> {
+fn start_session(wants_quiet: bool) -> io::Result<Vec<Terminal>> {
     process::setsid()?;
-    let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
-    rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
-    pty::grantpt(&ours)?;
-    pty::unlockpt(&ours)?;
-    let name = pty::ptsname(&ours, Vec::new())?;
-    let theirs = rustix::fs::open(name, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty())?;
-    process::ioctl_tiocsctty(&theirs)?;
-    let mut modes = termios::tcgetattr(&theirs)?;
-    modes.output_modes.remove(OutputModes::OPOST);
-    termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
-    termios::tcsetwinsize(&theirs, SIZE)?;
-    Ok((ours, theirs))
+    let controlling = Terminal::open(wants_quiet && !HAS_TWO_TERMINALS)?;
+    process::ioctl_tiocsctty(&controlling.theirs)?;
+    let quiet = (wants_quiet && HAS_TWO_TERMINALS).then(|| Terminal::open(true)).transpose()?;
+    Ok([controlling].into_iter().chain(quiet).collect())
+}
+
+impl Terminal {
+    fn open(is_quiet: bool) -> io::Result<Self> {
+        let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+        rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
+        pty::grantpt(&ours)?;
+        pty::unlockpt(&ours)?;
+        let theirs = open_their_end(&ours, OFlags::empty())?;
+        let mut modes = termios::tcgetattr(&theirs)?;
+        modes.output_modes.remove(OutputModes::OPOST);
+        termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
+        termios::tcsetwinsize(&theirs, SIZE)?;
+        Ok(Self { ours, theirs, is_quiet })
+    }
+
+    fn is_waited_at(&self) -> bool {
+        self.is_quiet && open_their_end(&self.ours, OFlags::NONBLOCK).is_ok_and(has_waiting_reader)
+    }
+}
+
+fn open_their_end(ours: &OwnedFd, flags: OFlags) -> io::Result<OwnedFd> {
+    let flags = flags | OFlags::RDWR | OFlags::CLOEXEC | OFlags::NOCTTY;
+    Ok(rustix::fs::open(pty::ptsname(ours, Vec::new())?, flags, Mode::empty())?)
 }
 
 impl Keeper {
     /// Copies what was written to the terminal to stderr. As at a real one, it does not count.
     fn pass_on_output(&mut self) {
         let mut buffer = [0; 16 << 10];
-        while streams::is_readable_within(&self.ours, Duration::ZERO)
-            && let Ok(size @ 1..) = streams::read(&self.ours, &mut buffer)
-        {
-            self.written.add(0, &buffer[..size]);
-            let _ = Uncounted::varying(Stream::Stderr, None).write(&buffer[..size]);
+        for Terminal { ours, .. } in &self.terminals {
+            while streams::is_readable_within(ours, Duration::ZERO)
+                && let Ok(size @ 1..) = streams::read(ours, &mut buffer)
+            {
+                self.written.add(0, &buffer[..size]);
+                let _ = Uncounted::varying(Stream::Stderr, None).write(&buffer[..size]);
+            }
         }
     }
 
-    /// Says whether the system has stopped the script for using the terminal.
+    /// Says whether the system has stopped the script for using the terminal, or it waits at the quiet one.
     fn is_script_waiting(&self) -> bool {
         matches!(self.sentinel.as_ref().and_then(Probe::stopping_signal), Some(SIGTTIN | SIGTTOU))
+            || self.terminals.iter().any(Terminal::is_waited_at)
     }
 
     fn replace_dead_sentinel(&mut self) {
@@ -194,8 +235,10 @@ impl Companion for Keeper {
             processes::send_signal_to_group(self.group, SIGKILL);
         }
         self.replace_dead_sentinel();
-        if !streams::is_readable_within(self.theirs.as_fd(), Duration::ZERO) {
-            let _ = streams::write_all(&self.ours, BAIT);
+        for Terminal { ours, theirs, .. } in self.terminals.iter().filter(|it| !it.is_quiet) {
+            if !streams::is_readable_within(theirs.as_fd(), Duration::ZERO) {
+                let _ = streams::write_all(ours, BAIT);
+            }
         }
     }
 
@@ -205,7 +248,7 @@ impl Companion for Keeper {
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
-        wakeups.when_readable(&self.ours);
+        self.terminals.iter().for_each(|terminal| wakeups.when_readable(&terminal.ours));
         wakeups.after(LOOK_INTERVAL);
     }
 

@@ -1,16 +1,15 @@
 //! What a question of an adopted script has besides its text. Such a script was not written to be
 //! answered from a journal or a file, so "Are you sure?" and item "2" can mean anything.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Kind, Question, Reply, Value};
+use super::{Input, Kind, Question, Reply, Value, printed_items, text_digest};
 use crate::digest::{Digest, Digester};
 use crate::text::secrets::Secrets;
 use crate::text::{Bytes, lossless, without_colour};
 
-/// The texts that were shown around the question. Each is empty if there was none.
+/// The texts that were shown around the question. Each is empty if there was none. A journal has only a
+/// [`text_digest`] of `message` and `after`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Adopted {
@@ -21,6 +20,10 @@ pub struct Adopted {
     /// The message boxes just before it and, if it has no text of its own, the line printed before it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub message: String,
+    /// For a `read` and `gum confirm`, the last line since the previous question. There are two if it is
+    /// not known whether stdout or stderr came last. This is no part of the question's key.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
     /// It is a `read`, at which a yes and a no are typed as text.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_read: bool,
@@ -29,8 +32,30 @@ pub struct Adopted {
 /// The answer that Ctrl-D gives, where it ends the lines that a script reads in a loop.
 pub const END_OF_LIST: &str = "\x04";
 
-/// The lines of a list that a script has printed, each under the number or letter that picks it.
-pub type PrintedItems = BTreeMap<String, String>;
+/// How `read -n`, `-N` or `-d` ends its text, without waiting for Enter.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyReading {
+    pub length: Option<usize>,
+    pub delimiter: Option<char>,
+    /// Without `-r`, a backslash takes away the meaning of the next character.
+    pub has_escapes: bool,
+}
+
+impl KeyReading {
+    /// Says whether bash would have stopped reading at the end of this text.
+    pub fn is_complete(self, text: &str) -> bool {
+        let (mut count, mut is_escaped) = (0, false);
+        for character in text.chars() {
+            match (std::mem::take(&mut is_escaped), character) {
+                (false, '\\') if self.has_escapes => is_escaped = true,
+                (false, _) if Some(character) == self.delimiter => return true,
+                (true, '\n') => {}
+                _ => count += 1,
+            }
+        }
+        self.length.is_some_and(|length| count >= length)
+    }
+}
 
 impl Adopted {
     /// Returns what it adds to the question's key. A text that is empty adds nothing.
@@ -44,7 +69,18 @@ impl Adopted {
     pub fn masked(&self, secrets: &Secrets) -> Self {
         let [title, backtitle, message] =
             [&self.title, &self.backtitle, &self.message].map(|text| secrets.mask(text));
-        Self { title, backtitle, message, ..*self }
+        let after = self.after.iter().map(|line| secrets.mask(line)).collect();
+        Self { title, backtitle, message, after, is_read: self.is_read }
+    }
+
+    /// Returns it as a journal stores it.
+    pub fn stored(&self, secrets: &Secrets, run_salt: Digest) -> Self {
+        let mut stored = self.masked(secrets);
+        stored.after.truncate(1);
+        for text in stored.after.iter_mut().chain([&mut stored.message]) {
+            *text = text_digest::of(text, run_salt);
+        }
+        stored
     }
 
     /// Says whether an answer agrees or refuses, rather than giving a value.
@@ -55,6 +91,18 @@ impl Adopted {
 
     pub fn is_typed_no(&self, value: &Value) -> bool {
         self.is_typed(value, &["n", "no", "false"])
+    }
+
+    /// Enter agrees at "Continue? [Y/n]", whereas at "Port [22]:" it takes a value.
+    pub fn agrees(&self, question: &str, value: &Value) -> bool {
+        let question = question.to_lowercase();
+        let asks_for_consent =
+            ["?", "y/n", "n/y", "yes/no", "press", "hit ", "continue", "proceed"]
+                .iter()
+                .any(|sign| question.contains(sign));
+        value.as_bool() == Some(true)
+            || self.is_typed(value, &["y", "yes", "true"])
+            || self.is_typed(value, &[""]) && asks_for_consent
     }
 
     fn is_typed(&self, value: &Value, words: &[&str]) -> bool {
@@ -79,7 +127,7 @@ impl Question {
                 let words = typed.split([' ', ',']);
                 match typed.trim() {
                     // Only the script knows which of them Enter picks.
-                    "" => printed_items.values().cloned().collect(),
+                    "" => printed_items::listed(printed_items).cloned().collect(),
                     _ => words.filter_map(|word| printed_items.get(word).cloned()).collect(),
                 }
             }
@@ -88,12 +136,35 @@ impl Question {
         labels.iter().map(|label| secrets.mask(label)).collect()
     }
 
+    /// Returns the question without the printed text that a journal must not have.
+    pub(super) fn without_printed_text(&self) -> Self {
+        const IN_PLACE_OF_MESSAGE: &str =
+            "(It follows a message, which only the script's output has.)";
+        let mut question = self.clone();
+        if let Some(Adopted { message, after, .. }) = &mut question.adopted {
+            after.clear();
+            if !message.is_empty() {
+                *message = IN_PLACE_OF_MESSAGE.to_owned();
+            }
+        }
+        question
+    }
+
+    /// Says whether an adopted script offers a list, of which one item is picked.
+    pub fn is_menu(&self) -> bool {
+        match &self.kind {
+            Kind::Select(select) => select.multi.is_none(),
+            Kind::Input(input) => printed_items::listed(&input.printed_items).nth(1).is_some(),
+            Kind::Confirm(_) => false,
+        }
+    }
+
     /// Returns what the person at the terminal has seen above the question, for somebody elsewhere.
     pub(super) fn text_above(&self) -> Option<String> {
         let Adopted { backtitle, message, .. } = self.adopted.as_ref()?;
         let mut lines = vec![backtitle.as_str(), message];
         if let Kind::Input(input) = &self.kind {
-            lines.extend(input.printed_items.values().map(String::as_str));
+            lines.extend(printed_items::listed(&input.printed_items).map(String::as_str));
         }
         lines.retain(|line| !line.is_empty());
         lines.dedup();

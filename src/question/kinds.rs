@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, PrintedItems, Rules};
+use super::{Choices, KeyReading, PrintedItems, Rules};
 use crate::digest::Digest;
 use crate::text::Bytes;
 use crate::text::long_text::LongText;
@@ -175,9 +175,9 @@ pub struct Input {
     pub mode: InputMode,
     pub placeholder: Option<String>,
     pub initial: Option<String>,
-    /// The text is submitted without Enter once it has this many characters.
+    /// The text is submitted as soon as this is complete.
     #[serde(skip)]
-    pub submits_at: Option<usize>,
+    pub key_reading: Option<KeyReading>,
     /// An adopted script reads a list, of which this is a further line. Ctrl-D ends that.
     #[serde(skip)]
     pub continues_list: bool,

@@ -13,12 +13,14 @@ mod offer;
 pub mod path_rule;
 mod pattern;
 pub mod preview;
+pub mod printed_items;
 mod remote;
 mod rules;
+pub mod text_digest;
 mod value;
 
 pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
-pub use adopted::{Adopted, END_OF_LIST, PrintedItems};
+pub use adopted::{Adopted, END_OF_LIST, KeyReading};
 pub use approvers::{Approvers, ForgeApproval, is_login};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
 pub use kinds::{
@@ -28,6 +30,7 @@ pub use kinds::{
 pub use offer::Offer;
 pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
+pub use printed_items::PrintedItems;
 pub use rules::{IntegerRange, Rules};
 pub use value::{Reply, Source, Value};
 

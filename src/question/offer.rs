@@ -42,7 +42,8 @@ impl Question {
     /// was.
     pub fn stored_detail(&self, secrets: &Secrets) -> Option<String> {
         const ROOM_FOR_DIGEST: usize = 100;
-        let detail = self.detail.as_deref().cloned().or_else(|| self.text_above())?;
+        let detail =
+            self.detail.as_deref().cloned().or_else(|| self.without_printed_text().text_above())?;
         let detail = secrets.mask(&detail);
         if limits::TEXT.allows(detail.len()) {
             return Some(detail);

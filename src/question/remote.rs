@@ -14,7 +14,8 @@ use crate::text::{Bytes, visible_lines};
 impl Question {
     /// Returns the question as it is stored.
     pub fn for_storage(&self, secrets: &Secrets) -> Self {
-        self.for_elsewhere(secrets)
+        self.without_printed_text()
+            .for_elsewhere(secrets)
             .with_part_of_detail(self.stored_detail(secrets).unwrap_or_default())
     }
 
@@ -36,6 +37,7 @@ impl Question {
     pub fn masked(&self, secrets: &Secrets) -> Self {
         let mut shown = self.clone();
         shown.detail = shown.detail.or_else(|| self.text_above().map(Arc::new));
+        shown.adopted.iter_mut().for_each(|adopted| adopted.after.clear());
         secrets.masked_copy(&shown, &[]).unwrap_or(shown)
     }
 

@@ -1,9 +1,9 @@
 //! The resolver's dealings with the forge, and with the rule that only approvers there can say yes.
 
-use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd};
+use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd, last_comment};
 use super::{Resolved, Resolver, validate};
 use crate::error::{Failure, Result};
-use crate::journal::record::{Answer, Event, PostedComment, posting_slot};
+use crate::journal::record::{Answer, posting_slot};
 use crate::question::Source;
 use crate::resume::answers::StandIn;
 use crate::resume::{Reason, objection_of_approvers};
@@ -37,13 +37,12 @@ impl<'a> Resolver<'a> {
             return Ok(Some(reason));
         }
         // A yes from elsewhere is looked into too, if its question had been posted.
-        let comment = if is_yes { self.comment_for(answer)? } else { None };
-        if answer.approval.is_none() && comment.is_none() {
+        if answer.approval.is_none() && !(is_yes && self.was_posted(index)?) {
             return Ok(None);
         }
         self.forge = self.take_forge()?;
         let objection = match &mut self.forge {
-            Some(forge) => forge.objection_to((index, &self.entries[index]), answer, comment)?,
+            Some(forge) => forge.objection_to((index, &self.entries[index]), answer)?,
             None => None,
         };
         if objection == Some(Reason::RefusedSince) {
@@ -59,13 +58,22 @@ impl<'a> Resolver<'a> {
         Ok(objection)
     }
 
-    /// Returns the comment that has last asked for this answer.
-    fn comment_for(&self, answer: &Answer) -> Result<Option<PostedComment>> {
-        let Some(locked) = self.options.lock()? else { return Ok(None) };
-        Ok(match locked.saved(posting_slot(answer.asked.slot))?.map(|saved| saved.record.event) {
-            Some(Event::Posted(posting)) => Some(posting.comment),
-            _ => None,
-        })
+    /// `ASK_YES` never overrules a no, even one that is still unread on the pull request.
+    pub(super) fn objection_to_assuming_yes(&mut self, index: usize) -> Result<Option<Reason>> {
+        if !self.was_posted(index)? {
+            return Ok(None);
+        }
+        self.forge = self.take_forge()?;
+        let Some(forge) = &mut self.forge else { return Ok(None) };
+        let objection = forge.objection_to_assuming_yes((index, &self.entries[index]))?;
+        if objection.is_some() {
+            self.entries[index].stand_in = StandIn::None;
+        }
+        Ok(objection)
+    }
+
+    fn was_posted(&self, index: usize) -> Result<bool> {
+        Ok(last_comment(self.options, &self.entries[index])?.is_some())
     }
 
     /// Says whether an attempt that could wait has asked on the forge again after this answer.

@@ -49,7 +49,7 @@ fn can_start_with_answer(question: &Question) -> bool {
         && match &question.kind {
             Kind::Confirm(_) => false,
             Kind::Select(_) => true,
-            Kind::Input(input) => !input.mode.is_secret() && input.submits_at.is_none(),
+            Kind::Input(input) => !input.mode.is_secret() && input.key_reading.is_none(),
         }
 }
 

@@ -108,8 +108,7 @@ pub struct Entry<'q> {
     pub(super) stand_in: StandIn,
     /// Its yes can only come from the approvers on the forge.
     pub needs_approvers: bool,
-    /// An adopted script asks it more often than the answers file has answers for it.
-    pub(super) is_past_supplied: bool,
+    pub(super) file_gap: Option<FileGap>,
     /// The earlier text or choice that its prompt starts with, if that is still valid.
     pub earlier: Option<Reply>,
     /// What was entered for it in a form that has not been submitted.
@@ -136,7 +135,7 @@ impl<'q> Entry<'q> {
             decisions: 0,
             stand_in: StandIn::Any,
             needs_approvers: false,
-            is_past_supplied: false,
+            file_gap: None,
             earlier: None,
             draft: None,
             stdin_line: StdinLine::Unread,
@@ -166,4 +165,12 @@ impl<'q> Entry<'q> {
             State::NotReached { .. } | State::Open | State::Cancelled => Progress::Undecided,
         }
     }
+}
+
+/// Why the answers file of an adopted script has no answer to a question that it was meant to answer.
+pub(super) enum FileGap {
+    /// The script asks it more often than the file has answers for it.
+    UsedUp,
+    /// An unused entry differs from it only in its numbers. This is the entry that would fit.
+    OtherNumbers(String),
 }

@@ -2,7 +2,7 @@
 
 use super::changes::{Explanation, NewLines, advice};
 use super::decision::{Decision, SavedState, Sources};
-use super::entry::{DefaultState, Objection};
+use super::entry::{DefaultState, FileGap, Objection};
 use super::{Caller, Entry, ResolveOptions, Resolved, State};
 use crate::error::{Error, Failure};
 use crate::journal::record::{Answer, YesFrom};
@@ -33,7 +33,7 @@ pub fn asked_again(reason: &Reason, entry: &Entry) -> String {
     format!("{ASKED_AGAIN}{why}")
 }
 
-fn explain(reason: &Reason) -> String {
+pub fn explain(reason: &Reason) -> String {
     match reason {
         Reason::Invalidated(Invalidation::Forgotten) => "its answer was forgotten",
         Reason::Invalidated(Invalidation::Rejected) => "the remote answer was rejected",
@@ -43,10 +43,12 @@ fn explain(reason: &Reason) -> String {
         Reason::Invalidated(_) | Reason::Changed(_) => "something before it has changed",
         Reason::OtherFolder => "the saved answer was given in another folder",
         Reason::NotApproved => "the saved yes is not from enough of the approvers",
-        Reason::OtherCommit => "the saved answer was given for another commit or pull request",
+        Reason::OtherCommit => {
+            "the saved answer was given for another commit, base or pull request"
+        }
         Reason::Closed => "the saved yes is from a pull request or an issue that is closed now",
         Reason::Merged => "the saved yes was given before the merge",
-        Reason::RefusedSince => "somebody has said no since the saved yes",
+        Reason::RefusedSince => "somebody has said no on the pull request or the issue",
         Reason::FinalNo => "the last attempt ended on a no",
         Reason::WasDefault => "last time nobody answered, and the default was taken",
         Reason::HeldSecret => "its answer held a secret, which was not saved",
@@ -342,8 +344,12 @@ pub fn nobody_answered(
 }
 
 fn why_no_default(entry: &Entry) -> Option<&'static str> {
-    if entry.is_past_supplied {
-        return Some("the answers file has no more answers for it");
+    match entry.file_gap {
+        Some(FileGap::UsedUp) => return Some("the answers file has no more answers for it"),
+        Some(FileGap::OtherNumbers(_)) => {
+            return Some("the answers file has it only with other numbers");
+        }
+        None => {}
     }
     entry.question.default.as_ref()?;
     match entry.default {
@@ -364,6 +370,11 @@ fn why_no_default(entry: &Entry) -> Option<&'static str> {
 }
 
 fn ways_to_answer(entry: &Entry, caller: Caller) -> String {
+    if let Some(FileGap::OtherNumbers(rewritten)) = &entry.file_gap {
+        return format!(
+            "if the same answer is right here, write this in place of that entry: {rewritten}"
+        );
+    }
     let (question, may_take_default) = (entry.question, entry.stand_in == StandIn::Any);
     let example = example(question);
     let default = match caller {

@@ -14,6 +14,7 @@ pub mod front_end;
 mod messages;
 mod options;
 mod saved;
+pub mod skipped_yeses;
 mod sources;
 mod supplied;
 mod validate;
@@ -26,8 +27,8 @@ pub use supplied::Supplied;
 
 use self::front_end::ForgeFrontEnd;
 use crate::error::{Error, Failure, Result};
+use crate::journal::Situation;
 use crate::journal::record::Unsaved;
-use crate::journal::{Counter, Situation};
 use crate::question::{Author, Question};
 use crate::resume::Audience;
 use crate::resume::answers::StandIn;
@@ -124,7 +125,7 @@ pub fn is_supplied(options: &ResolveOptions, question: &Question) -> Result<bool
     let locked = options.lock()?;
     let entry = options.supplied.file_entry(question, &[], locked.as_ref())?;
     let turn = match entry.zip(locked) {
-        Some((entry, locked)) => Some(locked.state.count(Counter::Matched(&entry.key))? + 1),
+        Some((entry, locked)) => Some(supplied::next_turn(&locked, entry, question)?),
         None => None,
     };
     Ok(options.supplied.find(question, entry, turn, None)?.is_some())

@@ -1,14 +1,14 @@
 //! Gathers what the sources hold for a question, and carries out the decision.
 
 use super::decision::{Decision, SavedState, Sources, decide};
-use super::entry::{DefaultState, Delivery, Objection, StdinLine};
+use super::entry::{DefaultState, Delivery, FileGap, Objection, StdinLine};
 use super::messages::Note;
 use super::{
     Caller, Requester, Resolved, Resolver, State, earlier, messages, saved, supplied, validate,
 };
 use crate::environment;
 use crate::error::{Error, Failure, Result};
-use crate::formats::answers_file::{FileEntry, SuppliedAnswer, SuppliedValue};
+use crate::formats::answers_file::{SuppliedAnswer, SuppliedValue};
 use crate::journal::Counter;
 use crate::journal::record::{Answer, Asked, Unsaved};
 use crate::process::input;
@@ -48,17 +48,23 @@ impl Resolver<'_> {
             });
             saved = saved::look_up(&locked, question, found)?;
             // The entry is counted even if a variable wins, so that its `each` stays in step.
-            if let Some(FileEntry { key, .. }) = file_entry {
-                file_turn = Some(match counting {
-                    Counting::Peek => locked.state.count(Counter::Matched(key))? + 1,
-                    Counting::Claim => locked.state.increment(Counter::Matched(key))?,
-                });
+            if let Some(file_entry) = file_entry {
+                let turn = *file_turn.insert(supplied::next_turn(&locked, file_entry, question)?);
+                if counting == Counting::Claim {
+                    supplied::take_turn(&mut locked, file_entry, turn)?;
+                }
+            } else if question.adopted.is_some()
+                && let Some(rewritten) = options.supplied.near_miss(question, &locked)
+            {
+                let entry = &mut self.entries[index];
+                (entry.file_gap, entry.stand_in) =
+                    (Some(FileGap::OtherNumbers(rewritten)), StandIn::None);
             }
             if question.adopted.is_some()
                 && file_entry.zip(file_turn).is_some_and(|(entry, turn)| entry.is_used_up_at(turn))
             {
                 let entry = &mut self.entries[index];
-                (entry.is_past_supplied, entry.stand_in) = (true, StandIn::None);
+                (entry.file_gap, entry.stand_in) = (Some(FileGap::UsedUp), StandIn::None);
             }
             if let (Some(variable), Counting::Claim) = (question.variable(), counting)
                 && environment::supplied_answer(&variable).is_some()
@@ -198,6 +204,12 @@ impl Resolver<'_> {
                 }
             }
             Decision::AssumeYes(reason) => {
+                if let Some(objection) = self.objection_to_assuming_yes(index)? {
+                    return self.carry_out(
+                        index,
+                        self.sources_with(index, SavedState::Unusable(objection)),
+                    );
+                }
                 wait_limits.check_watched_pid()?;
                 self.set_reason(index, reason)?;
                 self.save(

@@ -1,13 +1,11 @@
 //! Answers that the caller supplies: a variable, an answers file, or a line of stdin.
 
-use std::collections::HashSet;
-
 use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::formats::answers_file::{AnswersFile, FileEntry, SuppliedAnswer, SuppliedValue};
 use crate::journal::{Counter, LockedAttempt, Pointer};
-use crate::question::{Author, CustomAnswer, EnteredAt, Question, RawAnswer, Reply};
+use crate::question::{Author, CustomAnswer, EnteredAt, Question, RawAnswer, Reply, text_digest};
 use crate::system::secrets;
 use crate::text::decode::without_bom;
 use crate::text::{Bytes, quoted};
@@ -35,6 +33,20 @@ impl Supplied {
             locked.is_some_and(|it| it.state.count(Counter::Turn(key)).is_ok_and(|turns| turns > 0))
         };
         file.entry_for(&names, |key| call.iter().any(|other| other.name() == key) || was_asked(key))
+    }
+
+    /// If an unused entry was written for this question with other numbers in it, such as another
+    /// machine's address, this returns the entry that would fit.
+    pub(super) fn near_miss(&self, question: &Question, locked: &LockedAttempt) -> Option<String> {
+        let has_answer_left = |entry: &&FileEntry| {
+            let matched = locked.state.count(Counter::Matched(&entry.key)).unwrap_or(0);
+            matched == 0 || entry.is_used_up_at(u64::MAX) && !entry.is_used_up_at(matched + 1)
+        };
+        let (entries, text) =
+            (self.file.iter().flat_map(|file| &file.entries), secrets::mask(&question.text));
+        entries
+            .filter(has_answer_left)
+            .find_map(|entry| entry.rewritten_for(&text, !question.is_secret()))
     }
 
     /// Returns the first supplied answer there is. `turn` counts the questions that have matched the
@@ -72,6 +84,28 @@ impl Supplied {
     }
 }
 
+/// Returns which of an entry's values is this question's, counted from 1.
+pub(super) fn next_turn(
+    locked: &LockedAttempt,
+    entry: &FileEntry,
+    question: &Question,
+) -> Result<u64> {
+    if !entry.goes_by_line() {
+        return Ok(locked.state.count(Counter::Matched(&entry.key))? + 1);
+    }
+    let lines = question.adopted.as_ref().map(|it| it.masked(&secrets::known()).after);
+    let is_free =
+        |turn| locked.state.count(Counter::Taken(&entry.key, turn)).is_ok_and(|it| it == 0);
+    Ok(entry.turn_after(&lines.unwrap_or_default(), is_free))
+}
+
+pub(super) fn take_turn(locked: &mut LockedAttempt, entry: &FileEntry, turn: u64) -> Result<()> {
+    if entry.goes_by_line() {
+        locked.state.increment(Counter::Taken(&entry.key, turn))?;
+    }
+    locked.state.increment(Counter::Matched(&entry.key)).map(drop)
+}
+
 /// Steps are named after data, so two names such as `web-1` and `web.1` can meet in one variable.
 pub(super) fn check_one_step_each(
     locked: &mut LockedAttempt,
@@ -96,14 +130,21 @@ pub(super) fn check_one_step_each(
 fn check_surroundings(supplied: &SuppliedAnswer, question: &Question) -> Result<()> {
     let Some(given) = &supplied.given_for else { return Ok(()) };
     let now = question.adopted.clone().unwrap_or_default().masked(&secrets::known());
-    let parts = [
-        ("title", &given.title, &now.title),
-        ("backtitle", &given.backtitle, &now.backtitle),
-        ("message", &given.message, &now.message),
-    ];
-    for (field, then, now) in parts {
-        if let Some(then) = then.as_ref().filter(|then| *then != now) {
+    for (field, then, now) in
+        [("title", &given.title, &now.title), ("backtitle", &given.backtitle, &now.backtitle)]
+    {
+        if let Some(then) = then.as_ref().filter(|then| !given.fits(then, now)) {
             return Err(mismatch(supplied, question, field, then, now));
+        }
+    }
+    let messages = std::slice::from_ref(&now.message);
+    for (field, then, now) in
+        [("message", &given.message, messages), ("after", &given.after, &now.after)]
+    {
+        if let Some(then) =
+            then.as_ref().filter(|then| !now.iter().any(|it| text_digest::matches(then, it)))
+        {
+            return Err(mismatch(supplied, question, field, then, now.first().map_or("", |it| it)));
         }
     }
     if given.is_secret == question.is_secret() || supplied.value == SuppliedValue::Cancelled {
@@ -122,11 +163,12 @@ pub(super) fn check_labels(
     question: &Question,
     reply: &Reply,
 ) -> Result<()> {
-    let Some(then) = supplied.given_for.as_ref().and_then(|it| it.labels.as_ref()) else {
-        return Ok(());
-    };
+    let Some(given) = &supplied.given_for else { return Ok(()) };
+    let Some(then) = &given.labels else { return Ok(()) };
     let now = question.labels_of(reply, &secrets::known());
-    if then.iter().collect::<HashSet<_>>() == now.iter().collect() {
+    if then.iter().all(|then| now.iter().any(|now| given.fits(then, now)))
+        && now.iter().all(|now| then.iter().any(|then| given.fits(then, now)))
+    {
         return Ok(());
     }
     Err(mismatch(supplied, question, "label", &then.join(", "), &now.join(", ")))
@@ -141,10 +183,14 @@ fn mismatch(
     then: &str,
     now: &str,
 ) -> Error {
-    let [text, then, now] = [&question.text, then, now].map(quoted);
-    Error::invalid(format!(
-        "the answer to {text} was given for the {field} {then}, which is now {now}"
-    ))
+    let what = if field == "after" { "line before it" } else { field };
+    let [text, then_quoted, now] = [&question.text, then, now].map(quoted);
+    Error::invalid(match text_digest::is_one(then) {
+        true => format!("the answer to {text} was given for another {what} than {now}"),
+        false => format!(
+            "the answer to {text} was given for the {what} {then_quoted}, which is now {now}"
+        ),
+    })
     .at(&supplied.origin)
     .hint(EXPORT_AGAIN)
     .hint(format!(r#"or, if that makes no difference, write "{field}": null"#))

@@ -56,12 +56,11 @@ pub fn ask(mut question: Question, timeout: Option<Duration>, has_person: bool) 
         };
         question.default = question.answer_on_enter().filter(|answer| !is_idle(answer));
     }
-    let text = question.text.clone();
     let resolution @ Resolution { bars_default, .. } =
-        asking::ask(&mut options, &[question], Caller::Adapter);
+        asking::ask(&mut options, std::slice::from_ref(&question), Caller::Adapter);
     match resolution.single() {
         Ok(answer) => {
-            check_progress(&text, answer.source, presses_enter, &options)?;
+            check_progress(&question, answer.source, presses_enter, &options)?;
             Ok(Outcome::Answered(answer.reply))
         }
         Err(error) => match error.failure {
@@ -76,7 +75,7 @@ pub fn ask(mut question: Question, timeout: Option<Duration>, has_person: bool) 
 }
 
 fn check_progress(
-    text: &str,
+    question: &Question,
     source: Source,
     presses_enter: bool,
     options: &ResolveOptions,
@@ -86,6 +85,7 @@ fn check_progress(
         return Ok(());
     }
     let Some(mut locked) = options.lock()? else { return Ok(()) };
+    let text = &question.text;
     let times = locked.state.increment(Counter::Unattended(Some(text)))?;
     let keeps_asking = |why| {
         format!("the script keeps asking {}, and {why} does not get it any further", quoted(text))
@@ -93,6 +93,16 @@ fn check_progress(
     if !is_enter && times > MOST_UNATTENDED {
         return Err(Error::invalid(keeps_asking("the supplied answer"))
             .hint(r#"correct the answer, or give one for each round with {"each": [...]}"#));
+    }
+    let title = question.header.as_deref().unwrap_or_default();
+    if is_enter
+        && question.is_menu()
+        && locked.state.increment(Counter::MenuDefaults(text, title))? > 1
+    {
+        let cause =
+            format!("the menu {} has come back, and Enter would do the same again", quoted(text));
+        return Err(Error::new(Failure::Unanswered, cause)
+            .hint("answer the script by hand once, and use its export with --answers FILE"));
     }
     if is_enter
         && (times > MOST_DEFAULTS

@@ -161,7 +161,7 @@ impl Host for StandIn<'_> {
     fn has_entry_for(&self, text: &str) -> bool {
         let options = invocation::asking::options(&Common::default());
         let file = options.ok().and_then(|options| options.supplied.file);
-        file.is_some_and(|file| file.entries.iter().any(|entry| entry.key == text))
+        file.is_some_and(|file| file.entries.iter().any(|entry| entry.is_for(text)))
     }
 
     fn erase_line(&self, line: &str) {

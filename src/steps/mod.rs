@@ -30,7 +30,7 @@ use crate::journal::{Attempt, Counter, LockedAttempt, StepClaim, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::setup::GivenFiles;
 use crate::process::shell_function::ShellFunction;
-use crate::resolve::ResolveOptions;
+use crate::resolve::{ResolveOptions, skipped_yeses};
 use crate::system::following::Following;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
@@ -136,7 +136,7 @@ impl<'a> Step<'a> {
                 && once::skip_if_done(self, claim)? == OnceVerdict::Skipped
             {
                 failures.reset();
-                return Ok(Exit::SUCCESS);
+                return skipped_yeses::check(self.question_options).map(|()| Exit::SUCCESS);
             }
             if let Some(confirm) = self.confirm
                 && !is_retry

@@ -39,7 +39,8 @@ pub fn lossless(bytes: &[u8]) -> Cow<'_, str> {
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 300;
     let text = super::without_colour(text.as_ref());
-    let text = lossless(&text);
+    // This is also how an answers file has the line breaks of a question.
+    let text = lossless(&text).replace('\n', "\\n");
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
         None => format!("\"{text}\""),

@@ -146,6 +146,8 @@ fn confirm(call: &Call, host: &mut dyn Host) -> Result<Exit> {
     };
     let mut question =
         with_text(call.operands.iter(), "Are you sure?", Kind::Confirm(confirm.clone()), host);
+    let after = host.printed(false).lines_before(None);
+    question.adopted.get_or_insert_default().after = after;
     // With a timeout, the script has declared what happens if nobody answers.
     question.default = call.timeout().map(|_| RawAnswer::One(units::yes_or_no(initial).into()));
     let text = question.text.clone();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::adapters::question_text;
+use crate::question::KeyReading;
 use crate::text::Bytes;
 
 #[derive(Default)]
@@ -13,8 +14,11 @@ pub struct Call {
     pub is_silent: bool,
     /// `-n` or `-N`.
     pub length: Option<usize>,
-    /// With `-d` or `-N`, a line end does not end the text.
-    pub takes_line_end: bool,
+    /// `-N`, which no character ends early.
+    is_exact: bool,
+    /// The first character of `-d`.
+    delimiter: Option<char>,
+    is_raw: bool,
     pub timeout: Option<Duration>,
     has_names: bool,
 }
@@ -30,7 +34,7 @@ impl Call {
             let mut letters = word[1..].chars();
             while let Some(letter) = letters.next() {
                 match letter {
-                    'r' => {}
+                    'r' => call.is_raw = true,
                     'e' | 'E' => has_editing = true,
                     's' => call.is_silent = true,
                     _ => {
@@ -48,15 +52,27 @@ impl Call {
         Some(call)
     }
 
+    /// Says whether Enter adds a line end to the text, rather than ending it.
+    pub fn takes_line_end(&self) -> bool {
+        self.is_exact || self.delimiter.is_some_and(|delimiter| delimiter != '\n')
+    }
+
+    pub fn key_reading(&self) -> Option<KeyReading> {
+        let delimiter = self.delimiter.filter(|_| !self.is_exact);
+        let reading = KeyReading { length: self.length, delimiter, has_escapes: !self.is_raw };
+        (self.length.is_some() || self.takes_line_end()).then_some(reading)
+    }
+
     /// Says whether it puts single keys in a variable without showing them.
     pub fn takes_hidden_keys(&self) -> bool {
         self.is_silent && self.length.is_some() && self.has_names
     }
 
     fn set(&mut self, letter: char, value: String) -> Option<()> {
-        self.takes_line_end |= letter == 'N' || letter == 'd' && value != "\n";
+        self.is_exact |= letter == 'N';
         match letter {
-            'a' | 'd' | 'u' => {}
+            'a' | 'u' => {}
+            'd' => self.delimiter = Some(value.chars().next().unwrap_or('\0')),
             'i' => self.initial = Some(value),
             'n' | 'N' => self.length = Some(value.parse().ok().filter(|&length| length > 0)?),
             // Readline's marks around colour codes are no part of the text.

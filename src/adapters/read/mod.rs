@@ -1,4 +1,4 @@
-//! bash's `read`. The function in `read.bash` calls this with a [`Reason`] and `read`'s own arguments.
+//! A shell's `read`. The functions in `read.bash` and `read.sh` call this with a [`Reason`] and `read`'s own arguments.
 
 mod arguments;
 
@@ -17,9 +17,12 @@ pub const CALLBACK: &str = "__read";
 pub const PRINTED_CALLBACK: &str = "__printed";
 pub const TERMINAL_CODE: &str = include_str!("terminal.bash");
 pub const SHELL_CODE: &str = include_str!("read.bash");
+pub const POSIX_SHELL_CODE: &str = include_str!("read.sh");
 
 /// The function takes the text from this descriptor.
 pub const RESULT_DESCRIPTOR: i32 = 253;
+/// dash has no descriptors above 9, and says so with this argument.
+const RESULT_ON_9: &[u8] = b"--result-on-9";
 
 /// These tell the function to call the builtin: for something that is no question, for a line that
 /// was piped into the script, and for a single key.
@@ -56,6 +59,10 @@ pub fn run(arguments: &[Bytes], host: &mut dyn Host) -> Result<Exit> {
         b"escape" => Reason::Escape,
         _ => Reason::First,
     };
+    let arguments = match arguments {
+        [flag, rest @ ..] if **flag == *RESULT_ON_9 && host.send_result_to(9) => rest,
+        _ => arguments,
+    };
     let Some(call) = Call::parse(arguments) else { return Ok(NO_QUESTION) };
     let has_prompt = has_words(&call.prompt);
     let is_poll = !has_prompt && call.timeout.is_some_and(|time| time < SHORTEST_QUESTION);
@@ -86,15 +93,21 @@ fn ask(call: &Call, reason: Reason, host: &mut dyn Host) -> Result<Exit> {
     };
     let is_secret = call.is_silent || host.is_echo_off();
     let input = Input {
-        mode: if is_secret { InputMode::Secret } else { InputMode::Line },
+        mode: match (is_secret, call.takes_line_end() && call.length != Some(1)) {
+            (true, true) => InputMode::SecretMultiline,
+            (true, false) => InputMode::Secret,
+            (false, true) => InputMode::Multiline,
+            (false, false) => InputMode::Line,
+        },
         initial: call.initial.clone(),
-        submits_at: call.length,
+        key_reading: call.key_reading(),
         continues_list: reason == Reason::List,
         printed_items: if is_secret { Default::default() } else { printed.items_for(&text) },
         ..Input::default()
     };
     let message = if has_words(&text) { String::new() } else { printed.last_words() };
-    let adopted = Adopted { message, is_read: true, ..Adopted::default() };
+    let after = printed.lines_before(call.prompt.is_empty().then_some(&text));
+    let adopted = Adopted { message, after, is_read: true, ..Adopted::default() };
     let question =
         Question { adopted: Some(adopted.clone()), ..Question::new(&text, Kind::Input(input)) };
     match host.ask(question, call.timeout)? {
@@ -102,14 +115,15 @@ fn ask(call: &Call, reason: Reason, host: &mut dyn Host) -> Result<Exit> {
             let typed = as_typed(reply.written().map_or(&[], |it| it), &text, call);
             let way: &[u8] = if typed == END_OF_LIST.as_bytes() {
                 return Ok(Exit::NO);
-            } else if is_secret || call.takes_line_end {
+            } else if is_secret || call.takes_line_end() {
                 b"pipe:"
             } else if call.prompt.is_empty() && !adopted.is_decision(&reply.value) {
                 b"item:"
             } else {
                 b"line:"
             };
-            host.print_result(&[way, typed].concat()).map(|()| Exit::SUCCESS)
+            // `$(…)` would drop the line ends at the end of the text, so a dot follows them.
+            host.print_result(&[way, typed, b"."].concat()).map(|()| Exit::SUCCESS)
         }
         // Few scripts look at the status of `read`, so they would take Esc for Enter.
         Outcome::Cancelled => Err(Error::cancelled()),
@@ -136,6 +150,7 @@ fn as_typed<'a>(answer: &'a [u8], prompt: &str, call: &Call) -> &'a [u8] {
     let wants_word = prompt.contains("yes/no");
     let wants_letter = prompt.contains("y/n") || prompt.contains("n/y") || call.length == Some(1);
     match answer {
+        b"" if call.takes_line_end() && call.length == Some(1) => b"\n",
         b"true" if wants_word => b"yes",
         b"false" if wants_word => b"no",
         b"true" if wants_letter => b"y",

@@ -79,7 +79,7 @@ __ask_question() {
         ((__ask_status == 130)) || break
         __ask_reason=interrupted
     done
-    __ask_list_call=
+    __ask_list_call='' __ask_text=${__ask_text%.}
     [[ $__ask_text != item:* ]] || __ask_list_call=$__ask_call
     case $__ask_status:$__ask_text in
         0:line:* | 0:item:*) eval "builtin read \"\$@\" $__ask_fd"'<<<"${__ask_text#*:}"' || __ask_status=$? ;;

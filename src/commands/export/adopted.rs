@@ -1,11 +1,15 @@
 //! Exports the answers of an adopted script. Each is used once, and says what it was given for.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::{Map, Value as Json, json};
 
+use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::journal::History;
 use crate::journal::dialogue::{Dialogue, Ending, Exchange};
 use crate::journal::record::Unsaved;
+use crate::question::text_digest;
 use crate::resume::Invalidation;
 use crate::system::notes;
 use crate::text::quoted;
@@ -32,11 +36,14 @@ pub fn check_complete(dialogue: &Dialogue, may_be_partial: bool) -> Result<()> {
 }
 
 /// Returns an entry for each text, and names the secrets that are left out.
-pub fn entries(history: &History, dialogue: &Dialogue) -> Map<String, Json> {
-    let mut entries = Map::new();
+pub fn entries(history: &History, dialogue: &Dialogue, run_salt: Digest) -> Map<String, Json> {
+    let (mut entries, told_apart) = (Map::new(), names_that_go_by_line(dialogue));
     for exchange in &dialogue.exchanges {
-        let Some(answer) = describe(history, exchange) else { continue };
+        let Some(mut answer) = describe(history, exchange, run_salt) else { continue };
         let name = exchange.asked.name();
+        if let Some(line) = line_before(exchange).filter(|_| told_apart.contains(name)) {
+            answer.insert("after".to_owned(), line.into());
+        }
         let entry = entries.entry(name).or_insert_with(|| json!({"each": []}));
         if let Json::Array(answers) = &mut entry["each"] {
             answers.push(answer.into());
@@ -51,7 +58,26 @@ pub fn entries(history: &History, dialogue: &Dialogue) -> Map<String, Json> {
     entries
 }
 
-fn describe(history: &History, exchange: &Exchange) -> Option<Map<String, Json>> {
+fn line_before<'a>(exchange: &Exchange<'a>) -> Option<&'a str> {
+    exchange.asked.adopted.as_ref()?.after.first().map(String::as_str)
+}
+
+/// Returns the questions whose answers say which line they came after: those with a yes, and those that
+/// were asked after different lines. Any other should not depend on text that varies between machines.
+fn names_that_go_by_line<'a>(dialogue: &Dialogue<'a>) -> HashSet<&'a str> {
+    let mut first_lines = HashMap::new();
+    let mut goes_by_line = |exchange: &Exchange<'a>| {
+        let (asked, line) = (exchange.asked, line_before(exchange));
+        let is_yes = match (exchange.ending, &asked.adopted) {
+            (Ending::Answered(answer), Some(it)) => it.agrees(&asked.question, &answer.reply.value),
+            _ => false,
+        };
+        *first_lines.entry(asked.name()).or_insert(line) != line || is_yes
+    };
+    dialogue.exchanges.iter().filter(|it| goes_by_line(it)).map(|it| it.asked.name()).collect()
+}
+
+fn describe(history: &History, exchange: &Exchange, run_salt: Digest) -> Option<Map<String, Json>> {
     let invalidation = history.get(exchange.asked.slot).and_then(|saved| saved.invalidation);
     let is_forgotten = matches!(
         invalidation,
@@ -81,7 +107,8 @@ fn describe(history: &History, exchange: &Exchange) -> Option<Map<String, Json>>
     let texts = [
         ("title", &adopted.title),
         ("backtitle", &adopted.backtitle),
-        ("message", &adopted.message),
+        // Formats 1 to 3 have its text.
+        ("message", &text_digest::of(&adopted.message, run_salt)),
     ];
     let shown = texts.into_iter().filter(|(_, text)| !text.is_empty());
     fields.extend(shown.map(|(name, text)| (name, json!(text))));

@@ -34,7 +34,7 @@ pub fn run(args: &ExportArgs) -> Result<Exit> {
     let dialogue = dialogue::latest(history);
     adopted::check_complete(&dialogue, args.partial)?;
     let mut file = answers_file(history);
-    for (name, entry) in adopted::entries(history, &dialogue) {
+    for (name, entry) in adopted::entries(history, &dialogue, snapshot.run.salt()) {
         // Each of the two has counted only its own turns.
         if file.shift_remove(&name).is_none() {
             file.insert(name, entry);

@@ -7,7 +7,8 @@ use crate::cli::runs::RunArgs;
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::formats::answers_file::AnswersFile;
-use crate::journal::{Answers, Attempt, Counter, Token};
+use crate::journal::record::Asked;
+use crate::journal::{Answers, Attempt, Counter, LockedAttempt, Token};
 use crate::process::input;
 use crate::question;
 use crate::system::sockets;
@@ -21,7 +22,7 @@ const MOST_NAMES: usize = 10;
 
 pub struct RunAnswers {
     origin: Origin,
-    keys: Vec<String>,
+    file: AnswersFile,
 }
 
 enum Origin {
@@ -41,15 +42,14 @@ impl RunAnswers {
         };
         let (name, bytes) =
             (path.to_string_lossy(), input::read_file(path, WaitLimits::default())?);
-        let keys =
-            AnswersFile::parse(&name, &bytes)?.entries.into_iter().map(|entry| entry.key).collect();
+        let file = AnswersFile::parse(&name, &bytes)?;
         // The path is resolved, since the script may `cd`, and `/dev/stdin` differs in each process.
         let origin = match path.canonicalize().ok().filter(|path| path.is_file()) {
             Some(path) if args.answers.is_some() => Origin::Flag(path),
             Some(path) => Origin::Variable(path),
             None => Origin::Pipe(bytes),
         };
-        Ok(Some(Self { origin, keys }))
+        Ok(Some(Self { origin, file }))
     }
 
     /// Piped answers may hold secrets, so they are given to the watcher, and not put in a variable.
@@ -84,9 +84,50 @@ impl RunAnswers {
         Ok(())
     }
 
-    pub fn keys(&self) -> &[String] {
-        &self.keys
+    pub fn keys(&self) -> Vec<String> {
+        self.file.entries.iter().map(|entry| entry.key.clone()).collect()
     }
+
+    /// Fails if the script has not asked a question to which its export says no. It may then have
+    /// done, unasked, what the person had refused.
+    pub fn check_noes_were_used(&self, attempt: &Attempt) -> Result<()> {
+        let mut with_noes =
+            self.file.entries.iter().filter(|it| it.exported_noes().next().is_some()).peekable();
+        if with_noes.peek().is_none() {
+            return Ok(());
+        }
+        let Some(mut locked) = attempt.lock(WaitLimits::default())? else { return Ok(()) };
+        let (skipped, mut missed) = (asked_in_skipped_steps(&mut locked)?, Vec::new());
+        for entry in with_noes.filter(|entry| !skipped.iter().any(|it| entry.is_for(it.name()))) {
+            let matched = locked.state.count(Counter::Matched(&entry.key))?;
+            let is_used = |turn| match entry.goes_by_line() {
+                true => locked.state.count(Counter::Taken(&entry.key, turn)).is_ok_and(|it| it > 0),
+                false => turn <= matched,
+            };
+            missed.extend((!entry.exported_noes().all(is_used)).then(|| quoted(&entry.key)));
+        }
+        if missed.is_empty() {
+            return Ok(());
+        }
+        let cause = format!(
+            "the script has succeeded without asking {}, to which the answer was no",
+            missed.join(" or ")
+        );
+        Err(Error::invalid(cause).hint("check whether it has done what was refused").hint(
+            "if this machine has no need of that question, remove the no from the answers file",
+        ))
+    }
+}
+
+/// The questions inside a skipped step would have used their answers.
+fn asked_in_skipped_steps(locked: &mut LockedAttempt) -> Result<Vec<Asked>> {
+    let mut inside = Vec::new();
+    for asked in locked.journal.history()?.records().filter_map(|record| record.asked()) {
+        for &step in &asked.within {
+            inside.extend(locked.has_skipped(step)?.then(|| asked.clone()));
+        }
+    }
+    Ok(inside)
 }
 
 /// Names the keys of an answers file and the variables that no question has used. A mistyped id would
@@ -103,18 +144,12 @@ pub fn note_unused(attempt: &Attempt, keys: &[String], variables: &[&str]) -> Re
     if keys.is_empty() && variables.is_empty() {
         return Ok(());
     }
-    // The questions inside a skipped step would have used theirs.
-    for asked in locked.journal.history()?.records().filter_map(|record| record.asked()) {
-        for &step in &asked.within {
-            if locked.has_skipped(step)? {
-                keys.retain(|key| {
-                    !same_but_for_case(key, asked.name())
-                        && !same_but_for_case(key, &asked.question)
-                });
-                let own = asked.id.as_deref().map(question::variable_for);
-                variables.retain(|variable| own.as_deref() != Some(variable));
-            }
-        }
+    for asked in asked_in_skipped_steps(&mut locked)? {
+        keys.retain(|key| {
+            !same_but_for_case(key, asked.name()) && !same_but_for_case(key, &asked.question)
+        });
+        let own = asked.id.as_deref().map(question::variable_for);
+        variables.retain(|variable| own.as_deref() != Some(variable));
     }
     drop(locked);
     variables.sort_unstable();

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod answers;
+mod posix_shell;
 mod resume;
 mod resume_offer;
 mod script;
@@ -55,14 +56,16 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let joined = if !args.fresh && args.from.is_none() { outer.as_ref() } else { None };
     let headless = || invocation::headless(args.headless, outer.as_ref());
     let owner = joined.map_or(processes::own_id(), |outer| outer.token.pid);
-    let adopt = || Adoption::prepare(owner, call.text(), headless()?);
+    let answers = RunAnswers::read(args, joined.is_some())?;
+    let adopt = || Adoption::prepare(owner, call.text(), headless()?, answers.is_some());
+    let adoption = args.adopt.then(adopt).transpose()?;
     let launch = Launch {
         args,
         line,
         call: &call,
         approvers: approvers::read(&args.approvers)?,
-        answers: RunAnswers::read(args, joined.is_some())?,
-        adoption: args.adopt.then(adopt).transpose()?,
+        answers,
+        adoption,
     };
     let describe = || {
         let (mut setup, format3) = call.setup(outer.as_ref().map(|outer| &outer.token));
@@ -105,6 +108,8 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
     front_end::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
     let status = exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit);
+    // This fails only `ask run`. The script has succeeded, so there is nothing to resume.
+    let noes = launch.check_noes_were_used(&guard.attempt, status);
     match guard
         .end(status, |has_finished, waits| tracking.end(has_finished, waits, || describe().setup))
     {
@@ -119,7 +124,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         // The command's status matters more, and the run merely stays unfinished.
         Err(error) => notes::report(&error),
     }
-    exit
+    noes.and(exit)
 }
 
 fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
@@ -190,7 +195,7 @@ impl Launch<'_> {
         let mut keeper = Adoption::keeper_group(self.adoption.as_ref(), &child);
         let ending = supervisor.wait(&mut child, &mut [&mut keeper])?;
         self.note_unused_answers(outer, &[]);
-        Ok(ending.exit)
+        self.check_noes_were_used(outer, ending.exit).map(|()| ending.exit)
     }
 
     /// Prepares for showing which lines of the script have been edited, now and in later attempts.
@@ -201,9 +206,14 @@ impl Launch<'_> {
     }
 
     fn note_unused_answers(&self, attempt: &Attempt, variables: &[&str]) {
-        let keys = self.answers.as_ref().map_or(&[][..], RunAnswers::keys);
+        let keys = self.answers.as_ref().map(RunAnswers::keys).unwrap_or_default();
         // A journal that cannot be read is reported when the attempt ends.
-        let _ = answers::note_unused(attempt, keys, variables);
+        let _ = answers::note_unused(attempt, &keys, variables);
+    }
+
+    fn check_noes_were_used(&self, attempt: &Attempt, exit: Exit) -> Result<()> {
+        let answers = self.answers.as_ref().filter(|_| exit == Exit::SUCCESS);
+        answers.map_or(Ok(()), |answers| answers.check_noes_were_used(attempt))
     }
 
     fn supervise(

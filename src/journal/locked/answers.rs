@@ -60,7 +60,10 @@ impl LockedAttempt<'_> {
             cache: !question.local.no_cache,
             author: question.local.author,
             defaults_to_yes: question.defaults_to_yes(),
-            adopted: question.adopted.as_ref().map(|it| it.masked(&secrets::known()).into()),
+            adopted: question
+                .adopted
+                .as_ref()
+                .map(|it| it.stored(&secrets::known(), self.attempt.run.salt()).into()),
             is_always_approval: false,
             within: self.attempt.token.within(),
             has_key: question.local.declared_key.is_some(),

@@ -99,7 +99,11 @@ impl Answer {
     /// Says whether the tag or number that it has picked now stands for something else.
     pub fn picks_other_item(&self, question: &Question) -> bool {
         let labels = |reply| question.labels_of(&reply, &secrets::known());
+        // Formats 1 to 3 have found no label in a line such as `2 usb`.
+        let is_unknown =
+            self.asked.context.is_none() && self.labels.is_empty() && question.select().is_none();
         self.asked.adopted.is_some()
+            && !is_unknown
             && question.accept_again(&self.reply).is_ok_and(|reply| labels(reply) != self.labels)
     }
 

@@ -275,7 +275,7 @@ pub fn is_ours(terminal: &File) -> bool {
 
 /// Says whether a process is waiting in `read`. On Linux it holds a lock meanwhile, which makes
 /// another read fail even if that is for no bytes. The terminal must be non-blocking.
-fn has_waiting_reader(terminal: impl AsFd) -> bool {
+pub fn has_waiting_reader(terminal: impl AsFd) -> bool {
     cfg!(target_os = "linux") && rustix::io::read(terminal, &mut [0u8; 0]) == Err(Errno::AGAIN)
 }
 

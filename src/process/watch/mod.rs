@@ -23,6 +23,7 @@ mod transcript;
 
 pub use channel::{Consumer, Counting};
 pub use line_record::{LineFile, OutputRules};
+pub use mirror::has_waiting_reader;
 pub use pass_on::{Loss, PassOn, pass_on};
 pub use transcript::SECRET;
 

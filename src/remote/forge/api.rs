@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use ureq::http::Method;
 
 use super::address::{Address, Service};
-use super::marks::{self, Subject};
+use super::marks::{self, Place, Subject, SubjectMark};
 use super::pages::Pages;
 use super::replies::COMMAND;
 use super::state::{Commits, Revision, Stage, State};
@@ -216,20 +216,21 @@ impl Forge {
         subject: &Subject,
         commit: &str,
     ) -> Result<Vec<PostedComment>, Fault> {
-        let selection = subject.mark(commit, "");
-        self.comments_on(subject, &selection, |found, _| found == commit)
+        let found =
+            self.comments_on(subject, &subject.mark(commit, ""), |found, _| found == commit)?;
+        let places: Vec<_> = found.iter().map(|(place, _)| *place).collect();
+        let same =
+            found.into_iter().filter(|(place, _)| subject.place.is_asked_by(*place, &places));
+        Ok(same.map(|(_, comment)| comment).collect())
     }
 
-    /// Returns the comments that still ask this for any other commit.
-    pub fn open_for_other_commits(
-        &mut self,
-        subject: &Subject,
-        commit: &str,
-    ) -> Result<Vec<PostedComment>, Fault> {
-        let selection = subject.mark(commit, "others");
-        self.comments_on(subject, &selection, |found, body| {
-            found != commit && comment::is_open(body)
-        })
+    /// Returns the comments that still ask this for a commit which can no longer get a yes.
+    pub fn open_for_old_commits(&mut self, subject: &Subject) -> Result<Vec<PostedComment>, Fault> {
+        let state = self.state(false)?;
+        let open =
+            self.comments_on(subject, &subject.mark("any", ""), |_, body| comment::is_open(body))?;
+        let is_old = |it: &PostedComment| state.revision_for(it.head.as_deref()).is_err();
+        Ok(open.into_iter().map(|(_, comment)| comment).filter(is_old).collect())
     }
 
     /// `is_wanted` gets the commit and the text of each.
@@ -238,12 +239,12 @@ impl Forge {
         subject: &Subject,
         selection: &str,
         is_wanted: impl Fn(&str, &str) -> bool,
-    ) -> Result<Vec<PostedComment>, Fault> {
+    ) -> Result<Vec<(Place, PostedComment)>, Fault> {
         let is_wanted =
-            |body: &str| subject.find_in(body).is_some_and(|(commit, _)| is_wanted(commit, body));
+            |body: &str| subject.find_in(body).is_some_and(|it| is_wanted(it.commit, body));
         let describe = |comment: &Comment, address| {
-            let (commit, code) = subject.find_in(&comment.body)?;
-            Some(comment.as_posted(address, code, Revision(Some(commit.to_owned()))))
+            let SubjectMark { commit, code, place } = subject.find_in(&comment.body)?;
+            Some((place, comment.as_posted(address, code, Revision(Some(commit.to_owned())))))
         };
         let found = self.comments_where(selection, None, is_wanted)?;
         Ok(found.iter().filter_map(|comment| describe(comment, &self.address)).collect())

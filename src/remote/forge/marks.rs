@@ -3,6 +3,7 @@
 
 use crate::digest::Digester;
 use crate::journal::record::Asked;
+use crate::question::Question;
 
 pub const START: &str = "<!-- ask: ";
 
@@ -11,31 +12,61 @@ pub fn are_in(body: &str) -> bool {
     body.lines().any(|line| line.starts_with(START))
 }
 
-/// One question of one run name. It stays the same if the plan under the question changes.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Subject(String);
+/// The questions of one run name that have one id, or without an id one text.
+pub struct Subject {
+    name: String,
+    pub place: Place,
+}
+
+/// Tells apart the questions of one subject, which a loop asks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    turn: u64,
+    /// A short digest of the whole question, with its detail and its keys.
+    exact: u32,
+}
+
+/// What the mark of a question's comment says.
+pub struct SubjectMark<'a> {
+    pub commit: &'a str,
+    pub code: &'a str,
+    pub place: Place,
+}
 
 impl Subject {
-    pub fn new(run_name: &str, asked: &Asked) -> Self {
-        let mut digester = Digester::new("subject");
-        let digest =
-            digester.add(run_name).add(asked.name()).add(asked.turn.to_le_bytes()).finish();
-        Self(format!("{:016x}", digest.short()))
-    }
-
-    /// Returns what the marks of all its comments start with.
-    pub fn mark_start(&self) -> String {
-        format!("{START}subject {} ", self.0)
+    pub fn new(run_name: &str, question: &Question, asked: &Asked) -> Self {
+        let name = Digester::new("subject").add(run_name).add(asked.name()).finish();
+        // It is too short to give a key away. Two questions that share it merely share a no.
+        let exact = Digester::new("exact")
+            .add(question.key(name))
+            .add(asked.occurrence.to_le_bytes())
+            .finish();
+        let exact = (exact.short() & 0xf_ffff) as u32;
+        Self { name: format!("{:016x}", name.short()), place: Place { turn: asked.turn, exact } }
     }
 
     pub fn mark(&self, commit: &str, code: &str) -> String {
-        format!("{}{commit} {code} -->", self.mark_start())
+        let Place { turn, exact } = self.place;
+        format!("{START}subject {} {commit} {code} {turn} {exact} -->", self.name)
     }
 
-    /// Returns the commit and the code, if the comment has asked this.
-    pub fn find_in<'a>(&self, body: &'a str) -> Option<(&'a str, &'a str)> {
-        let rest = subject_mark_in(body)?.strip_prefix(&self.mark_start())?;
-        rest.strip_suffix(" -->")?.split_once(' ')
+    pub fn find_in<'a>(&self, body: &'a str) -> Option<SubjectMark<'a>> {
+        match subject_mark_in(body)?[START.len()..].split(' ').collect::<Vec<_>>()[..] {
+            [_, name, commit, code, turn, exact, _] if name == self.name => {
+                let place = Place { turn: turn.parse().ok()?, exact: exact.parse().ok()? };
+                Some(SubjectMark { commit, code, place })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Place {
+    /// Says whether another comment has asked this question. One that differs but came at the same turn
+    /// has asked it with an earlier plan, unless `all` show that this one had another turn beside it.
+    pub fn is_asked_by(self, other: Self, all: &[Self]) -> bool {
+        let has_moved = all.iter().any(|it| it.exact == self.exact && it.turn != other.turn);
+        other.exact == self.exact || other.turn == self.turn && !has_moved
     }
 }
 

@@ -6,7 +6,7 @@ mod ntfy;
 mod terminal;
 mod tickets;
 
-pub use forge::{ForgeAnswer, ForgeFrontEnd, withdraw_leftovers};
+pub use forge::{ForgeAnswer, ForgeFrontEnd, last_comment, withdraw_leftovers};
 pub use ntfy::{NtfyFrontEnd, Outcome, withdraw_abandoned};
 pub use terminal::{TerminalFrontEnd, ask_person, ask_person_or_keep};
 pub use tickets::{Tickets, find_remote_answer};

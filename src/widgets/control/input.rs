@@ -117,6 +117,27 @@ impl<'q> InputControl<'q> {
         }
     }
 
+    /// Submits the text if this key is the last one that the script reads.
+    fn finish_key_reading(&mut self, key: &Key) -> Option<Action> {
+        let reading = self.input.key_reading?;
+        let typed = match key {
+            Key::Char(character) => *character,
+            Key::Enter if self.input.mode.is_multiline() => '\n',
+            Key::Tab if reading.delimiter == Some('\t') => '\t',
+            Key::Ctrl('d') if reading.delimiter == Some('\x04') => '\x04',
+            _ => return None,
+        };
+        let text =
+            Some(format!("{}{typed}", self.field.text())).filter(|it| reading.is_complete(it))?;
+        // A script may read a password one key at a time.
+        let is_secret = self.input.mode.is_secret();
+        let trailing = if is_secret { TrailingKeys::Keep } else { TrailingKeys::Discard };
+        // A control code cannot be part of an answer, and the end of the text does as well.
+        let text = text.strip_suffix(['\t', '\x04']).unwrap_or(&text);
+        let reply = self.question.accept(&RawAnswer::One(text.into()), EnteredAt::Prompt);
+        Some(reply.map_or_else(Action::Reject, |reply| Action::Answer(reply, trailing)))
+    }
+
     fn complete(&mut self, names: Vec<String>) -> Action {
         let typed = self.field.before_cursor().rsplit('/').next().unwrap_or_default().len();
         let shared = names
@@ -140,6 +161,9 @@ impl<'q> InputControl<'q> {
 impl Control for InputControl<'_> {
     fn press(&mut self, key: &Key) -> Action {
         self.candidates.clear();
+        if let Some(action) = self.finish_key_reading(key) {
+            return action;
+        }
         match (key, self.input.mode) {
             (Key::Esc, _) | (Key::Ctrl('d'), InputMode::Editor) => Action::Cancel,
             (Key::Ctrl('d'), _) if self.field.is_empty() && self.input.continues_list => {
@@ -163,18 +187,6 @@ impl Control for InputControl<'_> {
                 lines if lines.contains('\n') => self.paste_lines_into_secret(lines),
                 line => self.field.insert(line).into(),
             },
-            (Key::Char(_), _)
-                if self
-                    .input
-                    .submits_at
-                    .is_some_and(|length| self.field.text().chars().count() + 1 >= length) =>
-            {
-                self.field.press(key);
-                // A script may read a password one key at a time.
-                let is_secret = self.input.mode.is_secret();
-                let trailing = if is_secret { TrailingKeys::Keep } else { TrailingKeys::Discard };
-                self.entered().map_or_else(Action::Reject, |reply| Action::Answer(reply, trailing))
-            }
             _ => self.field.press(key).into(),
         }
     }
@@ -218,7 +230,7 @@ impl Control for InputControl<'_> {
                 _ => TypedAhead::Dropped,
             },
             lines: match self.is_one_line_secret() {
-                true if self.input.submits_at.is_some() => LineHandling::OneKey,
+                true if self.input.key_reading.is_some() => LineHandling::OneKey,
                 true => LineHandling::RejectSeveral,
                 false => LineHandling::Separate,
             },

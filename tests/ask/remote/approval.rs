@@ -301,3 +301,15 @@ fn a_secret_in_a_choice_is_not_posted() {
     job(thread).done("ask run ask select Which? https://bot:$ASK_FORGE_TOKEN@host other");
     assert!(thread.question("Which?")["body"].as_str().unwrap().contains("bot:********@host"));
 }
+
+#[test]
+fn a_forms_confirm_is_posted_only_when_its_yes_can_count() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let (sh, call) = (job(thread), "ask run --name n --resume ask form f.json");
+    sh.write("f.json", r#"[{"id": "env", "question": "Where?"}, {"id": "go", "question": "Sure?", "kind": "confirm"}]"#);
+    assert_eq!((sh.done(call).code, thread.comments("Sure?").len()), (3, 0));
+    thread.reply("ann", &thread.question("Where?"), "eu");
+    sh.done(call);
+    thread.react("ann", &thread.question("Sure?"), "+1");
+    assert_eq!((sh.done(call).code, thread.comments("Sure?").len()), (0, 1));
+}

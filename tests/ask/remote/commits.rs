@@ -163,3 +163,12 @@ fn gitea_says_when_an_issue_is_closed_or_a_pull_request_merged() {
     assert_eq!(sh.done(RESUME).code, 9);
     job(&thread).with("ASK_FORGE_COMMIT", merge.as_str().unwrap()).fails(RESUME, 3, &["posted"]);
 }
+
+#[test]
+fn the_jobs_of_the_head_and_of_the_merge_commit_leave_each_other_alone() {
+    let github = GitHub::start();
+    let of_merge = job(&github.thread).with("ASK_FORGE_COMMIT", &github.merge_commit());
+    of_merge.done(RESUME);
+    approve(&github.thread);
+    assert_eq!([job(&github.thread).done(RESUME).code, of_merge.done(RESUME).code], [3, 9]);
+}

@@ -156,8 +156,56 @@ fn on_an_issue_a_waiting_job_asks_again_after_a_no() {
     let Some(gitea) = Gitea::start() else { return };
     let thread = &gitea.issue();
     let sh = refused(thread);
-    let mut asker = sh.prompt(&format!("ASK_WAIT=1 ASK_TIMEOUT=5m {RESUME}"), "posted");
+    let mut asker = sh.prompt(&format!("ASK_WAIT=1 ASK_TIMEOUT=5m exec {RESUME}"), "posted");
     asker.signal(libc::SIGTERM).wait();
     thread.react("ann", &thread.question("Deploy?"), "+1");
     assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
+}
+
+#[test]
+fn in_a_loop_a_no_stays_with_its_item() {
+    for question in ["--id go \"Deploy $host?\"", "Deploy? --detail \"Deploy $host?\""] {
+        let GitHub { thread, .. } = &GitHub::start();
+        let script = format!(
+            "for host in $(cat hosts); do ask confirm {question}; echo $host $?; done; exit 9"
+        );
+        let with_hosts = |sh: &Sandbox, hosts: &str, statuses: &str| {
+            sh.write("s.sh", &script);
+            sh.gives(&format!("echo {hosts} >hosts; {RESUME}"), 9, statuses);
+        };
+        let sh = job(thread);
+        with_hosts(&sh, "eu us", "eu 3\nus 3\n");
+        thread.react("bob", &thread.question("Deploy eu?"), "-1");
+        with_hosts(&sh, "us eu", "us 3\neu 1\n");
+        with_hosts(&job(thread), "us eu", "us 3\neu 1\n");
+        with_hosts(&job(thread), "eu", "eu 1\n");
+    }
+}
+
+#[test]
+fn a_yes_inside_a_finished_step_is_checked_too() {
+    let objections: [fn(&GitHub); 3] = [
+        |it| it.thread.react("bob", &it.thread.comments("Approved")[0], "-1"),
+        |it| it.set_stage(Stage::Closed),
+        GitHub::push,
+    ];
+    for object in objections {
+        let github = GitHub::start();
+        let sh = job(&github.thread);
+        sh.write("s.sh", "ask step --once prepare -- ask confirm Deploy? || exit; exit 9");
+        sh.done(RESUME);
+        github.thread.react("ann", &github.thread.question("Deploy?"), "+1");
+        assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
+        object(&github);
+        (0..2).for_each(|_| _ = sh.fails(RESUME, 3, &["no longer holds"]));
+    }
+}
+
+#[test]
+fn ask_yes_does_not_overrule_a_no_that_is_still_unread() {
+    let GitHub { thread, .. } = &GitHub::start();
+    let sh = job(thread);
+    sh.done(RESUME);
+    thread.react("bob", &thread.question("Deploy?"), "-1");
+    assert_eq!(sh.with("ASK_YES", "1").done(RESUME).code, 1);
 }

@@ -16,7 +16,7 @@ use self::hearing::Unusable;
 use self::posted::Posted;
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Failure, Result};
-use crate::journal::record::{Answer, PostedComment};
+use crate::journal::record::{Answer, Event, PostedComment, posting_slot};
 use crate::question::{Approvers, ForgeApproval, Reply};
 use crate::remote::forge::marks::{Remark, Subject};
 use crate::remote::forge::{Fault, Forge, Revision, Stage};
@@ -81,8 +81,17 @@ impl Asking<'_> {
     }
 
     fn subject(&self) -> Option<Subject> {
-        Some(Subject::new(self.run_name()?, self.entry.asked.as_ref()?))
+        Some(Subject::new(self.run_name()?, self.entry.question, self.entry.asked.as_ref()?))
     }
+}
+
+/// Returns the comment that has last asked a question in this run, even if it is settled.
+pub fn last_comment(options: &ResolveOptions, entry: &Entry) -> Result<Option<PostedComment>> {
+    let Some((locked, asked)) = options.lock()?.zip(entry.asked.as_ref()) else { return Ok(None) };
+    Ok(match locked.saved(posting_slot(asked.slot))?.map(|saved| saved.record.event) {
+        Some(Event::Posted(posting)) => Some(posting.comment),
+        _ => None,
+    })
 }
 
 pub struct ForgeFrontEnd<'a> {
@@ -152,7 +161,14 @@ impl<'a> ForgeFrontEnd<'a> {
             if self.posted.iter().all(|posted| posted.index != index) {
                 self.posted.push(Posted::new(index, asking, &self.forge)?);
             }
-            let should_post = may_post && self.should_post(entry);
+            // A later attempt would not take a yes that was given before these values were known.
+            let lacks_value = |it: &Entry| {
+                it.is_open() && !it.question.can_approve() && it.question.can_be_remote()
+            };
+            let is_early = entry.question.can_approve()
+                && !self.options.waits_for(entry)
+                && entries[..index].iter().any(lacks_value);
+            let should_post = may_post && self.should_post(entry) && !is_early;
             for posted in self.posted.iter_mut().filter(|posted| posted.index == index) {
                 if let Some(answer) = posted.look(&mut self.forge, asking, should_post)? {
                     return Ok(Some((index, answer)));
@@ -171,13 +187,11 @@ impl<'a> ForgeFrontEnd<'a> {
         self.keep_trying(|this| this.look(entries, may_post))
     }
 
-    /// Says why a saved yes or no does not hold on the pull request as that is now. `comment` has
-    /// asked for it.
+    /// Says why a saved yes or no does not hold on the pull request as that is now.
     pub fn objection_to(
         &mut self,
         (index, entry): (usize, &Entry),
         answer: &Answer,
-        comment: Option<PostedComment>,
     ) -> Result<Option<Reason>> {
         let address = self.forge.address.url();
         if answer.approval.as_ref().is_some_and(|approval| approval.address != address) {
@@ -198,12 +212,30 @@ impl<'a> ForgeFrontEnd<'a> {
                 _ => return Ok(Some(Reason::OtherCommit)),
             }
         }
-        let (asking, revision) =
-            (Asking { entry, options: self.options }, revision.unwrap_or_default());
-        let known = Vec::from_iter(comment.filter(|comment| comment.address == address));
-        let refusals = self.keep_trying(|this| {
-            refusals::find(&mut this.forge, asking, &revision, known.clone())
-        })?;
+        self.look_for_no((index, entry), &revision.unwrap_or_default())
+    }
+
+    /// Says why `ASK_YES` may not answer a question that has been posted.
+    pub fn objection_to_assuming_yes(
+        &mut self,
+        question: (usize, &Entry),
+    ) -> Result<Option<Reason>> {
+        let state = self.keep_trying(|this| this.forge.state(true))?;
+        let revision = state.revision_for(self.forge.job_commit.as_deref());
+        self.look_for_no(question, &revision.unwrap_or_default())
+    }
+
+    /// If there is one, the next look returns it as the answer.
+    fn look_for_no(
+        &mut self,
+        (index, entry): (usize, &Entry),
+        revision: &Revision,
+    ) -> Result<Option<Reason>> {
+        let asking = Asking { entry, options: self.options };
+        let comment = last_comment(self.options, entry)?;
+        let known = Vec::from_iter(comment.filter(|it| it.address == self.forge.address.url()));
+        let refusals = self
+            .keep_trying(|this| refusals::find(&mut this.forge, asking, revision, known.clone()))?;
         let refusal = refusals.into_iter().next().and_then(|it| it.take(&mut self.forge, asking));
         Ok(refusal.map(|refusal| {
             self.refusals.push((index, refusal));

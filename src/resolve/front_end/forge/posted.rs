@@ -180,6 +180,7 @@ impl Posted {
 
     fn post(&mut self, forge: &mut Forge, asking: Asking, revision: Revision) -> Result<(), Fault> {
         check_approvers(forge, asking)?;
+        let earlier = withdrawing::earlier_comments(forge, asking);
         let arrived = match &self.unconfirmed {
             Some(code) => {
                 forge.comments_with(code)?.into_iter().find(|it| comment::is_open(&it.body))
@@ -209,7 +210,7 @@ impl Posted {
         {
             notes::warn(format!("{} owns ASK_FORGE_TOKEN, and so cannot answer", posted.author));
         }
-        withdrawing::withdraw_replaced(forge, asking, &posted);
+        withdrawing::withdraw_replaced(forge, asking, &earlier, &posted);
         Ok(())
     }
 
@@ -246,7 +247,7 @@ fn why_void(
             comment => comment?.is_as_posted(posted),
         },
     };
-    Ok((!is_intact).then_some("the comment was edited or deleted"))
+    Ok((!is_intact).then_some("the comment has been changed or deleted"))
 }
 
 /// Says whether `ask forget` has removed a no to this question, and it has not been posted since.

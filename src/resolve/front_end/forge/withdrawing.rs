@@ -4,10 +4,10 @@ use std::ptr;
 use std::time::Duration;
 
 use super::Asking;
-use crate::journal::record::{Event, PostedComment, Posting, Record, posting_slot};
+use crate::journal::record::{Asked, Event, PostedComment, Posting, Record, posting_slot};
 use crate::journal::{Attempt, Durability, History, Run};
 use crate::question::{Question, Reply, Source};
-use crate::remote::forge::{Fault, Forge, Revision, comment, marks};
+use crate::remote::forge::{Fault, Forge, comment, marks};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, secrets};
 
@@ -96,6 +96,13 @@ pub struct EarlierComment {
     pub comment: PostedComment,
 }
 
+impl EarlierComment {
+    fn note_withdrawn(&self) {
+        let withdrawn = Record::now(Event::Withdrawn { code: self.comment.code.clone() });
+        let _ = self.run.lock_existing().and_then(|it| it.append(&withdrawn, Durability::Buffered));
+    }
+}
+
 /// Returns the comments with which earlier attempts, and the run before this one, have asked this.
 pub fn earlier_comments(forge: &Forge, Asking { entry, options }: Asking) -> Vec<EarlierComment> {
     let mut found = Vec::new();
@@ -108,12 +115,22 @@ pub fn earlier_comments(forge: &Forge, Asking { entry, options }: Asking) -> Vec
         let (Ok(history), is_own) = (&snapshot.history, snapshot.run == attempt.run) else {
             continue;
         };
-        for (Posting { asked: then, comment }, state) in history.outstanding_postings() {
+        let mut postings = history.outstanding_postings();
+        postings.retain(|(it, _)| {
+            it.asked.name() == asked.name() && it.comment.address == forge.address.url()
+        });
+        // In a loop, this very question may have had another turn. Another run has other slots.
+        let is_exact = |then: &Asked| match is_own {
+            true => then.slot == asked.slot,
+            false => {
+                (&then.question, then.occurrence) == (&asked.question, asked.occurrence)
+                    && then.id.is_some()
+            }
+        };
+        let has_exact = postings.iter().any(|(it, _)| is_exact(&it.asked));
+        for (Posting { asked: then, comment }, state) in postings {
             let is_over = if is_own { !state.is_of_last_attempt } else { !snapshot.running };
-            if is_over
-                && (then.name(), then.turn) == (asked.name(), asked.turn)
-                && comment.address == forge.address.url()
-            {
+            if is_over && if has_exact { is_exact(then) } else { then.turn == asked.turn } {
                 found.push(EarlierComment { run: snapshot.run.clone(), comment: comment.clone() });
             }
         }
@@ -124,30 +141,32 @@ pub fn earlier_comments(forge: &Forge, Asking { entry, options }: Asking) -> Vec
 /// Withdraws a comment that this process has not posted, and tells the run that has, if that is known.
 pub fn withdraw_earlier(forge: &mut Forge, asking: Asking, comment: &PostedComment, status: &str) {
     try_to_withdraw(forge, comment, None, status, None);
-    for earlier in earlier_comments(forge, asking).iter().filter(|it| it.comment.id == comment.id) {
-        let withdrawn = Record::now(Event::Withdrawn { code: comment.code.clone() });
-        let _ =
-            earlier.run.lock_existing().and_then(|it| it.append(&withdrawn, Durability::Buffered));
-    }
+    let earlier = earlier_comments(forge, asking);
+    earlier
+        .iter()
+        .filter(|it| it.comment.id == comment.id)
+        .for_each(EarlierComment::note_withdrawn);
 }
 
 /// Withdraws the comments whose place the `new` one takes: those of earlier attempts, and those that any
 /// job has posted for another commit.
-pub fn withdraw_replaced(forge: &mut Forge, asking: Asking, new: &PostedComment) {
+pub fn withdraw_replaced(
+    forge: &mut Forge,
+    asking: Asking,
+    earlier: &[EarlierComment],
+    new: &PostedComment,
+) {
     let has_key = asking.entry.asked.as_ref().is_some_and(|asked| asked.has_key);
-    for EarlierComment { run, comment } in earlier_comments(forge, asking) {
-        if asking.options.attempt.as_ref().is_some_and(|attempt| attempt.run == run) {
+    for earlier in earlier {
+        if asking.options.attempt.as_ref().is_some_and(|attempt| attempt.run == earlier.run) {
             notes::note([WHY_REPLACED, if has_key { "" } else { KEY_ADVICE }].concat());
         }
-        withdraw_earlier(forge, asking, &comment, REPLACED);
+        try_to_withdraw(forge, &earlier.comment, None, REPLACED, None);
+        earlier.note_withdrawn();
     }
-    let revision = Revision(new.head.clone());
-    // An issue has no head, so no commit there is older than another.
-    if let Some((subject, commit)) = asking.subject().zip(revision.commit())
-        && forge.is_pull_request().unwrap_or(false)
-    {
-        let others = forge.open_for_other_commits(&subject, commit).unwrap_or_default();
-        for older in others.iter().filter(|it| it.author == new.author && it.id < new.id) {
+    let of_other_jobs = asking.subject().map(|subject| forge.open_for_old_commits(&subject));
+    for older in of_other_jobs.and_then(Result::ok).iter().flatten() {
+        if older.author == new.author && older.id < new.id {
             try_to_withdraw(forge, older, None, REPLACED, None);
         }
     }
