@@ -12,10 +12,11 @@ fn stops_after_a_change(script: &str, turns: &[Turn], field: &str) {
     assert_eq!((sh.done(FROM_EXPORT).code, &*did(&sh)), (0, "cache\n"));
     sh.write("job", "database");
     let done = sh.done(FROM_EXPORT);
-    assert!(done.code == 2 && done.stderr.contains(&format!("for the {field} ")), "{done:?}");
+    assert!(done.code == 2 && done.stderr.contains(&format!(r#""{field}": null"#)), "{done:?}");
     assert_eq!(did(&sh), "");
 
-    let changed = format!(r#"sed -i -E 's/("{field}": )".*"/\1null/' a.json; {FROM_EXPORT}"#);
+    let changed =
+        format!(r#"sed -i -E 's/("({field}|after)": )".*"/\1null/' a.json; {FROM_EXPORT}"#);
     assert_eq!((sh.done(&changed).code, &*did(&sh)), (0, "database\n"));
 }
 

@@ -71,3 +71,52 @@ fn a_value_of_the_wrong_type_is_rejected_as_gum_does() {
         );
     }
 }
+
+/// A call, the keys to press, and the status and text that a script gets from the real gum. Its versions
+/// differ in the line end after that text.
+const CASES: [(&str, &[&str], i32, &str); 19] = [
+    ("gum confirm Q?", &["y"], 0, ""),
+    ("gum confirm Q?", &["n"], 1, ""),
+    ("gum confirm Q?", &[ENTER], 0, ""),
+    ("gum confirm --default=false Q?", &[ENTER], 1, ""),
+    ("gum input --header Q?", &["a b", ENTER], 0, "a b"),
+    ("gum input --header Q? --value demo", &["x", ENTER], 0, "demox"),
+    ("gum input --header Q? --password", &["pw", ENTER], 0, "pw"),
+    ("gum input --header Q?", &[ENTER], 0, ""),
+    ("gum choose --header Q? a 'b c'", &[DOWN, ENTER], 0, "b c"),
+    ("printf 'a\\nb\\n' | gum choose --header Q?", &[DOWN, ENTER], 0, "b"),
+    ("gum choose --header Q? --selected b a b", &[ENTER], 0, "b"),
+    ("gum choose --header Q? --no-limit a b c", &[" ", DOWN, DOWN, " ", ENTER], 0, "a\nc"),
+    ("gum choose --header Q? --no-limit --selected c,a a b c", &[ENTER], 0, "a\nc"),
+    ("gum choose --select-if-one a", &[], 0, "a"),
+    ("gum filter --header Q? oak elm", &["el", ENTER], 0, "elm"),
+    ("printf 'Q?,n\\na,1\\nb,2\\n' | gum table", &[DOWN, ENTER], 0, "b,2"),
+    ("gum spin -- sh -c 'exit 7'", &[], 7, ""),
+    ("gum spin --show-output -- echo shown", &[], 0, "shown"),
+    ("gum join a b", &[], 0, "ab"),
+];
+
+#[test]
+fn the_real_gum_agrees() {
+    let commands = [Some(ADOPT), installed("gum").then_some("bash s.sh")];
+    for ((call, keys, status, stdout), command) in
+        CASES.iter().flat_map(|case| commands.iter().flatten().map(move |it| (case, it)))
+    {
+        // With this terminal, gum does not wait for a reply about its colours.
+        let sh = Sandbox::with_script(&format!(
+            "got=$({call}); status=$?; printf %s \"$got\" >out; exit $status"
+        ))
+        .with("TERM", "screen-256color");
+        println!("{command}: {call} {keys:?}");
+        let mut terminal = sh.tty(command);
+        if !keys.is_empty() {
+            terminal.see("Q?").until("reads keys", |it| it.is_raw());
+        }
+        keys.iter().for_each(|key| _ = terminal.send(key).drained());
+        assert_eq!(
+            (terminal.wait(), &*sh.read("out")),
+            (*status, *stdout),
+            "{command}: {call} {keys:?}"
+        );
+    }
+}

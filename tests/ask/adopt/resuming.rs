@@ -79,10 +79,11 @@ fn the_cancel_or_no_at_which_the_script_quit_is_asked_again() {
 }
 
 #[test]
-fn somebody_elsewhere_sees_the_message_and_the_printed_list() {
+fn somebody_elsewhere_sees_the_printed_list_and_that_there_was_a_message() {
     let sh = Sandbox::with_script("whiptail --msgbox Careful 8 40; echo '1) sda'; read -p Disk? a");
     assert_eq!(sh.done(ADOPT).code, 3);
-    assert_eq!(sh.pending(1)[0]["detail"], "Careful\n1) sda");
+    let detail = "(It follows a message, which only the script's output has.)\n1) sda";
+    assert_eq!(sh.pending(1)[0]["detail"], detail);
 }
 
 #[test]

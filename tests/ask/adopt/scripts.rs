@@ -78,7 +78,7 @@ fn a_question_without_an_answer_stops_even_a_stubborn_script() {
             !ask::system::processes::is_alive(sh.read("pid").trim().parse().unwrap())
         });
     }
-    Sandbox::with_script("while whiptail --menu Q? 9 40 1 a A 2>/dev/null; do :; done").fails(
+    Sandbox::with_script("while whiptail --inputbox Q? 9 40 a 2>/dev/null; do :; done").fails(
         &format!("{ADOPT} --defaults bash s.sh"),
         3,
         &["keeps asking"],
