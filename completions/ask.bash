@@ -1375,7 +1375,7 @@ _ask() {
             return 0
             ;;
         ask__subcmd__init)
-            opts="-h --help bash zsh"
+            opts="-h --help bash zsh claude codex"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -2,8 +2,8 @@
 
 use crate::commands::agents::{hook, mcp};
 use crate::commands::{
-    answer, askpass, auto, confirm, export, file, forget, form, gate, inbox, input, inspect, log,
-    note, pending, progress, prune, run, runs, select, step, timeline, toast, view,
+    answer, askpass, auto, confirm, export, file, forget, form, gate, inbox, init, input, inspect,
+    log, note, pending, progress, prune, run, runs, select, step, timeline, toast, view,
 };
 use crate::invocation::{listing, report};
 use crate::stand_in;
@@ -55,7 +55,7 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
         Command::Spin(args) => step::spin(&args),
         Command::Note(args) => note::run(args),
         Command::Progress(args) => progress::run(args),
-        Command::Init { shell } => listing::print_text(cli::init::script(shell)),
+        Command::Init { target } => init::run(target),
         Command::Runs(args) => runs::run(&args),
         Command::Log(args) => log::run(&args),
         Command::Timeline(which) => timeline::run(&which),

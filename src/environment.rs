@@ -21,6 +21,8 @@ pub const ANSWER_PREFIX: &str = "ASK_ANSWER_";
 pub const APPROVERS: &str = "ASK_APPROVERS";
 pub const APPROVALS: &str = "ASK_APPROVALS";
 pub const NOT_BY: &str = "ASK_NOT_BY";
+/// Several makers of coding agents put its name in this.
+pub const AGENT: &str = "AI_AGENT";
 pub const NOTIFY: &str = "ASK_NOTIFY";
 /// Is set for the commands that a prompt starts. An `ask` inside one of those would queue behind
 /// the prompt that waits for it, so it is headless.
@@ -422,13 +424,24 @@ pub fn ci_variable() -> Option<&'static str> {
 /// `CLAUDECODE` is not among them, since an editor's own terminals have that too.
 pub fn agent_variable() -> Option<&'static str> {
     first_that_is_on(&[
-        "AI_AGENT",
+        AGENT,
         "CODEX_CI",
         "COPILOT_AGENT",
         "CURSOR_AGENT",
         "GEMINI_CLI",
         "CLAUDE_CODE_CHILD_SESSION",
+        "OPENCODE",
     ])
+}
+
+pub fn declared_agent() -> Option<&'static str> {
+    text(AGENT)
+}
+
+/// Says whether a default of yes would be a coding agent's own yes. `ASK_HEADLESS=1` is a person's word
+/// that defaults are meant to be taken.
+pub fn bars_default_yes() -> bool {
+    agent_variable().is_some() && !matches!(Switch::Headless.value(), Ok(Some(true)))
 }
 
 fn first_that_is_on(names: &[&'static str]) -> Option<&'static str> {

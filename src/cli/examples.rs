@@ -59,7 +59,8 @@ pub const PROGRESS: &str = r#"Examples:
   seq 0 10 100 | ask progress "Copying" --percent"#;
 
 pub const INIT: &str = r#"Examples:
-  eval "$(ask init bash)"; build() { make release; }; ask spin "Building" -- build"#;
+  eval "$(ask init bash)"; build() { make release; }; ask spin "Building" -- build
+  ask init claude    # prints the settings, and writes nothing"#;
 
 pub const RUN: &str = r#"Examples:
   ask run bash deploy.sh    # or start it with: #!/usr/bin/env -S ask run bash

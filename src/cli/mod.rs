@@ -129,11 +129,11 @@ pub enum Command {
         #[arg(short, long, value_name = "D", default_value = "9m", value_parser = duration)]
         timeout: std::time::Duration,
     },
-    /// Print shell code that lets a function be a step
+    /// Print code that lets a function be a step, or an agent's settings
     #[command(help_template = HELP, after_help = examples::INIT)]
     Init {
-        /// The shell that runs the script
-        shell: init::Shell,
+        /// The shell that runs the script, or the coding agent
+        target: init::Target,
     },
     /// Print the completion script for a shell
     #[command(help_template = HELP, after_help = examples::COMPLETIONS)]

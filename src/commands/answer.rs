@@ -1,6 +1,7 @@
 //! `ask answer`.
 
 use crate::cli::runs::{AnswerArgs, InboxArgs};
+use crate::environment;
 use crate::error::{Error, Exit, Result};
 use crate::invocation::{self, Invocation};
 use crate::journal::OpenQuestion;
@@ -23,6 +24,14 @@ pub fn run(AnswerArgs { ticket, values, feedback, by }: AnswerArgs) -> Result<Ex
     let values: Vec<_> = values.into_iter().map(Bytes::from).collect();
     let mut reply =
         if values.is_empty() { prompt(&invocation, &open)? } else { accept(&open, values)? };
+    if let Some(variable) =
+        environment::agent_variable().filter(|_| open.spec.is_agreed_to_by(&reply))
+    {
+        return Err(Error::invalid(format!(
+            "a coding agent cannot say yes, and {variable} is set"
+        ))
+        .hint("have your user answer in ask inbox"));
+    }
     if feedback.is_some() {
         if !reply.is_no() {
             return Err(

@@ -25,7 +25,14 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let kind = match environment::askpass_prompt() {
         // ssh only says something, such as that a key must be touched, and then ends this process.
         Some("none") => {
-            notes::note(prompt);
+            notes::note(&prompt);
+            let invocation = Invocation::read()?;
+            if invocation.headless()?.find_person().is_err() {
+                // The key works even if nobody is told.
+                let _ = invocation
+                    .store()
+                    .map(|store| store.set_notice(&format!("ssh says: {prompt}")));
+            }
             return Ok(Exit::SUCCESS);
         }
         Some("confirm") => Kind::Confirm(Confirm::default()),
@@ -61,7 +68,9 @@ fn is_no_secret(prompt: &str) -> bool {
         "Please type 'yes', 'no' or the fingerprint:",
         "Please enter 'yes' or 'no':",
     ];
-    prompt.starts_with("Username for '") || ENDINGS.iter().any(|it| prompt.trim_end().ends_with(it))
+    // git puts the address in single quotes, and git-lfs in double ones.
+    ["Username for '", "Username for \""].iter().any(|start| prompt.starts_with(start))
+        || ENDINGS.iter().any(|it| prompt.trim_end().ends_with(it))
 }
 
 /// The last line asks, and those before it explain.

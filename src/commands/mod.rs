@@ -12,6 +12,7 @@ pub mod forget;
 pub mod form;
 pub mod gate;
 pub mod inbox;
+pub mod init;
 pub mod input;
 pub mod inspect;
 pub mod log;

@@ -19,8 +19,9 @@ use crate::text::quoted;
 const RUNS: &str = "runs";
 pub(super) const SCRIPTS: &str = "scripts";
 pub(super) const OPEN: &str = "open";
+pub(super) const NOTICE: &str = "notice";
 /// All that `ask` puts directly into the state folder.
-const OWN_NAMES: [&str; 4] = [RUNS, SCRIPTS, OPEN, "output-size"];
+const OWN_NAMES: [&str; 5] = [RUNS, SCRIPTS, OPEN, NOTICE, "output-size"];
 
 #[derive(Clone)]
 pub struct Store {
@@ -37,6 +38,10 @@ impl Store {
             .ok_or_else(|| Error::failed("there is no home folder"));
         let root = root.and_then(|root| std::path::absolute(&root).or_failed(doing("find", &root)));
         root.map(|root| Self { root }).map_err(with_state_dir_hint)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.root
     }
 
     /// Takes other users' access away again. Restoring a CI cache or an artifact often grants it.

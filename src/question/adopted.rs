@@ -150,6 +150,12 @@ impl Question {
         question
     }
 
+    /// Says whether an answer is a yes in any form: as a button, as a word, or as Enter at a `[Y/n]`.
+    pub fn is_agreed_to_by(&self, reply: &Reply) -> bool {
+        reply.says_yes()
+            || self.adopted.as_ref().is_some_and(|it| it.agrees(&self.text, &reply.value))
+    }
+
     /// Says whether an adopted script offers a list, of which one item is picked.
     pub fn is_menu(&self) -> bool {
         match &self.kind {

@@ -60,7 +60,7 @@ pub enum DefaultState {
 pub enum Objection {
     /// When time ran out, the person had typed something else.
     Contradicted,
-    /// It is a yes, and only a coding agent's variable says that nobody is there.
+    /// It is a yes, and a coding agent has started the script.
     Agent,
     /// It is a yes, and the question or a reply to it may have been lost.
     Unheard,

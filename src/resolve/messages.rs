@@ -4,6 +4,7 @@ use super::changes::{Explanation, NewLines, advice};
 use super::decision::{Decision, SavedState, Sources};
 use super::entry::{DefaultState, FileGap, Objection};
 use super::{Caller, Entry, ResolveOptions, Resolved, State};
+use crate::environment;
 use crate::error::{Error, Failure};
 use crate::journal::record::{Answer, YesFrom};
 use crate::question::{Author, Kind, Question, Reply, Source};
@@ -206,11 +207,30 @@ fn example(question: &Question) -> String {
     }
 }
 
+/// A coding agent follows the advice in an error, so it is not told how to give a yes.
+fn is_for_agents_user(entry: &Entry) -> bool {
+    let Question { adopted, text, .. } = entry.question;
+    let is_typed_confirm =
+        adopted.is_some() && ["y/n", "yes/no"].iter().any(|it| text.to_lowercase().contains(it));
+    environment::agent_variable().is_some()
+        && (entry.question.confirm().is_some() || is_typed_confirm)
+}
+
+fn advice_for_agent(is_left_open: bool) -> &'static str {
+    match is_left_open {
+        true => "only your user may answer this: have them do so in ask inbox, and then resume",
+        false => {
+            "only your user may answer this: start it with ask run, have them answer in ask inbox, and then resume"
+        }
+    }
+}
+
 fn remote_command(entry: &Entry) -> Option<String> {
-    let open = entry
-        .ticket
-        .as_ref()
-        .filter(|open| open.origin.yes_from == YesFrom::Anywhere && !open.spec.is_secret())?;
+    let open = entry.ticket.as_ref().filter(|open| {
+        open.origin.yes_from == YesFrom::Anywhere
+            && !open.spec.is_secret()
+            && !is_for_agents_user(entry)
+    })?;
     Some(format!("ask answer {} {}", open.ticket, example(entry.question)))
 }
 
@@ -318,6 +338,9 @@ pub fn nobody_answered(
             (false, _) if caller == Caller::Program => Some(
                 "keep ask inbox open in a terminal, and such questions appear there".to_owned(),
             ),
+            (false, ticket) if is_for_agents_user(entry) => {
+                Some(advice_for_agent(ticket.is_some()).to_owned())
+            }
             (false, _) => Some(ways_to_answer(entry, caller)),
             (true, None) if matches!(lack, Lack::Time) => None,
             (true, None) => Some("outside a run, they can only answer under --wait".to_owned()),

@@ -4,6 +4,7 @@
 //! puts the questions that remain open to the [front ends](front_end).
 
 mod approvers;
+mod asker;
 pub mod changes;
 mod context;
 pub mod decision;

@@ -5,11 +5,9 @@ use std::time::Duration;
 
 use super::{Entry, Supplied};
 use crate::error::Result;
-use crate::journal::record::Program;
 use crate::journal::{Attempt, LockedAttempt};
 use crate::question::{Approvers, Question};
 use crate::style::Theme;
-use crate::system::processes;
 use crate::system::wait_limits::WaitLimits;
 use crate::terminal::Headless;
 
@@ -70,18 +68,6 @@ impl ResolveOptions {
                 !entry.has_usable_default() || self.needs_approvers(entry.question)
             }
         }
-    }
-
-    /// Returns the program that has started `ask`, which is the one that wants the answer.
-    pub fn program(&self) -> Option<Program> {
-        let parent = match (&self.attempt, self.requester) {
-            // The run's process is the hook itself, or the server that has started this process.
-            (Some(attempt), Requester::Agent) => processes::look_up_parent_of(attempt.token.pid)?,
-            _ => processes::parent_id(),
-        };
-        let folder = std::env::current_dir().unwrap_or_default();
-        let folder = folder.to_string_lossy().into_owned();
-        Some(Program { name: processes::name_of(parent), folder }).filter(|it| !it.name.is_empty())
     }
 
     pub fn needs_approvers(&self, question: &Question) -> bool {

@@ -107,7 +107,7 @@ impl Resolver<'_> {
                 && !self.entries[index].needs_approvers
                 && question.confirm().is_some_and(|it| it.phrase.is_none()),
             audience: self.audience(index),
-            is_under_agent: matches!(self.absence, Some(Absence::Agent(_))),
+            is_under_agent: environment::bars_default_yes(),
             no_cache: question.local.no_cache,
             max_age: self.options.max_age,
         };
@@ -326,8 +326,12 @@ impl Resolver<'_> {
             {
                 Some(Objection::Approvers)
             }
+            _ if self.questions[index].is_agreed_to_by(default)
+                && environment::bars_default_yes() =>
+            {
+                Some(Objection::Agent)
+            }
             _ if !default.is_yes() => None,
-            (Some(Absence::Agent(_)), _) => Some(Objection::Agent),
             (_, Delivery::Doubtful) => Some(Objection::Unheard),
             (_, Delivery::NotSent) if self.audience(index) == Audience::Remote => {
                 Some(Objection::Unheard)

@@ -59,7 +59,7 @@ pub struct Occasion {
     pub audience: Audience,
     /// `ASK_YES` is set, and the question is a confirm without a phrase that it may answer.
     pub assumes_yes: bool,
-    /// Only a coding agent's variable says that nobody is there.
+    /// A coding agent has started the script, so a default of yes is not taken.
     pub is_under_agent: bool,
     /// `--no-cache` is given now.
     pub no_cache: bool,

@@ -5,33 +5,27 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
+use super::permission::ToolCall;
 use super::{AgentRun, ask, parse_form};
 use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::process::input;
-use crate::question::{Confirm, Kind, Question, Reply, without_recommendation};
+use crate::question::{Reply, without_recommendation};
 use crate::system::signals::SignalGuard;
 use crate::system::streams::{self, Stream};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::{notes, processes};
-use crate::text::{quoted, visible};
+use crate::text::quoted;
 
 /// This can be read even from an event whose other fields cannot.
 #[derive(Deserialize)]
 struct Event {
-    hook_event_name: EventName,
+    hook_event_name: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 enum EventName {
     PermissionRequest,
     PreToolUse,
-}
-
-#[derive(Deserialize)]
-struct ToolCall {
-    tool_name: String,
-    tool_input: Json,
-    cwd: Option<String>,
 }
 
 enum Decision {
@@ -42,12 +36,20 @@ enum Decision {
     Deny(String),
 }
 
-/// This ends with exit 0 whatever happens, since an agent goes ahead after most other exit codes.
+/// An agent goes ahead after most exit codes, so this ends with exit 0 and a decision whatever happens.
+/// But an agent whose events have other names would not understand that, and exit 2 blocks its call.
 pub fn run(timeout: Duration) -> Result<Exit> {
     let _signals = SignalGuard::start(&[]);
     let wait_limits = WaitLimits::starting_now(Some(timeout), Some(processes::parent_id()));
     let event = read_event(wait_limits);
-    let is_request = matches!(event, Ok((EventName::PermissionRequest, _)));
+    let is_request = match event.as_ref().map(|(name, _)| &**name) {
+        Ok("PermissionRequest") => true,
+        Ok("PreToolUse") | Err(_) => false,
+        Ok(other) => {
+            return Err(Error::invalid(format!("the event {} is unknown, so the call is blocked", quoted(other)))
+                .hint("ask hook is for the PermissionRequest and PreToolUse events of Claude Code and Codex"));
+        }
+    };
     let decision =
         event.and_then(|(_, json)| decide(&json, wait_limits)).inspect_err(notes::report);
     let output = match decision {
@@ -65,7 +67,7 @@ pub fn run(timeout: Duration) -> Result<Exit> {
     streams::print_listing(streams::json_line(&output)?).map(|()| Exit::SUCCESS)
 }
 
-fn read_event(wait_limits: WaitLimits) -> Result<(EventName, Vec<u8>)> {
+fn read_event(wait_limits: WaitLimits) -> Result<(String, Vec<u8>)> {
     if Stream::Stdin.is_terminal() {
         return Err(Error::invalid("the event is to come from stdin, which is a terminal")
             .hint("name ask hook in a coding agent's settings"));
@@ -86,7 +88,7 @@ fn decide(event: &[u8], wait_limits: WaitLimits) -> Result<Decision> {
             ask(attempt, &questions, wait_limits)?.into_iter().map(|it| it.map(|it| it.reply));
         return with_answers(call.tool_input, replies).map(Decision::Answer);
     }
-    let answer = ask(attempt, &[permission(&call)], wait_limits)?.pop().flatten();
+    let answer = ask(attempt, &[call.question()], wait_limits)?.pop().flatten();
     let reply = answer.ok_or_else(Error::cancelled)?.reply;
     Ok(match reply.feedback {
         _ if reply.is_yes() && call.tool_name == "ExitPlanMode" => {
@@ -96,26 +98,6 @@ fn decide(event: &[u8], wait_limits: WaitLimits) -> Result<Decision> {
         Some(feedback) => Decision::Deny(format!("The user has refused this: {feedback}")),
         None => Decision::Deny("The user has refused this.".to_owned()),
     })
-}
-
-fn permission(ToolCall { tool_name, tool_input, cwd }: &ToolCall) -> Question {
-    let mut lines = Vec::new();
-    match tool_input {
-        Json::Object(fields) => lines.extend(fields.iter().map(|(name, value)| field(name, value))),
-        other => lines.push(field("input", other)),
-    }
-    let place = cwd.as_ref().map(|cwd| format!(" in {}", visible(cwd))).unwrap_or_default();
-    let confirm = Confirm { feedback: true, needs_whole_detail: true, ..Confirm::default() };
-    let text = format!("Allow {}{place}?", quoted(tool_name));
-    let mut question = Question::new(text, Kind::Confirm(confirm)).with_detail(lines.join("\n"));
-    question.make_inert();
-    question
-}
-
-/// A value's further lines are indented, so that they cannot pass for other fields.
-fn field(name: &str, value: &Json) -> String {
-    let text = value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned);
-    format!("{}: {}", visible(name), text.replace('\n', "\n    "))
 }
 
 /// The agent wants each answer under its question's text, as the labels that it has written.

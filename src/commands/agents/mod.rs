@@ -2,6 +2,7 @@
 
 pub mod hook;
 pub mod mcp;
+mod permission;
 
 use crate::error::{Error, Exit, Result};
 use crate::formats::form::{self, Form, Ids};

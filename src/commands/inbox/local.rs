@@ -8,8 +8,9 @@ use super::fates::Fate;
 use super::{QuestionSource, Waiting};
 use crate::error::{Error, Result};
 use crate::journal::record::YesFrom;
-use crate::journal::{OpenQuestion, Store};
+use crate::journal::{Notice, OpenQuestion, Store};
 use crate::question::Reply;
+use crate::system::notes;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(300);
 /// An asker that dies changes no file, so open questions are read this often in any case.
@@ -24,6 +25,7 @@ pub struct FolderSource {
     next_read: Instant,
     /// For each ticket that was answered here, whether its asker still checks the answer.
     answered: HashMap<String, bool>,
+    shown_notice: Option<Notice>,
 }
 
 impl FolderSource {
@@ -35,6 +37,7 @@ impl FolderSource {
             next_look: Instant::now(),
             next_read: Instant::now(),
             answered: HashMap::new(),
+            shown_notice: None,
         }
     }
 }
@@ -50,6 +53,11 @@ impl QuestionSource for FolderSource {
             // The oldest run comes first, and the questions of each stay in their order.
             self.open.sort_by_key(|it| it.started);
             (self.fingerprint, self.next_read) = (fingerprint, now + READ_INTERVAL);
+        }
+        if let Some(notice) =
+            self.store.recent_notice().filter(|it| self.shown_notice.as_ref() != Some(it))
+        {
+            notes::note(&self.shown_notice.insert(notice).text);
         }
         self.next_look = now + LOOK_INTERVAL;
         Ok(Some(self.open.iter().map(waiting).collect()))

@@ -28,6 +28,7 @@ enum What<'a> {
         #[serde(flatten)]
         report: Box<JsonReport>,
         user: Option<&'a str>,
+        agent: Option<&'a str>,
         #[serde(flatten)]
         evidence: Option<full::Evidence<'a>>,
     },
@@ -74,13 +75,19 @@ fn row<'a>(entry: &LogEntry<'a>, is_running: bool) -> Option<Row<'a>> {
             let mut report =
                 Box::new(JsonReport { by: answer.by.clone(), ..report_about(&answer.asked) });
             report.set_reply(&answer.reply, answer.source);
-            What::Answer { report, user: Some(&answer.user), evidence: None }
+            What::Answer {
+                report,
+                user: Some(&answer.user),
+                agent: answer.agent.as_deref(),
+                evidence: None,
+            }
         }
         Event::Cancel { asked } => {
             let status = Failure::Cancelled.status()?;
             What::Answer {
                 report: Box::new(JsonReport { status, ..report_about(asked) }),
                 user: None,
+                agent: None,
                 evidence: None,
             }
         }
@@ -113,11 +120,16 @@ pub fn describe(record: &Record) -> (&'static str, String) {
         Event::Answer(answer) | Event::UncheckedAnswer(answer) => {
             let feedback =
                 answer.reply.feedback.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
+            let agent = answer
+                .agent
+                .as_ref()
+                .map(|it| format!(", under the agent with {it}"))
+                .unwrap_or_default();
             let (question, value) = (&answer.asked.question, answer.reply.value.summary());
             (
                 "answer",
                 format!(
-                    "{question} {value}{feedback} ({}, {})",
+                    "{question} {value}{feedback} ({}, {}{agent})",
                     answer.source.as_str(),
                     answer.answerer()
                 ),

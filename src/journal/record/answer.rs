@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::asked::Asked;
 use super::fields::is_default;
 use crate::digest::{Digest, Digester};
+use crate::environment;
 use crate::question::{Author, ForgeApproval, Offer, Question, Reply, Source};
 use crate::resume::{AnswerKind, Fact, PlainAnswer};
 use crate::system::{secrets, user};
@@ -28,6 +29,9 @@ pub struct Answer {
     #[serde(default, skip_serializing_if = "is_default")]
     pub offer: Offer,
     pub user: String,
+    /// If it was supplied under a coding agent, the variable that says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
     /// The name that `ask answer --by` was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
@@ -77,6 +81,9 @@ impl Answer {
             detail: question.stored_detail(&secrets),
             offer: question.offer(&secrets),
             user: user::name(),
+            agent: environment::agent_variable()
+                .filter(|_| source == Source::Supplied)
+                .map(str::to_owned),
             by: None,
             approval: None,
             ticket: None,

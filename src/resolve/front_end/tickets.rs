@@ -8,7 +8,7 @@ use crate::error::{Context, Error, Result};
 use crate::helpers::Notifier;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Counter, Durability, LockedAttempt, Pending};
-use crate::resolve::{Entry, Requester, ResolveOptions, messages};
+use crate::resolve::{Entry, Requester, ResolveOptions, asker, messages};
 use crate::resume::Reason;
 use crate::system::wakeups::Wakeups;
 use crate::system::{handover, notes, secrets, streams, unique_id, user};
@@ -219,7 +219,7 @@ fn origin(options: &ResolveOptions) -> Result<OpenOrigin> {
         host: Some(user::host_name()),
         expires,
         why_again: None,
-        program: options.program(),
+        program: asker::program(options),
         yes_from: if options.requester == Requester::Agent {
             YesFrom::Person
         } else {

@@ -53,7 +53,7 @@ pub struct Askers {
 
 impl Askers {
     /// Joins the asker of an equal call, or else starts one.
-    pub fn ask(&mut self, call: Call) -> Result<Awaited> {
+    pub fn ask(&mut self, call: Call, client: Option<&str>) -> Result<Awaited> {
         self.all.retain(|asker| !asker.ending.borrow().as_ref().is_some_and(Ending::has_lapsed));
         if let Some(asker) = self.all.iter().find(|asker| asker.call == call) {
             return Ok(asker.ending.clone());
@@ -65,7 +65,7 @@ impl Askers {
             return Err(Error::invalid(format!("{MOST_OPEN} questions are open already"))
                 .hint("wait for their answers"));
         }
-        let asker = Asker::start(call, self.token()?)?;
+        let asker = Asker::start(call, self.token()?, client)?;
         let awaited = asker.ending.clone();
         self.all.push(asker);
         Ok(awaited)
@@ -100,12 +100,17 @@ impl Askers {
 }
 
 impl Asker {
-    fn start(call: Call, token: &str) -> Result<Self> {
+    fn start(call: Call, token: &str, client: Option<&str>) -> Result<Self> {
         let json = serde_json::to_vec(&call).or_failed("write JSON")?;
         let mut command = Command::new(processes::own_executable().unwrap_or_else(|| "ask".into()));
         command
             .arg(CALLBACK)
             .env(environment::RUN, token)
+            .envs(
+                client
+                    .filter(|name| name.len() < 1000 && !name.contains('\0'))
+                    .map(|name| (environment::AGENT, name)),
+            )
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         let mut child = command.spawn().or_failed("start a process for the question")?;

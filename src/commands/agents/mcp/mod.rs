@@ -58,7 +58,9 @@ impl Server {
         call: Call,
         context: &RequestContext<RoleServer>,
     ) -> Result<Outcome, String> {
-        let mut awaited = self.askers().ask(call).map_err(|error| error.to_string())?;
+        let client = context.client_info().map(|client| client.name);
+        let mut awaited =
+            self.askers().ask(call, client.as_deref()).map_err(|error| error.to_string())?;
         let ending = tokio::select! {
             // A call that is cancelled must not use up an answer.
             biased;

@@ -18,7 +18,7 @@ use crate::remote::ntfy::{
     Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, exposure, fetch,
 };
 use crate::resolve::entry::Delivery;
-use crate::resolve::{Entry, Requester, ResolveOptions};
+use crate::resolve::{Entry, Requester, ResolveOptions, asker};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{self, notes, secrets, user};
@@ -183,7 +183,7 @@ impl<'a> NtfyFrontEnd<'a> {
                 call: self.call.clone(),
                 run: attempt.map(|it| it.token.name.clone()),
                 host: user::host_name(),
-                program: self.options.program(),
+                program: asker::program(self.options),
                 seconds_left: self.seconds_left(),
             };
             // All messages about the question are made from this.
