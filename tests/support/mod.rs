@@ -5,6 +5,7 @@ pub mod forge;
 mod gitea;
 mod github;
 pub mod http;
+pub mod model;
 mod ntfy;
 mod sandbox;
 mod ssh;

@@ -12,14 +12,20 @@ const REPLY: &str = "\x1b[?62;22c";
 #[test]
 fn an_agents_variable_makes_a_call_headless_but_gives_no_yes() {
     let sh = Sandbox::new();
-    let names = "AI_AGENT CODEX_CI COPILOT_AGENT CURSOR_AGENT GEMINI_CLI CLAUDE_CODE_CHILD_SESSION";
+    let names = "AI_AGENT CODEX_CI COPILOT_AGENT CURSOR_AGENT GEMINI_CLI CLAUDE_CODE_CHILD_SESSION OPENCODE";
     for name in names.split(' ') {
         let agent = sh.with(name, "1");
         assert_eq!(agent.tty("ask input Q? -d latest").see("latest").wait(), 0);
         assert_eq!(agent.tty("ask confirm Q? -d no").wait(), 1);
         assert_eq!(agent.tty("ask confirm Q? -d yes").see(name).see("ASK_HEADLESS").wait(), 3);
-        assert_eq!(agent.tty("CI=1 ask confirm Q? -d yes").wait(), 0);
-        agent.gives("ask confirm Q? -d yes", 0, "");
+        for call in [
+            "ask confirm Q? -d yes",
+            "CI=1 ask confirm Q? -d yes",
+            "ask run --headless ask confirm Q? -d yes",
+        ] {
+            agent.fails(call, 3, &["coding agent"]);
+        }
+        agent.gives("ASK_HEADLESS=1 ask confirm Q? -d yes", 0, "");
     }
 }
 

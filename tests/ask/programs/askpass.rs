@@ -102,3 +102,20 @@ fn sudo_gets_its_password() {
     inbox.see("password for kim").see("from sudo in").press(&["tulip77", ENTER]);
     assert_eq!((job.wait(), &*sh.read("got")), (0, "0\n"));
 }
+
+#[test]
+fn the_inbox_shows_a_notice_of_ssh() {
+    let sh = with_link(&Sandbox::new());
+    let mut inbox = sh.tty("ask inbox");
+    inbox.see("questions appear here");
+    sh.gives("SSH_ASKPASS_PROMPT=none ./ask-askpass 'Confirm user presence'", 0, "");
+    inbox.see("ssh says: Confirm user presence");
+}
+
+#[test]
+fn the_user_name_for_git_lfs_is_shown_as_it_is_typed() {
+    let sh = with_link(&Sandbox::new());
+    let mut terminal =
+        sh.prompt(r#"./ask-askpass 'Username for "https://example.org"'"#, "Username");
+    sh.ends(terminal.press(&["kim"]).see("kim").press(&[ENTER]), 0, "kim\n");
+}

@@ -117,3 +117,55 @@ fn only_a_tool_that_asks_the_user_gets_its_input_back() {
         );
     }
 }
+
+/// Returns the question that a call becomes, with its detail.
+fn shown(sh: &Sandbox) -> String {
+    let _hook = sh.tty("ask hook <event");
+    let open = &sh.pending(1)[0];
+    format!("{}\n{}", open["question"].as_str().unwrap(), open["detail"].as_str().unwrap())
+}
+
+#[test]
+fn an_edit_is_shown_as_a_difference() {
+    let edit = json!({"old_string": "a\nport: 1\nc", "new_string": "a\nport: 2\nc\n"});
+    let difference = "  a\n- port: 1\n+ port: 2\n  c\n+ ";
+    let mut single = edit.clone();
+    single["file_path"] = json!("app.yml");
+    let sh = event("PermissionRequest", "Edit", single);
+    assert_eq!(shown(&sh), format!("Allow \"Edit\" in /srv?\nfile_path: app.yml\n{difference}"));
+    let sh = event("PermissionRequest", "MultiEdit", json!({"edits": [edit, edit]}));
+    assert!(shown(&sh).ends_with(&format!("edit 1:\n{difference}\nedit 2:\n{difference}")));
+}
+
+#[test]
+fn it_says_if_a_command_would_leave_the_sandbox() {
+    for leaves in [true, false] {
+        let input = json!({"command": "make", "dangerouslyDisableSandbox": leaves});
+        assert_eq!(
+            shown(&event("PreToolUse", "Bash", input)).contains("outside the sandbox"),
+            leaves
+        );
+    }
+}
+
+#[test]
+fn an_unknown_event_blocks_the_call() {
+    event("BeforeTool", "run_shell_command", json!({})).fails(
+        "ask hook <event",
+        2,
+        &["BeforeTool"],
+    );
+}
+
+#[test]
+fn the_inbox_names_the_agent_and_not_its_shell() {
+    for (start, name) in [
+        ("cp $(command -v timeout) codex; ./codex 60 sh -c 'ask hook <event; :'", "Codex"),
+        ("CLAUDE_CODE_CHILD_SESSION=1 sh -c 'ask hook <event; :'", "Claude Code"),
+        ("AI_AGENT=amp sh -c 'ask hook <event; :'", "amp"),
+    ] {
+        let sh = event("PreToolUse", "Bash", json!({"command": "ls"}));
+        let _hook = sh.tty(start);
+        sh.tty("ask inbox").see(&format!("{name} in /"));
+    }
+}
