@@ -44,7 +44,13 @@ impl Printed {
     pub fn items_for(&self, question: &str) -> PrintedItems {
         let items = printed_items::find(self.ends.iter().rev().flat_map(new_lines), question);
         match &self.previous {
-            Some((text, earlier)) if items.is_empty() && text == question => earlier.clone(),
+            // A line such as `9: no such disk` is no new list.
+            Some((text, earlier))
+                if text == question && printed_items::listed(&items).nth(1).is_none() =>
+            {
+                items.into_iter().chain(earlier.clone()).collect()
+            }
+            _ if is_pause(question) => PrintedItems::new(),
             _ => items,
         }
     }
@@ -52,4 +58,12 @@ impl Printed {
 
 fn new_lines(PrintedEnd { lines, new_lines, .. }: &PrintedEnd) -> &[String] {
     &lines[lines.len().saturating_sub(*new_lines)..]
+}
+
+/// The numbered lines before a pause are instructions, which may hold a generated password.
+fn is_pause(question: &str) -> bool {
+    let question = question.to_lowercase();
+    question.contains("press")
+        && ["any key", "to continue", "to finish", "to exit"].iter().any(|it| question.contains(it))
+        && !question.contains(|c: char| c.is_ascii_digit())
 }

@@ -93,15 +93,21 @@ impl Adopted {
         self.is_typed(value, &["n", "no", "false"])
     }
 
-    /// Enter agrees at "Continue? [Y/n]", whereas at "Port [22]:" it takes a value.
+    /// Enter agrees at "Continue? [Y/n]", whereas at "Port [22]:" it takes a value. The word in
+    /// "Type DELETE" agrees too.
     pub fn agrees(&self, question: &str, value: &Value) -> bool {
         let question = question.to_lowercase();
         let asks_for_consent =
             ["?", "y/n", "n/y", "yes/no", "press", "hit ", "continue", "proceed"]
                 .iter()
                 .any(|sign| question.contains(sign));
+        let words: Vec<_> =
+            question.split(|c: char| !c.is_alphanumeric()).filter(|it| it.len() > 2).collect();
+        let is_named_word = words.contains(&"type") && self.is_typed(value, &words);
         value.as_bool() == Some(true)
             || self.is_typed(value, &["y", "yes", "true"])
+            || question.contains("/n") && self.is_typed(value, &["j", "ja", "o", "oui", "s", "si"])
+            || is_named_word
             || self.is_typed(value, &[""]) && asks_for_consent
     }
 

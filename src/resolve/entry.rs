@@ -171,6 +171,6 @@ impl<'q> Entry<'q> {
 pub(super) enum FileGap {
     /// The script asks it more often than the file has answers for it.
     UsedUp,
-    /// An unused entry differs from it only in its numbers. This is the entry that would fit.
+    /// An unused entry differs from it only in its numbers or its default. This is the entry that would fit.
     OtherNumbers(String),
 }

@@ -370,7 +370,7 @@ fn why_no_default(entry: &Entry) -> Option<&'static str> {
     match entry.file_gap {
         Some(FileGap::UsedUp) => return Some("the answers file has no more answers for it"),
         Some(FileGap::OtherNumbers(_)) => {
-            return Some("the answers file has it only with other numbers");
+            return Some("the answers file has it only with other numbers or another default");
         }
         None => {}
     }
@@ -395,7 +395,7 @@ fn why_no_default(entry: &Entry) -> Option<&'static str> {
 fn ways_to_answer(entry: &Entry, caller: Caller) -> String {
     if let Some(FileGap::OtherNumbers(rewritten)) = &entry.file_gap {
         return format!(
-            "if the same answer is right here, write this in place of that entry: {rewritten}"
+            "if the same answer is right whatever the * stands for, write this in place of that entry: {rewritten}"
         );
     }
     let (question, may_take_default) = (entry.question, entry.stand_in == StandIn::Any);

@@ -94,10 +94,12 @@ fn check_progress(
         return Err(Error::invalid(keeps_asking("the supplied answer"))
             .hint(r#"correct the answer, or give one for each round with {"each": [...]}"#));
     }
+    // A menu may count what has been done.
+    let without_digits = text.replace(|c: char| c.is_ascii_digit(), "");
     let title = question.header.as_deref().unwrap_or_default();
     if is_enter
         && question.is_menu()
-        && locked.state.increment(Counter::MenuDefaults(text, title))? > 1
+        && locked.state.increment(Counter::MenuDefaults(&without_digits, title))? > 1
     {
         let cause =
             format!("the menu {} has come back, and Enter would do the same again", quoted(text));

@@ -1,6 +1,6 @@
 //! Exports the answers of an adopted script. Each is used once, and says what it was given for.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Map, Value as Json, json};
 
@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::journal::History;
 use crate::journal::dialogue::{Dialogue, Ending, Exchange};
-use crate::journal::record::Unsaved;
+use crate::journal::record::{Answer, Unsaved};
 use crate::question::text_digest;
 use crate::resume::Invalidation;
 use crate::system::notes;
@@ -55,7 +55,28 @@ pub fn entries(history: &History, dialogue: &Dialogue, run_salt: Digest) -> Map<
             ));
         }
     }
+    for name in names_told_apart_only_by_order(dialogue) {
+        notes::warn(format!(
+            "{} has a yes and a no after the same line, so only their order tells them apart",
+            quoted(name)
+        ));
+    }
     entries
+}
+
+fn names_told_apart_only_by_order<'a>(dialogue: &Dialogue<'a>) -> BTreeSet<&'a str> {
+    let places = |is_wanted: fn(&Answer) -> bool| -> HashSet<_> {
+        let has_it =
+            |it: &&Exchange| matches!(it.ending, Ending::Answered(answer) if is_wanted(answer));
+        let wanted = dialogue.exchanges.iter().filter(has_it);
+        wanted
+            .filter_map(|it| {
+                Some((it.asked.name(), line_before(it)?, &it.asked.adopted.as_ref()?.message))
+            })
+            .collect()
+    };
+    let yeses = places(|it| it.is_approval() && !it.is_no());
+    yeses.intersection(&places(Answer::is_no)).map(|(name, ..)| *name).collect()
 }
 
 fn line_before<'a>(exchange: &Exchange<'a>) -> Option<&'a str> {

@@ -130,11 +130,13 @@ impl FileEntry {
 
     /// Returns the turns, from 1, of the noes that an export has written.
     pub fn exported_noes(&self) -> impl Iterator<Item = u64> {
-        let is_no = |it: &Located| match &it.value {
+        let is_enter_no = ["y/N", "N/y", "yes/NO"].iter().any(|it| self.key.contains(it));
+        let is_no = move |it: &Located| match &it.value {
             Some(SuppliedValue::Answer(RawAnswer::One(text) | RawAnswer::Lines(text))) => {
                 ["n", "no", "false"]
                     .iter()
                     .any(|no| text.trim_ascii().eq_ignore_ascii_case(no.as_bytes()))
+                    || is_enter_no && text.is_empty()
             }
             _ => false,
         };
@@ -144,9 +146,12 @@ impl FileEntry {
             .map(|(turn, _)| turn)
     }
 
-    /// If a question differs from the key only in its numbers, this returns the entry that would fit it.
+    /// If a question differs from the key only in its numbers or its default, this returns the entry that would fit it.
     pub fn rewritten_for(&self, question: &str, may_show_value: bool) -> Option<String> {
-        let key = serde_json::Value::from(wildcard::for_other_numbers(&self.key, question)?);
+        let key = serde_json::Value::from(
+            wildcard::for_other_numbers(&self.key, question)
+                .or_else(|| wildcard::for_other_default(&self.key, question))?,
+        );
         let fields = match self.written.as_deref().filter(|_| may_show_value) {
             Some(object) if object.starts_with('{') => object[1..].to_owned(),
             Some(value) => format!(r#""each": [{value}]}}"#),

@@ -21,6 +21,16 @@ pub fn for_other_numbers(one: &str, other: &str) -> Option<String> {
         .then(|| these.iter().zip(&those).map(common).collect())?
 }
 
+/// The same for two prompts that differ only in the default in their last brackets, as in `Device [eth0]:`.
+pub fn for_other_default(one: &str, other: &str) -> Option<String> {
+    let pattern = |text: &str| {
+        let (before, rest) = text.rsplit_once('[')?;
+        let after = rest.split_once(']')?.1;
+        before.contains(char::is_alphabetic).then(|| format!("{before}[*]{after}"))
+    };
+    pattern(one).filter(|found| one != other && Some(found) == pattern(other).as_ref())
+}
+
 /// Splits a text into its numbers and what is between them. An address or a version is one number.
 fn pieces(text: &str) -> Vec<&str> {
     let bytes = text.as_bytes();

@@ -55,6 +55,8 @@ fn only_a_yes_depends_on_that_line_and_null_frees_it() {
     for (prompt, keys, code) in [
         ("Go? [Y/n]", ENTER, 2),
         ("Go [y]:", "yes\r", 2),
+        ("Go: type DELETE", "DELETE\r", 2),
+        ("Go [j/N]", "j\r", 2),
         ("Go, port [22]:", ENTER, 0),
         ("Go?", "web\r", 0),
     ] {
@@ -77,8 +79,15 @@ fn a_person_can_write_that_line_and_a_message_as_text() {
 #[test]
 fn a_generated_password_is_neither_stored_nor_exported() {
     let script = r#"whiptail --msgbox "Password: $(cat made)" 8 40; whiptail --yesno Reboot? 8 40
+        echo "1. Log in with $(cat made)"; echo "2. Change it"; read -p 'Press Enter to finish'
         echo "Key: $(cat made)"; read -p Done? a; cat made; read -p '> ' b"#;
-    let turns = [("Press Enter", ENTER), ("Reboot?", "y"), ("Done?", "y\r"), (">", "y\r")];
+    let turns = [
+        ("Press Enter", ENTER),
+        ("Reboot?", "y"),
+        ("to finish", ENTER),
+        ("Done?", "y\r"),
+        (">", "y\r"),
+    ];
     let sh = exported(script, "echo tulip77 >made; ask run --adopt --name open bash s.sh", &turns);
     assert_eq!(unattended(&sh, ":").0, 0);
     assert!(!(sh.stored() + &sh.read("a.json")).contains("tulip77"));
@@ -86,16 +95,18 @@ fn a_generated_password_is_neither_stored_nor_exported() {
 
 #[test]
 fn an_exported_no_that_was_not_asked_for_is_an_error_but_the_run_is_finished() {
-    for (question, keys) in
-        [("read -p Overwrite? a", "n\r"), ("whiptail --yesno Overwrite? 8 40", "n")]
-    {
+    for (question, keys) in [
+        ("read -p Overwrite? a", "n\r"),
+        ("read -p 'Overwrite? [y/N]' a", ENTER),
+        ("whiptail --yesno Overwrite? 8 40", "n"),
+    ] {
         let sh = exported(
             &format!("[ -e skip ] || {question}; [ ! -e fail ]"),
             ":",
             &[("Overwrite?", keys)],
         );
         assert_eq!(unattended(&sh, ":").0, 0);
-        sh.fails(&format!("touch skip; {FROM_EXPORT}"), 2, &["without asking \"Overwrite?\""]);
+        sh.fails(&format!("touch skip; {FROM_EXPORT}"), 2, &["without asking \"Overwrite?"]);
         assert!(sh.rows("ask runs --json").iter().all(|run| run["state"] == "finished"));
         assert_eq!(unattended(&sh, "touch fail").0, 1);
     }
@@ -186,6 +197,7 @@ fn defaults_do_not_go_round_a_menu() {
     for menu in [
         "whiptail --menu Main 9 40 2 up Upgrade q Quit 2>/dev/null",
         "gum choose up quit >/dev/null",
+        "gum choose --header \"Main, $((n++)) done\" up quit >/dev/null",
         "echo '1) Upgrade'; echo '2) Quit'; read -p 'Choice [1]:' c",
     ] {
         let sh = Sandbox::with_script(&format!("while {menu}; do echo up >>did; done"));
@@ -214,4 +226,31 @@ fn a_question_of_several_lines_is_named_as_an_answers_file_has_it() {
         let printed = String::from_utf8(done.stdout).unwrap();
         assert!(printed.contains("Go on?") && !printed.contains("^J"), "{printed}");
     }
+}
+
+#[test]
+fn a_number_keeps_its_line_after_a_typo() {
+    let script = r#"set -- $(cat disks); echo "1) $1"; echo "2) $2"; read -p Disk: n
+        until [[ $n = [12] ]]; do echo "$n: no such disk"; read -p Disk: n; done; echo ${!n} >>did"#;
+    let sh = exported(script, "echo system usb >disks", &[("Disk:", "9\r"), ("Disk:", "2\r")]);
+    assert_eq!(unattended(&sh, ":"), (0, "usb\n".into()));
+    let freed = r#"sed -i -E 's/("after": )".*"/\1null/' a.json"#;
+    assert_eq!(unattended(&sh, &format!("{freed}; echo usb system >disks")), (2, String::new()));
+}
+
+#[test]
+fn defaults_do_not_replace_an_answer_whose_prompt_has_another_default() {
+    let sh =
+        exported(r#"read -p "Device [$(cat name)]:" a"#, "echo eth0 >name", &[("Device", "wg9\r")]);
+    let defaults = FROM_EXPORT.replace("--adopt", "--adopt --defaults");
+    sh.fails(&format!("echo ens3 >name; {defaults}"), 3, &["\"Device [*]:\""]);
+}
+
+#[test]
+fn the_export_warns_if_only_their_order_tells_a_yes_from_a_no() {
+    let sh = Sandbox::with_script(
+        "for disk in a b; do echo $disk; echo Careful.; read -p Wipe? a; done",
+    );
+    assert_eq!(by_hand(&sh, &[("Wipe?", "y\r"), ("Wipe?", "n\r")]), 0);
+    assert!(export(&sh).contains("only their order"));
 }
