@@ -11,6 +11,7 @@ use std::time::Duration;
 use super::file::doing;
 use super::{Run, RunSnapshot};
 use crate::digest::Digester;
+use crate::environment;
 use crate::error::{Context, Error, Result};
 use crate::system::locks::{self, LockKind};
 use crate::system::{files, user};
@@ -212,5 +213,9 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub(super) fn with_state_dir_hint(error: Error) -> Error {
-    error.hint("set ASK_STATE_DIR to a folder that you can write to")
+    error.hint(match environment::agent_variable() {
+        // In a folder of the agent's own, its user would never find the question.
+        Some(_) => "if a sandbox keeps you from this folder, have your user run the script, or see ask init",
+        None => "set ASK_STATE_DIR to a folder that you can write to",
+    })
 }

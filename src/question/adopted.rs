@@ -29,6 +29,10 @@ pub struct Adopted {
     pub is_read: bool,
 }
 
+/// What a stored question has in place of the text that was printed before it.
+pub(super) const IN_PLACE_OF_MESSAGE: &str =
+    "(It follows a message, which only the script's output has.)";
+
 /// The answer that Ctrl-D gives, where it ends the lines that a script reads in a loop.
 pub const END_OF_LIST: &str = "\x04";
 
@@ -144,8 +148,6 @@ impl Question {
 
     /// Returns the question without the printed text that a journal must not have.
     pub(super) fn without_printed_text(&self) -> Self {
-        const IN_PLACE_OF_MESSAGE: &str =
-            "(It follows a message, which only the script's output has.)";
         let mut question = self.clone();
         if let Some(Adopted { message, after, .. }) = &mut question.adopted {
             after.clear();
@@ -154,12 +156,6 @@ impl Question {
             }
         }
         question
-    }
-
-    /// Says whether an answer is a yes in any form: as a button, as a word, or as Enter at a `[Y/n]`.
-    pub fn is_agreed_to_by(&self, reply: &Reply) -> bool {
-        reply.says_yes()
-            || self.adopted.as_ref().is_some_and(|it| it.agrees(&self.text, &reply.value))
     }
 
     /// Says whether an adopted script offers a list, of which one item is picked.

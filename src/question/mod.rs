@@ -8,6 +8,7 @@ mod accept;
 mod adopted;
 mod approvers;
 mod choices;
+pub mod consent;
 mod kinds;
 mod offer;
 pub mod path_rule;

@@ -10,7 +10,7 @@ use crate::environment;
 use crate::error::{Error, Failure, Result};
 use crate::invocation::asking;
 use crate::journal::Counter;
-use crate::question::{Question, RawAnswer, Reply, Source, Value};
+use crate::question::{Question, RawAnswer, Reply, Source, Value, consent};
 use crate::resolve::{Caller, Resolution, ResolveOptions};
 use crate::text::level::Level;
 use crate::text::quoted;
@@ -47,6 +47,12 @@ pub fn ask(mut question: Question, timeout: Option<Duration>, has_person: bool) 
     rounds::ask_before_repeating(&question)?;
     let common = flags(timeout)?;
     let mut options = asking::options(&common)?;
+    // A script that gets no answer in time may well go on as after a yes.
+    let may_time_out = !environment::bars_default_yes()
+        || has_person
+        || !question.asks_for_consent()
+        || consent::takes_enter_for_no(&question.text);
+    let timeout = timeout.filter(|_| may_time_out);
     options.leaves_questions_open = timeout.is_none();
     let presses_enter = options.attempt.as_ref().is_some_and(|it| it.token.presses_enter);
     if presses_enter && question.default.is_none() {
@@ -67,7 +73,7 @@ pub fn ask(mut question: Question, timeout: Option<Duration>, has_person: bool) 
             Failure::Cancelled => Ok(Outcome::Cancelled),
             // After its timeout, a script goes on with a default of its own.
             _ if bars_default => Err(error),
-            Failure::Timeout if common.timeout.is_some() => Ok(Outcome::TimedOut),
+            Failure::Timeout if common.timeout.is_some() && may_time_out => Ok(Outcome::TimedOut),
             Failure::Unanswered if timeout.is_some() => Ok(Outcome::TimedOut),
             _ => Err(error),
         },

@@ -1,5 +1,7 @@
 //! Puts a tool call as a question that a person can judge.
 
+use std::path::Path;
+
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 use similar::{Algorithm, ChangeTag};
@@ -25,7 +27,7 @@ impl ToolCall {
         };
         let place =
             self.cwd.as_ref().map(|cwd| format!(" in {}", visible(cwd))).unwrap_or_default();
-        let text = format!("Allow {}{place}{}?", quoted(&self.tool_name), self.sandbox_warning());
+        let text = format!("Allow {}{place}{}?", quoted(&self.tool_name), self.warning());
         let confirm = Confirm { feedback: true, needs_whole_detail: true, ..Confirm::default() };
         let mut question =
             Question::new(text, Kind::Confirm(confirm)).with_detail(lines.join("\n"));
@@ -33,7 +35,7 @@ impl ToolCall {
         question
     }
 
-    fn sandbox_warning(&self) -> &'static str {
+    fn warning(&self) -> &'static str {
         let input = &self.tool_input;
         let is_codex_request =
             self.turn_id.is_some() && self.hook_event_name == "PermissionRequest";
@@ -45,6 +47,12 @@ impl ToolCall {
         } else if is_codex_request && self.tool_name == "Bash" {
             // That is the usual reason for which Codex asks, but its event does not say.
             ", which may then run outside the sandbox"
+        } else if is_codex_request && self.tool_name == "apply_patch" {
+            ", which may change files outside the sandbox"
+        } else if self.tool_name == "Write"
+            && input["file_path"].as_str().is_some_and(|it| Path::new(it).exists())
+        {
+            ", which replaces all that the file holds"
         } else {
             ""
         }
@@ -83,6 +91,12 @@ fn field(name: &str, value: &Json) -> String {
 /// Every line of both texts is shown, since a yes is for all of them.
 fn difference(old: &str, new: &str) -> Vec<String> {
     const LONGEST_SEARCH: std::time::Duration = std::time::Duration::from_secs(1);
+    let remark = match (old.ends_with('\n'), new.ends_with('\n')) {
+        (true, false) if !new.is_empty() => {
+            Some("(The line end at its end goes, so the next line is joined to it.)")
+        }
+        _ => None,
+    };
     let [old, new] =
         [old, new].map(|text| Vec::from_iter(text.split('\n').filter(|_| !text.is_empty())));
     let deadline = std::time::Instant::now() + LONGEST_SEARCH;
@@ -93,5 +107,8 @@ fn difference(old: &str, new: &str) -> Vec<String> {
         ChangeTag::Insert => '+',
     };
     let changes = edits.iter().flat_map(|edit| edit.iter_changes(&old, &new));
-    changes.map(|change| format!("{} {}", sign(change.tag()), change.value())).collect()
+    changes
+        .map(|change| format!("{} {}", sign(change.tag()), change.value()))
+        .chain(remark.map(str::to_owned))
+        .collect()
 }

@@ -4,7 +4,7 @@ mod wildcard;
 
 use super::json::{Document, Node};
 use crate::error::{Error, Result};
-use crate::question::{RawAnswer, text_digest};
+use crate::question::{RawAnswer, consent, text_digest};
 use crate::text::{quoted, same_but_for_case};
 
 const WILDCARD: &str = "wildcard";
@@ -130,7 +130,7 @@ impl FileEntry {
 
     /// Returns the turns, from 1, of the noes that an export has written.
     pub fn exported_noes(&self) -> impl Iterator<Item = u64> {
-        let is_enter_no = ["y/N", "N/y", "yes/NO"].iter().any(|it| self.key.contains(it));
+        let is_enter_no = consent::takes_enter_for_no(&self.key);
         let is_no = move |it: &Located| match &it.value {
             Some(SuppliedValue::Answer(RawAnswer::One(text) | RawAnswer::Lines(text))) => {
                 ["n", "no", "false"]

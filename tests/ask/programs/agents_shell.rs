@@ -71,3 +71,26 @@ fn the_settings_are_only_printed() {
         &format!("{0}:\nwork\n\n{0}/work:\n", sh.state().parent().unwrap().display()),
     );
 }
+
+#[test]
+fn an_adopted_read_that_asks_for_leave_gets_only_a_no() {
+    const ADOPT: &str = "ask run --adopt --resume --defaults bash s.sh";
+    for read in [
+        "read -p 'Type DELETE: ' a",
+        "read -p 'Press Enter to drop it' a",
+        "read -t 5 -p 'Drop? [Y/n] ' a",
+        "echo 'Drop? [Y/n]'; read -p '> ' a",
+    ] {
+        let sh = agent(&format!("{read}; touch dropped"));
+        let done = sh.done(ADOPT);
+        assert!(
+            done.code == 3 && done.stderr.contains("only your user"),
+            "{read}: {}",
+            done.stderr
+        );
+        let ticket = sh.rows("ask pending --json")[0]["ticket"].as_str().unwrap().to_owned();
+        sh.fails(&format!("ask answer {ticket} ok"), 2, &["cannot say yes"]);
+        sh.gives(&format!("ask answer {ticket} no"), 0, "");
+    }
+    agent("read -p 'Drop? [y/N] ' a; echo \"[$a]\"").gives(ADOPT, 0, "[]\n");
+}
