@@ -150,7 +150,9 @@ fn is_complete(sequence: &[u8]) -> bool {
 
 fn meaning(sequence: &[u8]) -> Option<Key> {
     Some(match sequence {
-        b"\n" | b"\x1bOM" => Key::Enter,
+        b"\x1bOM" => Key::Enter,
+        b"\n" => Key::Ctrl('j'),
+        b"\x1f" => Key::Ctrl('_'),
         b"\x08" => Key::Backspace,
         b"\x1b\x08" | b"\x1b\x7f" => Key::WordBackspace,
         b"\x1bOd" | b"\x1b\x1b[D" => Key::WordLeft,

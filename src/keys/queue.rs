@@ -22,6 +22,8 @@ pub enum LineHandling {
     /// The first line is for this question, and the others are typed ahead.
     #[default]
     Separate,
+    /// The same, but a line feed stays Ctrl-J, which moves in a list. Everywhere else it is Enter.
+    SeparateAtReturn,
     /// The first key ends the question, and all others are typed ahead.
     OneKey,
     /// They are delivered as one [`Key::PastedLines`].
@@ -54,11 +56,14 @@ impl KeyQueue {
     }
 
     /// Decodes bytes, and says whether they hold a key that may end a question.
-    pub fn push(&mut self, bytes: &[u8], now: Instant) -> bool {
+    pub fn push(&mut self, bytes: &[u8], lines: LineHandling, now: Instant) -> bool {
         let mut may_end_question = false;
         for &byte in bytes {
             self.last_byte_time = Some(now);
-            let key = self.decoder.push(byte);
+            let key = match self.decoder.push(byte) {
+                Some(Key::Ctrl('j')) if lines != LineHandling::SeparateAtReturn => Some(Key::Enter),
+                key => key,
+            };
             if key.is_some() {
                 self.last_key_time = Some(now);
             }
@@ -130,7 +135,7 @@ impl KeyQueue {
     fn has_several_lines(&self, lines: LineHandling) -> bool {
         let has_text_from = |index| self.keys.iter().skip(index).any(Key::is_text);
         match lines {
-            LineHandling::Separate | LineHandling::OneKey => false,
+            LineHandling::Separate | LineHandling::SeparateAtReturn | LineHandling::OneKey => false,
             LineHandling::RejectAnyOfSeveral if self.follows_line => has_text_from(0),
             _ => self.first_enter().is_some_and(|enter| has_text_from(enter + 1)),
         }
@@ -138,7 +143,9 @@ impl KeyQueue {
 
     fn hold_deadline(&self, lines: LineHandling) -> Option<Instant> {
         let wait = match lines {
-            LineHandling::Separate | LineHandling::OneKey => return None,
+            LineHandling::Separate | LineHandling::SeparateAtReturn | LineHandling::OneKey => {
+                return None;
+            }
             _ if self.has_several_lines(lines) => PASTE_END_WAIT,
             _ => self.first_enter().map(|_| NEXT_LINE_WAIT)?,
         };
@@ -226,7 +233,7 @@ mod tests {
             let now = start + Duration::from_millis(millis);
             queue.end_read(false, now);
             keys.extend(std::iter::from_fn(|| queue.pop(lines, now)));
-            queue.push(bytes.as_bytes(), now);
+            queue.push(bytes.as_bytes(), LineHandling::Separate, now);
             queue.end_read(false, now);
         }
         keys
@@ -238,7 +245,11 @@ mod tests {
         queue.await_reply();
         for (millis, bytes) in [(0, "\x1b"), (500, "[?62"), (9_000, ";22ca")] {
             queue.end_read(false, start + Duration::from_millis(millis));
-            queue.push(bytes.as_bytes(), start + Duration::from_millis(millis));
+            queue.push(
+                bytes.as_bytes(),
+                LineHandling::Separate,
+                start + Duration::from_millis(millis),
+            );
         }
         queue.end_read(false, start);
         assert!(queue.keys == [Key::Char('a')] && !queue.awaits_reply());
@@ -263,7 +274,7 @@ mod tests {
     #[test]
     fn the_last_line_of_a_paste_is_no_answer_to_the_next_page() {
         let (now, mut queue) = (Instant::now(), KeyQueue::default());
-        queue.push(b"\ry\r", now);
+        queue.push(b"\ry\r", LineHandling::Separate, now);
         queue.end_read(false, now);
         assert_eq!(queue.pop(Separate, now), Some(Key::Enter));
         assert_eq!(queue.pop_now(RejectAnyOfSeveral), Some(Key::PastedLines("y\n".to_owned())));

@@ -58,13 +58,13 @@ impl Keyboard {
         while unread > 0 {
             let wanted = match lines {
                 _ if self.queue.is_pasting() => unread.saturating_sub(PASTE_MARGIN).max(1),
-                LineHandling::Separate | LineHandling::OneKey => 1,
+                LineHandling::Separate | LineHandling::SeparateAtReturn | LineHandling::OneKey => 1,
                 _ => unread,
             };
             let size = tty.read(&mut buffer[..wanted])?;
-            let may_end_question = self.queue.push(&buffer[..size], Instant::now());
+            let may_end_question = self.queue.push(&buffer[..size], lines, Instant::now());
             let has_enough = match lines {
-                LineHandling::Separate => may_end_question,
+                LineHandling::Separate | LineHandling::SeparateAtReturn => may_end_question,
                 LineHandling::OneKey => self.queue.has_keys(),
                 LineHandling::RejectSeveral | LineHandling::RejectAnyOfSeveral => false,
             };

@@ -142,3 +142,19 @@ fn a_default_that_never_arrives_takes_the_prompt_down() {
     sh.ends(&mut terminal, 2, "");
     assert!(terminal.text().contains("not among the choices"));
 }
+
+#[test]
+fn the_keys_of_fzf_move_and_tick() {
+    let sh = Sandbox::new();
+    sh.answers("ask select Q? a b c", &["\n", "\n", "\x0b", ENTER], 0, "b\n");
+    sh.answers("ask select Q? -m a b c", &[TAB, TAB, ENTER], 0, "a\nb\n");
+    sh.answers("ask select Q? -m a b c", &[END, BACKTAB, BACKTAB, ENTER], 0, "b\nc\n");
+}
+
+#[test]
+fn outside_a_list_a_line_feed_is_enter() {
+    let sh = Sandbox::new();
+    sh.answers("ask input Q?", &["a\n"], 0, "a\n");
+    sh.answers("ask select Q? --other a", &[DOWN, ENTER, "b\n"], 0, "b\n");
+    sh.with("ASK_PLAIN", "1").answers("ask select Q? a b", &["2\n"], 0, "b\n");
+}

@@ -86,7 +86,7 @@ impl Simulation<'_> {
     fn write(&mut self, writes: &[(u64, String)]) {
         for (delay, bytes) in writes {
             self.wait(*delay);
-            self.queue.push(bytes.as_bytes(), self.now);
+            self.queue.push(bytes.as_bytes(), self.panel.input_rules().lines, self.now);
             self.queue.end_read(false, self.now);
         }
         self.wait(500);

@@ -4,7 +4,7 @@ use ask::keys::{Decoder, Key};
 
 use crate::support::*;
 
-const ENCODINGS: [(Key, &[&str]); 15] = [
+const ENCODINGS: [(Key, &[&str]); 17] = [
     (Key::Ctrl('c'), &["\x1b[99;5u", "\x1b[27;5;99~", "\x1b[99;5:1u\x1b[99;5:3u"]),
     (Key::Ctrl('z'), &["\x1a", "\x1b[122;5u", "\x1b[27;5;122~"]),
     (Key::Char('8'), &["\x1bOx", "\x1b[57407u"]),
@@ -15,7 +15,9 @@ const ENCODINGS: [(Key, &[&str]); 15] = [
     (Key::PageDown, &["\x1b[6~"]),
     (Key::Delete, &["\x1b[3~"]),
     (Key::Backspace, &["\x7f", "\x08"]),
-    (Key::Enter, &["\r", "\n", "\r\n", "\x1bOM"]),
+    (Key::Ctrl('j'), &["\n"]),
+    (Key::Ctrl('_'), &["\x1f"]),
+    (Key::Enter, &["\r", "\r\n", "\x1bOM"]),
     (Key::BackTab, &["\x1b[Z", "\x1b\t"]),
     (Key::WordLeft, &["\x1b[1;5D", "\x1b[1;3D", "\x1bOd", "\x1b\x1b[D"]),
     (Key::Char('猫'), &["猫"]),

@@ -10,12 +10,12 @@ use self::preview::PreviewPane;
 use self::ticks::Ticks;
 use super::choice_order::ChoiceOrder;
 use super::{Action, Body, Control, InputLine, Placement, hints};
-use crate::keys::Key;
+use crate::keys::{Key, LineHandling};
 use crate::question::{CustomAnswer, Question, Reply, Select, Verdict};
 use crate::style::{Size, Theme};
 use crate::text::long_text::LongText;
 use crate::widgets::text_field::TextField;
-use crate::widgets::{Job, Message, TrailingKeys};
+use crate::widgets::{InputRules, Job, Message, TrailingKeys};
 use crate::{limits, text};
 
 /// Why the cursor is where it is.
@@ -182,6 +182,18 @@ impl SelectControl {
         }
     }
 
+    /// Tab and Shift-Tab also move on. They stop at the end, so that no tick is undone by accident.
+    fn toggle_current(&mut self, key: &Key) -> Action {
+        let Some(row) = self.current_row() else { return Action::Ignored };
+        let action = self.activate(row, TrailingKeys::Keep);
+        match key {
+            Key::Tab if row + 1 < self.rows.count() => self.move_to(row + 1),
+            Key::BackTab if self.focus == Focus::List => self.move_to(row.saturating_sub(1)),
+            _ => {}
+        }
+        action
+    }
+
     /// Ticks all choices that match the filter or, if they all are ticked, none of them.
     fn toggle_all(&mut self) -> Action {
         let matching = || (0..self.rows.count()).filter_map(|row| self.rows.position(row));
@@ -195,13 +207,13 @@ impl SelectControl {
     fn destination(&self, key: &Key) -> Option<usize> {
         let (row, last) = (self.cursor, self.row_count().saturating_sub(1));
         Some(match key {
-            Key::Down | Key::Ctrl('n')
+            Key::Down | Key::Ctrl('n' | 'j')
                 if self.select.is_deliberate && self.current_row().is_none() =>
             {
                 0
             }
-            Key::Up | Key::ShiftUp | Key::Ctrl('p') => row.checked_sub(1).unwrap_or(last),
-            Key::Down | Key::ShiftDown | Key::Ctrl('n') => {
+            Key::Up | Key::ShiftUp | Key::Ctrl('p' | 'k') => row.checked_sub(1).unwrap_or(last),
+            Key::Down | Key::ShiftDown | Key::Ctrl('n' | 'j') => {
                 if row >= last {
                     0
                 } else {
@@ -264,8 +276,8 @@ impl SelectControl {
 impl Control for SelectControl {
     fn press(&mut self, key: &Key) -> Action {
         self.refresh();
-        let is_toggle_key =
-            matches!(key, Key::Char(' ') | Key::Ctrl('a')) || *key == Key::Tab && !self.in_form;
+        let is_tab = matches!(key, Key::Tab | Key::BackTab) && !self.in_form;
+        let is_toggle_key = is_tab || matches!(key, Key::Char(' ') | Key::Ctrl('a'));
         let toggles = self.is_multi() && is_toggle_key;
         if self.select.has_preview() && matches!(key, Key::ShiftUp | Key::ShiftDown) {
             self.preview.rows_to_scroll += if *key == Key::ShiftUp { -1 } else { 1 };
@@ -280,10 +292,7 @@ impl Control for SelectControl {
             _ if acts_on_rows && self.rows.is_stale() => Action::NotReady,
             Key::Enter => self.enter(),
             Key::Ctrl('a') if toggles => self.toggle_all(),
-            _ if toggles => match self.current_row() {
-                Some(row) => self.activate(row, TrailingKeys::Keep),
-                None => Action::Ignored,
-            },
+            _ if toggles => self.toggle_current(key),
             Key::Char(' ') if self.filter.is_empty() => Action::Ignored,
             Key::Char(digit @ '1'..='9') if self.is_numbered() => {
                 match *digit as usize - '1' as usize {
@@ -344,6 +353,14 @@ impl Control for SelectControl {
 
     fn take_job(&mut self) -> Option<Job> {
         self.rows.take_job().map(Job::Filter).or_else(|| self.preview.job.take())
+    }
+
+    fn input_rules(&self) -> InputRules {
+        let lines = match self.focus {
+            Focus::List => LineHandling::SeparateAtReturn,
+            Focus::CustomAnswer => LineHandling::Separate,
+        };
+        InputRules { lines, ..InputRules::default() }
     }
 
     fn counter(&self, theme: &Theme) -> Option<String> {
