@@ -24,6 +24,8 @@ pub struct InputControl<'q> {
     first: Option<String>,
     /// The file names that Tab could not choose between.
     candidates: Vec<String>,
+    /// The last key was Ctrl-X, after which Ctrl-E opens the editor.
+    is_after_ctrl_x: bool,
 }
 
 impl<'q> InputControl<'q> {
@@ -37,7 +39,16 @@ impl<'q> InputControl<'q> {
             TextField::new(FieldOptions { multiline, masked: input.mode.is_secret(), plain });
         field.set(input.initial.as_deref().unwrap_or_default());
         let default = question.accept_default().ok().flatten();
-        Self { question, input, default, plain, field, first: None, candidates: Vec::new() }
+        Self {
+            question,
+            input,
+            default,
+            plain,
+            field,
+            first: None,
+            candidates: Vec::new(),
+            is_after_ctrl_x: false,
+        }
     }
 
     /// Returns the default if Enter would take it now. Erasing an initial text means "empty".
@@ -164,7 +175,12 @@ impl Control for InputControl<'_> {
         if let Some(action) = self.finish_key_reading(key) {
             return action;
         }
+        let is_after_ctrl_x = std::mem::replace(&mut self.is_after_ctrl_x, *key == Key::Ctrl('x'));
         match (key, self.input.mode) {
+            // A secret is left out, since the editor would have it on disk.
+            (Key::Ctrl('e'), InputMode::Multiline) if is_after_ctrl_x => {
+                Action::Edit(self.field.text().to_owned())
+            }
             (Key::Esc, _) | (Key::Ctrl('d'), InputMode::Editor) => Action::Cancel,
             (Key::Ctrl('d'), _) if self.field.is_empty() && self.input.continues_list => {
                 Action::submit(Ok(Reply::of(Value::Text(END_OF_LIST.into()))))
@@ -193,6 +209,10 @@ impl Control for InputControl<'_> {
 
     fn receive(&mut self, message: Message) -> Action {
         match message {
+            Message::Edited(Edited::Saved(text)) if self.input.mode == InputMode::Multiline => {
+                self.field.rewrite(&text);
+                Action::NextLine
+            }
             Message::Edited(Edited::Saved(text)) => {
                 self.field.set(&text);
                 Action::submit(
@@ -253,6 +273,10 @@ impl Control for InputControl<'_> {
 
     fn input_line(&self) -> InputLine<'_> {
         let default_hint = match &self.default {
+            // An empty default only says that the field may stay empty.
+            Some(default) if default.written().is_some_and(|text| text.is_empty()) => {
+                DefaultHint::None
+            }
             Some(default) if self.first.is_none() && !self.has_initial_text() => {
                 DefaultHint::Text(self.question.show(&default.value))
             }
@@ -263,11 +287,8 @@ impl Control for InputControl<'_> {
             default_hint,
             field: (!self.types_in_body() && self.input.mode != InputMode::Editor)
                 .then_some(&self.field),
-            placeholder: if self.first.is_none() {
-                self.input.placeholder.as_deref()
-            } else {
-                None
-            },
+            placeholder: (self.input.placeholder.as_deref())
+                .filter(|_| self.first.is_none() && !self.types_in_body()),
         }
     }
 
@@ -284,7 +305,10 @@ impl Control for InputControl<'_> {
         let (columns, most) = (size.columns.saturating_sub(2), size.rows.min(MOST_ROWS));
         if self.types_in_body() {
             let (rows, (row, column)) = self.field.rows(theme, columns, most);
-            let rows = rows.into_iter().map(|row| row.indent(2)).collect();
+            let placeholder = self.input.placeholder.as_ref().filter(|_| self.field.is_empty());
+            let rows = placeholder.map_or(rows, |text| vec![theme.hint(text)]);
+            let edge = theme.accent(theme.marks.divider) + " ";
+            let rows = rows.into_iter().map(|row| edge.clone() + row).collect();
             return Body { rows, cursor: Some((row, column + 2)) };
         }
         let names = theme.hint(self.candidates[..self.candidates.len().min(200)].join("  "));
@@ -297,6 +321,9 @@ impl Control for InputControl<'_> {
     fn hints(&self, _: &Theme) -> Vec<String> {
         match self.input.mode {
             InputMode::Editor => hints(["enter opens your editor"]),
+            InputMode::Multiline => {
+                hints(["ctrl-d submit", "enter new line", "ctrl-x ctrl-e editor"])
+            }
             entry if entry.is_multiline() => hints(["ctrl-d submit", "enter new line"]),
             _ if self.input.path.is_some() => hints(["tab complete", "enter submit"]),
             _ => hints(["enter submit"]),

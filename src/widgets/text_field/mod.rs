@@ -1,13 +1,15 @@
 //! Text that is being edited, with readline's keys, one grapheme at a time.
 
+mod draw;
+mod undo;
+
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use self::undo::UndoLog;
 use crate::keys::Key;
 use crate::limits::{self, Limit};
-use crate::style::{Line, Theme};
-use crate::text;
 
 #[derive(Clone, Copy, Default)]
 pub struct FieldOptions {
@@ -32,13 +34,24 @@ pub struct TextField {
     cursor: usize,
     /// The text that was last cut, which Ctrl-Y brings back.
     killed: String,
+    undo_log: UndoLog,
+    /// The width at which the text was last wrapped. The arrows move by the rows that this gives.
+    columns: usize,
     options: FieldOptions,
     limit: Limit,
 }
 
 impl TextField {
     pub fn new(options: FieldOptions) -> Self {
-        Self { text: String::new(), cursor: 0, killed: String::new(), options, limit: limits::TEXT }
+        Self {
+            text: String::new(),
+            cursor: 0,
+            killed: String::new(),
+            undo_log: UndoLog::default(),
+            columns: usize::MAX,
+            options,
+            limit: limits::TEXT,
+        }
     }
 
     pub fn line(plain: bool) -> Self {
@@ -63,10 +76,16 @@ impl TextField {
 
     pub fn set(&mut self, text: &str) {
         (self.text, self.cursor) = (text.to_owned(), text.len());
+        self.undo_log = UndoLog::default();
+    }
+
+    /// Like [`Self::set`], but it can be undone.
+    pub fn rewrite(&mut self, text: &str) {
+        self.replace(0..self.text.len(), text);
     }
 
     pub fn take(&mut self) -> String {
-        self.cursor = 0;
+        (self.cursor, self.undo_log) = (0, UndoLog::default());
         std::mem::take(&mut self.text)
     }
 
@@ -74,8 +93,7 @@ impl TextField {
         if !self.limit.allows(self.text.len() + text.len()) {
             return Edit::TextTooLong(self.limit.exceeded_by("the text"));
         }
-        self.text.insert_str(self.cursor, text);
-        self.cursor += text.len();
+        self.replace(self.cursor..self.cursor, text);
         Edit::Done
     }
 
@@ -100,6 +118,7 @@ impl TextField {
             Key::WordBackspace => self.kill(self.word_start(char::is_alphanumeric)..index),
             Key::Alt('d') => self.kill(index..self.word_end()),
             _ if self.options.plain => return Edit::Ignored,
+            Key::Ctrl('_') => self.cursor = self.undo_log.undo(&mut self.text).unwrap_or(index),
             Key::Ctrl('t') => self.transpose(),
             Key::Left | Key::Ctrl('b') => self.cursor = self.previous(index),
             Key::Right | Key::Ctrl('f') => self.cursor = self.next(index),
@@ -107,12 +126,8 @@ impl TextField {
             Key::End | Key::Ctrl('e') => self.cursor = self.line_end(index),
             Key::WordLeft | Key::Alt('b') => self.cursor = self.word_start(char::is_alphanumeric),
             Key::WordRight | Key::Alt('f') => self.cursor = self.word_end(),
-            Key::Up | Key::Ctrl('p') if self.line_start(index) > 0 => {
-                self.move_to_line(self.line_start(self.line_start(index) - 1));
-            }
-            Key::Down | Key::Ctrl('n') if self.line_end(index) < self.text.len() => {
-                self.move_to_line(self.line_end(index) + 1);
-            }
+            Key::Up | Key::Ctrl('p') if self.options.multiline => return self.move_up(),
+            Key::Down | Key::Ctrl('n') if self.options.multiline => return self.move_down(),
             _ => return Edit::Ignored,
         }
         Edit::Done
@@ -158,15 +173,14 @@ impl TextField {
         }
     }
 
-    fn move_to_line(&mut self, start: usize) {
-        let column = self.text[self.line_start(self.cursor)..self.cursor].graphemes(true).count();
-        let line = self.text[start..self.line_end(start)].graphemes(true);
-        self.cursor = start + line.take(column).map(str::len).sum::<usize>();
+    fn replace(&mut self, range: Range<usize>, new: &str) {
+        self.undo_log.record(range.start, &self.text[range.clone()], new, self.cursor);
+        self.cursor = range.start + new.len();
+        self.text.replace_range(range, new);
     }
 
     fn delete(&mut self, range: Range<usize>) {
-        self.cursor = range.start;
-        self.text.drain(range);
+        self.replace(range, "");
     }
 
     fn kill(&mut self, range: Range<usize>) {
@@ -181,80 +195,7 @@ impl TextField {
         let middle = self.previous(end);
         let start = self.previous(middle);
         let swapped = [&self.text[middle..end], &self.text[start..middle]].concat();
-        self.text.replace_range(start..end, &swapped);
-        self.cursor = end;
-    }
-
-    fn shown(&self, grapheme: &str, theme: &Theme) -> String {
-        match grapheme {
-            _ if self.options.masked => theme.marks.mask.to_owned(),
-            "\t" => "    ".to_owned(),
-            _ => text::visible(grapheme),
-        }
-    }
-
-    /// Returns as many graphemes as fit, each made safe or masked.
-    fn fitting<'a>(
-        &self,
-        graphemes: impl Iterator<Item = &'a str>,
-        theme: &Theme,
-        columns: usize,
-    ) -> Vec<String> {
-        let mut used = 0;
-        let fits = |shown: &String| {
-            used += text::width(shown);
-            used <= columns
-        };
-        graphemes
-            .map(|grapheme| self.shown(grapheme, theme))
-            .take(4 * columns)
-            .take_while(fits)
-            .collect()
-    }
-
-    /// Returns the part of the cursor's line that fits, and the cursor's column in it.
-    pub fn window(&self, theme: &Theme, columns: usize) -> (Line, usize) {
-        let before = &self.text[self.line_start(self.cursor)..self.cursor];
-        let after = &self.text[self.cursor..self.line_end(self.cursor)];
-        let ahead = self.fitting(after.graphemes(true), theme, columns / 4).concat();
-        let room = columns.saturating_sub(text::width(&ahead).max(1));
-        let left: String =
-            self.fitting(before.graphemes(true).rev(), theme, room).into_iter().rev().collect();
-        let column = text::width(&left);
-        let right = self.fitting(after.graphemes(true), theme, columns.saturating_sub(column));
-        (Line::plain(left + &right.concat()), column)
-    }
-
-    /// Returns the lines around the cursor, and the cursor's row and column among them.
-    pub fn rows(&self, theme: &Theme, columns: usize, most: usize) -> (Vec<Line>, (usize, usize)) {
-        let show =
-            |line: &str| Line::plain(self.fitting(line.graphemes(true), theme, columns).concat());
-        let above = self.before_cursor().rsplit('\n').skip(1).take(most.saturating_sub(1));
-        let mut rows: Vec<_> = above.map(show).collect();
-        rows.reverse();
-        let (row, (line, column)) = (rows.len(), self.window(theme, columns));
-        rows.push(line);
-        let below = self.text[self.cursor..].split('\n').skip(1);
-        rows.extend(below.take(most.saturating_sub(rows.len())).map(show));
-        (rows, (row, column))
-    }
-
-    /// Returns the lines before the last, for plain mode.
-    pub fn ended_lines(&self) -> impl Iterator<Item = String> {
-        text::visible_lines(if self.options.masked {
-            ""
-        } else {
-            &self.text[..self.line_start(self.cursor)]
-        })
-    }
-
-    /// Returns the last line, for plain mode. A secret shows nothing, as at a password prompt.
-    pub fn echo(&self) -> String {
-        if self.options.masked {
-            String::new()
-        } else {
-            text::visible(self.text[self.line_start(self.cursor)..].replace('\t', "    "))
-        }
+        self.replace(start..end, &swapped);
     }
 }
 
@@ -298,6 +239,15 @@ mod tests {
         assert_eq!(after(masked, "two words", &[WordLeft]), "|two words");
         let lines = FieldOptions { multiline: true, ..FieldOptions::default() };
         assert_eq!(after(lines, "first\nab", &[Up]), "fi|rst\nab");
+    }
+
+    #[test]
+    fn undo_takes_back_a_word_or_a_deletion_at_a_time() {
+        let typed: Vec<_> = "one two".chars().map(Char).chain([Ctrl('u')]).collect();
+        for (undos, text) in [(1, "one two|"), (2, "one|"), (3, "|"), (4, "|")] {
+            let keys = [typed.clone(), vec![Ctrl('_'); undos]].concat();
+            assert_eq!(after(FieldOptions::default(), "", &keys), text);
+        }
     }
 
     #[test]

@@ -181,3 +181,16 @@ fn what_a_failing_editor_saved_is_there_the_next_time() {
     let mut terminal = sh.prompt("ask input Q? --editor", "Q?");
     sh.ends(terminal.press(&[ENTER]).see("the editor failed").press(&[ENTER]), 0, "my text\n");
 }
+
+#[test]
+fn several_lines_wrap_and_can_be_undone_or_edited_elsewhere() {
+    let sh = Sandbox::new().with("EDITOR", "sh editor");
+    sh.write("editor", r#"sed -i s/first/edited/ "$1""#);
+    let text = format!("first {}last", "word ".repeat(30));
+    let mut terminal = sh.prompt("ask input Q? --multiline --placeholder Because -d ''", "Because");
+    assert!(!terminal.wrote("empty"));
+    terminal.press(&[&text]).see("last").see("first").see_gone("Because");
+    terminal.press(&[CTRL_U]).see_gone("first").press(&["\x1f"]).see("first");
+    terminal.press(&["\x18\x05"]).see("edited").press(&[CTRL_D]);
+    sh.ends(&mut terminal, 0, &format!("{}\n", text.replace("first", "edited")));
+}
