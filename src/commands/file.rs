@@ -1,6 +1,7 @@
 //! `ask file`.
 
 use crate::cli::questions::FileArgs;
+use crate::environment;
 use crate::error::{Context, Error, Exit, Result};
 use crate::invocation::flags::initial_text;
 use crate::invocation::single::{Format, ask};
@@ -21,6 +22,7 @@ pub fn run(FileArgs { asking, start, folder, hidden, glob, common }: FileArgs) -
         }
         let rule = PathRule {
             start: start.map(|start| Bytes::from(start.into_os_string())).unwrap_or_default(),
+            home: environment::home().map(|home| home.as_os_str().as_encoded_bytes().into()),
             kind: if folder { PathKind::Folder } else { PathKind::File },
             allows_hidden: hidden,
             globs: glob,

@@ -19,6 +19,8 @@ pub enum PathKind {
 pub struct PathRule {
     /// The folder in which browsing starts. It is empty for the working folder.
     pub start: Bytes,
+    /// The folder that `~` stands for in a typed path.
+    pub home: Option<Bytes>,
     pub kind: PathKind,
     pub allows_hidden: bool,
     /// If there are any, a file's name must match one of these patterns.

@@ -125,7 +125,7 @@ pub enum Effect<E> {
     /// The widget is not ready for this key, and wants it again after the next wake-up.
     NotReady,
     Validate {
-        rules: Rules,
+        rules: Box<Rules>,
         text: Bytes,
         is_secret: bool,
     },

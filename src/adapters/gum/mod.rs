@@ -201,6 +201,7 @@ fn file(call: &Call, host: &mut dyn Host) -> Result<Exit> {
     let rules = Rules {
         path: Some(PathRule {
             start,
+            home: std::env::home_dir().map(|home| home.into_os_string().into()),
             kind,
             allows_hidden: call.is_on(flags::ALL),
             globs: Vec::new(),

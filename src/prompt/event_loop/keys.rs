@@ -46,7 +46,7 @@ impl Prompt {
                     self.helper = Some(Helper::Completion { task, started: Instant::now() });
                 }
                 (Effect::Validate { rules, text, is_secret }, _) => {
-                    let validation = Box::new(Validation::start(rules, text, is_secret)?);
+                    let validation = Box::new(Validation::start(*rules, text, is_secret)?);
                     self.helper = Some(Helper::Validation { validation, started: Instant::now() });
                 }
                 (Effect::Edit(text), _) => {

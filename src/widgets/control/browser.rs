@@ -9,7 +9,7 @@ use crate::question::{
 };
 use crate::style::{Size, Theme};
 use crate::text::Bytes;
-use crate::widgets::{Job, TrailingKeys};
+use crate::widgets::{InputRules, Job, TrailingKeys};
 
 /// A folder whose entries are being read.
 struct Opening {
@@ -17,6 +17,8 @@ struct Opening {
     choices: Choices,
     /// The entry that the cursor is to start on.
     initial: Vec<Bytes>,
+    /// What has been typed after the folder's path, to filter its entries.
+    typed: String,
 }
 
 pub struct Browser {
@@ -65,7 +67,7 @@ impl Browser {
             rule: self.rule.clone(),
             choices: choices.clone(),
         });
-        self.opening = Some(Opening { path, choices, initial });
+        self.opening = Some(Opening { path, choices, initial, typed: String::new() });
     }
 
     /// Opens the folder that holds a path, with the cursor on that path.
@@ -80,13 +82,46 @@ impl Browser {
     fn finish_opening(&mut self) {
         let has_ended =
             |it: &mut Opening| !matches!(it.choices.snapshot().loading, Loading::InProgress);
-        let Some(Opening { path, choices, initial }) = self.opening.take_if(has_ended) else {
+        let Some(Opening { path, choices, initial, typed }) = self.opening.take_if(has_ended)
+        else {
             return;
         };
         self.has_news = true;
         match &choices.snapshot().loading {
             Loading::Failed(error) => self.error = Some(error.cause.clone()),
-            _ => (self.folder, self.list) = (path, list_of(choices, initial, self.placement)),
+            _ => {
+                (self.folder, self.list) = (path, list_of(choices, initial, self.placement));
+                if !typed.is_empty() {
+                    self.list.press(&Key::Text(typed));
+                }
+            }
+        }
+    }
+
+    fn typed(&self) -> &str {
+        self.list.input_line().field.map_or("", |field| field.text())
+    }
+
+    /// Opens the folder that is typed before the last slash. If there is no such folder, the text
+    /// stays, so that its last name cannot pick a file of the folder that is shown.
+    fn follow_typed_path(&mut self) {
+        let typed = self.typed().to_owned();
+        let Some((folder, name)) = typed.rsplit_once('/') else { return };
+        let mut steps = folder.split('/').peekable();
+        let start = match (steps.next_if(|first| matches!(*first, "" | "~")), &self.rule.home) {
+            (Some(""), _) => "/".into(),
+            (Some(_), Some(home)) => home.clone(),
+            (Some(tilde), None) => path_rule::join(&self.folder, tilde.as_bytes()),
+            (None, _) => self.folder.clone(),
+        };
+        let path = steps.fold(start, |path: Bytes, step| match step {
+            "" | "." => path,
+            ".." => path_rule::split(&path).0,
+            _ => path_rule::join(&path, step.as_bytes()),
+        });
+        self.open(path, Vec::new());
+        if let Some(opening) = &mut self.opening {
+            opening.typed = name.to_owned();
         }
     }
 
@@ -122,13 +157,15 @@ impl Control for Browser {
         if self.opening.is_some() && *key != Key::Esc {
             return Action::NotReady;
         }
-        self.error = None;
-        let typed = self.list.input_line().field.map_or("", |field| field.text());
-        let goes_up = match key {
-            Key::Left => true,
-            Key::Enter => self.placement.plain && typed == "..",
-            _ => false,
-        };
+        let has_failed = self.error.take().is_some();
+        let is_plain_enter = self.placement.plain && *key == Key::Enter;
+        let goes_up = *key == Key::Left || is_plain_enter && self.typed() == "..";
+        // Plain mode reads a whole line first. Its Enter comes again, for the name in that folder.
+        if is_plain_enter && !has_failed && self.typed().contains('/') {
+            let has_name = !self.typed().ends_with('/');
+            self.follow_typed_path();
+            return if has_name { Action::NotReady } else { Action::Changed };
+        }
         if goes_up {
             self.open_above(&self.folder.clone());
             return Action::Changed;
@@ -136,6 +173,10 @@ impl Control for Browser {
         match self.list.press(if *key == Key::Right { &Key::Enter } else { key }) {
             Action::Answer(Reply { value: Value::Text(entry), .. }, _) => {
                 self.activate(&entry, key)
+            }
+            Action::Changed if !self.placement.plain => {
+                self.follow_typed_path();
+                Action::Changed
             }
             action => action,
         }
@@ -149,6 +190,10 @@ impl Control for Browser {
 
     fn take_job(&mut self) -> Option<Job> {
         self.job.take().or_else(|| self.list.take_job())
+    }
+
+    fn input_rules(&self) -> InputRules {
+        self.list.input_rules()
     }
 
     fn draft(&self) -> Option<Verdict<Reply>> {
@@ -188,7 +233,7 @@ impl Control for Browser {
         keys.extend(hints([
             enter,
             &format!("{} up/open", theme.marks.left_right),
-            "type to filter",
+            "type a name or a path",
         ]));
         keys
     }

@@ -123,7 +123,11 @@ impl Panel<'_> {
         awaited: Awaited,
     ) -> Effect<PanelEvent> {
         self.awaited = Some(awaited);
-        Effect::Validate { rules, text, is_secret: self.pages[index].page.question.is_secret() }
+        Effect::Validate {
+            rules: Box::new(rules),
+            text,
+            is_secret: self.pages[index].page.question.is_secret(),
+        }
     }
 
     fn reject(&mut self, index: usize, rejection: Rejection) -> Effect<PanelEvent> {

@@ -63,3 +63,33 @@ fn a_dropped_file_loses_its_quotes() {
         Sandbox::new().answers("ask input Q? --path", &[&paste(dropped), ENTER], 0, "/a b/c\n");
     }
 }
+
+#[test]
+fn a_typed_path_is_followed() {
+    let sh = with_tree();
+    for (call, typed, path) in [
+        ("ask file Q?", "top/src/main.rs", "top/src/main.rs"),
+        ("ask file Q? top/src", "../docs/logo", "top/docs/logo.png"),
+        ("ask file Q?", "\x1b[200~./top/a.md\x1b[201~", "top/a.md"),
+        ("HOME=top/src ask file Q?", "~/main", "top/src/main.rs"),
+        ("ask file Q?", "/etc/passwd", "/etc/passwd"),
+    ] {
+        let call =
+            format!("set -o pipefail; {call} | sed \"s|$PWD/||\"").replace("HOME=", "HOME=$PWD/");
+        sh.answers(&call, &[typed, ENTER], 0, &format!("{path}\n"));
+    }
+    sh.with("ASK_PLAIN", "1").answers(
+        "ask file Q?",
+        &["top/src/main.rs\r"],
+        0,
+        "top/src/main.rs\n",
+    );
+}
+
+#[test]
+fn a_path_through_no_folder_picks_nothing() {
+    let sh = with_tree();
+    let mut terminal = sh.prompt("ask file Q? top", "a.md");
+    terminal.press(&["gone/a.md"]).see("cannot open").press(&[ENTER, ESC]);
+    sh.ends(&mut terminal, 4, "");
+}
