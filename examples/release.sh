@@ -16,4 +16,4 @@ ask step --once test -- echo "12 tests passed"
 
 ask confirm --id publish "Publish $archive to $channel?" --default yes || exit
 ask step --once upload -- sh -c 'test -e network-is-up || { touch network-is-up; echo "connection reset" >&2; exit 1; }'
-ask toast "Published $archive to $channel"
+ask toast --level success "Published $archive to $channel"

@@ -380,6 +380,14 @@ pub fn is_behind_spinner() -> bool {
     text(SPINNER).is_some()
 }
 
+pub fn has_true_colour() -> bool {
+    text("COLORTERM").is_some_and(|value| value == "truecolor" || value == "24bit")
+}
+
+pub fn spinner_title() -> Option<String> {
+    Some(text(SPINNER)?.trim().to_owned()).filter(|title| !title.is_empty())
+}
+
 pub fn was_passed_on_by(pid: i32) -> bool {
     text(PASSED_ON) == Some(&pid.to_string())
 }

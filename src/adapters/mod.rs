@@ -114,6 +114,9 @@ pub trait Host {
     /// Says whether a confirm gets its yes only from named people.
     fn has_approvers(&self) -> Result<bool>;
 
+    /// Returns the title of the spinner whose command this call is part of.
+    fn spinner_title(&self) -> Option<String>;
+
     /// Says whether the answers file has an entry for this text.
     fn has_entry_for(&self, text: &str) -> bool;
 

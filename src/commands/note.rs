@@ -65,7 +65,8 @@ pub fn print(title: &str, text: &str, level: Level) -> Result<()> {
     let word = match level {
         Level::Warn => "Warning",
         Level::Error => "Error",
-        _ => "",
+        Level::Success => "Success",
+        Level::Info => "",
     };
     let title = &match title {
         "" => word.to_owned(),

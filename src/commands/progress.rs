@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crate::cli::messages::ProgressArgs;
 use crate::error::{Context, Error, Exit, Result};
 use crate::invocation::{self, Invocation};
+use crate::style::Outcome;
 use crate::system::notes;
 use crate::system::signals::{self, SIGTSTP, SignalGuard};
 use crate::system::streams::{self, Stream};
@@ -119,7 +120,8 @@ fn leave_line(
     let is_short = matches!(amount, Amount::Lines { count, total: Some(total) } if count < total);
     match theme {
         Some(theme) if !notes::is_quiet() => {
-            notes::write_styled([theme.ended(title, !is_short, &how)])
+            let outcome = if is_short { Outcome::Failed } else { Outcome::Done };
+            notes::write_styled([theme.ended(title, outcome, &how)])
         }
         _ => notes::note(format!("{title}: {how}")),
     }

@@ -11,7 +11,7 @@ use crate::process::key_files::{self, KeyFiles};
 use crate::process::shell_function::ShellFunction;
 use crate::question::{Author, Confirm, Kind, LocalOptions, Question};
 use crate::resolve::Caller;
-use crate::steps::{Step, StepDisplay};
+use crate::steps::{Step, StepDisplay, WhileKeysAreRead};
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;
 
@@ -23,7 +23,7 @@ pub fn spin(args: &StepArgs) -> Result<Exit> {
     run(args, |attempt| {
         let status = invocation::status_line(attempt)?;
         Ok(status.map_or(StepDisplay::OutputBetweenNotes, |status| {
-            StepDisplay::Spinner(Box::new(status.into()))
+            StepDisplay::Spinner(Box::new(status.into()), WhileKeysAreRead::MakeWay)
         }))
     })
 }
@@ -45,6 +45,7 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
         command: CommandLine::new(&args.command)?,
         function: args.shell_function.as_deref().map(ShellFunction::read).transpose()?,
         display: display(attempt.as_ref())?,
+        theme: invocation::theme()?,
         once: args.once,
         retry: args.retry.then_some(args.delay),
         spool_stdin: args.stdin,

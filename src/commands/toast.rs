@@ -18,7 +18,10 @@ pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
     let toast = Toast { level, text };
     if !toast.send() {
         notes::bypass_spinner();
-        notes::write_styled([Line::plain("ask: ") + toast.as_line()]);
+        notes::write_styled([match invocation::theme() {
+            Ok(theme) if notes::is_styled() => theme.toast(level, &toast.text),
+            _ => Line::plain("ask: ") + toast.as_line(),
+        }]);
     }
     // A message must neither hold up a script nor fail it.
     if let Err(error) = keep(toast) {

@@ -104,10 +104,15 @@ pub fn headless(flag: bool, attempt: Option<&Attempt>) -> Result<Headless> {
 
 pub fn theme() -> Result<Theme> {
     static PALETTE: LazyLock<Palette> = LazyLock::new(|| {
-        let parsed = Palette::parse(&environment::theme().unwrap_or_default());
-        parsed
+        let usual = if environment::has_true_colour() {
+            Palette::in_true_colour()
+        } else {
+            Palette::default()
+        };
+        usual
+            .changed_by(&environment::theme().unwrap_or_default())
             .inspect_err(|why| notes::warn(format!("ASK_THEME is ignored: {why}")))
-            .unwrap_or_default()
+            .unwrap_or(usual)
     });
     let mut theme = Theme::new(Capabilities {
         plain: environment::is_plain()?,

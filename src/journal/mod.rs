@@ -39,7 +39,7 @@ pub use last_time::LastTime;
 pub use locked::{LockedAttempt, SavedQuestion, SavedTry, Situation, StepClaim};
 pub use notice::Notice;
 pub use open_index::OpenQuestion;
-pub use outlook::{Outlook, Prospect, ProspectKind};
+pub use outlook::{Outlook, Prospect, ProspectKind, SummaryState};
 pub use pending::Pending;
 pub use remote::Asker;
 pub use run::{Run, RunSnapshot, RunState};

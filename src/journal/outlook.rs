@@ -1,11 +1,14 @@
 //! What an attempt will find saved, and what of that is in doubt before the script has come to it.
 
 use std::collections::HashSet;
+use std::fmt;
 
-use super::record::{Event, Format3Context, Record, ScriptDigests, Slot, StepEnd, StepOutcome};
+use super::record::{
+    Asked, Event, Format3Context, Record, ScriptDigests, Slot, StepEnd, StepOutcome,
+};
 use super::{History, NewAttempt, Run, Saved, earlier, old_formats};
 use crate::process::setup::ScriptSetup;
-use crate::question::Author;
+use crate::question::{Author, Reply};
 use crate::resume::answers::SavedAnswer;
 use crate::resume::setup::{AttemptSetup, Dependent, SetupLog};
 use crate::resume::{AnswerKind, Background, Change, Context};
@@ -23,11 +26,34 @@ pub struct Outlook<'a> {
 /// An answer or a step that is saved.
 pub struct Prospect {
     pub slot: Slot,
-    /// The question and its answer, or the step and its state.
-    pub summary: String,
+    pub summary: Summary,
     pub kind: ProspectKind,
     /// The changes that are known to put it in doubt.
     pub changes: Vec<Change>,
+}
+
+/// A question and its answer, or a step and how it has ended.
+pub struct Summary {
+    pub is_step: bool,
+    pub subject: String,
+    pub result: String,
+    pub state: SummaryState,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.is_step {
+            true => write!(formatter, "step {}: {}", visible(&self.subject), self.result),
+            false => write!(formatter, "{} {}", self.subject.replace('\n', " "), self.result),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum SummaryState {
+    Reusable,
+    No,
+    CutOff,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -138,22 +164,27 @@ impl Outlook<'_> {
     }
 }
 
-fn describe(saved: &Saved<&Record>) -> Option<String> {
-    let line =
-        |question: &str, value: String| Some(format!("{} {value}", question.replace('\n', " ")));
+fn describe(saved: &Saved<&Record>) -> Option<Summary> {
+    let answered = |asked: &Asked, reply: &Reply, remark: &str| Summary {
+        is_step: false,
+        subject: asked.question.clone(),
+        result: reply.value.summary() + remark,
+        state: if reply.is_no() { SummaryState::No } else { SummaryState::Reusable },
+    };
     if let Some(answer) = saved.replayable().or(saved.unchecked_answer()) {
         let is_listed =
             !answer.source.is_default() && !answer.is_lost() && answer.asked.author != Author::Ask;
-        return line(&answer.asked.question, answer.reply.value.summary()).filter(|_| is_listed);
+        return is_listed.then(|| answered(&answer.asked, &answer.reply, ""));
     }
-    let state = match (&saved.record.event, saved.invalidation) {
+    let (result, state) = match (&saved.record.event, saved.invalidation) {
         (_, Some(_)) => return None,
         (Event::Draft { asked, reply }, _) => {
-            return line(&asked.question, reply.value.summary() + " (not submitted)");
+            return Some(answered(asked, reply, " (not submitted)"));
         }
         (Event::StepEnd(end), _) if end.outcome == StepOutcome::Failed => return None,
-        (Event::StepEnd(end), _) if end.outcome.is_success() => "done",
-        _ => "cut off",
+        (Event::StepEnd(end), _) if end.outcome.is_success() => ("done", SummaryState::Reusable),
+        _ => ("cut off", SummaryState::CutOff),
     };
-    Some(format!("step {}: {state}", visible(&saved.record.step()?.name)))
+    let subject = saved.record.step()?.name.clone();
+    Some(Summary { is_step: true, subject, result: result.to_owned(), state })
 }

@@ -35,7 +35,7 @@ impl Resolver<'_> {
         let reused = offers_keep.then(|| locked.ahead()).transpose()?.map(|ahead| {
             let covered =
                 ahead.into_iter().filter(|it| it.slot == asked.slot || it.is_covered_by(changes));
-            covered.map(|prospect| prospect.summary).collect()
+            covered.map(|prospect| prospect.summary.to_string()).collect()
         });
         drop(locked);
         let printed = asked.context.as_ref().and_then(|context| context.printed.as_ref());

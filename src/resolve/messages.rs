@@ -92,13 +92,14 @@ pub struct Note {
     pub question: String,
     /// This is `None` for an Esc.
     pub answer: Option<String>,
+    pub is_no: bool,
     pub origin: String,
 }
 
 impl Note {
     /// At a terminal, it looks like the line that a prompt leaves behind.
     pub fn print(&self, theme: &Theme) {
-        let Self { question, answer, origin } = self;
+        let Self { question, answer, is_no, origin } = self;
         if !notes::is_styled() || notes::is_quiet() {
             return notes::note(format!(
                 "{} {} ({origin})",
@@ -114,7 +115,7 @@ impl Note {
         // A long origin goes on in the next row, and does not crowd out the answer.
         let columns = if origin.width() * 3 < columns { columns - origin.width() } else { columns };
         let line = match answer {
-            Some(answer) => theme.answered(title(question), answer, columns),
+            Some(answer) => theme.answered(title(question), answer, *is_no, columns),
             None => theme.unanswered(title(question), "cancelled", columns),
         };
         notes::write_styled([line + origin]);
@@ -133,6 +134,7 @@ pub fn answer_note(entry: &Entry, reply: &Reply, origin: &str) -> Note {
     Note {
         question: question.text.clone(),
         answer: Some(answer),
+        is_no: reply.is_no(),
         origin: format!("{origin}{again}"),
     }
 }
@@ -209,11 +211,7 @@ fn example(question: &Question) -> String {
 
 /// A coding agent follows the advice in an error, so it is not told how to give a yes.
 fn is_for_agents_user(entry: &Entry) -> bool {
-    let Question { adopted, text, .. } = entry.question;
-    let is_typed_confirm =
-        adopted.is_some() && ["y/n", "yes/no"].iter().any(|it| text.to_lowercase().contains(it));
-    environment::agent_variable().is_some()
-        && (entry.question.confirm().is_some() || is_typed_confirm)
+    environment::agent_variable().is_some() && entry.question.asks_for_consent()
 }
 
 fn advice_for_agent(is_left_open: bool) -> &'static str {
@@ -339,7 +337,12 @@ pub fn nobody_answered(
                 "keep ask inbox open in a terminal, and such questions appear there".to_owned(),
             ),
             (false, ticket) if is_for_agents_user(entry) => {
-                Some(advice_for_agent(ticket.is_some()).to_owned())
+                let key = if ticket.is_some() && !is_replayable(entry) {
+                    format!("; {NEEDS_KEY}")
+                } else {
+                    String::new()
+                };
+                Some(advice_for_agent(ticket.is_some()).to_owned() + &key)
             }
             (false, _) => Some(ways_to_answer(entry, caller)),
             (true, None) if matches!(lack, Lack::Time) => None,

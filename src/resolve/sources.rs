@@ -263,7 +263,12 @@ impl Resolver<'_> {
             locked.note_cancel(asked, origin.is_none())?;
         }
         let origin = origin.map_or("replayed".to_owned(), |origin| format!("from {origin}"));
-        self.notes.push(Note { question: entry.question.text.clone(), answer: None, origin });
+        self.notes.push(Note {
+            question: entry.question.text.clone(),
+            answer: None,
+            is_no: false,
+            origin,
+        });
         entry.state = State::Cancelled;
         Ok(())
     }

@@ -25,7 +25,7 @@ use crate::journal::Token;
 use crate::process::command_line::{CommandLine, find_on_path};
 use crate::process::{input, run_control};
 use crate::question::Question;
-use crate::steps::{Step, StepDisplay};
+use crate::steps::{Step, StepDisplay, WhileKeysAreRead};
 use crate::system::notes::{self, Destination};
 use crate::system::streams::{self, Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
@@ -198,18 +198,28 @@ impl Host for StandIn<'_> {
             command.iter().map(|word| files::path_from_bytes(word).into()).collect();
         let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
         let display = match invocation::status_line(attempt.as_ref())? {
-            Some(status) if !shows_output => StepDisplay::Spinner(Box::new(status.into())),
+            Some(status) if !shows_output => {
+                StepDisplay::Spinner(Box::new(status.into()), WhileKeysAreRead::Stay)
+            }
             _ => StepDisplay::OutputBetweenNotes,
         };
         let has_timed_out = timeout.map(end_children_after).transpose()?;
-        let exit = Step::unrecorded(&title, CommandLine::new(&words)?, display, &|| {
-            invocation::asking::options(&Common::default())
-        })
+        let exit = Step::unrecorded(
+            &title,
+            CommandLine::new(&words)?,
+            display,
+            invocation::theme()?,
+            &|| invocation::asking::options(&Common::default()),
+        )
         .run()?;
         if has_timed_out.is_some_and(|flag| flag.load(SeqCst)) {
             return Ok(None);
         }
         Ok(Some(Exit::Code(exit.code())))
+    }
+
+    fn spinner_title(&self) -> Option<String> {
+        environment::spinner_title()
     }
 
     fn send_result_to(&mut self, descriptor: i32) -> bool {

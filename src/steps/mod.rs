@@ -31,6 +31,7 @@ use crate::process::command_line::CommandLine;
 use crate::process::setup::GivenFiles;
 use crate::process::shell_function::ShellFunction;
 use crate::resolve::{ResolveOptions, skipped_yeses};
+use crate::style::{Outcome, Theme};
 use crate::system::following::Following;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
@@ -44,7 +45,16 @@ pub enum StepDisplay {
     Output,
     /// The output, between a first and a last line. This stands in for a spinner that nobody would see.
     OutputBetweenNotes,
-    Spinner(Box<RefCell<StatusLine>>),
+    Spinner(Box<RefCell<StatusLine>>, WhileKeysAreRead),
+}
+
+/// What a spinner does while its command reads single keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WhileKeysAreRead {
+    /// It makes way, since the command may be a pager or an editor.
+    MakeWay,
+    /// It stays, as gum's does, since its title may be "Press any key".
+    Stay,
 }
 
 pub struct Step<'a> {
@@ -53,6 +63,7 @@ pub struct Step<'a> {
     /// The shell function that the command names, if it names one.
     pub function: Option<ShellFunction>,
     pub display: StepDisplay,
+    pub theme: Theme,
     pub once: bool,
     /// Under `--retry`, the delay between tries.
     pub retry: Option<Duration>,
@@ -75,6 +86,7 @@ impl<'a> Step<'a> {
         name: &'a str,
         command: CommandLine<'a>,
         display: StepDisplay,
+        theme: Theme,
         question_options: &'a dyn Fn() -> Result<ResolveOptions>,
     ) -> Self {
         Self {
@@ -82,6 +94,7 @@ impl<'a> Step<'a> {
             command,
             function: None,
             display,
+            theme,
             once: false,
             retry: None,
             spool_stdin: false,
@@ -173,18 +186,36 @@ impl<'a> Step<'a> {
     }
 
     fn has_spinner(&self) -> bool {
-        matches!(self.display, StepDisplay::Spinner(_))
+        matches!(self.display, StepDisplay::Spinner(..))
     }
 
-    /// Prints the line with which `ask spin` says how a try has ended.
-    fn leave_line(&self, has_succeeded: bool, how: &str) {
-        match &self.display {
-            StepDisplay::Spinner(status) if !(has_succeeded && notes::is_quiet()) => {
-                let name = secrets::mask(self.name);
-                notes::write_styled([status.borrow().theme.ended(&name, has_succeeded, how)]);
+    /// Prints the step's line of the checklist, which says how it has ended.
+    fn leave_line(&self, outcome: Outcome, how: &str) {
+        if !notes::is_styled() || matches!(self.display, StepDisplay::OutputBetweenNotes) {
+            notes::note(format!("{}: {how}", self.name));
+        } else if outcome == Outcome::Failed && self.has_spinner() || !notes::is_quiet() {
+            notes::write_styled([self.theme.ended(&secrets::mask(self.name), outcome, how)]);
+        }
+    }
+
+    /// A `--once` step has a line when it is skipped, so at a terminal it has one when it runs too.
+    fn report_try(&self, result: &TryResult, time: Duration) {
+        if let StepDisplay::Output = self.display {
+            if !(self.once && self.attempt.is_some() && notes::is_styled()) || notes::is_quiet() {
+                return;
             }
-            StepDisplay::OutputBetweenNotes => notes::note(format!("{}: {how}", self.name)),
-            _ => {}
+            let is_mid_line = result.output_tail.last().is_some_and(|&last| last != b'\n');
+            if is_mid_line && Stream::Stdout.is_terminal() {
+                notes::write("\n");
+            }
+        }
+        let time = units::elapsed(time);
+        match result.outcome.is_success() {
+            true => self.leave_line(Outcome::Done, &format!("done in {time}")),
+            false => {
+                let how = format!("failed after {time} ({})", result.how_it_failed());
+                self.leave_line(Outcome::Failed, &how);
+            }
         }
     }
 
@@ -243,13 +274,7 @@ impl<'a> Step<'a> {
             notes::note(format!("{}: started", self.name));
         }
         let result = Try { step: self, input, id: &start.id, run }.run()?;
-        let time = units::elapsed(started.elapsed());
-        match result.outcome.is_success() {
-            true => self.leave_line(true, &format!("done in {time}")),
-            false => {
-                self.leave_line(false, &format!("failed after {time} ({})", result.how_it_failed()))
-            }
-        }
+        self.report_try(&result, started.elapsed());
         let end = StepEnd {
             step: start.clone(),
             exit: result.exit.code(),

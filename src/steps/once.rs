@@ -12,10 +12,11 @@ use crate::resolve::changes;
 use crate::resume::StepChoice;
 use crate::resume::setup::{Basis, Part};
 use crate::resume::steps::{Likeness, Plan, WhyRun};
+use crate::style::Outcome;
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
 use crate::system::{notes, unique_id, watchers};
-use crate::text::{quoted, units};
+use crate::text::quoted;
 
 const STDOUT_NOT_KEPT: &str = "succeeded, but its stdout was not kept";
 
@@ -154,31 +155,32 @@ impl Repeat<'_> {
     }
 
     fn print_saved_stdout(&self, stdout: Option<output::SavedStdout>) -> Result<OnceVerdict> {
-        let age = units::ago(self.found.saved.record.time.age());
-        if self.step.has_spinner() && Stream::Stdout.is_terminal() {
-            self.step.leave_line(true, &format!("not repeated; done {age}"));
-            return Ok(OnceVerdict::Skipped);
-        }
-        let has_output = self.end().is_some_and(|end| end.output.is_some_and(|it| it.bytes > 0));
-        let how = match self.end().is_some_and(|end| end.is_by_hand) {
-            true => "it was done by hand".to_owned(),
-            false
-                if matches!(
-                    self.found.likeness,
-                    Likeness::OtherCommand | Likeness::OtherFolder
-                ) =>
-            {
-                format!("it ran {age} with another command or folder, and a skip was chosen")
+        let how = match self.found.likeness {
+            _ if self.end().is_some_and(|end| end.is_by_hand) => "done by hand",
+            Likeness::OtherCommand | Likeness::OtherFolder => {
+                "done earlier, with another command or folder"
             }
-            false if has_output && stdout.is_some() => {
-                format!("it succeeded {age}; its saved output is printed again")
-            }
-            false => format!("it succeeded {age}"),
+            _ => "done earlier",
         };
-        notes::note(format!("step {} is not repeated: {how}", quoted(self.step.name)));
-        let printed = stdout.map_or(Ok(()), |saved| {
+        // The line comes first, so that the old output is not taken for new.
+        self.step.leave_line(Outcome::DoneEarlier, how);
+        let was_hidden = self.step.has_spinner() && Stream::Stdout.is_terminal();
+        let printed = stdout.filter(|_| !was_hidden).map_or(Ok(()), |saved| {
             let mut stdout = Uncounted::repeatable();
-            saved.print(|block| stdout.write(block))
+            let mut is_mid_line = false;
+            saved.print(|block| {
+                is_mid_line = block.last().map_or(is_mid_line, |&last| last != b'\n');
+                stdout.write(block)
+            })?;
+            // The next line of the checklist must not be joined to the output.
+            if is_mid_line
+                && Stream::Stdout.is_terminal()
+                && notes::is_styled()
+                && !notes::is_quiet()
+            {
+                notes::write("\n");
+            }
+            Ok(())
         });
         streams::end_on_broken_pipe(printed).map(|()| OnceVerdict::Skipped)
     }

@@ -146,7 +146,8 @@ impl Try<'_> {
         let has_held_output = self.step.retry.is_some() || self.step.has_spinner();
         let _withholding = (recording.has_gap && has_held_output).then(withhold);
         let passed = passed.and_then(|()| stdout_sink.map_or(Ok(()), |sink| sink.finish(disposal)));
-        if let (Some(hidden), StepDisplay::Spinner(status)) = (&keeping.hidden, &self.step.display)
+        if let (Some(hidden), StepDisplay::Spinner(status, _)) =
+            (&keeping.hidden, &self.step.display)
         {
             hidden.finish(disposal, &status.borrow());
         }
@@ -205,9 +206,10 @@ impl Try<'_> {
         drop(command);
         let ending = match (child, &self.step.display, &keeping.hidden) {
             (Err(error), ..) => Err(error),
-            (Ok(mut child), StepDisplay::Spinner(status), Some(hidden)) => {
+            (Ok(mut child), StepDisplay::Spinner(status, on_keys), Some(hidden)) => {
                 let (status, wants_keys) = (&mut *status.borrow_mut(), || watch.wants_keys());
-                let mut spinner = Spinner::new(self.step.name, status, hidden, &wants_keys);
+                let mut spinner =
+                    Spinner::new(self.step.name, status, hidden, &wants_keys, *on_keys);
                 Ok(supervisor.wait(&mut child, &mut [&mut spinner, &mut &watch])?)
             }
             (Ok(mut child), ..) => Ok(supervisor.wait(&mut child, &mut [&mut &watch])?),
@@ -227,7 +229,8 @@ impl Try<'_> {
         };
         command.stdin(self.input.for_try()?);
         if self.step.has_spinner() {
-            command.env(environment::SPINNER, "1");
+            // An empty variable would count as unset.
+            command.env(environment::SPINNER, format!("{} ", self.step.name));
         }
         let is_seen = Stream::Stdout.is_terminal() || Stream::Stderr.is_terminal();
         if is_seen && self.needs_output() && (self.step.record || self.step.has_spinner()) {
@@ -244,9 +247,12 @@ impl Try<'_> {
 
     fn streams(&self, keeping: &Keeping) -> Streams<TryOutput> {
         let step = self.step;
-        // The others must know which bytes are stdout, to print them again or to hold them back.
-        let is_plain = !(step.once || step.retry.is_some() || step.has_spinner());
-        let is_merged = is_plain && streams::are_outputs_one_file();
+        // Only one stream keeps the order of the two. But to print stdout again, to hold it back or
+        // to pass it by a spinner, the step must know which bytes belong to it.
+        let needs_stdout_apart = step.once && self.run.is_some()
+            || step.retry.is_some()
+            || step.has_spinner() && !Stream::Stdout.is_terminal();
+        let is_merged = !needs_stdout_apart && streams::are_outputs_one_file();
         let output = |stream: Stream| {
             let keeps_terminal =
                 !(step.record || step.has_spinner() || step.once && self.run.is_some());

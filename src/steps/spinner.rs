@@ -4,6 +4,7 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::WhileKeysAreRead;
 use super::held_output::{Disposal, HeldOutput};
 use crate::process::supervisor::Companion;
 use crate::style::Line;
@@ -93,7 +94,7 @@ impl HiddenOutput {
                 notes::note("the output is not shown, because it may hold a secret")
             }
             Disposal::Failed => {
-                let _no_new_prompt = status.exclude_prompts();
+                let _screen = status.take_screen();
                 if self.lock().tail.last().is_some_and(|&last| last != b'\n') {
                     let _ = self.add(b"\n");
                 }
@@ -125,6 +126,7 @@ pub struct Spinner<'a> {
     output: &'a HiddenOutput,
     /// Says whether the command reads single keys.
     wants_keys: &'a dyn Fn() -> bool,
+    on_keys: WhileKeysAreRead,
     started: Instant,
     /// This is `None` once the spinner has made way for good.
     next_frame: Option<Instant>,
@@ -136,9 +138,10 @@ impl<'a> Spinner<'a> {
         status: &'a mut StatusLine,
         output: &'a HiddenOutput,
         wants_keys: &'a dyn Fn() -> bool,
+        on_keys: WhileKeysAreRead,
     ) -> Self {
         let started = Instant::now();
-        Self { title, status, output, wants_keys, started, next_frame: Some(started) }
+        Self { title, status, output, wants_keys, on_keys, started, next_frame: Some(started) }
     }
 
     fn draw(&mut self) {
@@ -151,17 +154,15 @@ impl<'a> Spinner<'a> {
             + " "
             + title
             + theme.hint(format!(" {}  {}", units::elapsed(elapsed), latest.text().trim()));
-        self.status.draw(line, may_be_prompt);
+        self.status.draw(line, may_be_prompt || self.on_keys == WhileKeysAreRead::Stay);
     }
 }
 
 impl Companion for Spinner<'_> {
     fn poll(&mut self) {
         // A pager or an editor that nobody can see would look like a hang.
-        if self
-            .next_frame
-            .take_if(|_| (self.wants_keys)() || self.output.lock().wants_screen)
-            .is_some()
+        let yields_to_keys = self.on_keys == WhileKeysAreRead::MakeWay && (self.wants_keys)();
+        if self.next_frame.take_if(|_| yields_to_keys || self.output.lock().wants_screen).is_some()
         {
             self.status.erase();
             self.output.reveal();

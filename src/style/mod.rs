@@ -10,4 +10,4 @@ pub use anstyle::Style;
 pub use frame::{Frame, Size};
 pub use line::Line;
 pub use palette::Palette;
-pub use theme::{Capabilities, Theme};
+pub use theme::{Capabilities, Outcome, Theme};

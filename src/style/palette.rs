@@ -9,6 +9,9 @@ use crate::text::quoted;
 const COLOUR_NAMES: [&str; 8] =
     ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 
+/// None of the 256 numbered colours is a green that suits both backgrounds, so they give a blue.
+const GREEN: RgbColor = RgbColor(32, 160, 80);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     /// The text of a question.
@@ -19,7 +22,7 @@ pub struct Palette {
     pub answer: Style,
     /// Keys, placeholders and other text of little importance.
     pub hint: Style,
-    /// The question mark, and notices.
+    /// The question mark, notices, and a no.
     pub warning: Style,
     pub error: Style,
     /// The letters of a choice that match the filter.
@@ -27,26 +30,29 @@ pub struct Palette {
 }
 
 impl Default for Palette {
-    /// Follows dialoguer's colourful theme. Its cyan, green and yellow can hardly be read on white,
-    /// so they are replaced by colours with a contrast of about 4.5:1 on both white and black.
+    /// The terminal's background is not known, so each colour can be read on a dark and on a light one.
     fn default() -> Self {
         Self {
             question: Style::new().bold(),
-            accent: numbered(98).bold(),
-            answer: numbered(28),
-            // dialoguer's grey is the background colour of some terminal palettes.
-            hint: Style::new().dimmed(),
-            warning: numbered(130),
-            error: numbered(1),
-            matched: Style::new().bold().underline(),
+            accent: numbered(171).bold(),
+            answer: numbered(33),
+            hint: numbered(245),
+            warning: numbered(136),
+            error: numbered(167),
+            matched: numbered(171).bold().underline(),
         }
     }
 }
 
 impl Palette {
-    /// Reads names of themes and `role=colour` pairs, with colons between them.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut palette = Self::default();
+    /// Returns the default for a terminal that takes any colour.
+    pub fn in_true_colour() -> Self {
+        Self { answer: Style::new().fg_color(Some(Color::Rgb(GREEN))), ..Self::default() }
+    }
+
+    /// Applies names of themes and `role=colour` pairs, with colons between them.
+    pub fn changed_by(self, text: &str) -> Result<Self, String> {
+        let mut palette = self;
         for part in text.to_lowercase().split(':').map(str::trim).filter(|part| !part.is_empty()) {
             match part.split_once('=') {
                 Some((role, colour)) => {
@@ -55,14 +61,14 @@ impl Palette {
                         .fg_color(parse_colour(colour.trim())?)
                         .effects(style.get_effects() - Effects::DIMMED);
                 }
-                None => palette = Self::named(part)?,
+                None => palette = self.named(part)?,
             }
         }
         Ok(palette)
     }
 
-    fn named(name: &str) -> Result<Self, String> {
-        let (usual, bold) = (Self::default(), Style::new().bold());
+    fn named(self, name: &str) -> Result<Self, String> {
+        let (usual, bold) = (self, Style::new().bold());
         Ok(match name {
             "default" => usual,
             "light" => Self {
@@ -71,11 +77,18 @@ impl Palette {
                 hint: numbered(242),
                 warning: numbered(94),
                 error: numbered(124),
+                matched: numbered(25).bold().underline(),
                 ..usual
             },
-            "mono" => {
-                Self { accent: bold, answer: Style::new(), warning: bold, error: bold, ..usual }
-            }
+            "mono" => Self {
+                accent: bold,
+                answer: Style::new(),
+                hint: Style::new().dimmed(),
+                warning: bold,
+                error: bold,
+                matched: bold.underline(),
+                ..usual
+            },
             _ => {
                 return Err(format!(
                     "{} is not default, light, mono or a pair such as accent=blue",
@@ -142,13 +155,51 @@ pub(super) fn for_dialoguer(style: Style) -> console::Style {
 mod tests {
     use super::*;
 
+    /// The relative luminance of WCAG 2.
+    fn luminance(RgbColor(red, green, blue): RgbColor) -> f64 {
+        let linear = |value: u8| match f64::from(value) / 255.0 {
+            value @ ..=0.04045 => value / 12.92,
+            value => ((value + 0.055) / 1.055).powf(2.4),
+        };
+        0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue)
+    }
+
+    fn rgb_of(style: Style) -> RgbColor {
+        let level = |step: u8| [0, 95, 135, 175, 215, 255][usize::from(step % 6)];
+        match style.get_fg_color() {
+            Some(Color::Rgb(rgb)) => rgb,
+            Some(Color::Ansi256(Ansi256Color(number @ 232..))) => {
+                let grey = 8 + 10 * (number - 232);
+                RgbColor(grey, grey, grey)
+            }
+            Some(Color::Ansi256(Ansi256Color(number @ 16..))) => {
+                let cube = number - 16;
+                RgbColor(level(cube / 36), level(cube / 6), level(cube))
+            }
+            other => panic!("{other:?} differs from one terminal to the next"),
+        }
+    }
+
+    #[test]
+    fn every_default_colour_can_be_read_on_dark_and_on_white() {
+        let Palette { question: _, accent, answer, hint, warning, error, matched } =
+            Palette::default();
+        let dark = luminance(RgbColor(0x1e, 0x1e, 0x1e)) + 0.05;
+        for style in
+            [accent, answer, Palette::in_true_colour().answer, hint, warning, error, matched]
+        {
+            let colour = luminance(rgb_of(style)) + 0.05;
+            assert!(colour / dark >= 4.5 && 1.05 / colour >= 3.0, "{style:?}");
+        }
+    }
+
     #[test]
     fn pairs_change_a_named_theme() {
-        let palette = Palette::parse("Light: hint=244:error=#FF5555").unwrap();
+        let palette = Palette::default().changed_by("Light: hint=244:error=#FF5555").unwrap();
         assert_eq!((palette.hint, palette.answer), (numbered(244), numbered(22)));
         assert_eq!(palette.error.to_string(), "\x1b[38;2;255;85;85m");
         for wrong in ["dark", "nonsense=", "hint=256", "hint=#fff"] {
-            assert!(Palette::parse(wrong).is_err(), "{wrong}");
+            assert!(Palette::default().changed_by(wrong).is_err(), "{wrong}");
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Marks {
     /// Stands between a question and what is typed.
     pub arrow: &'static str,
     pub success: &'static str,
+    /// Marks the answer no, which is neither a success nor a failure.
+    pub refusal: &'static str,
     pub spinner: &'static [&'static str],
     /// The empty and the filled part of a progress bar.
     pub bar: [&'static str; 2],
@@ -54,6 +56,7 @@ const UNICODE: Marks = Marks {
     divider: "│",
     arrow: "›",
     success: "✔",
+    refusal: "⊘",
     spinner: &["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"],
     bar: ["░", "█"],
     corners: ["╭", "╮", "╰", "╯"],
@@ -74,6 +77,7 @@ const ASCII: Marks = Marks {
     divider: "|",
     arrow: ">",
     success: "+",
+    refusal: "-",
     spinner: &["|", "/", "-", "\\"],
     bar: [".", "#"],
     corners: ["+"; 4],
@@ -82,6 +86,15 @@ const ASCII: Marks = Marks {
     radio: ["( )", "(*)"],
     ..UNICODE
 };
+
+/// How a piece of work has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// An earlier attempt has done it, so it recedes behind what has run now.
+    DoneEarlier,
+    Failed,
+}
 
 #[derive(Clone, Copy)]
 pub struct Theme {
@@ -146,12 +159,17 @@ impl Theme {
         if is_on { self.answer(on) } else { self.hint(off) }
     }
 
-    /// Draws a button. The pointer tells the marked one where there is no colour.
+    /// Draws a button. Without colour, brackets show its shape, and the pointer tells the marked one.
     pub fn button(&self, label: &str, is_marked: bool) -> Line {
-        let face = Line::plain("[ ") + Line::from_output(label.as_bytes()) + " ]";
-        self.pointer(is_marked)
-            + " "
-            + if is_marked { face.with_base(self.palette.accent.invert()) } else { face }
+        let is_filled = self.has_colour && self.palette.hint.get_fg_color().is_some();
+        let (left, right) = if is_filled { ("  ", "  ") } else { ("[ ", " ]") };
+        let face = Line::plain(left) + Line::from_output(label.as_bytes()) + right;
+        let style = match is_marked {
+            true => self.palette.accent.invert(),
+            false if is_filled => self.palette.hint.invert(),
+            false => Style::new(),
+        };
+        self.pointer(is_marked) + " " + face.with_base(style)
     }
 
     /// Draws a frame around a message, no wider than needed.
@@ -179,14 +197,21 @@ impl Theme {
         lines
     }
 
-    /// Formats the line that a spinner or a progress bar leaves behind.
-    pub fn ended(&self, title: &str, has_succeeded: bool, how: &str) -> Line {
-        let mark = if has_succeeded {
-            self.answer(self.marks.success)
-        } else {
-            self.error(self.marks.failure)
-        };
-        mark + " " + self.title(title) + self.hint(format!(" {} {how}", self.marks.dot))
+    /// Formats the line that a step or a progress bar leaves behind.
+    pub fn ended(&self, title: &str, outcome: Outcome, how: &str) -> Line {
+        let (title, how) =
+            (Line::join(Line::from_text(title), " "), format!(" {} {how}", self.marks.dot));
+        let bold = self.palette.question;
+        match outcome {
+            Outcome::Done => {
+                self.answer(self.marks.success) + " " + title.with_base(bold) + self.hint(how)
+            }
+            Outcome::DoneEarlier => (Line::plain(self.marks.success) + " " + title + how.as_str())
+                .with_base(self.palette.hint),
+            Outcome::Failed => {
+                self.error(self.marks.failure) + " " + title.with_base(bold) + self.error(how)
+            }
+        }
     }
 
     pub fn title(&self, title: &str) -> Line {
@@ -239,13 +264,14 @@ impl Theme {
     pub fn level(&self, level: Level, text: impl AsRef<[u8]>) -> Line {
         match level {
             Level::Info => self.accent(text),
+            Level::Success => self.answer(text),
             Level::Warn => self.warning(text),
             Level::Error => self.error(text),
         }
     }
 
     pub fn toast(&self, level: Level, message: &str) -> Line {
-        self.level(level, format!("{:5} ", level.as_str())) + Line::from_output(message.as_bytes())
+        self.level(level, format!("{} ", level.as_str())) + Line::from_output(message.as_bytes())
     }
 
     /// Formats the line on which a yes or no is typed in plain mode.
@@ -267,13 +293,14 @@ impl Theme {
     }
 
     /// Formats the line that an answered question leaves behind.
-    pub fn answered(&self, question: Line, answer: &str, columns: usize) -> Line {
+    pub fn answered(&self, question: Line, answer: &str, is_no: bool, columns: usize) -> Line {
+        let (mark, style) = match is_no {
+            true => (self.marks.refusal, self.palette.warning),
+            false => (self.marks.success, self.palette.answer),
+        };
         match self.is_plain {
             true => self.plain_input(question.text(), None) + answer,
-            false => {
-                let style = self.palette.answer;
-                self.result((self.marks.success, style), question, (answer, style), columns)
-            }
+            false => self.result((mark, style), question, (answer, style), columns),
         }
     }
 
@@ -282,7 +309,7 @@ impl Theme {
         let style = self.palette.hint;
         match self.is_plain {
             true => self.plain_input(question.text(), None) + answer,
-            false => self.result(("-", style), question, (answer, style), columns),
+            false => self.result(("~", style), question, (answer, style), columns),
         }
     }
 

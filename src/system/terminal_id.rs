@@ -21,7 +21,7 @@ impl TerminalId {
             None => (processes::pid_namespace() as u32, ffi::session_of(0).unwrap_or(0) as u32),
         };
         // The id also serves as a file offset, so its highest bits stay clear.
-        Self((u64::from(container) << 32 | u64::from(number)) & (u64::MAX >> 2))
+        Self((u64::from(container) << 32 | u64::from(number)) & (u64::MAX >> 8))
     }
 }
 

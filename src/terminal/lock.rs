@@ -52,8 +52,10 @@ impl Drop for TtyLock {
 #[derive(Clone, Copy)]
 pub(super) enum Right {
     Draw,
-    /// To be the one spinner or progress bar that is shown.
-    ShowStatus,
+    /// To have the status row with this number, for a spinner or a progress bar.
+    ShowStatus(u8),
+    /// To count, draw or erase status rows. It is only held for a moment.
+    ArrangeStatus,
 }
 
 /// Takes a right for as long as the file is open, unless another process has it.
@@ -61,7 +63,10 @@ pub(super) fn try_lock(tty: &Tty, right: Right) -> Result<Option<File>> {
     let id = tty.id();
     let (offset, name) = match right {
         Right::Draw => (id.0, id.to_string()),
-        Right::ShowStatus => (id.0 | 1 << 62, format!("{id}.status")),
+        Right::ShowStatus(row) => {
+            (id.0 | 1 << 62 | u64::from(row) << 56, format!("{id}.status{row}"))
+        }
+        Right::ArrangeStatus => (id.0 | 1 << 61, format!("{id}.status")),
     };
     // Every user may open `/dev/tty`, so one byte of it for each terminal is a lock that needs no
     // folder. The file is opened again because the lock ends when it is closed.

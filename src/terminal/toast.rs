@@ -1,11 +1,11 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
+use clap::ValueEnum;
+
 use crate::style::Line;
 use crate::system::mailbox::LONGEST_MESSAGE;
 use crate::system::notes;
 use crate::text::level::Level;
-
-const LEVELS: [Level; 3] = [Level::Info, Level::Warn, Level::Error];
 
 #[derive(Clone, Debug)]
 pub struct Toast {
@@ -23,7 +23,7 @@ impl Toast {
 
     pub fn receive(message: &[u8]) -> Option<Self> {
         let (level, text) = message.split_first()?;
-        let level = LEVELS.into_iter().find(|known| *known as u8 == *level)?;
+        let level = *Level::value_variants().iter().find(|&&known| known as u8 == *level)?;
         Some(Self { level, text: String::from_utf8_lossy(text).into_owned() })
     }
 

@@ -1,4 +1,4 @@
-//! How urgent a toast is.
+//! What kind of news a note or a toast brings.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,7 @@ pub enum Level {
     Info,
     Warn,
     Error,
+    Success,
 }
 
 impl Level {
@@ -16,6 +17,7 @@ impl Level {
             Self::Info => "info",
             Self::Warn => "warn",
             Self::Error => "error",
+            Self::Success => "success",
         }
     }
 }

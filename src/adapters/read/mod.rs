@@ -134,6 +134,10 @@ fn ask(call: &Call, reason: Reason, host: &mut dyn Host) -> Result<Exit> {
 /// Returns the line that the script has just printed. Where stdout and stderr are apart, the answers
 /// file may know which of their last lines a terminal has shown last.
 fn printed_question(printed: &Printed, reason: Reason, host: &dyn Host) -> String {
+    // A spinner hides what its command prints, and its title says what is waited for.
+    if let Some(title) = host.spinner_title() {
+        return title;
+    }
     let candidates = || printed.ends.iter().filter_map(|end| Some((end, end.lines.last()?)));
     let known = candidates().find(|(end, line)| end.new_lines > 0 && host.has_entry_for(line));
     let Some((end, line)) = known.or(candidates().next()) else { return "?".to_owned() };

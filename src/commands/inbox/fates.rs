@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Inbox, Waiting};
 use crate::error::Result;
 use crate::invocation;
+use crate::question::Reply;
 use crate::system::notes;
 use crate::terminal::Tty;
 use crate::text;
@@ -27,14 +28,22 @@ pub struct Sent {
     ticket: String,
     question: String,
     answer: String,
+    is_no: bool,
     /// This is `None` once the person has been told that it is not confirmed yet.
     awaited_until: Option<Instant>,
 }
 
 impl Sent {
-    pub fn now(Waiting { ticket, question, .. }: &Waiting, answer: String) -> Self {
+    pub fn now(Waiting { ticket, question, .. }: &Waiting, reply: &Reply) -> Self {
+        let (answer, is_no) = (question.for_remote_prompt().show_labels(reply), reply.is_no());
         let awaited_until = Some(Instant::now() + LONGEST_WAIT);
-        Self { ticket: ticket.clone(), question: question.text.clone(), answer, awaited_until }
+        Self {
+            ticket: ticket.clone(),
+            question: question.text.clone(),
+            answer,
+            is_no,
+            awaited_until,
+        }
     }
 }
 
@@ -51,7 +60,7 @@ impl Inbox {
                 theme.unconfirmed(title(&sent.question), &format!("{answer} ({why})"), columns)
             };
             let line = match self.source.fate(&sent.ticket) {
-                Some(Fate::Counted) => Some(theme.answered(question, answer, columns)),
+                Some(Fate::Counted) => Some(theme.answered(question, answer, sent.is_no, columns)),
                 Some(Fate::Unchecked) => Some(unconfirmed("sent, and the script checks it")),
                 Some(Fate::Rejected) => {
                     Some(theme.unanswered(question, &format!("{answer} was rejected"), columns))

@@ -49,7 +49,14 @@ impl Inbox {
         self.tty.drop_typed_ahead();
         let countdown = WaitLimits { deadline: shown[0].expires, watched_pid: None };
         let mut prompt = Prompt::inline(Tty::open().map_err(|_| Tty::closed())?, theme, countdown)?;
-        let ending = self.run_panel(&mut prompt, &mut panel, &shown)?;
+        let ending = self.run_panel(&mut prompt, &mut panel, &shown).inspect_err(|_| {
+            // A no stands even if the inbox is interrupted while its reason is being typed.
+            let mut noes = panel.confirmed_answers();
+            noes.retain(|(index, reply)| {
+                reply.is_no() && questions[*index].confirm().is_some_and(|it| it.feedback)
+            });
+            self.send(&shown, noes);
+        })?;
         let why = match ending {
             Ending::Answered(answers) => {
                 prompt.close(|_, _| None)?;
@@ -122,13 +129,12 @@ impl Inbox {
     fn send(&mut self, shown: &[Waiting], answers: Vec<(usize, Reply)>) {
         for (index, reply) in answers {
             let Waiting { ticket, question, .. } = &shown[index];
-            let answer = question.for_remote_prompt().show_labels(&reply);
             match self.source.answer(
                 ticket,
                 question.reply_from_remote_prompt(reply.clone()),
                 self.by.clone(),
             ) {
-                Ok(()) => self.sent.push(Sent::now(&shown[index], answer)),
+                Ok(()) => self.sent.push(Sent::now(&shown[index], &reply)),
                 Err(error) => {
                     notes::report(&error);
                     self.unsent.extend(

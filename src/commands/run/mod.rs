@@ -20,7 +20,7 @@ use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::invocation::{self, Invocation, approvers};
 use crate::journal::record::{Event, Script};
-use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, Token};
+use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, Run, RunSnapshot, Token};
 use crate::process::command_line::CommandLine;
 use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
@@ -100,7 +100,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         token.headless = outer.token.headless;
         token.watchers = token.watchers.and(outer.token.watchers.clone());
     }
-    let run_id = guard.attempt.run.id().to_owned();
+    let run = guard.attempt.run.clone();
     front_end::withdraw_abandoned(&guard.attempt);
 
     // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
@@ -114,17 +114,35 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         .end(status, |has_finished, waits| tracking.end(has_finished, waits, || describe().setup))
     {
         Ok(AttemptEnd::Complete) => {}
-        Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, &run_id, headless)),
+        Ok(AttemptEnd::Resumable)
+            if is_offered(args, headless) && !has_anything_to_offer(&run, describe) =>
+        {
+            notes::note("unfinished, with nothing saved that a resume could use");
+        }
+        Ok(AttemptEnd::Resumable) => notes::note(how_to_resume(args, run.id(), headless)),
         Ok(AttemptEnd::Unanswered) => {
             let cause = "the script has gone on without an answer, and its question is left open";
             return Err(Error::new(Failure::Unanswered, cause)
                 .hint("ask pending lists it; to stop there, write || exit after the question")
-                .hint(how_to_resume(args, &run_id, headless)));
+                .hint(how_to_resume(args, run.id(), headless)));
         }
         // The command's status matters more, and the run merely stays unfinished.
         Err(error) => notes::report(&error),
     }
     noes.and(exit)
+}
+
+/// Says whether the same command line would come to the resume screen.
+fn is_offered(args: &RunArgs, headless: Headless) -> bool {
+    matches!(args, RunArgs { from: None, fresh: false, again: false, .. })
+        && headless.find_person().is_ok()
+}
+
+fn has_anything_to_offer<'a>(run: &Run, describe: impl Fn() -> NewAttempt<'a>) -> bool {
+    let Ok(Some(RunSnapshot { history: Ok(history), open, .. })) = run.snapshot() else {
+        return true;
+    };
+    !open.is_empty() || resume_offer::is_anything_reusable(&describe().prospects(run, &history))
 }
 
 fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
@@ -134,9 +152,7 @@ fn how_to_resume(args: &RunArgs, run_id: &str, headless: Headless) -> String {
         RunArgs { from: Some(_), .. } => {
             format!("unfinished; ask run --from {run_id} resumes it again")
         }
-        RunArgs { fresh: false, again: false, .. } if headless.find_person().is_ok() => {
-            "unfinished; start it again to resume".to_owned()
-        }
+        _ if is_offered(args, headless) => "unfinished; start it again to resume".to_owned(),
         _ => format!(
             "unfinished; to resume, start it again with ASK_RESUME=1 or ask run --resume{name}"
         ),

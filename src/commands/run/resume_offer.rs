@@ -8,7 +8,7 @@ use crate::error::{Failure, Result};
 use crate::invocation;
 use crate::journal::output::Output;
 use crate::journal::record::{Event, Record, StepEnd, StepOutcome};
-use crate::journal::{History, NewAttempt, Prospect, ProspectKind, RunSnapshot};
+use crate::journal::{History, NewAttempt, Prospect, ProspectKind, RunSnapshot, SummaryState};
 use crate::question::{Confirm, ExtraKey, Kind, PickCount, Question};
 use crate::resolve::changes::{Explainer, Explanation, NewLines};
 use crate::resolve::front_end::ask_person_or_keep;
@@ -18,6 +18,7 @@ use crate::system::notes;
 use crate::terminal::{Headless, Tty};
 use crate::text::{quoted, units};
 use crate::widgets::panel::ShownDoubt;
+use crate::widgets::title;
 
 const SHOWN_LINES: usize = 5;
 const EDIT: ExtraKey = ExtraKey { letter: 'e', label: "pick what to redo" };
@@ -71,18 +72,20 @@ pub fn ask(
     let (in_doubt, certain): (Vec<_>, Vec<_>) =
         prospects.iter().partition(|it| !it.changes.is_empty());
     let changes = changes_of(&in_doubt);
-    let is_step = |prospect: &&Prospect| matches!(prospect.kind, ProspectKind::FinishedStep(_));
-    if certain.is_empty() && !in_doubt.iter().any(|it| is_step(it) || it.is_covered_by(&changes)) {
+    if !is_anything_reusable(&prospects) {
         return Ok(OfferAnswer::NothingToResume);
     }
-    let mut lines = how_it_ended(snapshot, history);
-    lines.extend((!certain.is_empty()).then(|| "Resuming reuses these:".to_owned()));
-    lines.extend(certain.iter().map(|prospect| format!("  {}", prospect.summary)));
+    let (theme, script) = (invocation::theme()?, call.text());
+    let mut lines = how_it_ended(snapshot, history, &theme);
+    let (steps, answers): (Vec<_>, Vec<_>) = certain.into_iter().partition(|it| it.summary.is_step);
+    lines.extend(section("Answers that are reused", &answers, &theme));
+    lines.extend(section("Steps that have run", &steps, &theme));
+    lines.push(Line::default());
     let text = format!("Resume the unfinished run from {}?", units::ago(snapshot.started().age()));
     let confirm = Confirm { extra_key: Some(EDIT), ..Confirm::default() };
-    let question = Question::new(text, Kind::Confirm(confirm)).with_detail(lines.join("\n"));
+    let question =
+        Question::new(text, Kind::Confirm(confirm)).with_detail(Line::render_all(&lines));
 
-    let (theme, script) = (invocation::theme()?, call.text());
     let explainer = Explainer {
         run: &snapshot.run,
         setup: &new.setup,
@@ -110,6 +113,34 @@ pub fn ask(
     }
 }
 
+/// Says whether a resume would spare the person anything. If not, it is not offered.
+pub fn is_anything_reusable(prospects: &[Prospect]) -> bool {
+    let changes = changes_of(&Vec::from_iter(prospects));
+    prospects.iter().any(|it| {
+        it.changes.is_empty()
+            || matches!(it.kind, ProspectKind::FinishedStep(_))
+            || it.is_covered_by(&changes)
+    })
+}
+
+/// Lists saved answers or steps under a heading, after an empty line.
+fn section(heading: &str, prospects: &[&Prospect], theme: &Theme) -> Vec<Line> {
+    if prospects.is_empty() {
+        return Vec::new();
+    }
+    let rows = prospects.iter().map(|it| {
+        let (mark, style) = match it.summary.state {
+            SummaryState::Reusable => (theme.marks.success, theme.palette.answer),
+            SummaryState::No => (theme.marks.refusal, theme.palette.warning),
+            SummaryState::CutOff => (theme.marks.failure, theme.palette.error),
+        };
+        let dot = theme.hint(format!(" {} ", theme.marks.dot));
+        let result = Line::styled(&it.summary.result, style);
+        (Line::styled(mark, style) + " " + title(&it.summary.subject) + dot + result).indent(2)
+    });
+    [Line::default(), theme.question(heading)].into_iter().chain(rows).collect()
+}
+
 /// Returns each change once, in the order in which they first bear on something.
 fn changes_of(prospects: &[&Prospect]) -> Vec<Change> {
     let mut seen = HashSet::new();
@@ -126,14 +157,13 @@ fn show(
     let mut rows = explanation.rows(theme, "since then, ");
     let (covered, others): (Vec<_>, Vec<_>) =
         in_doubt.iter().partition(|it| it.is_covered_by(changes));
-    let lists = [
-        ("Keep accepts this, and reuses these. Yes asks about each of them:", &covered),
-        ("You will be asked about these again:", &others),
-    ];
-    for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        rows.push(Line::plain(heading));
-        rows.extend(list.iter().map(|it: &&&Prospect| Line::plain(&it.summary).indent(2)));
-    }
+    rows.extend(section(
+        "Keep accepts this, and reuses these. Yes asks about each of them",
+        &covered,
+        theme,
+    ));
+    rows.extend(section("You will be asked about these again", &others, theme));
+    rows.push(Line::default());
     let text = Line::render_all(&rows);
     ShownDoubt {
         text,
@@ -172,7 +202,8 @@ pub fn has_changed_since(history: &History, shown_records: usize) -> bool {
     !history.records().skip(shown_records).all(is_harmless)
 }
 
-fn how_it_ended(snapshot: &RunSnapshot, history: &History) -> Vec<String> {
+fn how_it_ended(snapshot: &RunSnapshot, history: &History, theme: &Theme) -> Vec<Line> {
+    let failure = |text: String| theme.error(format!("{} {text}", theme.marks.failure));
     let start = history.attempts.last().map_or(0, |attempt| attempt.start);
     let last_attempt: Vec<_> = history.records().skip(start).collect();
     let exit = last_attempt.iter().rev().find_map(|record| match record.event {
@@ -193,17 +224,14 @@ fn how_it_ended(snapshot: &RunSnapshot, history: &History) -> Vec<String> {
         mended.extend(is_success(record).then_some(&step.name));
         !mended.contains(&&step.name)
     });
-    let Some((record, step)) = failed else { return vec![format!("{ending}.")] };
+    let Some((record, step)) = failed else { return vec![failure(ending)] };
     let how = match record.step_end() {
         Some(end) if end.outcome == StepOutcome::Failed => format!("failed with exit {}", end.exit),
         _ => "was cut off".to_owned(),
     };
     let excerpt = Output::of_step(&snapshot.run, record).and_then(|output| output.excerpt());
     let last_lines = excerpt.map(|excerpt| excerpt.last_lines(SHOWN_LINES)).unwrap_or_default();
-    let heading = format!(
-        "{ending}. Step {} {how}{}",
-        quoted(&step.name),
-        if last_lines.is_empty() { "." } else { ":" }
-    );
-    [heading].into_iter().chain(last_lines.iter().map(|line| format!("  {line}"))).collect()
+    let heading = failure(format!("Step {} {how}", quoted(&step.name)));
+    let output = last_lines.iter().map(|line| Line::from_output(line.as_bytes()).indent(2));
+    [heading].into_iter().chain(output).chain([theme.hint(ending).indent(2)]).collect()
 }

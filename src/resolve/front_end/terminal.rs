@@ -192,7 +192,11 @@ fn last_line(
         Some(Failure::Cancelled) if entries[0].question.local.cancel_label.is_some() => {
             return None;
         }
-        None => return Some(theme.answered(title, &answers.join("; "), columns)),
+        None => {
+            let is_no =
+                matches!(entries, [only] if only.resolved().is_some_and(|it| it.reply.is_no()));
+            return Some(theme.answered(title, &answers.join("; "), is_no, columns));
+        }
         Some(Failure::Dismissed) => return None,
         Some(Failure::Cancelled) => "cancelled",
         Some(Failure::Timeout) => "time ran out",

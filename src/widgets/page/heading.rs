@@ -17,8 +17,9 @@ pub fn draw(question: &Question, input: &InputLine, theme: &Theme, size: Size) -
     let mut frame =
         question_rows(follow_up, input, theme, Size { rows: (size.rows - 1).max(1), ..size });
     if size.rows > 1 {
-        let answer_so_far = if question.confirm().is_some() { "no" } else { MASK };
-        frame.prepend([theme.answered(title(&question.text), answer_so_far, size.columns)]);
+        let is_no = question.confirm().is_some();
+        let answer = if is_no { "no" } else { MASK };
+        frame.prepend([theme.answered(title(&question.text), answer, is_no, size.columns)]);
     }
     frame
 }
@@ -66,12 +67,12 @@ fn question_rows(question: &str, input: &InputLine, theme: &Theme, size: Size) -
 fn field_surroundings(input: &InputLine, theme: &Theme, columns: usize) -> (Line, Line) {
     let placeholder = input.placeholder.map(|text| theme.hint(text));
     let (default, placeholder) = match &input.default_hint {
-        DefaultHint::None => (Line::default(), placeholder),
+        // The buttons show the default of a confirm, and the last row names its keys.
+        DefaultHint::None | DefaultHint::YesNo(_) => (Line::default(), placeholder),
         DefaultHint::Text(default) => {
             let default = theme.cut(theme.hint(default), columns / 2);
             (theme.hint("(") + default + theme.hint(") "), placeholder)
         }
-        DefaultHint::YesNo(_) => (theme.hint("(y/n) "), None),
     };
     (default + theme.arrow() + " ", placeholder.unwrap_or_default())
 }

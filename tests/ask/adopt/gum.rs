@@ -120,3 +120,13 @@ fn the_real_gum_agrees() {
         );
     }
 }
+
+#[test]
+fn a_spinner_keeps_its_title_while_its_command_waits_for_a_key() {
+    for command in ["bash -c 'read -n 1 -s'", "sh -c 'stty -icanon; head -c1 >key; stty icanon'"] {
+        let sh = Sandbox::with_script(&format!("gum spin --title 'Press a key' -- {command}"));
+        let mut terminal = sh.prompt(ADOPT, "Press a key");
+        terminal.until("keys are read", |it| it.is_raw()).resize(20, 60).see("Press a key");
+        sh.ends(terminal.press(&["x"]), 0, "");
+    }
+}

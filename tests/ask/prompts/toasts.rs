@@ -13,10 +13,7 @@ fn they_stack_above_the_prompt_and_go_again() {
     let mut terminal = sh.prompt(SCRIPT, "Q?");
     terminal.press(&["ab"]).see("ab");
     sh.write("go", "");
-    terminal
-        .see("info  saved\nerror disk low\n? Q? › ab")
-        .see_gone("disk low")
-        .press(&["c", ENTER]);
+    terminal.see("info saved\nerror disk low\n? Q? › ab").see_gone("disk low").press(&["c", ENTER]);
     sh.ends(&mut terminal, 0, "abc\n");
     assert_eq!(terminal.text(), "✔ Q? · abc");
 }

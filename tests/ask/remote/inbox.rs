@@ -91,3 +91,12 @@ fn esc_skips_a_question_and_leaves_it_open() {
     assert_eq!(sh.column("ask pending --json", "question"), json!(["First?"]));
     sh.fails("ask inbox", 3, &["ask pending"]);
 }
+
+#[test]
+fn a_no_stands_if_the_inbox_is_interrupted_at_its_reason() {
+    let sh = Sandbox::with_script("ask confirm Q? --feedback");
+    sh.gives(RESUME, 3, "");
+    let mut terminal = sh.prompt("ask inbox", "Q?");
+    terminal.press(&["n"]).see("done differently").press(&[CTRL_C]).wait();
+    assert_eq!(sh.done(RESUME).code, 1);
+}

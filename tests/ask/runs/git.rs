@@ -40,7 +40,7 @@ fn an_untracked_file_and_a_new_time_do_not_count() {
 #[test]
 fn a_key_file_replaces_the_tracked_files() {
     let Some(sh) = failed(&STEP.replace("--once", "--once --key-file version"), "") else { return };
-    sh.fails(&format!("echo 2 >app.c; git commit -qam Fix; {RESUME}"), 9, &["not repeated"]);
+    sh.fails(&format!("echo 2 >app.c; git commit -qam Fix; {RESUME}"), 9, &["done earlier"]);
 }
 
 #[test]

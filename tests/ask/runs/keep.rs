@@ -16,7 +16,7 @@ fn approved(script: &str) -> Sandbox {
 #[test]
 fn it_shows_the_changes_and_reuses_what_follows_also_in_later_attempts() {
     let sh = approved(DEPLOY).with("ZONE", "2");
-    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "[ Keep ]");
+    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "k+enter keep");
     for shown in ["$ZONE has changed", "+ b", "step apply: done", "Later? yes"] {
         terminal.see(shown);
     }
@@ -28,14 +28,14 @@ fn it_shows_the_changes_and_reuses_what_follows_also_in_later_attempts() {
 #[test]
 fn nothing_is_preselected_whatever_the_default() {
     let sh = approved(DEPLOY);
-    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "[ Keep ]");
+    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "k+enter keep");
     sh.ends(terminal.press(&[ENTER, "n"]), 1, "");
 }
 
 #[test]
 fn yes_is_a_new_yes_which_puts_the_step_after_it_out_of_date() {
     let sh = approved(DEPLOY);
-    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "[ Keep ]");
+    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "k+enter keep");
     terminal.press(&["y"]).see("Step apply is out of date").see("was given anew");
 }
 
@@ -50,7 +50,7 @@ fn a_further_change_is_shown_in_its_turn() {
 #[test]
 fn a_change_that_comes_after_the_question_is_not_covered() {
     let sh = approved("set -e; cat plan; ask confirm Q?; cat plan; ask confirm Later?; exit 9");
-    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "[ Keep ]");
+    let mut terminal = sh.prompt(&format!("echo b >plan; {RESUME}"), "k+enter keep");
     terminal.press(&[KEEP]).see("? Later?").see("1 line is new, and 1 is gone");
 }
 
@@ -98,7 +98,7 @@ fn it_is_not_offered_after_another_answer_or_other_arguments() {
     for call in [format!("ASK_ANSWER_A=2 {RESUME}"), format!("{RESUME} other")] {
         let sh = Sandbox::with_script(script);
         sh.gives(&format!("ASK_ANSWER_A=1 ASK_YES=1 {RESUME}"), 9, "");
-        let screen = sh.prompt(&call, "[ No ]").see("esc cancel").text();
+        let screen = sh.prompt(&call, "y/n answer").see("esc cancel").text();
         assert!(screen.contains("asked again") && !screen.contains("Keep"), "{screen}");
     }
 }
@@ -115,7 +115,7 @@ fn it_covers_no_phrase_and_no_equal_question_in_a_loop() {
     for later in ["ask confirm --id b B? --phrase sure", "for n in 1 2; do ask confirm B?; done"] {
         let sh = Sandbox::with_script(&format!("set -e; : $ZONE; ask confirm Q?; {later}; exit 9"));
         sh.gives(&format!("ZONE=1 ASK_YES=1 ASK_ANSWER_B=sure {RESUME}"), 9, "");
-        let mut terminal = sh.prompt(&format!("ZONE=2 {RESUME}"), "[ Keep ]");
+        let mut terminal = sh.prompt(&format!("ZONE=2 {RESUME}"), "k+enter keep");
         assert!(!terminal.text().contains("B? yes"));
         let screen = terminal.press(&[KEEP]).see("? B?").see("esc cancel").text();
         assert!(screen.contains("$ZONE has changed") && !screen.contains("Keep"), "{screen}");
@@ -143,13 +143,13 @@ fn the_resume_screen_shows_the_setup_and_has_keep() {
 #[test]
 fn yes_on_the_resume_screen_asks_about_each_thing() {
     let sh = approved(DEPLOY).with("ZONE", "2");
-    sh.prompt(OFFER, "[ Keep ]").press(&["y"]).see("? Q?").see("$ZONE has changed");
+    sh.prompt(OFFER, "k+enter keep").press(&["y"]).see("? Q?").see("$ZONE has changed");
 }
 
 #[test]
 fn what_is_edited_while_the_resume_screen_is_open_is_not_kept() {
     let sh = approved(DEPLOY).with("ZONE", "2");
-    let mut terminal = sh.prompt(OFFER, "[ Keep ]");
+    let mut terminal = sh.prompt(OFFER, "k+enter keep");
     sh.write("s.sh", format!(": unseen\n{DEPLOY}"));
     terminal.press(&[KEEP]).see("? Q?").see("+ : unseen");
 }

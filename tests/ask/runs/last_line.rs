@@ -31,7 +31,7 @@ fn a_key_replaces_it() {
 fn the_earlier_answer_is_filled_in_and_giving_it_again_changes_nothing() {
     let sh = answered("ask input Q?", "first\r");
     let mut terminal = sh.prompt(&format!("echo other >shown; {RESUME}"), "Q? › first");
-    sh.ends(terminal.see("+ other").press(&[ENTER]).see("not repeated"), 9, "first\n");
+    sh.ends(terminal.see("+ other").press(&[ENTER]).see("done earlier"), 9, "first\n");
 }
 
 #[test]

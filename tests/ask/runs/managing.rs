@@ -36,7 +36,7 @@ fn a_person_is_shown_what_would_replay() {
     sh.write("s.sh", "#!/usr/bin/env -S ask run bash\nask input Q?; ask input Q?; test -e fixed");
     sh.answers("chmod +x s.sh; ./s.sh", &["Oslo\rRome\r"], 1, "Oslo\nRome\n");
     let mut terminal = sh.with("ASK_YES", "1").prompt("./s.sh", "Resume");
-    terminal.see("Q? Oslo\n    Q? Rome").press(&[ENTER, ESC]);
+    terminal.see("✔ Q? · Oslo\n    ✔ Q? · Rome").press(&[ENTER, ESC]);
     sh.ends(&mut terminal, 4, "");
     sh.ends(sh.prompt("./s.sh", "Resume").press(&["y"]), 1, "Oslo\nRome\n");
     sh.ends(

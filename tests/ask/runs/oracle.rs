@@ -220,7 +220,7 @@ impl World {
             let before = terminal.raw.len();
             if screen.ends_with("ended") {
                 break;
-            } else if prompt.contains("[ Keep ]") && !prompt.contains("ctrl-o") {
+            } else if prompt.contains("k+enter keep") && !prompt.contains("ctrl-o") {
                 self.keep(prompt);
                 terminal.press(&["k", ENTER]);
             } else if prompt.starts_with("Resume") {

@@ -51,9 +51,9 @@ fn attend(sh: &Sandbox) -> (i32, usize) {
         }
         println!("{screen}\n");
         let keys = match screen.rsplit_once("\n? ").map_or(&screen[..], |(_, prompt)| prompt) {
-            prompt if prompt.contains("[ Keep ]") => "k\r",
+            prompt if prompt.contains("k+enter keep") => "k\r",
             prompt if prompt.contains("skip all") => "4",
-            prompt if prompt.contains("[ Yes ]") => "y",
+            prompt if prompt.contains("y/n answer") => "y",
             prompt if prompt.contains("1-2 pick") => "1",
             _ => "1\r",
         };

@@ -18,8 +18,8 @@ const START: &str = "ask run bash s.sh --password=hunter2";
 #[test]
 fn the_offer_shows_what_failed_and_lets_answers_be_changed() {
     let sh = failed();
-    let mut terminal = sh.prompt(START, "exit 7. Step \"upload\" failed");
-    terminal.see("quota exceeded").see("Town? Oslo").press(&["e"]).see("Change which?");
+    let mut terminal = sh.prompt(START, "✘ Step \"upload\" failed with exit 7");
+    terminal.see("quota exceeded").see("Town? · Oslo").press(&["e"]).see("Change which?");
     terminal
         .press(&[" \r"])
         .see("? Town? › Oslo")
@@ -32,9 +32,9 @@ fn the_offer_shows_what_failed_and_lets_answers_be_changed() {
 #[test]
 fn the_offer_is_shown_again_if_the_run_has_changed() {
     let sh = failed();
-    let mut terminal = sh.prompt(START, "Town? Oslo");
+    let mut terminal = sh.prompt(START, "Town? · Oslo");
     sh.gives(&format!("ASK_RESUME=1 ASK_YES=1 ASK_ANSWER_TOWN=Rome {START}"), 7, "Rome\n");
-    terminal.press(&["y"]).see("has changed while").see("Town? Rome").press(&["y"]);
+    terminal.press(&["y"]).see("has changed while").see("Town? · Rome").press(&["y"]);
     sh.ends(&mut terminal, 7, "Rome\n");
 }
 
@@ -78,7 +78,15 @@ fn a_capital_m_is_neither_minutes_nor_months() {
 #[test]
 fn the_offer_promises_no_yes_that_will_be_asked_again() {
     let sh = failed();
-    assert!(!sh.prompt(START, "Go? yes").see("esc cancel").wrote("asked about"));
-    let mut terminal = sh.prompt(&START.replace("ask run", "ask run --no-capture"), "Town? Oslo");
-    terminal.see("You will be asked about these again:\n    Go? yes");
+    assert!(!sh.prompt(START, "Go? · yes").see("esc cancel").wrote("asked about"));
+    let mut terminal = sh.prompt(&START.replace("ask run", "ask run --no-capture"), "Town? · Oslo");
+    terminal.see("You will be asked about these again\n    ✔ Go? · yes");
+}
+
+#[test]
+fn a_resume_is_promised_only_if_it_will_be_offered() {
+    let sh = Sandbox::with_script("ask confirm Q? || exit");
+    let mut terminal = sh.prompt("ask run bash s.sh", "Q?");
+    terminal.press(&["n"]).see("nothing saved that a resume could use");
+    assert!(terminal.wait() == 1 && !terminal.wrote("start it again"));
 }

@@ -64,7 +64,7 @@ fn the_only_use_of_a_name_in_another_folder_is_out_of_date() {
 fn a_folder_is_the_same_in_another_checkout() {
     let sh = Sandbox::with_script(UPLOADS).with("CI", "1");
     sh.gives(&format!("mkdir a; echo a >list; cp -R . ../other; {RESUME}"), 9, "");
-    sh.fails(&format!("cd ../other; {RESUME}"), 9, &["not repeated"]);
+    sh.fails(&format!("cd ../other; {RESUME}"), 9, &["done earlier"]);
 }
 
 const MAIL: &str = "sh -c 'echo >>ran' || exit";

@@ -39,7 +39,7 @@ fn a_spinner_is_a_step_and_hands_on_stdout() {
     assert!(
         stderr.contains("Building: started\nask: Building: done in") && !stderr.contains('\x1b')
     );
-    assert!(!sh.tty(job).see("not repeated").wrote("built"));
+    assert!(!sh.tty(job).see("done earlier").wrote("built"));
     assert!(!sh.gives("ask spin S -- true", 0, "").contains("outside"));
 }
 
@@ -72,9 +72,9 @@ fn parallel_spinners_take_turns_with_a_prompt() {
     );
     let mut terminal = sh.prompt(&script, "Job");
     sh.write("ask", "");
-    terminal.see("[ No ]").see_gone("Job");
+    terminal.see("y/n answer").see_gone("Job");
     sh.write("go", "");
-    sh.ends(terminal.see("✔ Job1").see("✔ Job2").see("[ No ]").press(&["y"]), 0, "");
+    sh.ends(terminal.see("✔ Job1").see("✔ Job2").see("y/n answer").press(&["y"]), 0, "");
     assert_eq!(terminal.text().lines().count(), 3, "{}", terminal.text());
 }
 
@@ -215,9 +215,9 @@ fn a_failed_spinner_prints_above_another_jobs_prompt() {
     let script = format!(
         "ask spin Job -- sh -c '{WAIT}; seq 2000; printf broken; exit 1' >&2 & ask confirm Q?; wait"
     );
-    let mut terminal = sh.prompt(&script, "[ No ]");
+    let mut terminal = sh.prompt(&script, "y/n answer");
     sh.write("go", "");
-    terminal.see("2000\nbroken\n✘ Job").see("(exit 1)\n? Q?").see("[ No ]");
+    terminal.see("2000\nbroken\n✘ Job").see("(exit 1)\n? Q?").see("y/n answer");
     sh.ends(terminal.press(&["y"]), 0, "");
     assert_eq!(rows_with(&terminal, "Q?"), 1);
 }
@@ -232,4 +232,55 @@ fn a_spinner_makes_way_for_a_program_that_takes_the_screen() {
     terminal.until("it has the screen", |it| it.cursor() == (4, 7));
     sh.write("end", "");
     assert_eq!((terminal.wait(), terminal.text().matches("Edit").count()), (0, 1));
+}
+
+#[test]
+fn parallel_spinners_have_a_row_each_and_close_ranks() {
+    let sh = Sandbox::new();
+    let job = "ask spin Job$n -- sh -c \"until [ -e go$n ]; do sleep 0.02; done\"";
+    let mut terminal = sh.tty(&format!("seq 40; for n in 1 2 3; do {job} & done; wait; echo end"));
+    let shows = |wanted: &'static [&str]| {
+        move |it: &mut Terminal| {
+            let text = it.text();
+            let mut rows: Vec<_> = text.lines().rev().take(wanted.len()).collect();
+            rows.sort_by_key(|row| row.split(' ').nth(1));
+            rows.iter().zip(wanted).all(|(row, job)| row.contains(job) && !row.contains('✔'))
+        }
+    };
+    terminal.until("three rows", shows(&["Job1", "Job2", "Job3"]));
+    sh.write("go2", "");
+    terminal.see("✔ Job2").until("two rows", shows(&["Job1", "Job3"]));
+    sh.write("go1", "");
+    sh.write("go3", "");
+    assert_eq!(terminal.wait(), 0);
+    assert_eq!(terminal.text().matches("Job").count(), 3, "{}", terminal.text());
+}
+
+#[test]
+fn the_two_streams_of_a_failure_keep_their_order() {
+    let sh = Sandbox::new();
+    sh.tty("ask spin Job -- sh -c 'echo 1; echo 2 >&2; echo 3; echo 4 >&2; exit 1'")
+        .see("1\n2\n3\n4\n✘");
+}
+
+#[test]
+fn a_resumed_run_reads_as_a_checklist() {
+    let sh = Sandbox::with_script(
+        "ask confirm Lint?; ask step --once build -- printf built; ask step --once ship -- test -e up",
+    );
+    let mut terminal = sh.prompt(&format!("{RESUME} >&2"), "Lint?");
+    terminal.press(&["n"]).see("⊘ Lint? · no\nbuilt\n✔ build · done in").see("✘ ship · failed");
+    assert_eq!(terminal.wait(), 1);
+    sh.write("up", "");
+    sh.tty(&format!("{RESUME} >&2"))
+        .see("⊘ Lint? · no (replayed)\n✔ build · done earlier\nbuilt\n✔ ship · done in");
+}
+
+#[test]
+fn success_is_a_level() {
+    Sandbox::new().fails(
+        "ask note --level success Shipped; ask toast --level success Done",
+        0,
+        &["Success", "success: Done"],
+    );
 }

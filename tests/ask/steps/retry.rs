@@ -49,7 +49,7 @@ fn five_failures_ask_and_a_stop_leaves_a_note() {
     terminal
         .press(&["y"])
         .until("tried again", |_| sh.read("ran").len() == 20)
-        .see("(y/n)")
+        .see("y/n answer")
         .press(&[ESC]);
     sh.ends(&mut terminal, 125, "");
     let log = sh.rows("ask log --json");
@@ -121,7 +121,7 @@ fn a_failed_try_in_which_a_secret_was_asked_is_not_shown() {
         format!("ask run {retry} --no-record s -- sh login"),
     ] {
         assert!(!sh.fails(&call, 125, &["1 failure"]).contains("hunter2"), "{call}");
-        let mut terminal = sh.prompt(&call, "(y/n)");
+        let mut terminal = sh.prompt(&call, "y/n answer");
         assert!(!terminal.text().contains("hunter2"), "{call}");
         sh.ends(terminal.press(&[ESC]), 125, "");
     }

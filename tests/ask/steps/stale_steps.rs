@@ -21,7 +21,7 @@ fn after_a_replaced_answer_a_person_decides() {
         let sh = finished();
         let mut terminal = sh.prompt(&format!("ASK_ANSWER_SIZE=2 {RESUME}"), "has changed");
         sh.ends(terminal.see("skip").press(&[choice]), 9, stdout);
-        assert!(sh.gives(RESUME, 9, stdout).contains("saved output is printed again"));
+        assert!(sh.gives(RESUME, 9, stdout).contains("done earlier"));
     }
 }
 

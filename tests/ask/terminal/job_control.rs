@@ -107,7 +107,7 @@ fn ctrl_z_suspends_the_job_and_fg_redraws() {
         assert!(terminal.is_restored(), "{shell}");
         terminal
             .press(&["ask confirm Meanwhile?", ENTER])
-            .see("Meanwhile? (y/n)")
+            .see("Meanwhile? ›")
             .press(&["y", ENTER])
             .see("· yes\nready>");
         terminal.press(&["fg", ENTER]).see("Name? › ab").press(&["c", ENTER]).see("got abc");
