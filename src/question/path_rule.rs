@@ -1,6 +1,10 @@
 //! What the answer to `ask file` must be. This only looks at names; `helpers::file_names` looks at
 //! the disk.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
 use super::Verdict;
 use crate::text::{Bytes, quoted};
 
@@ -59,11 +63,23 @@ impl PathRule {
 
     /// A pattern with a slash is matched against the path below the starting folder.
     fn matches(&self, path: &[u8], name: &[u8]) -> bool {
-        let below = path.strip_prefix(&*join(&self.start, b"")).unwrap_or(path);
+        let (path, start, name) = (composed(path), join(&self.start, b""), composed(name));
+        let below = path.strip_prefix(&*composed(&start)).unwrap_or(&path);
         let is_match = |glob: &String| {
-            fast_glob::glob_match(glob, if glob.contains('/') { below } else { name })
+            fast_glob::glob_match(
+                composed(glob.as_bytes()),
+                if glob.contains('/') { below } else { &name },
+            )
         };
         self.globs.is_empty() || self.globs.iter().any(is_match)
+    }
+}
+
+/// macOS may store `ö` as two characters, where a keyboard types one.
+fn composed(text: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(text) {
+        Ok(text) if !text.is_ascii() => text.nfc().collect::<String>().into_bytes().into(),
+        _ => text.into(),
     }
 }
 
@@ -92,6 +108,25 @@ pub fn split(path: &[u8]) -> (Bytes, Option<&[u8]>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_glob_matches_an_accent_however_it_is_encoded() {
+        let spellings = ["Köln", "Ko\u{308}ln"];
+        for (typed, stored) in spellings.into_iter().flat_map(|it| spellings.map(|to| (it, to))) {
+            for glob in [
+                format!("{typed}*"),
+                format!("{typed}/*"),
+                "K?ln.*".into(),
+                "K[äö]ln*".into(),
+                "K[o\u{308}]ln*".into(),
+            ] {
+                let (start, globs) = (typed.into(), vec![glob.clone()]);
+                let rule = PathRule { start, kind: PathKind::File, allows_hidden: false, globs };
+                let path = format!("{stored}/{stored}/{stored}.txt");
+                assert_eq!(rule.check(path.as_bytes(), false), Ok(()), "{glob}");
+            }
+        }
+    }
 
     #[test]
     fn going_up_works_from_any_path() {
