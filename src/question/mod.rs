@@ -111,6 +111,7 @@ pub enum Author {
 pub struct Condition {
     /// The index of an earlier question in the form.
     pub question: usize,
+    /// These have no spaces around them.
     pub any_of: Vec<Bytes>,
     /// The form has values for that question which differ only in letter case.
     pub heeds_case: bool,
@@ -118,9 +119,11 @@ pub struct Condition {
 
 impl Condition {
     fn holds_for(&self, value: &Value) -> bool {
-        let is_wanted =
-            |text: &Bytes| self.any_of.iter().any(|wanted| text.is_case_variant_of(wanted));
-        value.is_any_of(&self.any_of) || !self.heeds_case && value.texts().iter().any(is_wanted)
+        let is_wanted = |text: Bytes| {
+            let is_variant = |wanted: &Bytes| !self.heeds_case && text.is_case_variant_of(wanted);
+            self.any_of.iter().any(|wanted| *wanted == text || is_variant(wanted))
+        };
+        value.is_any_of(&self.any_of) || value.texts().iter().map(Bytes::trimmed).any(is_wanted)
     }
 }
 

@@ -19,6 +19,11 @@ impl Bytes {
         texts.is_some_and(|(one, other)| one != other && super::same_but_for_case(one, other))
     }
 
+    /// Returns the text without the spaces around it.
+    pub fn trimmed(&self) -> Self {
+        str::from_utf8(self).map_or(self.trim_ascii(), |text| text.trim().as_bytes()).into()
+    }
+
     pub fn lossy(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(self)
     }

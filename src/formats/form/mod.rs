@@ -1,5 +1,6 @@
 //! Reads a form from JSON, and names every fault in it before anything is drawn.
 
+mod conditions;
 mod fields;
 
 use self::fields::Fields;
@@ -8,12 +9,11 @@ use crate::error::Result;
 use crate::formats::json::{Document, Node};
 use crate::limits;
 use crate::question::{
-    Choices, Chunk, Condition, Confirm, CustomAnswer, Input, InputMode, IntegerRange, Kind,
-    KindName, LocalOptions, PathInput, Pattern, PickCount, Question, RawAnswer, Rules, Select,
-    without_recommendation,
+    Choices, Chunk, Confirm, CustomAnswer, Input, InputMode, IntegerRange, Kind, KindName,
+    LocalOptions, PathInput, Pattern, PickCount, Question, Rules, Select, without_recommendation,
 };
-use crate::text::{Bytes, quoted, units};
-use std::collections::{HashMap, HashSet};
+use crate::text::{Bytes, quoted};
+use std::collections::HashMap;
 
 const SHAPE: &str = r#"an array of questions, or an object with "questions""#;
 
@@ -69,7 +69,7 @@ pub fn parse(name: &str, bytes: &[u8], ids: Ids) -> Result<Form> {
         }
         form.questions.push(question);
     }
-    form.heed_case_where_it_matters();
+    conditions::heed_case_where_it_matters(&mut form.questions);
     Ok(form)
 }
 
@@ -90,7 +90,7 @@ impl Form {
                 no_cache: fields.flag(&["cache"])? == Some(false),
                 when: fields
                     .take(&["when"])?
-                    .map_or(Ok(Vec::new()), |when| self.conditions(when))?,
+                    .map_or(Ok(Vec::new()), |when| conditions::parse(when, &self.questions))?,
                 ..LocalOptions::default()
             },
             kind: self.kind(&mut fields, default)?,
@@ -214,70 +214,6 @@ impl Form {
             preview_texts,
             ..Select::default()
         })
-    }
-
-    fn conditions(&self, when: Node) -> Result<Vec<Condition>> {
-        let condition = |(name, wanted): (String, Node)| {
-            let question = self.position_of(&name).ok_or_else(|| {
-                wanted
-                    .error(format!(
-                        r#""when" names {}, which is no earlier question"#,
-                        quoted(name)
-                    ))
-                    .hint("name the id of a question that stands above this one")
-            })?;
-            let any_of = match wanted.raw_answer()? {
-                Some(RawAnswer::One(value) | RawAnswer::Lines(value)) => vec![value],
-                Some(RawAnswer::Many(values)) => values,
-                None => return Err(wanted.expected("a value, or an array of values")),
-            };
-            let is_confirm = self.questions[question].confirm().is_some();
-            if is_confirm && any_of.iter().any(|value| units::parse_bool(value).is_none()) {
-                return Err(wanted.expected("true or false"));
-            }
-            let unmarked =
-                |value: &Bytes| Some(without_recommendation(str::from_utf8(value).ok()?)?.into());
-            let any_of: Vec<_> =
-                any_of.iter().filter_map(unmarked).chain(any_of.iter().cloned()).collect();
-            let choices = self.questions[question].select().map(|select| select.choices.snapshot());
-            let mut heeds_case = false;
-            for (list, value) in
-                choices.iter().flat_map(|list| any_of.iter().map(move |it| (list, it)))
-            {
-                let variants =
-                    list.iter().filter(|(_, it)| value.is_case_variant_of(it.value)).count();
-                let is_listed = list.iter().any(|(_, choice)| choice.value == &**value);
-                if variants > 1 && !is_listed {
-                    let cause =
-                        format!("{} fits several options, in other letter cases", quoted(&**value));
-                    return Err(wanted.error(cause).hint("write it exactly as one of them"));
-                }
-                heeds_case |= is_listed && variants > 0;
-            }
-            Ok(Condition { question, any_of, heeds_case })
-        };
-        when.entries(r#"an object, such as {"db": "Postgres"}"#)?
-            .into_iter()
-            .map(condition)
-            .collect()
-    }
-
-    /// Finds the conditions that only letter case tells from another one on the same question.
-    fn heed_case_where_it_matters(&mut self) {
-        let folded = |question, value: &Bytes| (question, value.lossy().to_lowercase());
-        let mut spellings = HashMap::<_, HashSet<Vec<u8>>>::new();
-        for condition in self.questions.iter().flat_map(|question| &question.local.when) {
-            for value in &condition.any_of {
-                spellings
-                    .entry(folded(condition.question, value))
-                    .or_default()
-                    .insert(value.to_vec());
-            }
-        }
-        for condition in self.questions.iter_mut().flat_map(|question| &mut question.local.when) {
-            let has_rival = |value| spellings[&folded(condition.question, value)].len() > 1;
-            condition.heeds_case |= condition.any_of.iter().any(has_rival);
-        }
     }
 
     fn position_of(&self, name: &str) -> Option<usize> {

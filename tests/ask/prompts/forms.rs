@@ -171,6 +171,46 @@ fn conditions_take_any_of_and_all_of() {
     );
 }
 
+fn with_condition(earlier: &str, wanted: &str) -> Sandbox {
+    sandbox(&format!(
+        r#"[{{"id": "a", "question": "A?", {earlier}}},
+            {{"id": "b", "question": "B?", "default": "asked", "when": {{"a": {wanted}}}}}]"#
+    ))
+}
+
+#[test]
+fn a_condition_that_can_never_hold_is_refused() {
+    let closed =
+        r#""options": ["test", {"label": "Live", "value": "production"}], "custom": false"#;
+    for (earlier, wanted, mentions) in [
+        (closed, r#""prodution""#, ["\"prodution\"", "\"production\""]),
+        (closed, r#""Live""#, ["\"Live\"", "\"production\""]),
+        (&format!(r#"{closed}, "multiple": true"#), r#"["test", "tset"]"#, ["tset", "\"test\""]),
+        (closed, "[]", ["line 2", "at least one"]),
+        (r#""options": ["x"], "pattern": "[0-9]+""#, r#""y""#, ["\"y\"", "\"x\""]),
+        (r#""default": true"#, r#""maybe""#, ["maybe", "true or false"]),
+        (r#""integer": true, "min": 1, "max": 5"#, "7", ["\"7\"", "nearest is 5"]),
+        (r#""pattern": "[0-9]+""#, r#""ten""#, ["ten", "digits"]),
+        (r#""required": true"#, r#"" ""#, ["never", "required"]),
+    ] {
+        with_condition(earlier, wanted).fails("ask form f.json", 2, &mentions);
+    }
+}
+
+#[test]
+fn a_condition_holds_whatever_the_spaces_around_its_value() {
+    for (earlier, wanted) in [
+        (r#""options": ["x", "y"], "custom": false, "default": "x""#, r#"" X ""#),
+        (r#""options": ["x "], "custom": false, "default": "x ""#, r#""x""#),
+        (r#""options": ["x"], "default": "x""#, r#"["x", "a custom answer"]"#),
+        (r#""default": true"#, r#"" yes ""#),
+        (r#""integer": true, "max": 5, "default": 5"#, r#""5 ""#),
+        (r#""pattern": "[a-z]+", "default": "abc""#, r#"" ABC""#),
+    ] {
+        assert_eq!(with_condition(earlier, wanted).rows("ask form f.json")[0]["b"], "asked");
+    }
+}
+
 #[test]
 fn shell_output_stays_text() {
     let nasty = "it's $(touch hit) `touch hit` \\'\nend";
