@@ -44,38 +44,89 @@ impl Delimiter {
     }
 }
 
-/// The name of a column or, if no column has that name, its number.
+/// The name of a column or, if no column has that name, its number. A `-` after the number adds the
+/// rest of the line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field(String);
 
+/// The cells of a row that make up its value.
+#[derive(Clone, Copy)]
+pub(super) struct Selection {
+    pub index: usize,
+    pub takes_rest: bool,
+}
+
+impl Selection {
+    pub fn one(index: usize) -> Self {
+        Self { index, takes_rest: false }
+    }
+
+    /// Returns nothing if the row is too short.
+    pub fn among<T>(self, cells: &[T]) -> &[T] {
+        let rest = cells.get(self.index..).unwrap_or_default();
+        if self.takes_rest { rest } else { rest.get(..1).unwrap_or_default() }
+    }
+}
+
 impl Field {
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        if text.parse() == Ok(0) { Err("fields are counted from 1") } else { Ok(Self(text.into())) }
+        let field = Self(text.into());
+        if field.number() == Some(0) { Err("fields are counted from 1") } else { Ok(field) }
     }
 
     pub(super) fn is_name(&self, name: &[u8]) -> bool {
         same_but_for_case(&String::from_utf8_lossy(name.trim_ascii()), self.0.trim())
     }
 
-    pub(super) fn number(&self) -> Option<usize> {
-        self.0.parse().ok()
+    /// Says whether the field is a name's first words, as `Mounted` is of `Mounted on`.
+    fn begins(&self, name: &[u8]) -> bool {
+        // Another case or encoding makes a text at most three times as long.
+        (1..name.len().min(3 * self.0.len() + 1))
+            .any(|end| b" :".contains(&name[end]) && self.is_name(&name[..end]))
     }
 
-    /// Returns the field's index among the columns that have these names.
-    pub(super) fn index_in(&self, names: &[impl AsRef<[u8]>]) -> Result<usize> {
-        let with = |fits: &dyn Fn(&[u8]) -> bool| -> Vec<_> {
-            (0..names.len()).filter(|&index| fits(names[index].as_ref())).collect()
+    /// Says whether a line has the field's name among its words.
+    pub(super) fn is_named_in(&self, line: &[u8]) -> bool {
+        let spaced = |text: &str| {
+            let words: Vec<_> = text.split([' ', '\t', '|', '│']).collect();
+            format!(" {} ", words.join(" ").to_lowercase())
         };
-        let exact = with(&|name| name.trim_ascii() == self.0.as_bytes());
-        let fitting = if exact.is_empty() { with(&|name| self.is_name(name)) } else { exact };
-        match (&fitting[..], self.0.parse::<usize>()) {
-            ([only], _) => Ok(*only),
+        self.number().is_none()
+            && spaced(&String::from_utf8_lossy(line)).contains(&spaced(self.0.trim()))
+    }
+
+    pub(super) fn number(&self) -> Option<usize> {
+        self.0.strip_suffix('-').unwrap_or(&self.0).parse().ok()
+    }
+
+    /// Returns the indices of the names that fit best.
+    pub(super) fn fitting(&self, names: &[impl AsRef<[u8]>]) -> Vec<usize> {
+        let is_exact = |name: &[u8]| name == self.0.as_bytes();
+        let is_alike = |name: &[u8]| self.is_name(name);
+        // A lone name may be a title, or a header that has not been split.
+        let is_begun =
+            |name: &[u8]| names.len() > 1 && self.number().is_none() && self.begins(name);
+        let passing = |test: &dyn Fn(&[u8]) -> bool| -> Vec<_> {
+            (0..names.len()).filter(|&index| test(names[index].as_ref().trim_ascii())).collect()
+        };
+        [passing(&is_exact), passing(&is_alike), passing(&is_begun)]
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// Finds the field among the columns that have these names.
+    pub(super) fn select_among(&self, names: &[impl AsRef<[u8]>]) -> Result<Selection> {
+        match (&self.fitting(names)[..], self.number()) {
+            ([only], _) => Ok(Selection::one(*only)),
             ([one, other, ..], _) => {
                 Err(Error::invalid(format!("--field {} names several columns", quoted(&self.0)))
                     .hint(format!("give its number, such as {} or {}", one + 1, other + 1)))
             }
-            ([], Ok(number)) => Ok(number - 1),
-            ([], Err(_)) => Err(self.unknown(names)),
+            ([], Some(number)) => {
+                Ok(Selection { index: number - 1, takes_rest: self.0.ends_with('-') })
+            }
+            ([], None) => Err(self.unknown(names)),
         }
     }
 

@@ -1,9 +1,15 @@
 //! Turns a stream of bytes into choices.
 
+mod bars;
+mod body;
 mod clean_lines;
 mod columns;
+mod drawing;
 mod fields;
 mod format;
+mod header;
+mod marks;
+mod remarks;
 mod tabbed;
 mod table;
 
@@ -12,13 +18,15 @@ pub use format::{Delimiter, Field, ListFormat};
 
 use std::mem;
 
+use self::body::{Body, Role};
 use self::fields::FieldFinder;
+use self::header::Header;
 use super::lines::LineSplitter;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::question::{Chunk, Heading};
 use crate::text::decode::{utf16_without_mark, without_line_end};
-use crate::text::without_colour;
+use crate::text::{Bytes, without_colour};
 
 /// The columns under a heading are worked out from at most this many rows and bytes.
 const SAMPLE_ROWS: usize = 1_000;
@@ -39,7 +47,11 @@ struct State {
     heading_left: usize,
     /// This is known once the heading and the sample are.
     finder: Option<FieldFinder>,
-    /// The first rows, each with its number.
+    /// This too, unless there is no heading, or the choices are arguments.
+    body: Option<Body>,
+    /// The last line with its number, if it looks like a count.
+    count: Option<(usize, Vec<u8>)>,
+    /// The first lines under a heading, each with its number.
     sample: Vec<(usize, Vec<u8>)>,
     /// The text of a table, which is parsed at its end, and the number of lines above it.
     table: Option<(Vec<u8>, usize)>,
@@ -89,7 +101,7 @@ impl ListParser {
         let state = &mut self.state;
         state.has_arguments = true;
         match state.heading_left {
-            0 => state.add_choice(argument),
+            0 => state.add_below_heading(argument),
             _ => {
                 state.add_heading_line(argument);
                 Ok(())
@@ -99,7 +111,7 @@ impl ListParser {
 
     /// Says whether rows are held back, until more of them show where the columns are.
     pub fn is_sampling(&self) -> bool {
-        !self.state.sample.is_empty()
+        self.state.sample.iter().any(|(_, line)| drawing::is_text(line))
     }
 
     pub fn end_sample(&mut self) -> Result<()> {
@@ -159,10 +171,10 @@ impl State {
             }
         } else if self.format.is_table {
             self.add_table_line(written, is_blank)?;
-        } else if self.choices == 0 && self.is_rule_under_names(line) {
-            self.heading.lines.push(line.into());
+        } else if !self.heading.lines.is_empty() {
+            self.add_below_heading(line)?;
         } else if !is_blank {
-            self.add_choice(line)?;
+            self.add_choice(line, self.number())?;
         }
         self.lines += 1;
         Ok(())
@@ -182,7 +194,10 @@ impl State {
 
     /// Says whether each further line is a choice, and its own value.
     fn takes_lines_as_they_are(&self) -> bool {
-        self.choices > 0 && !self.format.is_table && self.format.keeps_lines_whole()
+        self.choices > 0
+            && !self.format.is_table
+            && self.heading.lines.is_empty()
+            && self.format.keeps_lines_whole()
     }
 
     fn add_clean_lines(&mut self, text: &[u8], ends: &[u32]) -> Result<()> {
@@ -193,11 +208,6 @@ impl State {
         limits::CHOICES.check(self.choices, "the list on stdin")?;
         self.chunk.push_lines(text, ends);
         Ok(())
-    }
-
-    fn is_rule_under_names(&self, line: &[u8]) -> bool {
-        let is_rule = |line: &[u8]| columns::is_rule(&without_colour(line));
-        self.heading.lines.last().is_some_and(|names| !is_rule(names)) && is_rule(line)
     }
 
     fn add_heading_line(&mut self, line: &[u8]) {
@@ -221,34 +231,74 @@ impl State {
         Ok(())
     }
 
+    /// Holds the first lines back, since only together do they show the shape of the table.
+    fn add_below_heading(&mut self, line: &[u8]) -> Result<()> {
+        if self.body.is_some() || self.choices > 0 || self.heading.lines.is_empty() {
+            return self.add_if_row(line, self.number());
+        }
+        self.sample.push((self.number(), line.to_vec()));
+        let is_enough = self.sample.len() >= SAMPLE_ROWS || self.bytes >= SAMPLE_BYTES;
+        if is_enough { self.end_sample() } else { Ok(()) }
+    }
+
+    fn add_if_row(&mut self, line: &[u8], number: usize) -> Result<()> {
+        let role = self.body.as_mut().map_or(Ok(Role::Row), |it| it.role_of(&without_colour(line)));
+        let role = role.map_err(|error| self.locate(error, number))?;
+        self.add_in_role(line, number, role)
+    }
+
+    fn add_in_role(&mut self, line: &[u8], number: usize, role: Role) -> Result<()> {
+        if let Some((number, count)) = self.count.take().filter(|_| role != Role::Surrounding) {
+            self.add_choice(&count, number)?;
+        }
+        match role {
+            Role::Row => self.add_choice(line, number)?,
+            Role::Count => self.count = Some((number, line.to_vec())),
+            Role::Surrounding => {}
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    fn add_choice(&mut self, line: &[u8]) -> Result<()> {
+    fn add_choice(&mut self, line: &[u8], number: usize) -> Result<()> {
         self.choices += 1;
         limits::CHOICES.check(self.choices, "the list on stdin")?;
         if self.format.keeps_lines_whole() {
             self.chunk.push_plain(line);
-            Ok(())
-        } else if self.format.field.is_some() && self.finder.is_none() {
-            self.sample.push((self.number(), line.to_vec()));
-            let is_enough = self.choices >= SAMPLE_ROWS || self.bytes >= SAMPLE_BYTES;
-            if is_enough || self.heading.lines.is_empty() { self.end_sample() } else { Ok(()) }
-        } else {
-            self.add_parts(line).map_err(|error| self.locate(error, self.number()))
+            return Ok(());
         }
+        if let (Some(field), None) = (&self.format.field, &self.finder) {
+            self.finder = Some(FieldFinder::new(field, None, &[])?);
+        }
+        self.add_parts(line).map_err(|error| self.locate(error, number))
     }
 
     fn end_sample(&mut self) -> Result<()> {
-        let sample = mem::take(&mut self.sample);
-        if let (Some(field), false) = (&self.format.field, sample.is_empty()) {
-            let plain = |line: &[u8]| without_colour(line).into_owned();
-            let heading: Vec<_> = self.heading.lines.iter().map(|line| plain(line)).collect();
-            let rows: Vec<_> = sample.iter().map(|(_, row)| plain(row)).collect();
-            self.finder = Some(FieldFinder::new(field, &heading, &rows)?);
+        let mut sample = mem::take(&mut self.sample);
+        if sample.is_empty() {
+            return Ok(());
         }
-        for (number, row) in sample {
-            self.add_parts(&row).map_err(|error| self.locate(error, number))?;
+        let field = self.format.field.as_ref();
+        let plain = |line: &[u8]| without_colour(line).into_owned();
+        let mut heading: Vec<_> = self.heading.lines.iter().map(|line| plain(line)).collect();
+        let mut lines: Vec<_> = sample.iter().map(|(_, line)| plain(line)).collect();
+        if !self.has_arguments {
+            let overhang = header::overhang(&heading, &lines, field)?;
+            heading.extend(lines.drain(..overhang));
+            self.heading.lines.extend(sample.drain(..overhang).map(|(_, line)| Bytes(line)));
+            self.body = Some(Body::new(Header::of(&heading), &lines, field));
         }
-        Ok(())
+        let (mut roles, mut rows) = (Vec::new(), Vec::new());
+        for (line, (number, _)) in lines.into_iter().zip(&sample) {
+            let role = self.body.as_mut().map_or(Ok(Role::Row), |body| body.role_of(&line));
+            let role = role.map_err(|error| self.locate(error, *number))?;
+            roles.push(role);
+            rows.extend((role == Role::Row).then_some(line));
+        }
+        let finder = field.map(|field| FieldFinder::new(field, Header::of(&heading), &rows));
+        self.finder = finder.transpose()?;
+        let mut lines = sample.into_iter().zip(roles);
+        lines.try_for_each(|((number, line), role)| self.add_in_role(&line, number, role))
     }
 
     /// Adds a choice whose value is not simply its line.
@@ -265,9 +315,10 @@ impl State {
         let is_plain = self.format.strips_colour
             || self.finder.as_ref().is_some_and(FieldFinder::goes_by_position);
         let whole = if is_plain { without_colour(written) } else { written.into() };
-        let value = self.finder.as_ref().map_or(Ok(&*whole), |finder| finder.find(&whole))?;
-        let label = if label.is_empty() && value != written { written } else { label };
-        self.chunk.push_labelled(value, label, description);
+        let value =
+            self.finder.as_ref().map_or(Ok((&*whole).into()), |finder| finder.find(&whole))?;
+        let label = if label.is_empty() && *value != *written { written } else { label };
+        self.chunk.push_labelled(&value, label, description);
         Ok(())
     }
 
@@ -278,7 +329,7 @@ impl State {
 
     /// Returns the number of the current argument or line.
     fn number(&self) -> usize {
-        if self.has_arguments { self.choices } else { self.lines + 1 }
+        if self.has_arguments { self.choices + self.sample.len() + 1 } else { self.lines + 1 }
     }
 
     fn locate(&self, error: Error, number: usize) -> Error {

@@ -1,7 +1,7 @@
 //! Reads output that has tabs between its cells. Some programs write one tab after each cell, and
 //! others as many as it takes to line the cells up.
 
-use super::format::Field;
+use super::format::{Field, Selection};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -42,8 +42,8 @@ impl TabbedColumns {
         Some(Self { names, is_padded })
     }
 
-    pub fn index_of(&self, field: &Field) -> Result<usize> {
-        field.index_in(&self.names.iter().map(|(name, _)| name).collect::<Vec<_>>())
+    pub fn select(&self, field: &Field) -> Result<Selection> {
+        field.select_among(&self.names.iter().map(|(name, _)| name).collect::<Vec<_>>())
     }
 
     /// Returns at least one cell for each name.

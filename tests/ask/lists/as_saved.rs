@@ -205,6 +205,92 @@ fn a_table_reads_as_a_clean_one() {
 }
 
 #[test]
+fn what_is_drawn_around_a_table_is_no_row() {
+    for table in [
+        " name | n\n------+---\n a b  | 1\n c    | 2\n(2 rows)\n\nTime: 1 ms\n",
+        "  Sites\n name │ n\n──────┼───\n a b  │ 1\n c    │\n(2 rows)\n",
+        " name\n------\n a b\n c\n(2 rows)\n",
+        " name | n\n------+---\n a b  | 1+\n      | 2\n c    | 3\n(2 rows)\n",
+        "+------+-----+\n| name | n   |\n+------+-----+\n| a b  | 1|2 |\n| c    | 3   |\n+------+-----+\n2 rows in set\n",
+        "┌──────┐\n│ name │\n├──────┤\n│ a b  │\n├──────┤\n│ c    │\n└──────┘\n",
+        "Sites:\n\n```md\n| name | n |\n|:-|-:|\n| a b | 1 \\| 2 |\n| c | -- |\n```\nPick x | y.\n",
+    ] {
+        for flags in
+            ["--header-lines 1 --field name", "--header-lines 1 --field 1", "--table --field 1"]
+        {
+            assert_eq!(values(table, flags), "a b,c", "{flags}\n{table}");
+        }
+    }
+    assert_eq!(values("+---+\n| n |\n+---+\n| 1 |\n+---+\n", "--header-lines 3"), "| 1 |");
+    has_columns("```\nname  n\n----  -\na b   1\n```\n", &[("name", "a b")]);
+    refuses(" n | m\n---+---\n(0 rows)\n", "--header-lines 1", &["no choices"]);
+    refuses("NAME   AGE\n\nNothing found.\n", "--header-lines 1", &["no choices"]);
+    refuses(" n | m\n---+---\n 1+| 2\n 3 |\n", "--header-lines 1 --field n", &["several lines"]);
+}
+
+#[test]
+fn after_an_empty_line_only_what_fits_the_columns_is_a_row() {
+    let table = "name   state\nshop   enabled\n\nmy db  not up\n\n";
+    for footer in ["Total: 2", "2 unit files listed.", "End of report", "LOAD   = How it went"] {
+        has_columns(&format!("{table}{footer}\n"), &[("name", "shop,my db")]);
+    }
+    refuses(format!("{table}A   B   C\n"), "--header-lines 1", &["line 6", "one table"]);
+}
+
+#[test]
+fn a_list_without_columns_loses_no_line() {
+    assert_eq!(values("a\n---\n```\n\n(2 rows)\n", ""), "a,---,```,(2 rows)");
+    let grouped = "Commits | main\nadd x\n\nfix: y\n(2 rows)\nz\n";
+    assert_eq!(values(grouped, "--header-lines 1"), "add x,fix: y,(2 rows),z");
+}
+
+#[test]
+fn a_title_and_a_footer_are_skipped_or_named() {
+    for footer in ["\nEnd of report", "(2 rows)", ",\nTotal: 2,", "\nMade by us, in May, at 5"] {
+        let table = format!("Hosts\n\nhost,zone\nweb,eu\n\ndb,us\n{footer}\n");
+        assert_eq!(values(table, "--table --field 1"), "web,db", "{footer}");
+    }
+    refuses("Hosts\n\nhost,zone\nweb,eu\nThe end\n", "--table --field 1", &["line 5", "footer"]);
+    refuses("Hosts\nhost   zone\nweb    eu\nThe end\n", "--header-lines 2", &["line 4", "footer"]);
+    refuses("Hosts\nhost zone\n---- ----\nweb  eu\n", "--header-lines 1", &["--header-lines 2"]);
+}
+
+#[test]
+fn a_mark_before_a_unit_is_no_part_of_a_cell() {
+    for mark in ["●", "×", "*"] {
+        let units = format!("  UNIT      ACTIVE\n  a.service active\n{mark} b.service failed\n");
+        has_columns(&units, &[("UNIT", "a.service,b.service"), ("2", "active,failed")]);
+        assert_eq!(values(format!("{mark} b.service failed\n"), "--field 1"), "b.service");
+    }
+    has_columns("CURRENT   NAME\n*         a\n          b\n", &[("CURRENT", "*,")]);
+}
+
+#[test]
+fn a_whole_name_or_its_first_words_find_a_column() {
+    let pods =
+        "NAME   NODE   NOMINATED NODE   READINESS GATES\na      n1     <none>           1/1\n";
+    has_columns(pods, &[("NODE", "n1"), ("NOMINATED", "<none>"), ("READINESS GATES", "1/1")]);
+    for gap in [" ", ""] {
+        let ss = format!(
+            "State Local Address:Port Peer Address:Port{gap}Process\n\
+             ESTAB      10.0.0.1:22       10.0.0.2:443{gap} users:(1)\n"
+        );
+        let peer = "10.0.0.2:443";
+        has_columns(&ss, &[("Peer Address:Port", peer), ("Peer", peer), ("Process", "users:(1)")]);
+    }
+    refuses("Use A,Use B\n1,2\n", "--table --field Use", &["several columns"]);
+}
+
+#[test]
+fn a_dash_after_the_number_takes_the_rest_of_the_line() {
+    has_columns("total 4\n-rw-r--r-- 1 me me 1 May  9 11:50 my  file\n", &[("9-", "my  file")]);
+    has_columns("PID TTY   CMD\n  1 ?     sh -c x\n", &[("2-", "?     sh -c x")]);
+    assert_eq!(values("a\tb c\td\n", "--field 2-"), "b c\td");
+    assert_eq!(values("a;b;c\n1;2;3\n", "--table --field 2-"), "2;3");
+    refuses("a b\n", "--field 3-", &["2 fields"]);
+}
+
+#[test]
 fn a_decimal_comma_separates_nothing() {
     assert_eq!(values("Artikel;Preis, netto\nSchraube;1,50\n", "--table --field 2"), "1,50");
     assert_eq!(values("Preis\n1,50\n2,30\n", "--table --field 1"), "1,50,2,30");

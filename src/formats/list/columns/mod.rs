@@ -6,7 +6,8 @@ mod span;
 
 use self::names::{Sample, limits_of, names_in};
 use self::span::{Measure, Span, joined, lines_up, words};
-use super::format::{Field, too_few_fields};
+use super::format::{Field, Selection, too_few_fields};
+use super::header::Header;
 use crate::error::{Error, Result};
 
 pub struct Columns {
@@ -16,35 +17,50 @@ pub struct Columns {
     limits: Vec<usize>,
     /// In the first rows, the cells before this column are one word each.
     first_irregular: usize,
+    /// For each column, the most words that a cell has in the first rows.
+    most_words: Vec<usize>,
 }
 
-/// Recognises the line of dashes that some programs draw under the names.
-pub fn is_rule(line: &[u8]) -> bool {
-    let Ok(line) = str::from_utf8(line) else { return false };
-    line.chars().all(|c| "-=─━+|: \t".contains(c))
-        && ["--", "==", "──", "━━"].iter().any(|it| line.contains(it))
+/// How a line stands under the names.
+pub struct Fit {
+    /// The number of cells that are not empty.
+    pub cells: usize,
+    /// Each of them starts or ends where its name does.
+    pub lines_up: bool,
+    /// One has more words than any above it.
+    pub has_more_words: bool,
+}
+
+fn count_words_in(line: &[u8], cell: &Span) -> usize {
+    line[cell.bytes.clone()].split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count()
+}
+
+fn texts_of<'a>(header: &'a [u8], names: &[Span]) -> Vec<&'a [u8]> {
+    names.iter().map(|name| &header[name.bytes.clone()]).collect()
 }
 
 impl Columns {
     /// Returns `None` if the rows do not line up under the header.
-    pub fn find(
-        header: &[u8],
-        rule: Option<&Vec<u8>>,
-        rows: &[Vec<u8>],
-        field: &Field,
-    ) -> Option<Self> {
-        let lines = || rows.iter().chain(rule).map(Vec::as_slice).chain([header]);
+    pub fn find(header: Header, rows: &[Vec<u8>], field: Option<&Field>) -> Option<Self> {
+        let Header { names: header, rule, .. } = header;
+        let lines = || rows.iter().map(Vec::as_slice).chain(rule).chain([header]);
         let is_padded = lines().any(|line| line.windows(2).any(|pair| pair == b"  "));
         if lines().any(|line| line.contains(&b'\t')) {
             return None;
         }
         let rule = rule.filter(|rule| rule.trim_ascii().contains(&b' '));
-        let sample =
-            Sample(rows.iter().chain(rule).map(|row| words(row, Measure::Width)).collect());
-        let names = names_in(header, &sample, field);
+        let sample = rows.iter().map(Vec::as_slice).chain(rule);
+        let sample = Sample(sample.map(|row| words(row, Measure::Width)).collect());
+        let mut names = names_in(header, &sample, None);
+        // The field settles where names end only if it would otherwise find none. `NODE` must not
+        // split `NOMINATED NODE` when it has a column of its own.
+        if field.is_some_and(|field| field.fitting(&texts_of(header, &names)).len() != 1) {
+            names = names_in(header, &sample, field);
+        }
         let mut columns = Self {
             header: header.to_vec(),
             first_irregular: names.len(),
+            most_words: vec![1; names.len()],
             limits: limits_of(&names, &sample),
             names,
         };
@@ -58,6 +74,9 @@ impl Columns {
                 }
                 Some(cells) => {
                     fitting += 1;
+                    for (most, cell) in columns.most_words.iter_mut().zip(&cells) {
+                        *most = cell.as_ref().map_or(0, |it| count_words_in(row, it)).max(*most);
+                    }
                     let is_one_word = |it: &Span| !row[it.bytes.clone()].contains(&b' ');
                     let irregular =
                         cells.iter().position(|it| !it.as_ref().is_some_and(is_one_word));
@@ -81,29 +100,41 @@ impl Columns {
         (is_aligned && columns.names.len() > 1).then_some(columns)
     }
 
-    pub fn index_of(&self, field: &Field) -> Result<usize> {
-        let names: Vec<_> =
-            self.names.iter().map(|name| &self.header[name.bytes.clone()]).collect();
-        // The first word of a name is enough, as in `Mounted`.
-        let first_words: Vec<_> =
-            names.iter().filter_map(|it| it.split(|&byte| byte == b' ').next()).collect();
-        field.index_in(&names).or_else(|error| field.index_in(&first_words).map_err(|_| error))
+    pub fn count(&self) -> usize {
+        self.names.len()
     }
 
-    pub fn cell<'a>(&self, line: &'a [u8], index: usize) -> Result<&'a [u8]> {
+    pub fn select(&self, field: &Field) -> Result<Selection> {
+        field.select_among(&texts_of(&self.header, &self.names))
+    }
+
+    /// Returns `None` if the line's words do not stand under the names.
+    pub fn fit(&self, line: &[u8]) -> Option<Fit> {
+        let cells = self.cells(line)?;
+        let filled = || cells.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?)));
+        Some(Fit {
+            cells: filled().count(),
+            lines_up: filled().all(|(at, cell)| lines_up(cell, &self.names[at])),
+            has_more_words: filled().any(|(at, it)| count_words_in(line, it) > self.most_words[at]),
+        })
+    }
+
+    pub fn value<'a>(&self, line: &'a [u8], selection: Selection) -> Result<&'a [u8]> {
         let count = self.names.len();
         let cell = match self.cells(line) {
-            _ if index >= count => return Err(too_few_fields(index, count)),
-            Some(mut cells) => cells.swap_remove(index),
-            None => Some(self.count_words(line, index)?),
+            _ if selection.index >= count => return Err(too_few_fields(selection.index, count)),
+            Some(cells) => {
+                joined(&selection.among(&cells).iter().flatten().cloned().collect::<Vec<_>>())
+            }
+            None => Some(self.count_words(line, selection)?),
         };
         Ok(cell.map_or(&[], |cell| &line[cell.bytes]))
     }
 
     /// Finds a cell in a row that a long number has pushed out of line, as happens in `ps`.
-    fn count_words(&self, line: &[u8], index: usize) -> Result<Span> {
+    fn count_words(&self, line: &[u8], Selection { index, takes_rest }: Selection) -> Result<Span> {
         let (words, count) = (words(line, Measure::Width), self.names.len());
-        let is_last = index + 1 == count;
+        let is_last = takes_rest || index + 1 == count;
         if index >= self.first_irregular && self.first_irregular + 1 < count && words.len() != count
         {
             return Err(Error::invalid("this row does not line up under the heading")

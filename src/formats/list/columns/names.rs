@@ -44,10 +44,27 @@ fn ends_under(word: &Span, name: &Span) -> bool {
     (name.place.start + 1..=name.place.end).contains(&word.place.end)
 }
 
+/// `ss` lines its cells up at this name's colon, so their edges do not show where it ends.
+const SS_ADDRESS: &[u8] = b"Address:Port";
+
+/// Returns the header's words. Some versions of `ss` write `Address:PortProcess` for two of them.
+fn parts_of(header: &[u8]) -> Vec<Span> {
+    let mut parts = words(header, Measure::Width);
+    let is_glued =
+        |last: &mut Span| header[last.bytes.clone()].strip_prefix(SS_ADDRESS) == Some(b"Process");
+    if let Some(Span { bytes, place }) = parts.pop_if(is_glued) {
+        let (byte, column) = (bytes.start + SS_ADDRESS.len(), place.start + SS_ADDRESS.len());
+        parts.push(Span { bytes: bytes.start..byte, place: place.start..column });
+        parts.push(Span { bytes: byte..bytes.end, place: column..place.end });
+    }
+    parts
+}
+
 /// Joins the header's words into names. Two with one space between them may be `CONTAINER ID`, or
 /// `%CPU %MEM`, and the rows below tell which.
-pub fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
-    let parts = words(header, Measure::Width);
+pub fn names_in(header: &[u8], sample: &Sample, field: Option<&Field>) -> Vec<Span> {
+    let parts = parts_of(header);
+    let is_field = |text: &[u8]| field.is_some_and(|field| field.is_name(text));
     let text_of = |span: &Span| &header[span.bytes.clone()];
     let is_close = |first: &Span, second: &Span| first.place.end + 1 == second.place.start;
     let has_close_columns = parts.windows(2).any(|pair| {
@@ -58,11 +75,16 @@ pub fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
         let covers_start = |word: &Span| word.place.contains(&name.place.start);
         sample.rows_with(|word| covers_start(word) || ends_under(word, name)) > 0
     };
+    let is_repeated =
+        |part: &Span| parts.iter().filter(|it| text_of(it) == text_of(part)).count() > 1;
     let continues = |name: &Span, previous: &Span, part: &Span| {
         let is_capitalised = matches!(text_of(name), [b'A'..=b'Z', b'a'..=b'z', ..]);
         match sample.votes(previous, part) {
-            _ if field.is_name(&header[name.bytes.start..part.bytes.end]) => true,
-            (0, 0) if field.is_name(text_of(part)) => false,
+            _ if text_of(previous) == SS_ADDRESS => false,
+            _ if is_field(&header[name.bytes.start..part.bytes.end]) => true,
+            // Two columns seldom have the same name, so this joins `NOMINATED NODE` after `NODE`.
+            (0, 0) if is_repeated(previous) || is_repeated(part) => true,
+            (0, 0) if is_field(text_of(part)) => false,
             // This keeps `Capacity` and `iused` apart in the `df` of macOS.
             (_, 0)
                 if sample.all_have(|word| word.place.end == part.place.end)
@@ -75,7 +97,7 @@ pub fn names_in(header: &[u8], sample: &Sample, field: &Field) -> Vec<Span> {
             _ if is_capitalised && text_of(part)[0].is_ascii_lowercase() => true,
             // This joins the `Local Address:Port` of `ss`.
             (1.., _) if is_capitalised && !has_cells(name) => {
-                !field.is_name(text_of(name)) && !field.is_name(text_of(part))
+                !is_field(text_of(name)) && !is_field(text_of(part))
             }
             (0, 0) => !has_close_columns,
             (apart, together) => together > apart,

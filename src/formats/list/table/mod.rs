@@ -1,9 +1,13 @@
 //! Reads the choices of `--table`, which are CSV or TSV with a header row.
 
-use std::borrow::Cow;
+mod drawn;
+mod footer;
 
-use super::columns::is_rule;
-use super::format::{ListFormat, too_few_fields};
+use self::footer::Footer;
+use super::body::footer_in_doubt;
+use super::drawing::{is_border, is_rule};
+use super::format::{ListFormat, Selection, too_few_fields};
+use super::remarks::has_several_words;
 use crate::error::{Error, Result};
 use crate::formats::csv::{self, Row};
 use crate::limits;
@@ -34,37 +38,85 @@ pub fn parse(text: &[u8], format: &ListFormat, lines_before: usize) -> Result<(V
                 .hint("save it as UTF-8, or pass it through iconv -f windows-1252"),
         ));
     }
+    if format.cell_delimiter.or(declared).is_none_or(|delimiter| delimiter == b'|')
+        && let Some(table) = drawn::parse(text, format, lines_before)
+    {
+        return table;
+    }
     let delimiter = match format.cell_delimiter.or(declared) {
         Some(delimiter) => delimiter,
         None => guess_delimiter(text, format)?,
     };
+    let is_split_rule = |row: Row| is_rule(row.written) && has_several_words(row.written);
+    if delimiter == 0
+        && format.field.is_some()
+        && csv::rows(text, 0).take(SAMPLE).any(is_split_rule)
+    {
+        return Err(Error::invalid("the table's cells are separated by spaces alone")
+            .hint("read it with --header-lines in place of --table"));
+    }
     let sample = sample_of(text, delimiter);
     let Some(first) = sample.first() else { return Ok(Default::default()) };
     let (titles, rest) =
         sample.split_at(count_titles(&sample, text, format).map_err(at(first.start))?);
-    let header = Header::new(&rest[0], delimiter, format).map_err(at(rest[0].start))?;
+    let mut header = Header::new(&rest[0], delimiter, format).map_err(at(rest[0].start))?;
+    // psql pads even a single column.
+    header.is_padded |= rest[0].written.starts_with(b" ") && rest[0].cells.len() == 1;
 
-    let mut chunk = Chunk::default();
-    for row in csv::rows(text, delimiter).skip_while(|row| row.start <= rest[0].start) {
-        if !(chunk.is_empty() && delimiter == b'|' && is_rule(row.written)) {
+    // The last row may be a footer, which must not pass for a typical row.
+    let typical = first_block(text, &rest[1..]);
+    let typical = &typical[..typical.len().min(rest.len().saturating_sub(2))];
+    let mut footer = Footer::new(
+        &rest[0],
+        typical,
+        !titles.is_empty() || format.header_lines.is_some_and(|count| count > 0),
+    );
+    let (mut chunk, mut above) = (Chunk::default(), None);
+    let mut rows = rows_of(text, delimiter).skip_while(|row| row.start <= rest[0].start).peekable();
+    while let Some(row) = rows.next() {
+        let follows_break = above.as_ref().is_some_and(|above| has_gap(text, above, &row));
+        if !footer.holds(&row, follows_break, rows.peek().is_none()).map_err(at(row.start))? {
             header.add_row(&mut chunk, &row, format).map_err(at(row.start))?;
         }
+        above = Some(row);
     }
     let heading = titles.iter().map(|title| label_of(&title.cells[..title.width()]));
     Ok((heading.chain([header.label]).map(Bytes).collect(), chunk))
 }
 
+/// Yields the rows that are neither empty nor drawn.
+fn rows_of(text: &[u8], delimiter: u8) -> impl Iterator<Item = Row<'_>> {
+    let is_drawn = move |index: usize, row: &Row| {
+        // Dashes with delimiters between them are cells, except under the names.
+        let has_cells = row.cells.len() > 1;
+        is_border(row.written) && !has_cells
+            || index == 1 && delimiter == b'|' && is_rule(row.written)
+    };
+    let rows = csv::rows(text, delimiter).enumerate();
+    rows.filter_map(move |(index, row)| (!is_drawn(index, &row)).then_some(row))
+}
+
 fn sample_of(text: &[u8], delimiter: u8) -> Vec<Row<'_>> {
-    let rows = csv::rows(text, delimiter);
-    rows.filter(|row| delimiter != b'|' || !is_rule(row.written)).take(SAMPLE).collect()
+    rows_of(text, delimiter).take(SAMPLE).collect()
+}
+
+/// Says whether an empty row or a border stands between two rows.
+fn has_gap(text: &[u8], above: &Row, row: &Row) -> bool {
+    memchr::memchr_iter(b'\n', &text[above.start + above.written.len()..row.start]).count() > 1
+}
+
+/// Returns the rows before the first gap.
+fn first_block<'a>(text: &[u8], rows: &'a [Row<'a>]) -> &'a [Row<'a>] {
+    rows.chunk_by(|above, row| !has_gap(text, above, row)).next().unwrap_or_default()
 }
 
 struct Header {
     label: Vec<u8>,
     /// The index of the first column, which is 1 if each row starts with a `|`, and that after the last.
     columns: std::ops::Range<usize>,
-    /// The index of the column that holds the values.
-    field: Option<usize>,
+    /// The columns that hold the values.
+    field: Option<Selection>,
+    delimiter: u8,
     /// A space follows each delimiter, and is not part of the cell.
     is_padded: bool,
 }
@@ -75,16 +127,16 @@ impl Header {
         let is_framed = delimiter == b'|' && row.written.trim_ascii().starts_with(b"|");
         let columns = usize::from(is_framed)..row.cells.len();
         let names = &row.cells[columns.clone()];
-        let field = format.field.as_ref().map(|field| field.index_in(names)).transpose();
+        let field = format.field.as_ref().map(|field| field.select_among(names)).transpose();
         let field = field.map_err(|error| {
             error.hint("if that is a title above the header, skip it with --header-lines")
         })?;
-        if let Some(index) = field.filter(|&index| index >= names.len()) {
+        if let Some(index) = field.map(|it| it.index).filter(|&index| index >= names.len()) {
             return Err(too_few_fields(index, names.len()));
         }
         let mut later = row.cells[1..row.width()].iter().peekable();
         let is_padded = later.peek().is_some() && later.all(|cell| cell.starts_with(b" "));
-        Ok(Self { label: label_of(names), columns, field, is_padded })
+        Ok(Self { label: label_of(names), columns, field, delimiter, is_padded })
     }
 
     fn add_row(&self, chunk: &mut Chunk, row: &Row, format: &ListFormat) -> Result<()> {
@@ -103,22 +155,27 @@ impl Header {
             .hint("or skip a title above the header with --header-lines"));
         }
         let cells = &row.cells[self.columns.start..row.cells.len().min(self.columns.end)];
-        let value = match self.field.map(|index| cells.get(index).map_or(&[][..], |cell| cell)) {
-            Some(cell) if self.is_padded => cell.trim_ascii(),
-            Some(cell) => cell,
+        let rest;
+        let value = match self.field.map(|field| field.among(cells)) {
+            Some([]) => &[],
+            Some([cell]) => &**cell,
+            Some(several) => {
+                rest = csv::write_row(several, self.delimiter);
+                &rest
+            }
             None => row.written,
         };
+        let value = if self.is_padded && self.field.is_some() { value.trim_ascii() } else { value };
         let value = if format.strips_colour { without_colour(value) } else { value.into() };
         chunk.push_labelled(&value, &label_of(cells), b"");
         Ok(())
     }
 }
 
-fn label_of(cells: &[Cow<[u8]>]) -> Vec<u8> {
-    let without_tabs = |cell: &Cow<[u8]>| {
-        cell.iter().map(|&byte| if byte == b'\t' { b' ' } else { byte }).collect()
-    };
-    cells.iter().map(without_tabs).collect::<Vec<Vec<u8>>>().join(&b'\t')
+fn label_of(cells: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let without_tabs =
+        |cell: &[u8]| cell.iter().map(|&byte| if byte == b'\t' { b' ' } else { byte }).collect();
+    cells.iter().map(|cell| without_tabs(cell.as_ref())).collect::<Vec<Vec<u8>>>().join(&b'\t')
 }
 
 /// Reads a first line such as `sep=;`, which spreadsheets write. It returns the delimiter and the
@@ -142,9 +199,15 @@ fn guess_delimiter(text: &[u8], format: &ListFormat) -> Result<u8> {
         let (width, rows) = (sample[header].cells.len(), &sample[header + 1..]);
         let is_as_wide = |row: &&Row| (row.width()..=row.cells.len()).contains(&width);
         let fitting = rows.iter().filter(is_as_wide).count();
-        // Below a lone first cell, only rows that all agree are a sign of a title.
+        // Below a lone first cell, only rows that all agree are a sign of a title. The last of them,
+        // and what follows a gap, may be a footer.
+        let is_footer = |row: &&Row| !is_as_wide(row);
+        let body = first_block(text, rows);
+        let body = &body[..body.len() - usize::from(body.last().filter(is_footer).is_some())];
         let is_likely = header == 0
-            || fitting > 0 && fitting == rows.len() && !is_number(&sample[header].cells[0]);
+            || fitting > 0
+                && body.iter().all(|row| is_as_wide(&row))
+                && !is_number(&sample[header].cells[0]);
         let names_field = sample.iter().any(|row| row.cells.len() > 1 && has_field(row, format));
         (names_field || is_likely && !has_field(&sample[0], format))
             .then_some((names_field, fitting))
@@ -194,10 +257,7 @@ fn has_only_decimal_commas(text: &[u8]) -> bool {
 /// Returns how many rows stand above the header.
 fn count_titles(sample: &[Row], text: &[u8], format: &ListFormat) -> Result<usize> {
     let first_wide = sample.iter().position(|row| row.width() > 1);
-    let follows_gap = |index: usize| {
-        let (above, row) = (&sample[index - 1], &sample[index]);
-        memchr::memchr_iter(b'\n', &text[above.start + above.written.len()..row.start]).count() > 1
-    };
+    let follows_gap = |index: usize| has_gap(text, &sample[index - 1], &sample[index]);
     if let Some(header) = sample.iter().position(|row| has_field(row, format)) {
         // Further down, the name is a cell like any other.
         let is_title = |row: &Row| row.width() < sample[header].width();
