@@ -65,13 +65,29 @@ impl PathRule {
     fn matches(&self, path: &[u8], name: &[u8]) -> bool {
         let (path, start, name) = (composed(path), join(&self.start, b""), composed(name));
         let below = path.strip_prefix(&*composed(&start)).unwrap_or(&path);
-        let is_match = |glob: &String| {
-            fast_glob::glob_match(
-                composed(glob.as_bytes()),
-                if glob.contains('/') { below } else { &name },
-            )
-        };
+        let is_match =
+            |glob: &String| glob_matches(glob, if glob.contains('/') { below } else { &name });
         self.globs.is_empty() || self.globs.iter().any(is_match)
+    }
+}
+
+/// Matches composed text. fast-glob takes a byte for a character, so `?` and `[äö]` work only once
+/// each character is one byte. Those of the pattern get the odd bytes above ASCII, and all others the
+/// even ones between them, which keeps their order for ranges.
+fn glob_matches(glob: &str, text: &[u8]) -> bool {
+    let glob: String = glob.nfc().collect();
+    let mut named: Vec<_> = glob.chars().filter(|c| !c.is_ascii()).collect();
+    named.sort_unstable();
+    named.dedup();
+    let byte_for = |c: char| match named.binary_search(&c) {
+        _ if c.is_ascii() => u8::try_from(c).ok(),
+        Ok(rank) => u8::try_from(0x81 + 2 * rank).ok(),
+        Err(rank) => u8::try_from(0x80 + 2 * rank).ok(),
+    };
+    let narrowed = |text: &str| text.chars().map(byte_for).collect::<Option<Vec<_>>>();
+    match narrowed(&glob).zip(narrowed(&String::from_utf8_lossy(text))) {
+        Some((glob, text)) => fast_glob::glob_match(glob, text),
+        None => fast_glob::glob_match(glob, text),
     }
 }
 
@@ -126,6 +142,13 @@ mod tests {
                 assert_eq!(rule.check(path.as_bytes(), false), Ok(()), "{glob}");
             }
         }
+    }
+
+    #[test]
+    fn a_class_holds_whole_characters() {
+        let matches = |glob, text: &str| glob_matches(glob, text.as_bytes());
+        assert!(matches("[а-я]", "ж") && matches("[!ä]", "ö") && matches("??", "東京"));
+        assert!(!matches("[а-я]", "ö") && !matches("[ä]*", "ö") && !matches("??", "ö"));
     }
 
     #[test]
