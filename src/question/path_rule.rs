@@ -1,6 +1,10 @@
 //! What the answer to `ask file` must be. This only looks at names; `helpers::file_names` looks at
 //! the disk.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
 use super::Verdict;
 use crate::text::{Bytes, quoted};
 
@@ -61,11 +65,39 @@ impl PathRule {
 
     /// A pattern with a slash is matched against the path below the starting folder.
     fn matches(&self, path: &[u8], name: &[u8]) -> bool {
-        let below = path.strip_prefix(&*join(&self.start, b"")).unwrap_or(path);
-        let is_match = |glob: &String| {
-            fast_glob::glob_match(glob, if glob.contains('/') { below } else { name })
-        };
+        let (path, start, name) = (composed(path), join(&self.start, b""), composed(name));
+        let below = path.strip_prefix(&*composed(&start)).unwrap_or(&path);
+        let is_match =
+            |glob: &String| glob_matches(glob, if glob.contains('/') { below } else { &name });
         self.globs.is_empty() || self.globs.iter().any(is_match)
+    }
+}
+
+/// Matches composed text. fast-glob takes a byte for a character, so `?` and `[äö]` work only once
+/// each character is one byte. Those of the pattern get the odd bytes above ASCII, and all others the
+/// even ones between them, which keeps their order for ranges.
+fn glob_matches(glob: &str, text: &[u8]) -> bool {
+    let glob: String = glob.nfc().collect();
+    let mut named: Vec<_> = glob.chars().filter(|c| !c.is_ascii()).collect();
+    named.sort_unstable();
+    named.dedup();
+    let byte_for = |c: char| match named.binary_search(&c) {
+        _ if c.is_ascii() => u8::try_from(c).ok(),
+        Ok(rank) => u8::try_from(0x81 + 2 * rank).ok(),
+        Err(rank) => u8::try_from(0x80 + 2 * rank).ok(),
+    };
+    let narrowed = |text: &str| text.chars().map(byte_for).collect::<Option<Vec<_>>>();
+    match narrowed(&glob).zip(narrowed(&String::from_utf8_lossy(text))) {
+        Some((glob, text)) => fast_glob::glob_match(glob, text),
+        None => fast_glob::glob_match(glob, text),
+    }
+}
+
+/// macOS may store `ö` as two characters, where a keyboard types one.
+fn composed(text: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(text) {
+        Ok(text) if !text.is_ascii() => text.nfc().collect::<String>().into_bytes().into(),
+        _ => text.into(),
     }
 }
 
@@ -94,6 +126,32 @@ pub fn split(path: &[u8]) -> (Bytes, Option<&[u8]>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_glob_matches_an_accent_however_it_is_encoded() {
+        let spellings = ["Köln", "Ko\u{308}ln"];
+        for (typed, stored) in spellings.into_iter().flat_map(|it| spellings.map(|to| (it, to))) {
+            for glob in [
+                format!("{typed}*"),
+                format!("{typed}/*"),
+                "K?ln.*".into(),
+                "K[äö]ln*".into(),
+                "K[o\u{308}]ln*".into(),
+            ] {
+                let (start, globs) = (typed.into(), vec![glob.clone()]);
+                let rule = PathRule { start, kind: PathKind::File, allows_hidden: false, globs };
+                let path = format!("{stored}/{stored}/{stored}.txt");
+                assert_eq!(rule.check(path.as_bytes(), false), Ok(()), "{glob}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_class_holds_whole_characters() {
+        let matches = |glob, text: &str| glob_matches(glob, text.as_bytes());
+        assert!(matches("[а-я]", "ж") && matches("[!ä]", "ö") && matches("??", "東京"));
+        assert!(!matches("[а-я]", "ö") && !matches("[ä]*", "ö") && !matches("??", "ö"));
+    }
 
     #[test]
     fn going_up_works_from_any_path() {
