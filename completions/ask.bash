@@ -432,15 +432,15 @@ _ask() {
             fi
             case "${prev}" in
                 --default)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "yes no" -- "${cur}"))
                     return 0
                     ;;
                 -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "yes no" -- "${cur}"))
                     return 0
                     ;;
                 --initial)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "yes no" -- "${cur}"))
                     return 0
                     ;;
                 --phrase)
@@ -792,15 +792,15 @@ _ask() {
             fi
             case "${prev}" in
                 --default)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "yes no" -- "${cur}"))
                     return 0
                     ;;
                 -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "yes no" -- "${cur}"))
                     return 0
                     ;;
                 --initial)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "yes no" -- "${cur}"))
                     return 0
                     ;;
                 --phrase)
@@ -2045,17 +2045,32 @@ else
     complete -F _ask -o bashdefault -o default ask
 fi
 
-# Run names, and open questions' ids. They are matched and quoted here rather than by
+# Run names, open questions' ids, and their answers. They are matched and quoted here rather than by
 # `compgen -W`, which would expand them.
 _ask_with_names() {
-    local word=${COMP_WORDS[COMP_CWORD]} kind='' name quoted
-    case $word:${COMP_WORDS[1]}:$COMP_CWORD:${COMP_WORDS[COMP_CWORD-1]} in
-        -*) ;;
-        *:log:2:* | *:timeline:2:* | *:inspect:2:* | *:export:2:* | *:forget:2:*) kind=runs ;;
-        *:log:3:--json | *:inspect:3:--full | *:forget:3:--all | *:run:*:--name) kind=runs ;;
-        *:answer:2:*) kind=questions ;;
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD-1]} names='' name quoted index
+    local -a given=()
+    # bash splits --flag=value into three words.
+    if [[ $word == = ]]; then
+        word=''
+    elif [[ $before == = ]]; then
+        before=${COMP_WORDS[COMP_CWORD-2]}
+    fi
+    for ((index = 2; index < COMP_CWORD; index++)); do
+        case ${COMP_WORDS[index-1]}:${COMP_WORDS[index]} in
+            *:-* | *:= | =:* | --step:* | --file:* | --id:* | --question:* | --by:* | --feedback:*) ;;
+            *) given+=("${COMP_WORDS[index]}") ;;
+        esac
+    done
+    case $word:${COMP_WORDS[1]}:${#given[@]}:$before in
+        -* | *:--step | *:--file | *:--id | *:--question | *:--by | *:--feedback) ;;
+        *:log:0:* | *:timeline:0:* | *:inspect:0:* | *:export:0:* | *:forget:0:*) names=runs ;;
+        *:run:*:--name | *:run:*:--from) names=runs ;;
+        *:answer:0:*) names=questions ;;
+        *:answer:*) names=answers ;;
+        *:confirm:*:--default | *:confirm:*:--initial | *:gate:*:--default | *:gate:*:--initial) names=booleans ;;
     esac
-    if [[ -z $kind ]]; then
+    if [[ -z $names || $COMP_CWORD -lt 2 ]]; then
         _ask "$@"
         return
     fi
@@ -2063,7 +2078,15 @@ _ask_with_names() {
     while IFS= read -r name; do
         printf -v quoted %q "$name"
         if [[ $quoted == "$word"* ]]; then COMPREPLY+=("$quoted"); fi
-    done < <(ask __complete "$kind" 2>/dev/null)
+    done < <(
+        if [[ $names == booleans ]]; then
+            printf '%s\n' yes no
+        elif [[ $names == answers ]]; then
+            ask __complete answers "${given[0]}" 2>/dev/null
+        else
+            ask __complete "$names" 2>/dev/null
+        fi
+    )
 }
 
 complete -F _ask_with_names -o bashdefault -o default ask

@@ -31,7 +31,7 @@ complete -c ask -n "__fish_ask_needs_command" -f -a "select" -d 'Ask for one or 
 complete -c ask -n "__fish_ask_needs_command" -f -a "input" -d 'Ask for text'
 complete -c ask -n "__fish_ask_needs_command" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
 complete -c ask -n "__fish_ask_needs_command" -f -a "file" -d 'Ask for a file or a folder, by browsing'
-complete -c ask -n "__fish_ask_needs_command" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
+complete -c ask -n "__fish_ask_needs_command" -f -a "gate" -d 'Show piped data, and start a command on it only on yes'
 complete -c ask -n "__fish_ask_needs_command" -f -a "form" -d 'Ask several questions on one panel'
 complete -c ask -n "__fish_ask_needs_command" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
 complete -c ask -n "__fish_ask_needs_command" -f -a "note" -d 'Show a message in a frame'
@@ -41,28 +41,30 @@ complete -c ask -n "__fish_ask_needs_command" -f -a "view" -d 'Scroll through a 
 complete -c ask -n "__fish_ask_needs_command" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
 complete -c ask -n "__fish_ask_needs_command" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
 complete -c ask -n "__fish_ask_needs_command" -f -a "runs" -d 'List the runs, newest first'
-complete -c ask -n "__fish_ask_needs_command" -f -a "log" -d 'Print a run\'s history, oldest first'
-complete -c ask -n "__fish_ask_needs_command" -f -a "timeline" -d 'Browse a run\'s history'
-complete -c ask -n "__fish_ask_needs_command" -f -a "inspect" -d 'Look at a step\'s output'
+complete -c ask -n "__fish_ask_needs_command" -f -a "log" -d 'Print a run\'s answers and steps, oldest first'
+complete -c ask -n "__fish_ask_needs_command" -f -a "timeline" -d 'Browse the same history as log, with a preview of each entry'
+complete -c ask -n "__fish_ask_needs_command" -f -a "inspect" -d 'Read what one step has printed'
 complete -c ask -n "__fish_ask_needs_command" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
 complete -c ask -n "__fish_ask_needs_command" -f -a "forget" -d 'Have a question asked, or a step run, again'
 complete -c ask -n "__fish_ask_needs_command" -f -a "prune" -d 'Delete old runs'
-complete -c ask -n "__fish_ask_needs_command" -f -a "pending" -d 'List the questions that wait for an answer'
+complete -c ask -n "__fish_ask_needs_command" -f -a "pending" -d 'List the open questions, without asking them'
 complete -c ask -n "__fish_ask_needs_command" -f -a "answer" -d 'Answer an open question from any terminal'
-complete -c ask -n "__fish_ask_needs_command" -f -a "inbox" -d 'Show each open question as it comes, from this machine or an ntfy topic'
-complete -c ask -n "__fish_ask_needs_command" -f -a "mcp" -d 'Serve a coding agent tools that ask you, over the Model Context Protocol'
-complete -c ask -n "__fish_ask_needs_command" -f -a "hook" -d 'Ask you whether a coding agent may use a tool, as its permission hook'
+complete -c ask -n "__fish_ask_needs_command" -f -a "inbox" -d 'Ask you each open question as it comes, from here or from ntfy'
+complete -c ask -n "__fish_ask_needs_command" -f -a "mcp" -d 'Serve a coding agent tools that ask you, over MCP'
+complete -c ask -n "__fish_ask_needs_command" -f -a "hook" -d 'Ask you whether a coding agent may use a tool, as its hook'
 complete -c ask -n "__fish_ask_needs_command" -f -a "init" -d 'Print code that lets a function be a step, or an agent\'s settings'
 complete -c ask -n "__fish_ask_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
 complete -c ask -n "__fish_ask_needs_command" -f -a "man" -d 'Print a man page'
 complete -c ask -n "__fish_ask_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ask -n "__fish_ask_using_subcommand confirm" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
-complete -c ask -n "__fish_ask_using_subcommand confirm" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r -f -a "yes\t''
+no\t''"
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l initial -d 'What the prompt starts with; only a person can take it' -r -f -a "yes\t''
+no\t''"
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l phrase -d 'A yes needs TEXT typed exactly' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l yes-label -d 'The text of the Yes button' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l no-label -d 'The text of the No button' -r
-complete -c ask -n "__fish_ask_using_subcommand confirm" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand confirm" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand confirm" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand confirm" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -83,7 +85,7 @@ complete -c ask -n "__fish_ask_using_subcommand confirm" -l json -d 'Print one l
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand confirm" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand select" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l initial -d 'What the prompt starts with; only a person can take it' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l max -d 'The most choices under --multi, or the highest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l recommended -d 'Show this choice first, and mark it; it is not a default' -r
@@ -92,13 +94,13 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l query -d 'Start the f
 complete -c ask -n "__fish_ask_using_subcommand select" -l height -d 'Show N rows of choices [default: half of the terminal]' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l separator -d 'Read each choice as: value S label S description' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l delimiter -d 'What separates the table\'s cells, if that cannot be detected' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -l field -d 'The value is the column named F, or else the F-th word or column' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l field -d 'The value is the column named F, or else the F-th word or column; 9- is the rest of the line from the 9th' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l error -d 'What to say when text is rejected' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand select" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand select" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand select" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand select" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -126,15 +128,15 @@ complete -c ask -n "__fish_ask_using_subcommand select" -l json -d 'Print one li
 complete -c ask -n "__fish_ask_using_subcommand select" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand select" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand input" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
-complete -c ask -n "__fish_ask_using_subcommand input" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l initial -d 'What the prompt starts with; only a person can take it' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l placeholder -d 'A hint, which is never the answer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l max -d 'The most choices under --multi, or the highest --integer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l error -d 'What to say when text is rejected' -r
-complete -c ask -n "__fish_ask_using_subcommand input" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand input" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand input" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand input" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand input" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -161,7 +163,7 @@ complete -c ask -n "__fish_ask_using_subcommand input" -l json -d 'Print one lin
 complete -c ask -n "__fish_ask_using_subcommand input" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand input" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l initial -d 'What the prompt starts with; only a person can take it' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l phrase -d 'A yes needs TEXT typed exactly' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l yes-label -d 'The text of the Yes button' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l no-label -d 'The text of the No button' -r
@@ -171,7 +173,7 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l query -d 'Start the fil
 complete -c ask -n "__fish_ask_using_subcommand auto" -l height -d 'Show N rows of choices [default: half of the terminal]' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l separator -d 'Read each choice as: value S label S description' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l delimiter -d 'What separates the table\'s cells, if that cannot be detected' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l field -d 'The value is the column named F, or else the F-th word or column' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l field -d 'The value is the column named F, or else the F-th word or column; 9- is the rest of the line from the 9th' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l header-lines -d 'The first N lines are a heading' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l placeholder -d 'A hint, which is never the answer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l min -d 'The fewest choices under --multi, or the lowest --integer' -r
@@ -179,8 +181,8 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l max -d 'The most choice
 complete -c ask -n "__fish_ask_using_subcommand auto" -l pattern -d 'Reject text that REGEX does not match whole' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l check -d 'Reject text on which CMD, reading it from stdin, fails' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l error -d 'What to say when text is rejected' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand auto" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand auto" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand auto" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand auto" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -215,10 +217,10 @@ complete -c ask -n "__fish_ask_using_subcommand auto" -l json -d 'Print one line
 complete -c ask -n "__fish_ask_using_subcommand auto" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand auto" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand file" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
-complete -c ask -n "__fish_ask_using_subcommand file" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l initial -d 'What the prompt starts with; only a person can take it' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l glob -d 'Only files whose name matches PATTERN; it may be repeated' -r
-complete -c ask -n "__fish_ask_using_subcommand file" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand file" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand file" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand file" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand file" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -239,13 +241,15 @@ complete -c ask -n "__fish_ask_using_subcommand file" -l wait -d 'When headless,
 complete -c ask -n "__fish_ask_using_subcommand file" -l json -d 'Print one line of JSON, whatever the outcome'
 complete -c ask -n "__fish_ask_using_subcommand file" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand file" -s h -l help -d 'Print help'
-complete -c ask -n "__fish_ask_using_subcommand gate" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r
-complete -c ask -n "__fish_ask_using_subcommand gate" -l initial -d 'What the prompt starts with; it is never taken without a person' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -s d -l default -d 'Taken headless, on timeout and on a bare Enter' -r -f -a "yes\t''
+no\t''"
+complete -c ask -n "__fish_ask_using_subcommand gate" -l initial -d 'What the prompt starts with; only a person can take it' -r -f -a "yes\t''
+no\t''"
 complete -c ask -n "__fish_ask_using_subcommand gate" -l phrase -d 'A yes needs TEXT typed exactly' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l yes-label -d 'The text of the Yes button' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l no-label -d 'The text of the No button' -r
-complete -c ask -n "__fish_ask_using_subcommand gate" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand gate" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand gate" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand gate" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand gate" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -266,8 +270,8 @@ complete -c ask -n "__fish_ask_using_subcommand gate" -l json -d 'Print one line
 complete -c ask -n "__fish_ask_using_subcommand gate" -s q -l quiet -d 'Print no notes on stderr'
 complete -c ask -n "__fish_ask_using_subcommand gate" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand form" -l check -d 'Reject an answer to the question ID on which CMD, reading it from stdin, fails' -r
-complete -c ask -n "__fish_ask_using_subcommand form" -s t -l timeout -d 'Give up after D (30, 500ms, 2m, 1h) and take the default' -r
-complete -c ask -n "__fish_ask_using_subcommand form" -l id -d 'Name it, for ASK_ANSWER_<NAME>, --answers and ask answer' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -s t -l timeout -d 'Take the default after D (30, 500ms, 2m, 1h)' -r
+complete -c ask -n "__fish_ask_using_subcommand form" -l id -d 'Name it, for ASK_ANSWER_<NAME> and ask answer' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l detail -d 'Lines to show under the question' -r
 complete -c ask -n "__fish_ask_using_subcommand form" -l detail-file -d 'The same from a file or a pipe; - is stdin' -r -F
 complete -c ask -n "__fish_ask_using_subcommand form" -l cancel-label -d 'What the hint calls Esc, such as Back; Esc then leaves no line behind' -r
@@ -301,11 +305,11 @@ complete -c ask -n "__fish_ask_using_subcommand note" -l pause -d 'Wait for Ente
 complete -c ask -n "__fish_ask_using_subcommand note" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
-complete -c ask -n "__fish_ask_using_subcommand spin" -l confirm -d 'Ask this first, if the command is about to run. A no is exit 1' -r
+complete -c ask -n "__fish_ask_using_subcommand spin" -l confirm -d 'Ask this before the command runs. A no is exit 1' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l delay -d 'Wait this long between tries' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
 complete -c ask -n "__fish_ask_using_subcommand spin" -l shell-function -d 'The pipe through which the code of ask init describes a shell function' -r -F
-complete -c ask -n "__fish_ask_using_subcommand spin" -l once -d 'On a resume, print its saved stdout instead of running it again'
+complete -c ask -n "__fish_ask_using_subcommand spin" -l once -d 'On a resume, skip it and print its saved stdout'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l retry -d 'Repeat it until it succeeds or is stopped'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l stdin -d 'Read all of stdin first, and give every try the same data'
 complete -c ask -n "__fish_ask_using_subcommand spin" -l no-record -d 'Keep no output'
@@ -316,7 +320,7 @@ complete -c ask -n "__fish_ask_using_subcommand progress" -l percent -d 'Read a 
 complete -c ask -n "__fish_ask_using_subcommand progress" -s q -l quiet -d 'Print no lines that stay on stderr'
 complete -c ask -n "__fish_ask_using_subcommand progress" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand view" -s h -l help -d 'Print help'
-complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder, the command and its arguments]' -r
+complete -c ask -n "__fish_ask_using_subcommand run" -l name -d 'The run\'s name [default: from the folder and command]' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l from -d 'Resume the run with this name or id, even if it is not the newest' -r
 complete -c ask -n "__fish_ask_using_subcommand run" -l answers -d 'Take answers from this JSON file' -r -F
 complete -c ask -n "__fish_ask_using_subcommand run" -l approvers -d 'Take a yes only on the pull request in ASK_FORGE, and from these people' -r
@@ -330,8 +334,8 @@ complete -c ask -n "__fish_ask_using_subcommand run" -l ignore-output -d 'Do not
 complete -c ask -n "__fish_ask_using_subcommand run" -l resume -d 'Resume the newest run of that name if it is unfinished'
 complete -c ask -n "__fish_ask_using_subcommand run" -l replay -d 'Resume it, finished or not'
 complete -c ask -n "__fish_ask_using_subcommand run" -l fresh -d 'Start a new run'
-complete -c ask -n "__fish_ask_using_subcommand run" -l again -d 'Start a new run whose prompts start with the last run\'s answers'
-complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Put the script\'s whiptail, dialog, gum and read questions through ask'
+complete -c ask -n "__fish_ask_using_subcommand run" -l again -d 'Start a new run, and offer the last run\'s answers'
+complete -c ask -n "__fish_ask_using_subcommand run" -l adopt -d 'Take over the script\'s whiptail, dialog, gum and read'
 complete -c ask -n "__fish_ask_using_subcommand run" -l defaults -d 'With --adopt: if nobody is there, press Enter at each question but a secret'
 complete -c ask -n "__fish_ask_using_subcommand run" -l yes -d 'Say yes at every confirm and gate without --phrase'
 complete -c ask -n "__fish_ask_using_subcommand run" -l no-capture -d 'Hand the streams on untouched. Only a yes that has a --key is then replayed'
@@ -340,11 +344,11 @@ complete -c ask -n "__fish_ask_using_subcommand run" -s q -l quiet -d 'Print no 
 complete -c ask -n "__fish_ask_using_subcommand run" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand step" -l key -d 'Replay only while TEXT is the same; it is neither shown nor stored' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l key-file -d 'Replay only while this file or folder has the same content' -r -F
-complete -c ask -n "__fish_ask_using_subcommand step" -l confirm -d 'Ask this first, if the command is about to run. A no is exit 1' -r
+complete -c ask -n "__fish_ask_using_subcommand step" -l confirm -d 'Ask this before the command runs. A no is exit 1' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l delay -d 'Wait this long between tries' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l max-failures -d 'After N failed steps in a row, ask whether to continue' -r
 complete -c ask -n "__fish_ask_using_subcommand step" -l shell-function -d 'The pipe through which the code of ask init describes a shell function' -r -F
-complete -c ask -n "__fish_ask_using_subcommand step" -l once -d 'On a resume, print its saved stdout instead of running it again'
+complete -c ask -n "__fish_ask_using_subcommand step" -l once -d 'On a resume, skip it and print its saved stdout'
 complete -c ask -n "__fish_ask_using_subcommand step" -l retry -d 'Repeat it until it succeeds or is stopped'
 complete -c ask -n "__fish_ask_using_subcommand step" -l stdin -d 'Read all of stdin first, and give every try the same data'
 complete -c ask -n "__fish_ask_using_subcommand step" -l no-record -d 'Keep no output'
@@ -391,7 +395,7 @@ complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcom
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "input" -d 'Ask for text'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "auto" -d 'Ask, inferring the kind from the choices and the default'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "file" -d 'Ask for a file or a folder, by browsing'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "gate" -d 'Show the data in a pipeline, and start a command on it only on yes'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "gate" -d 'Show piped data, and start a command on it only on yes'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "form" -d 'Ask several questions on one panel'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "toast" -d 'Show a short message, above the prompt if one is open'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "note" -d 'Show a message in a frame'
@@ -401,23 +405,34 @@ complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcom
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "run" -d 'Run a script so that its answers are saved and it can resume'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "step" -d 'Run a command and keep its result, to skip or retry it'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "runs" -d 'List the runs, newest first'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "log" -d 'Print a run\'s history, oldest first'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "timeline" -d 'Browse a run\'s history'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "inspect" -d 'Look at a step\'s output'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "log" -d 'Print a run\'s answers and steps, oldest first'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "timeline" -d 'Browse the same history as log, with a preview of each entry'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "inspect" -d 'Read what one step has printed'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "export" -d 'Print a run\'s answers as a file for --answers'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "forget" -d 'Have a question asked, or a step run, again'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "prune" -d 'Delete old runs'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "pending" -d 'List the questions that wait for an answer'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "pending" -d 'List the open questions, without asking them'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "answer" -d 'Answer an open question from any terminal'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "inbox" -d 'Show each open question as it comes, from this machine or an ntfy topic'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "mcp" -d 'Serve a coding agent tools that ask you, over the Model Context Protocol'
-complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "hook" -d 'Ask you whether a coding agent may use a tool, as its permission hook'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "inbox" -d 'Ask you each open question as it comes, from here or from ntfy'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "mcp" -d 'Serve a coding agent tools that ask you, over MCP'
+complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "hook" -d 'Ask you whether a coding agent may use a tool, as its hook'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "init" -d 'Print code that lets a function be a step, or an agent\'s settings'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "completions" -d 'Print the completion script for a shell'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "man" -d 'Print a man page'
 complete -c ask -n "__fish_ask_using_subcommand help; and not __fish_seen_subcommand_from confirm select input auto file gate form toast note spin progress view run step runs log timeline inspect export forget prune pending answer inbox mcp hook init completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
-# Run names, and open questions' ids.
+# Run names, open questions' ids, and their answers.
+function __fish_ask_questions_or_answers
+    set -l words (commandline -opc)
+    argparse -i by= feedback= -- $words[3..-1] 2>/dev/null
+    or return
+    if set -q argv[1]
+        ask __complete answers $argv[1] 2>/dev/null
+    else
+        ask __complete questions 2>/dev/null
+    end
+end
+
 complete -c ask -n "__fish_ask_using_subcommand log timeline inspect export forget" -f -a "(ask __complete runs 2>/dev/null)"
-complete -c ask -n "__fish_ask_using_subcommand run" -l name -x -a "(ask __complete runs 2>/dev/null)"
-complete -c ask -n "__fish_ask_using_subcommand answer" -f -a "(ask __complete questions 2>/dev/null)"
+complete -c ask -n "__fish_ask_using_subcommand run" -l name -l from -x -a "(ask __complete runs 2>/dev/null)"
+complete -c ask -n "__fish_ask_using_subcommand answer" -f -a "(__fish_ask_questions_or_answers)"

@@ -32,7 +32,9 @@ pub fn execute(arguments: &[OsString]) -> Result<Exit> {
             return vacant_terminal::run(rest);
         }
         [_, word] if word == probe::CALLBACK => return Ok(probe::run()),
-        [_, word, kind] if word == completion::CALLBACK => return listing::names(kind == "runs"),
+        [_, word, rest @ ..] if word == completion::CALLBACK => {
+            return completion::Names::parse(rest).map_or(Ok(Exit::SUCCESS), listing::names);
+        }
         _ => {
             match cli::parse(arguments).inspect_err(|error| report::wrong_call(arguments, error))? {
                 Call::Text(text) => return listing::print_text(text),

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-const COMMANDS: [(&[&str], &str); 7] = [
+const COMMANDS: [(&[&str], &str); 10] = [
     (
         &["choose", "filter", "menu"],
         "ask select QUESTION CHOICE..., or pipe the choices in; typing filters them",
@@ -11,6 +11,9 @@ const COMMANDS: [(&[&str], &str); 7] = [
     (&["read", "prompt"], "ask input QUESTION"),
     (&["password"], "ask input QUESTION --secret"),
     (&["table"], "ask select QUESTION --table"),
+    (&["list", "ls", "status"], "ask runs, or ask pending for the open questions"),
+    (&["history", "show"], "ask log"),
+    (&["yesno", "yn"], "ask confirm QUESTION"),
     (&["pager"], "ask view FILE"),
     (&["style", "format", "msgbox"], "ask note TEXT"),
 ];
@@ -39,11 +42,8 @@ fn look_up(table: &[(&[&str], &str)], word: &str) -> Option<String> {
 }
 
 /// Returns advice on the command, which does not exist, and on its flags.
-pub fn for_command(arguments: &[OsString]) -> Vec<String> {
-    let Some(advice) = arguments.get(1).and_then(|word| look_up(&COMMANDS, word.to_str()?)) else {
-        return Vec::new();
-    };
-    [vec![advice], for_flags(arguments)].concat()
+pub fn for_command(word: &str, arguments: &[OsString]) -> Option<Vec<String>> {
+    Some([vec![look_up(&COMMANDS, word)?], for_flags(arguments)].concat())
 }
 
 /// Returns advice on the flags. It never repeats their values, which may be secrets.

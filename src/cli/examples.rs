@@ -13,7 +13,7 @@ pub const CONFIRM: &str = r#"Examples:
 
 pub const SELECT: &str = r#"Examples:
   env=$(ask select "Where?" staging production --default staging)
-  file=$(find . -name '*.sh' | ask select "Which script?")
+  file=$(find . -name '*.sh' | ask select)
   ps -e | ask select "Which process?" --header-lines 1 --field 1 --preview 'ps -fp {}'
   ask select "Extras?" --multi --separator : "db:Database:With backups" cache"#;
 
@@ -29,6 +29,7 @@ pub const AUTO: &str = r#"Examples:
 
 pub const FILE: &str = r#"Examples:
   config=$(ask file "Which config?" . --glob '*.json')
+  script=$(ask file .)
   target=$(ask file "Install where?" --folder --default .)"#;
 
 pub const VIEW: &str = "Examples:
@@ -65,7 +66,7 @@ pub const INIT: &str = r#"Examples:
 pub const RUN: &str = r#"Examples:
   ask run bash deploy.sh    # or start it with: #!/usr/bin/env -S ask run bash
   ask run --resume --name "$CI_PIPELINE_ID" bash deploy.sh
-  ask run --adopt bash deploy.sh    # for a script that uses whiptail, dialog, gum or read
+  ask run --adopt bash deploy.sh    # if it uses whiptail, dialog, gum or read
   ask run --headless --answers answers.json bash deploy.sh"#;
 
 pub const STEP: &str = "Examples:
@@ -76,17 +77,22 @@ pub const RUNS: &str = "Examples:
   ask runs
   ask runs --json";
 
-pub const LOG: &str = "Examples:
-  ask log
-  ask log nightly --json";
+/// Ends the examples of three commands that are easily confused.
+macro_rules! ways_to_look {
+    () => {
+        "
+  ask log         # prints the history: each answer, and how each step ended
+  ask timeline    # browses that history on the whole screen, with previews
+  ask inspect     # shows no history, but the output of one step"
+    };
+}
 
-pub const TIMELINE: &str = "Examples:
-  ask timeline
-  ask timeline nightly";
+pub const LOG: &str = concat!("Examples:\n  ask log nightly --json", ways_to_look!());
 
-pub const INSPECT: &str = "Examples:
-  ask inspect
-  ask inspect --step build --full >build.log";
+pub const TIMELINE: &str = concat!("Examples:\n  ask timeline nightly", ways_to_look!());
+
+pub const INSPECT: &str =
+    concat!("Examples:\n  ask inspect --step build --full >build.log", ways_to_look!());
 
 pub const EXPORT: &str = "Examples:
   ask export nightly >answers.json";
@@ -99,9 +105,16 @@ pub const FORGET: &str = "Examples:
 pub const PRUNE: &str = "Examples:
   ask prune --older-than 30d";
 
-pub const PENDING: &str = "Examples:
-  ask pending
-  ask pending --json";
+/// Ends the examples of two commands that are easily confused.
+macro_rules! ways_to_find_questions {
+    () => {
+        "
+  ask pending    # only lists the open questions, and ends
+  ask inbox      # prompts for each of them, and waits for more"
+    };
+}
+
+pub const PENDING: &str = concat!("Examples:\n  ask pending --json", ways_to_find_questions!());
 
 pub const MCP: &str = "Examples:
   ask mcp
@@ -111,9 +124,8 @@ pub const HOOK: &str = "Examples:
   ask hook
   ask hook --timeout 1m";
 
-pub const INBOX: &str = "Examples:
-  ask inbox
-  ask inbox https://ntfy.example.org/deploys";
+pub const INBOX: &str =
+    concat!("Examples:\n  ask inbox https://ntfy.example.org/deploys", ways_to_find_questions!());
 
 pub const ANSWER: &str = r#"Examples:
   ask answer go    # shows the prompt here

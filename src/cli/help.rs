@@ -2,8 +2,8 @@
 
 use clap::CommandFactory;
 
-use super::questions::EVERY_KIND;
 use super::{Cli, examples};
+use crate::text;
 
 const GROUPS: [(&str, &[&str]); 8] = [
     ("Ask", &["confirm", "select", "input"]),
@@ -16,8 +16,36 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Set up", &["init", "completions", "man"]),
 ];
 const SHORT_GROUPS: usize = 2;
-/// Of the flags that every kind of question has, these are in the short help.
-const ESSENTIAL_FLAGS: [&str; 4] = ["timeout", "id", "detail", "json"];
+/// The short help is written for a terminal of this width and 24 rows.
+pub const COLUMNS: usize = 80;
+const SHORT_EXAMPLES: usize = 3;
+const SHORT_LAYOUT: &str = "{about}{after-help}\n\n{usage-heading} {usage}\n";
+
+/// Returns the flags that most calls use, for a command that has too many for one screen.
+fn common_flags(command: &str) -> Option<&'static [&'static str]> {
+    Some(match command {
+        "confirm" => &["default", "phrase", "feedback", "timeout", "id", "detail", "json"],
+        "select" => &["default", "multi", "other", "preview", "timeout", "id", "detail", "json"],
+        "input" => &[
+            "default",
+            "placeholder",
+            "secret",
+            "multiline",
+            "required",
+            "pattern",
+            "timeout",
+            "id",
+            "json",
+        ],
+        "auto" => &["default", "multi", "secret", "timeout", "id", "detail", "json"],
+        "file" => &["default", "folder", "hidden", "glob", "timeout", "id", "json"],
+        "gate" => &["default", "phrase", "timeout", "id", "detail", "json"],
+        "form" => &["shell", "template", "answers", "timeout", "id", "json"],
+        "run" => &["name", "resume", "fresh", "again", "answers", "adopt", "yes", "headless"],
+        "step" | "spin" => &["once", "key", "key-file", "confirm", "retry", "delay", "quiet"],
+        _ => return None,
+    })
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Length {
@@ -26,7 +54,7 @@ pub enum Length {
 }
 
 /// Returns the help of `ask` itself.
-pub fn overview(length: Length) -> String {
+pub fn overview(length: Length, columns: usize) -> String {
     let ask = Cli::command();
     let about =
         |command: &clap::Command| command.get_about().map(ToString::to_string).unwrap_or_default();
@@ -36,30 +64,53 @@ pub fn overview(length: Length) -> String {
     {
         help += &format!("\n{title}:\n");
         for command in names.iter().filter_map(|name| ask.find_subcommand(name)) {
-            help += &format!("  {:12} {}\n", command.get_name(), about(command));
+            let (about, mut name) = (about(command), command.get_name());
+            for row in text::wrap(&about, columns.saturating_sub(15)) {
+                help += &format!("  {:12} {}\n", std::mem::take(&mut name), &about[row]);
+            }
         }
     }
-    help + match length {
+    help += match length {
         Length::Short => "\nask --help lists all commands, and ask COMMAND -h explains one.\n",
         Length::Full => {
             "\nask COMMAND --help explains one of them, and ask --version prints the version.\n"
         }
-    }
+    };
+    text::wrap_indented(&help, columns)
 }
 
 /// Returns a command's help without the flags that few calls need.
-pub fn short(name: &str) -> Option<String> {
+pub fn short(name: &str, columns: usize) -> Option<String> {
     let mut ask = Cli::command();
     ask.build();
-    let mut command = ask.find_subcommand(name)?.clone().mut_args(|flag| {
-        let is_essential = match flag.get_help_heading() {
-            Some(EVERY_KIND) => ESSENTIAL_FLAGS.contains(&flag.get_id().as_str()),
-            Some(_) => flag.is_positional(),
-            None => true,
-        };
-        if is_essential { flag } else { flag.hide(true) }
-    });
-    Some(format!("{}\nask {name} --help lists all flags.\n", command.render_help()))
+    let (mut command, common) = (ask.find_subcommand(name)?.clone(), common_flags(name));
+    let is_shown = |flag: &clap::Arg| {
+        !flag.is_hide_set()
+            && flag
+                .get_long()
+                .is_none_or(|long| common.map_or(long != "help", |it| it.contains(&long)))
+    };
+    let mut layout = SHORT_LAYOUT.to_owned();
+    for (is_positional, part) in [(true, "\n{positionals}\n"), (false, "\n{options}\n")] {
+        if command.get_arguments().any(|it| is_shown(it) && it.is_positional() == is_positional) {
+            layout += part;
+        }
+    }
+    if common.is_some() {
+        let examples = command.get_after_help()?.to_string();
+        let lines = examples.lines().filter(|line| line.len() <= COLUMNS).take(1 + SHORT_EXAMPLES);
+        command = command.after_help(lines.collect::<Vec<_>>().join("\n"));
+        layout += &format!("\nask {name} --help lists all flags.");
+    }
+    // The usage is taken first, since it would otherwise leave out what is hidden.
+    let usage = command.render_usage().to_string();
+    let help = command
+        .override_usage(usage.trim_start_matches("Usage: ").to_owned())
+        .mut_args(|flag| if is_shown(&flag) { flag } else { flag.hide(true) })
+        .help_template(layout)
+        .term_width(columns.min(COLUMNS))
+        .render_help();
+    Some(text::wrap_indented(&help.to_string(), columns))
 }
 
 #[cfg(test)]
@@ -67,8 +118,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_short_help_fits_a_screen_and_has_its_common_flags() {
+        let assert_fits = |help: &str| {
+            // One of the 24 rows is for the shell's next prompt.
+            assert!(help.lines().count() < 24, "{help}");
+            assert!(help.lines().all(|line| text::width(line) <= COLUMNS), "{help}");
+        };
+        assert_fits(&overview(Length::Short, COLUMNS));
+        for name in Cli::command().get_subcommands().map(clap::Command::get_name) {
+            let help = short(name, COLUMNS).unwrap();
+            assert_fits(&help);
+            let flags = help.split_once("Usage:").unwrap().1;
+            for flag in common_flags(name).unwrap_or_default() {
+                assert!(flags.contains(&format!(" --{flag} ")), "{name} lacks --{flag}");
+            }
+        }
+    }
+
+    #[test]
     fn every_command_is_in_a_group() {
-        let help = overview(Length::Full);
+        let help = overview(Length::Full, COLUMNS);
         for command in Cli::command().get_subcommands() {
             assert!(
                 help.contains(&format!("\n  {} ", command.get_name())),

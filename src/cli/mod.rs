@@ -1,13 +1,16 @@
 //! The command line. The help, the man pages and the completions all come from these definitions.
 
 mod advice;
+mod command_word;
 pub mod completion;
 mod examples;
 mod help;
 pub mod init;
 pub mod man;
 pub mod messages;
+pub mod mistakes;
 mod parse;
+mod parser_error;
 pub mod questions;
 pub mod runs;
 
@@ -54,7 +57,7 @@ pub enum Command {
     /// Ask for a file or a folder, by browsing
     #[command(help_template = HELP, after_help = examples::FILE)]
     File(FileArgs),
-    /// Show the data in a pipeline, and start a command on it only on yes
+    /// Show piped data, and start a command on it only on yes
     #[command(help_template = HELP, after_help = examples::GATE)]
     Gate(GateArgs),
     /// Ask several questions on one panel
@@ -88,13 +91,13 @@ pub enum Command {
     /// List the runs, newest first
     #[command(help_template = HELP, after_help = examples::RUNS)]
     Runs(ListArgs),
-    /// Print a run's history, oldest first
+    /// Print a run's answers and steps, oldest first
     #[command(help_template = HELP, after_help = examples::LOG)]
     Log(LogArgs),
-    /// Browse a run's history
+    /// Browse the same history as log, with a preview of each entry
     #[command(help_template = HELP, after_help = examples::TIMELINE)]
     Timeline(WhichRun),
-    /// Look at a step's output
+    /// Read what one step has printed
     #[command(help_template = HELP, after_help = examples::INSPECT)]
     Inspect(InspectArgs),
     /// Print a run's answers as a file for --answers
@@ -106,23 +109,23 @@ pub enum Command {
     /// Delete old runs
     #[command(help_template = HELP, after_help = examples::PRUNE)]
     Prune(PruneArgs),
-    /// List the questions that wait for an answer
+    /// List the open questions, without asking them
     #[command(help_template = HELP, after_help = examples::PENDING)]
     Pending(ListArgs),
     /// Answer an open question from any terminal
     #[command(help_template = HELP, after_help = examples::ANSWER)]
     Answer(AnswerArgs),
-    /// Show each open question as it comes, from this machine or an ntfy topic
+    /// Ask you each open question as it comes, from here or from ntfy
     #[command(help_template = HELP, after_help = examples::INBOX)]
     Inbox(runs::InboxArgs),
-    /// Serve a coding agent tools that ask you, over the Model Context Protocol
+    /// Serve a coding agent tools that ask you, over MCP
     #[command(help_template = HELP, after_help = examples::MCP)]
     Mcp {
         /// After D, a call returns as pending, and its question stays open
         #[arg(short, long, value_name = "D", default_value = "50s", value_parser = duration)]
         timeout: std::time::Duration,
     },
-    /// Ask you whether a coding agent may use a tool, as its permission hook
+    /// Ask you whether a coding agent may use a tool, as its hook
     #[command(help_template = HELP, after_help = examples::HOOK)]
     Hook {
         /// After D, give no permission
@@ -163,5 +166,13 @@ fn text() -> impl clap::builder::TypedValueParser<Value = String> {
 /// Parses text that must not be empty, which nearly always means a variable that was never set.
 fn filled() -> impl clap::builder::TypedValueParser<Value = String> {
     use clap::builder::TypedValueParser;
-    text().try_map(|text| if text.trim().is_empty() { Err("it is empty") } else { Ok(text) })
+    filled_bytes().map(|text| crate::text::lossless(text.as_encoded_bytes()).into_owned())
+}
+
+/// Like [`filled`], for text that may turn out to be a path.
+fn filled_bytes() -> impl clap::builder::TypedValueParser<Value = std::ffi::OsString> {
+    use clap::builder::{OsStringValueParser, TypedValueParser};
+    OsStringValueParser::new().try_map(|text| {
+        if text.to_string_lossy().trim().is_empty() { Err("it is empty") } else { Ok(text) }
+    })
 }

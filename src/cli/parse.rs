@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 
-use clap::error::{ContextKind, ErrorKind};
-use clap::{Args, Parser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser};
 
 use super::help::{self, Length};
-use super::{Cli, Command, advice};
+use super::{Cli, Command, command_word, mistakes, parser_error};
 use crate::error::{Error, Result};
 use crate::question::KindName;
-use crate::text::{lossless, quoted, shell_word};
+use crate::system::streams::Stream;
+use crate::text::lossless;
 
 pub enum Call {
     Command(Box<Command>),
@@ -35,40 +36,51 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
     match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion if is_only_help(arguments) => {
             let words: Vec<_> = arguments[1..].iter().filter_map(|word| word.to_str()).collect();
+            let columns = Stream::Stdout.columns().unwrap_or(help::COLUMNS);
             Ok(Call::Text(match words[..] {
-                ["-h"] => help::overview(Length::Short),
-                ["--help" | "help"] => help::overview(Length::Full),
-                [command, "-h"] => help::short(command).unwrap_or(message),
+                ["-h"] => help::overview(Length::Short, columns),
+                ["--help" | "help"] => help::overview(Length::Full, columns),
+                [command, "-h"] => help::short(command, columns).unwrap_or(message),
                 _ => message,
             }))
         }
+        _ => Err(explain(&error, arguments)),
+    }
+}
+
+fn explain(error: &clap::Error, arguments: &[OsString]) -> Error {
+    let Some(word) = arguments.get(1) else {
+        return Error::invalid("a command is missing")
+            .hint(r#"try: ask confirm "Deploy?""#)
+            .hint("ask --help lists the commands");
+    };
+    let mut ask = Cli::command();
+    ask.build();
+    let is_help = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
+    let command = ask.find_subcommand(word);
+    if let Some(mistake) = command.and_then(|it| mistakes::find(it, &arguments[2..]))
+        && (is_help
+            || matches!(
+                error.kind(),
+                ErrorKind::UnknownArgument
+                    | ErrorKind::TooManyValues
+                    | ErrorKind::MissingRequiredArgument
+            ))
+    {
+        return mistake;
+    }
+    match command {
         // Exit 0 would be a yes, and the help on stdout an answer.
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            Err(Error::invalid("an argument reads as -h or --help")
-                .hint("put -- before text that begins with a dash; for help, give --help alone"))
-        }
-        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            Err(Error::invalid("a command is missing")
-                .hint(r#"try: ask confirm "Deploy?""#)
-                .hint("ask --help lists the commands"))
-        }
-        ErrorKind::InvalidSubcommand if !advice::for_command(arguments).is_empty() => {
-            let cause = format!("{} is no command", quoted(arguments[1].as_encoded_bytes()));
-            Err(Error { hints: advice::for_command(arguments), ..Error::invalid(cause) })
-        }
-        ErrorKind::UnknownArgument if !advice::for_flags(arguments).is_empty() => {
-            Err(Error { hints: advice::for_flags(arguments), ..from_clap(&error, arguments) })
-        }
-        ErrorKind::InvalidSubcommand
-            if error.get(ContextKind::SuggestedSubcommand).is_none() || is_sentence(arguments) =>
-        {
-            let word = arguments.get(1);
-            let word = word.map(|word| word.to_string_lossy()).unwrap_or_default();
-            Err(Error::invalid(format!("{} is no command", quoted(&*word)))
-                .hint(format!("say which kind of question it is: ask confirm {0}, ask input {0} or ask select", shell_word(&word)))
-                .hint("ask --help lists the commands"))
-        }
-        _ => Err(from_clap(&error, arguments)),
+        _ if is_help => Error::invalid("an argument reads as -h or --help")
+            .hint("put -- before text that begins with a dash; for help, give --help alone"),
+        None => command_word::explain(word, &arguments[2..]),
+        Some(_) if word == "help" => match arguments.get(2) {
+            Some(topic) if ask.find_subcommand(topic).is_none() => {
+                command_word::explain(topic, &[])
+            }
+            _ => Error::invalid("help takes one command").hint("ask --help lists the commands"),
+        },
+        Some(command) => parser_error::explain(error, command, arguments),
     }
 }
 
@@ -107,10 +119,6 @@ fn gate_with_dashed_question(arguments: &[OsString]) -> Option<Result<Call>> {
     })
 }
 
-fn is_sentence(arguments: &[OsString]) -> bool {
-    arguments.get(1).is_some_and(|word| word.to_string_lossy().contains([' ', '?']))
-}
-
 fn is_only_help(arguments: &[OsString]) -> bool {
     match &arguments[1..] {
         [flag] => ["-h", "--help", "-V", "--version", "help"].iter().any(|word| flag == word),
@@ -123,22 +131,6 @@ fn is_only_help(arguments: &[OsString]) -> bool {
         [first, ..] => first == "help",
         [] => false,
     }
-}
-
-fn from_clap(error: &clap::Error, arguments: &[OsString]) -> Error {
-    // A stray argument next to --secret may be half of an unquoted secret.
-    if arguments.iter().any(|word| word.as_encoded_bytes().starts_with(b"--secret"))
-        && matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::TooManyValues)
-    {
-        return Error::invalid(
-            "there is an unexpected argument, which is not shown because of --secret",
-        )
-        .hint("check the flags against --help, and quote values that hold spaces");
-    }
-    let message = error.to_string();
-    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
-    let cause = lines.next().unwrap_or_default().trim_start_matches("error: ");
-    Error { hints: lines.map(str::to_owned).collect(), ..Error::invalid(cause) }
 }
 
 /// For a call that could not be parsed, says whether it asked for `--json`.

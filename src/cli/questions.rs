@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint, value_parser};
 
-use super::{duration, filled, text};
+use super::{duration, filled, filled_bytes, text};
 use crate::formats::list::Field;
 
-pub(super) const EVERY_KIND: &str = "For every kind of question";
+const EVERY_KIND: &str = "For every kind of question";
 
 #[derive(Args, Default)]
 #[command(next_help_heading = EVERY_KIND)]
 pub struct Common {
-    /// Give up after D (30, 500ms, 2m, 1h) and take the default
+    /// Take the default after D (30, 500ms, 2m, 1h)
     #[arg(short, long, value_name = "D", value_parser = duration)]
     pub timeout: Option<Duration>,
-    /// Name it, for ASK_ANSWER_<NAME>, --answers and ask answer
+    /// Name it, for ASK_ANSWER_<NAME> and ask answer
     #[arg(long, value_name = "NAME", value_parser = filled())]
     pub id: Option<String>,
     /// Lines to show under the question
@@ -87,13 +87,19 @@ pub struct KeyFlags {
 
 #[derive(Args)]
 pub struct Asking {
-    /// What to ask; put -- before one that begins with a dash
+    /// What to ask; put -- before a leading dash
     #[arg(value_parser = filled())]
     pub question: String,
+    #[command(flatten)]
+    pub presets: Presets,
+}
+
+#[derive(Args)]
+pub struct Presets {
     /// Taken headless, on timeout and on a bare Enter
     #[arg(short, long, value_name = "V", allow_hyphen_values = true)]
     pub default: Vec<OsString>,
-    /// What the prompt starts with; it is never taken without a person
+    /// What the prompt starts with; only a person can take it
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     pub initial: Vec<OsString>,
 }
@@ -116,7 +122,7 @@ pub struct ConfirmFlags {
 
 #[derive(Args, Default, PartialEq)]
 pub struct SelectFlags {
-    /// The choices; for select, the lines of stdin if there are none
+    /// The choices; for select, else the lines of stdin
     #[arg(value_name = "CHOICE", allow_negative_numbers = true)]
     pub choices: Vec<OsString>,
     /// Checkboxes: print one value a line; --default repeats
@@ -159,7 +165,7 @@ pub struct ListFlags {
     /// What separates the table's cells, if that cannot be detected
     #[arg(long, value_name = "C", requires = "table", value_parser = parse_delimiter)]
     pub delimiter: Option<u8>,
-    /// The value is the column named F, or else the F-th word or column
+    /// The value is the column named F, or else the F-th word or column; 9- is the rest of the line from the 9th
     #[arg(long, value_name = "F", conflicts_with = "separator", value_parser = Field::parse)]
     pub field: Option<Field>,
     /// The first N lines are a heading
@@ -244,8 +250,11 @@ pub struct ConfirmArgs {
 
 #[derive(Args)]
 pub struct SelectArgs {
+    /// What to ask; it may be left out if the list is piped
+    #[arg(value_parser = filled())]
+    pub question: Option<String>,
     #[command(flatten)]
-    pub asking: Asking,
+    pub presets: Presets,
     #[command(flatten)]
     pub bounds: Bounds,
     #[command(flatten)]
@@ -258,8 +267,11 @@ pub struct SelectArgs {
 
 #[derive(Args)]
 pub struct InputArgs {
+    /// What to ask; put -- before a leading dash
+    #[arg(value_parser = filled())]
+    pub question: Option<String>,
     #[command(flatten)]
-    pub asking: Asking,
+    pub presets: Presets,
     #[command(flatten)]
     pub flags: InputFlags,
     #[command(flatten)]
@@ -290,8 +302,11 @@ pub struct AutoArgs {
 
 #[derive(Args)]
 pub struct FileArgs {
+    /// What to ask; a folder that is given alone is FOLDER
+    #[arg(value_parser = filled_bytes(), value_hint = ValueHint::DirPath)]
+    pub question: Option<OsString>,
     #[command(flatten)]
-    pub asking: Asking,
+    pub presets: Presets,
     /// The folder to start in [default: the working folder]
     #[arg(value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     pub start: Option<PathBuf>,

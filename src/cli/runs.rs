@@ -12,7 +12,7 @@ use crate::text::units;
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The run's name [default: from the folder, the command and its arguments]
+    /// The run's name [default: from the folder and command]
     #[arg(long, value_parser = filled())]
     pub name: Option<String>,
     /// Resume the newest run of that name if it is unfinished
@@ -24,7 +24,7 @@ pub struct RunArgs {
     /// Start a new run
     #[arg(long, group = "start")]
     pub fresh: bool,
-    /// Start a new run whose prompts start with the last run's answers
+    /// Start a new run, and offer the last run's answers
     #[arg(long, group = "start")]
     pub again: bool,
     /// Resume the run with this name or id, even if it is not the newest
@@ -33,7 +33,7 @@ pub struct RunArgs {
     /// Take answers from this JSON file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub answers: Option<PathBuf>,
-    /// Put the script's whiptail, dialog, gum and read questions through ask
+    /// Take over the script's whiptail, dialog, gum and read
     #[arg(long)]
     pub adopt: bool,
     /// With --adopt: if nobody is there, press Enter at each question but a secret
@@ -84,12 +84,12 @@ pub struct StepArgs {
     /// The command and its arguments
     #[arg(last = true, required = true)]
     pub command: Vec<OsString>,
-    /// On a resume, print its saved stdout instead of running it again
+    /// On a resume, skip it and print its saved stdout
     #[arg(long)]
     pub once: bool,
     #[command(flatten)]
     pub keys: KeyFlags,
-    /// Ask this first, if the command is about to run. A no is exit 1
+    /// Ask this before the command runs. A no is exit 1
     #[arg(long, value_name = "QUESTION", value_parser = filled())]
     pub confirm: Option<String>,
     /// Repeat it until it succeeds or is stopped

@@ -19,7 +19,7 @@ pub fn run(args: AutoArgs) -> Result<Exit> {
         common,
     } = args;
     // These are fewer than a confirm's booleans, since a default of 1 or n is as likely to be text.
-    let is_boolean = asking.default.iter().any(|default| {
+    let is_boolean = asking.presets.default.iter().any(|default| {
         ["true", "false", "yes", "no"].iter().any(|word| default.eq_ignore_ascii_case(word))
     });
     let flags_of = (
@@ -29,7 +29,15 @@ pub fn run(args: AutoArgs) -> Result<Exit> {
     );
     let cause = match (as_select.choices.is_empty(), is_boolean, flags_of) {
         (false, false, (false, _, false)) => {
-            return select::run(SelectArgs { asking, flags: as_select, bounds, rules, common });
+            let (question, presets) = (Some(asking.question), asking.presets);
+            return select::run(SelectArgs {
+                question,
+                presets,
+                flags: as_select,
+                bounds,
+                rules,
+                common,
+            });
         }
         (true, true, (_, false, false))
             if rules == RuleFlags::default() && bounds == Bounds::default() =>
@@ -37,7 +45,15 @@ pub fn run(args: AutoArgs) -> Result<Exit> {
             return confirm::run(ConfirmArgs { asking, flags: as_confirm, common });
         }
         (true, false, (false, false, _)) => {
-            return input::run(InputArgs { asking, flags: as_input, bounds, rules, common });
+            let (question, presets) = (Some(asking.question), asking.presets);
+            return input::run(InputArgs {
+                question,
+                presets,
+                flags: as_input,
+                bounds,
+                rules,
+                common,
+            });
         }
         (false, true, _) => "choices together with a default of yes or no are ambiguous",
         _ => "a flag belongs to another kind of question than the choices and the default imply",

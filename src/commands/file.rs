@@ -1,18 +1,38 @@
 //! `ask file`.
 
-use crate::cli::questions::FileArgs;
 use crate::environment;
+use std::path::{Path, PathBuf};
+
+use crate::cli::mistakes;
+use crate::cli::questions::{Asking, FileArgs};
 use crate::error::{Context, Error, Exit, Result};
 use crate::invocation::flags::initial_text;
 use crate::invocation::single::{Format, ask};
 use crate::question::{Input, Kind, KindName, PathKind, PathRule, Rules};
-use crate::text::{Bytes, quoted};
+use crate::text::{Bytes, lossless, quoted};
 
-pub fn run(FileArgs { asking, start, folder, hidden, glob, common }: FileArgs) -> Result<Exit> {
+pub fn run(args: FileArgs) -> Result<Exit> {
+    let FileArgs { question, presets, start, folder, hidden, glob, common } = args;
+    let (question, start) = match (question, start) {
+        (Some(only), None) if Path::new(&only).is_dir() => (None, Some(PathBuf::from(only))),
+        both => both,
+    };
+    let question = match question {
+        Some(text) => lossless(text.as_encoded_bytes()).into_owned(),
+        None if folder => "Choose a folder".to_owned(),
+        None => "Choose a file".to_owned(),
+    };
+    let asking = Asking { question, presets };
     let initial = initial_text(&asking);
     ask(KindName::File, asking, &common, Format::default(), |_| {
         if let Some(start) = &start {
-            start.join(".").metadata().or_invalid(format_args!("browse {}", start.display()))?;
+            let found =
+                start.join(".").metadata().or_invalid(format_args!("browse {}", start.display()));
+            // In `ask file Which config?`, the folder is the rest of the question.
+            found.map_err(|error| Error {
+                hints: mistakes::in_this_call().map(|it| it.hints).unwrap_or_default(),
+                ..error
+            })?;
         }
         for pattern in &glob {
             fast_glob::validate(pattern).map_err(|reason| {

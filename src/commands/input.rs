@@ -1,12 +1,14 @@
 //! `ask input`.
 
-use crate::cli::questions::{InputArgs, InputFlags};
+use crate::cli::questions::{Asking, InputArgs, InputFlags};
 use crate::error::{Exit, Result};
 use crate::invocation::flags::{initial_text, path_input, range};
 use crate::invocation::single::{Format, ask};
 use crate::question::{Input, InputMode, Kind, KindName, Rules};
 
-pub fn run(InputArgs { asking, flags, bounds, rules, common }: InputArgs) -> Result<Exit> {
+pub fn run(
+    InputArgs { question, presets, flags, bounds, rules, common }: InputArgs,
+) -> Result<Exit> {
     let mode = match flags {
         InputFlags { twice: true, .. } => InputMode::SecretTwice,
         InputFlags { secret: true, multiline: true, .. } => InputMode::SecretMultiline,
@@ -15,6 +17,9 @@ pub fn run(InputArgs { asking, flags, bounds, rules, common }: InputArgs) -> Res
         InputFlags { editor: true, .. } => InputMode::Editor,
         _ => InputMode::Line,
     };
+    // The text is part of the key, so a secret does not count as a repeat of a plain input.
+    let neutral = if mode.is_secret() { "Enter a secret" } else { "Enter text" };
+    let asking = Asking { question: question.unwrap_or_else(|| neutral.to_owned()), presets };
     let (placeholder, initial) = (flags.placeholder, initial_text(&asking));
     let path = flags.path.then(path_input);
     ask(KindName::Input, asking, &common, Format::default(), |_| {

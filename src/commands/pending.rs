@@ -2,6 +2,7 @@
 
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
+use crate::invocation::table::{Column, Cut};
 use crate::invocation::{Invocation, listing};
 use crate::journal::record::Open;
 use crate::journal::{OpenQuestion, Pending};
@@ -31,5 +32,12 @@ pub fn run(args: &ListArgs) -> Result<Exit> {
             header + &asked.question + &choices,
         ]
     };
-    listing::table(["TICKET", "RUN", "ID", "KIND", "QUESTION"], questions.into_iter().map(cells))
+    let columns = [
+        Column::whole("TICKET"),
+        Column::whole("RUN").spare(2),
+        Column::whole("ID"),
+        Column::whole("KIND").spare(1),
+        Column::text("QUESTION", Cut::End),
+    ];
+    listing::table(columns, questions.into_iter().map(cells))
 }

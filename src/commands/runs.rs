@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::cli::runs::ListArgs;
 use crate::error::{Exit, Result};
+use crate::invocation::table::{Column, Cut};
 use crate::invocation::{Invocation, listing};
 use crate::journal::RunState;
 use crate::journal::record::Time;
@@ -46,8 +47,13 @@ pub fn run(args: &ListArgs) -> Result<Exit> {
         let [folder, script] = [row.folder, row.script].map(|path| path.unwrap_or("-".to_owned()));
         [row.id, row.state.as_str().to_owned(), row.time.to_string(), row.name, folder, script]
     };
-    listing::table(
-        ["ID", "STATE", "LAST ATTEMPT", "NAME", "FOLDER", "SCRIPT"],
-        rows.into_iter().map(cells),
-    )
+    let columns = [
+        Column::whole("ID"),
+        Column::whole("STATE"),
+        Column::whole("LAST ATTEMPT").spare(3),
+        Column::whole("NAME"),
+        Column::text("FOLDER", Cut::Middle).spare(2),
+        Column::text("SCRIPT", Cut::Middle).spare(1),
+    ];
+    listing::table(columns, rows.into_iter().map(cells))
 }

@@ -1,6 +1,9 @@
 //! `ask select`.
 
-use crate::cli::questions::{Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags};
+use crate::cli::mistakes;
+use crate::cli::questions::{
+    Asking, Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags,
+};
 use crate::error::{Error, Exit, Result};
 use crate::formats::list::{self, Delimiter, ListFormat, ListParser};
 use crate::helpers::list_reader;
@@ -12,10 +15,14 @@ use crate::system::notes;
 use crate::system::streams::Stream;
 use crate::text::{Bytes, quoted};
 
-pub fn run(SelectArgs { asking, flags, bounds, rules, common }: SelectArgs) -> Result<Exit> {
+pub fn run(
+    SelectArgs { question, presets, flags, bounds, rules, common }: SelectArgs,
+) -> Result<Exit> {
     let delimiter = if flags.list.null { Delimiter::Nul } else { Delimiter::Newline };
-    let initial = asking.initial.iter().cloned().map(Bytes::from).collect();
-    let question = asking.question.clone();
+    let initial = presets.initial.iter().cloned().map(Bytes::from).collect();
+    let neutral = if flags.multi { "Choose any" } else { "Choose one" };
+    let question = question.unwrap_or_else(|| neutral.to_owned());
+    let asking = Asking { question: question.clone(), presets };
     ask(KindName::Select, asking, &common, Format { positions: flags.index, delimiter }, |_| {
         if rules != RuleFlags::default() && !flags.other {
             return Err(Error::invalid(
@@ -23,7 +30,13 @@ pub fn run(SelectArgs { asking, flags, bounds, rules, common }: SelectArgs) -> R
             )
             .hint("add --other; or, to require a pick under --multi, use --min 1"));
         }
-        if looks_like_choice(&question, flags.choices.len()) {
+        // Such a call is valid, and a choice may end in a question mark, so this is only a note.
+        if mistakes::may_go_on(&question, &flags.choices)
+            && let Some(mistake) = mistakes::in_this_call()
+        {
+            let advice = mistake.hints.join("; ");
+            notes::note(format!("only {} is taken as the question; {advice}", quoted(&question)));
+        } else if looks_like_choice(&question, flags.choices.len()) {
             notes::note(format!(
                 "{} is taken as the question; if it is a choice, put a question before it",
                 quoted(&question)

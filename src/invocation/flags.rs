@@ -46,7 +46,7 @@ pub fn path_input() -> PathInput {
 
 /// Returns `--initial` for a kind of question that takes one text.
 pub fn initial_text(asking: &Asking) -> Result<Option<String>> {
-    match &asking.initial[..] {
+    match &asking.presets.initial[..] {
         [] => Ok(None),
         [text] => Ok(Some(text.to_string_lossy().into_owned())),
         _ => Err(Error::invalid("--initial is given more than once")

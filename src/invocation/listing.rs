@@ -3,8 +3,11 @@
 use serde::Serialize;
 
 use super::Invocation;
+use super::table::{self, Column};
+use crate::cli::completion::{BOOLEANS, Names};
 use crate::error::{Exit, Result};
-use crate::system::streams;
+use crate::question::{Kind, Question};
+use crate::system::streams::{self, Stream};
 use crate::text;
 
 pub fn json_lines<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Exit> {
@@ -12,44 +15,53 @@ pub fn json_lines<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Exi
     print_text(lines?.concat())
 }
 
-/// Prints aligned columns. Without rows it prints nothing, not even the heading.
+/// Prints aligned columns, which fit a terminal. Without rows it prints nothing, not even the heading.
 pub fn table<const N: usize>(
-    heading: [&str; N],
+    columns: [Column; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> Result<Exit> {
-    let mut rows: Vec<_> = rows
-        .into_iter()
-        .map(|row| row.map(|cell| text::visible(cell.replace('\n', "\\n"))))
-        .collect();
-    if !rows.is_empty() {
-        rows.insert(0, heading.map(str::to_owned));
-    }
-    let widths: [usize; N] = std::array::from_fn(|index| {
-        rows.iter().map(|row| text::width(&row[index])).max().unwrap_or(0)
-    });
-    let line = |row: &[String; N]| {
-        let padded =
-            row.iter().zip(widths).take(N - 1).map(|(cell, width)| text::pad(cell, width + 2));
-        padded.chain([row[N - 1].clone(), "\n".to_owned()]).collect::<String>()
-    };
-    print_text(rows.iter().map(line).collect::<String>())
+    print_text(table::lay_out(columns, rows, Stream::Stdout.columns()))
 }
 
-/// Prints the runs' names or the open questions' ids, one a line, for the completion scripts.
-pub fn names(of_runs: bool) -> Result<Exit> {
+/// Prints lines of which nothing may be left out. At a terminal, they are broken between words.
+pub fn lines(text: String) -> Result<Exit> {
+    print_text(match Stream::Stdout.columns() {
+        Some(columns) => text::wrap_indented(&text, columns),
+        None => text,
+    })
+}
+
+/// Prints what a completion script asks for, one a line.
+pub fn names(wanted: Names) -> Result<Exit> {
     let store = Invocation::read()?.store()?;
-    let mut names = match of_runs {
-        true => store.map_runs(|snapshot| snapshot.name().to_owned())?,
-        false => store
-            .open_questions()?
-            .into_iter()
-            .map(|it| it.open.asked.id.unwrap_or(it.open.ticket))
+    let open = || store.open_questions().map(|all| all.into_iter().map(|it| it.open));
+    let mut names = match wanted {
+        Names::Runs => store.map_runs(|snapshot| snapshot.name().to_owned())?,
+        Names::Questions => open()?.map(|it| it.asked.id.unwrap_or(it.ticket)).collect(),
+        Names::AnswersTo(name) => open()?
+            .filter(|it| it.ticket == name || it.asked.id.as_deref() == Some(name))
+            .flat_map(|it| answers_to(&it.spec))
             .collect(),
     };
     names.retain(|name| *name == text::visible(name));
     names.sort();
     names.dedup();
     print_text(names.into_iter().map(|name| name + "\n").collect::<String>())
+}
+
+fn answers_to(question: &Question) -> Vec<String> {
+    match &question.kind {
+        // A phrase is there to be typed.
+        Kind::Confirm(_) if question.phrase().is_some() => vec!["no".to_owned()],
+        Kind::Confirm(_) => BOOLEANS.map(str::to_owned).into(),
+        Kind::Select(select) => {
+            let list = select.choices.snapshot();
+            list.iter()
+                .filter_map(|(_, it)| Some(str::from_utf8(it.value).ok()?.to_owned()))
+                .collect()
+        }
+        Kind::Input(_) => Vec::new(),
+    }
 }
 
 pub fn print_text(output: impl AsRef<[u8]>) -> Result<Exit> {

@@ -7,6 +7,7 @@ pub mod flags;
 pub mod listing;
 pub mod report;
 pub mod single;
+pub mod table;
 
 use std::sync::LazyLock;
 

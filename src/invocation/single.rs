@@ -57,7 +57,9 @@ fn build(
 ) -> Result<Question> {
     let question = Question {
         id: common.id.clone(),
-        default: RawAnswer::from_arguments(asking.default.into_iter().map(Bytes::from).collect()),
+        default: RawAnswer::from_arguments(
+            asking.presets.default.into_iter().map(Bytes::from).collect(),
+        ),
         local: LocalOptions {
             no_cache: common.no_cache,
             cancel_label: common.cancel_label.clone(),

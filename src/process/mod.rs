@@ -10,6 +10,7 @@ pub mod run_control;
 pub mod setup;
 pub mod shell_function;
 pub mod signal_scope;
+pub mod suggestion;
 pub mod supervisor;
 pub mod vacant_terminal;
 pub mod watch;

@@ -73,6 +73,12 @@ impl Stream {
         self.as_fd().is_terminal()
     }
 
+    /// Returns the width, if this is a terminal that knows it.
+    pub fn columns(self) -> Option<usize> {
+        let size = rustix::termios::tcgetwinsize(self).ok()?;
+        (size.ws_col > 0).then_some(size.ws_col.into())
+    }
+
     /// Says whether what is written goes to a pipe or a file, so that something may depend on it.
     pub fn is_captured(self) -> bool {
         matches!(self.kind(), StreamKind::Pipe(_) | StreamKind::File)

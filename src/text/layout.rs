@@ -43,6 +43,20 @@ pub fn cut(text: &str, columns: usize) -> String {
     }
 }
 
+/// Like [`cut`], but it keeps both ends.
+pub fn cut_middle(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let start = cut(text, (columns + 3) / 2);
+    let mut room = columns.saturating_sub(width(&start));
+    let end = text.grapheme_indices(true).rev().map_while(|(index, grapheme)| {
+        room = room.checked_sub(width(grapheme))?;
+        Some(index)
+    });
+    start + &text[end.last().unwrap_or(text.len())..]
+}
+
 pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
 }
@@ -73,9 +87,40 @@ pub fn wrap(line: &str, columns: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Wraps each line of a text that is too wide, and indents its further rows.
+pub fn wrap_indented(text: &str, columns: usize) -> String {
+    let mut wrapped = String::new();
+    for line in text.lines() {
+        let words = line.trim_start_matches(' ');
+        if width(line) <= columns {
+            wrapped.extend([line, "\n"]);
+            continue;
+        }
+        let first = (line.len() - words.len()).min(columns / 3);
+        let further = if first == 0 { 0 } else { first + 2 };
+        for (index, row) in wrap(words, columns.saturating_sub(further)).enumerate() {
+            let indent = " ".repeat(if index == 0 { first } else { further });
+            wrapped.extend([&indent, words[row].trim_matches(' '), "\n"]);
+        }
+    }
+    wrapped
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cut_in_the_middle_keeps_both_ends() {
+        assert_eq!(cut_middle("/home/me/shop/deploy.sh", 16), "/home/...ploy.sh");
+        assert_eq!(cut_middle("猫猫猫猫猫猫", 8), "猫...猫");
+        assert_eq!(cut_middle("short", 5), "short");
+    }
+
+    #[test]
+    fn further_rows_are_indented() {
+        assert_eq!(wrap_indented("a\n\n  one two three\n", 12), "a\n\n  one two\n    three\n");
+    }
 
     #[test]
     fn rows_break_at_spaces_and_otherwise_between_graphemes() {

@@ -14,7 +14,9 @@ pub mod units;
 
 pub use bytes::Bytes;
 pub use escape::without_colour;
-pub use layout::{TAB_WIDTH, common_prefix, cut, fitting_length, pad, width, wrap};
+pub use layout::{
+    TAB_WIDTH, common_prefix, cut, cut_middle, fitting_length, pad, width, wrap, wrap_indented,
+};
 pub use safe::{lossless, quoted, shell_word, visible, visible_lines};
 
 use unicode_normalization::UnicodeNormalization;

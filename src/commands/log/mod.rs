@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::cli::runs::LogArgs;
 use crate::error::{Exit, Failure, Result};
 use crate::invocation::report::JsonReport;
+use crate::invocation::table::{Column, Cut};
 use crate::invocation::{Invocation, listing};
 use crate::journal::LogEntry;
 use crate::journal::record::{Asked, Event, Record, StepOutcome, Time};
@@ -51,7 +52,7 @@ pub fn run(args: &LogArgs) -> Result<Exit> {
     let snapshot = Invocation::read()?.find_run(&args.which)?;
     match (args.full, args.list.json) {
         (true, true) => return listing::json_lines(full::rows(&snapshot)?),
-        (true, false) => return listing::print_text(full::text(&snapshot)?),
+        (true, false) => return listing::lines(full::text(&snapshot)?),
         (false, _) => {}
     }
     let entries = snapshot.history()?.entries();
@@ -66,7 +67,12 @@ pub fn run(args: &LogArgs) -> Result<Exit> {
             summary,
         ]
     };
-    listing::table(["TIME", "TYPE", "WHAT"], entries.iter().map(cells))
+    // The end of an entry has the answer, or how the step has ended.
+    let what = Column::text("WHAT", Cut::Middle);
+    listing::table(
+        [Column::whole("TIME").spare(1), Column::whole("TYPE"), what],
+        entries.iter().map(cells),
+    )
 }
 
 fn row<'a>(entry: &LogEntry<'a>, is_running: bool) -> Option<Row<'a>> {

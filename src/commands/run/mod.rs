@@ -48,6 +48,8 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     notes::set_quiet(args.quiet);
     let invocation = Invocation::read()?;
     let line = CommandLine::new(&args.command)?;
+    // A mistyped call must not leave an unfinished run behind.
+    line.check()?;
     args.ignore_output.iter().try_for_each(|pattern| Pattern::new(pattern)?.compile().map(drop))?;
     let call = ScriptCall::of(line);
     let script = Script { again: args.again, ..call.record() };

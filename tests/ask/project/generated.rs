@@ -77,6 +77,13 @@ fn real_shells_complete_commands_flags_runs_and_questions() {
         ("ask confirm Q --phr", "--phrase"),
         ("ask log nig", "nightly"),
         ("ask answer go", "go-ahead"),
+        ("ask answer go-ahead y", "yes"),
+        ("ask run --from nig", "nightly"),
+        ("ask run --resume --name nig", "nightly"),
+        ("ask inspect --step build nig", "nightly"),
+        ("ask confirm Q --default y", "yes"),
+        ("ask confirm -d y", "yes"),
+        ("ask gate Q --initial y", "yes"),
     ];
     for (_, setup) in setups.iter().filter(|(shell, _)| installed(shell)) {
         let mut terminal = sh.tty(setup);

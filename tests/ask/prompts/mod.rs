@@ -4,6 +4,7 @@ mod confirm;
 pub mod forms;
 mod gate;
 mod input;
+mod no_question;
 mod no_wrong_yes;
 mod plain;
 mod secret_input;

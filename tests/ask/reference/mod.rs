@@ -2,7 +2,9 @@
 
 mod calls;
 mod debug;
+mod fitting;
 mod limits;
+mod mistakes;
 mod sandbox;
 mod signals;
 mod systems;

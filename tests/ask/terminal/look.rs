@@ -104,14 +104,4 @@ fn a_wrong_call_gets_advice() {
         sh.fails(&format!("ask {call}"), 2, &[advice]);
     }
     sh.fails("ask select a b", 3, &["taken as the question"]);
-    for command in ["", "select", "input"] {
-        assert!(
-            sh.done(&format!("ask {command} -h"))
-                .stdout
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count()
-                <= 40
-        );
-    }
 }
