@@ -1611,7 +1611,7 @@ _ask() {
                     return 0
                     ;;
                 --level)
-                    COMPREPLY=($(compgen -W "info warn error" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "info warn error success" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -2012,7 +2012,7 @@ _ask() {
             fi
             case "${prev}" in
                 --level)
-                    COMPREPLY=($(compgen -W "info warn error" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "info warn error success" -- "${cur}"))
                     return 0
                     ;;
                 *)

@@ -294,12 +294,14 @@ complete -c ask -n "__fish_ask_using_subcommand form" -s q -l quiet -d 'Print no
 complete -c ask -n "__fish_ask_using_subcommand form" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand toast" -l level -d 'How urgent it is' -r -f -a "info\t''
 warn\t''
-error\t''"
+error\t''
+success\t''"
 complete -c ask -n "__fish_ask_using_subcommand toast" -s h -l help -d 'Print help'
 complete -c ask -n "__fish_ask_using_subcommand note" -l title -d 'A title for the frame' -r
 complete -c ask -n "__fish_ask_using_subcommand note" -l level -d 'How urgent it is' -r -f -a "info\t''
 warn\t''
-error\t''"
+error\t''
+success\t''"
 complete -c ask -n "__fish_ask_using_subcommand note" -s t -l timeout -d 'Go on after D (30, 500ms, 2m, 1h) even without Enter' -r
 complete -c ask -n "__fish_ask_using_subcommand note" -l pause -d 'Wait for Enter, if a person is there'
 complete -c ask -n "__fish_ask_using_subcommand note" -s h -l help -d 'Print help'

@@ -34,6 +34,20 @@ pub fn in_this_call() -> Option<Error> {
     find(ask.find_subcommand(name)?, rest)
 }
 
+/// In a call without a question, looks for one that was read as a flag and its value, as
+/// `"-delete it?"` is for `-d`. That would give an answer that nobody has meant.
+pub(super) fn question_read_as_flag(arguments: &[OsString]) -> Option<Error> {
+    let (name, rest) = arguments.split_first()?;
+    let text = rest.iter().find(|word| is_dashed_text(word))?;
+    let mut ask = Cli::command();
+    ask.build();
+    let (mut words, _) = scan(ask.find_subcommand(name)?, rest);
+    words
+        .remove(words.iter().position(|it| matches!(it, Word::Flag(flag, None) if *flag == text))?);
+    let call = [flatten(name.to_str()?, words), vec!["--".into(), text.clone()]].concat();
+    Some(corrected("text that begins with a dash needs -- before it", &call))
+}
+
 /// Says whether a question of one word seems to go on in what is taken for its choices.
 pub fn may_go_on(question: &str, choices: &[OsString]) -> bool {
     !question.contains(' ')

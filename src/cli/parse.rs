@@ -20,11 +20,14 @@ pub enum Call {
 
 /// Parses the arguments, which start with the program's name.
 pub fn parse(arguments: &[OsString]) -> Result<Call> {
-    if let Some(command) = parse_question(arguments) {
-        return Ok(Call::Command(Box::new(command)));
-    }
-    let error = match Cli::try_parse_from(arguments) {
-        Ok(cli) => return Ok(Call::Command(Box::new(cli.command))),
+    let parsed = parse_question(arguments)
+        .map_or_else(|| Cli::try_parse_from(arguments).map(|cli| cli.command), Ok);
+    let error = match parsed {
+        Ok(command) => {
+            let mistake =
+                lacks_question(&command).then(|| mistakes::question_read_as_flag(&arguments[1..]));
+            return mistake.flatten().map_or(Ok(Call::Command(Box::new(command))), Err);
+        }
         Err(error) => error,
     };
     if let Some(gate) = gate_with_dashed_question(arguments)
@@ -45,6 +48,15 @@ pub fn parse(arguments: &[OsString]) -> Result<Call> {
             }))
         }
         _ => Err(explain(&error, arguments)),
+    }
+}
+
+fn lacks_question(command: &Command) -> bool {
+    match command {
+        Command::Select(args) => args.question.is_none(),
+        Command::Input(args) => args.question.is_none(),
+        Command::File(args) => args.question.is_none(),
+        _ => false,
     }
 }
 

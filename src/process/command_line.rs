@@ -124,7 +124,7 @@ impl<'a> CommandLine<'a> {
     }
 
     /// Returns the call that has started this process, with the command repaired.
-    fn repaired_call(self) -> Option<String> {
+    pub fn repaired_call(self) -> Option<String> {
         let (repair, call) = (self.repair()?, suggestion::own_arguments());
         let before = call.strip_suffix(self.arguments)?.strip_suffix(&[self.program.to_owned()])?;
         // A helper process has arguments that the user has not written.

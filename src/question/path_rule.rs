@@ -139,7 +139,13 @@ mod tests {
                 "K[o\u{308}]ln*".into(),
             ] {
                 let (start, globs) = (typed.into(), vec![glob.clone()]);
-                let rule = PathRule { start, kind: PathKind::File, allows_hidden: false, globs };
+                let rule = PathRule {
+                    home: None,
+                    start,
+                    kind: PathKind::File,
+                    allows_hidden: false,
+                    globs,
+                };
                 let path = format!("{stored}/{stored}/{stored}.txt");
                 assert_eq!(rule.check(path.as_bytes(), false), Ok(()), "{glob}");
             }

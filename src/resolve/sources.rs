@@ -277,9 +277,12 @@ impl Resolver<'_> {
     /// validated when it is taken.
     fn validate_default(&mut self, index: usize) -> Result<()> {
         let question = &self.questions[index];
-        if !question.is_loading()
-            && let Some(default) = question.accept_default().map_err(validate::bad_default)?
-        {
+        if question.is_loading() {
+            return Ok(());
+        }
+        // The list may have failed since it was last looked at.
+        validate::declaration(question)?;
+        if let Some(default) = question.accept_default().map_err(validate::bad_default)? {
             let verdict = validate::slow_rules(question, default, self.options.wait_limits)?;
             self.entries[index].default =
                 DefaultState::Valid(verdict.map_err(validate::bad_default)?);

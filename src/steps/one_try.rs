@@ -120,7 +120,7 @@ impl Try<'_> {
         let (ending, mut watched) = self.watch(command, &keeping)?;
         let printed = watchers::around().first().and_then(|_| watched.printed());
         let ending = ending.unwrap_or_else(|mut error| {
-            if error.failure == Failure::NotFound {
+            if error.failure == Failure::NotFound && self.step.command.repaired_call().is_none() {
                 error = error.hint(r#"if it is a shell function, put this above the step: eval "$(ask init bash)""#);
             }
             notes::report(&error);

@@ -14,6 +14,7 @@ fn the_corrected_call_can_be_pasted() {
         (r#"ask input What\'s your name? -d 'A B'"#, 2, "A B\n"),
         (r"ask input $'Two\nlines\e[2J' here? -d x", 2, "x\n"),
         ("ask confirm '-hotfix: go?' -d yes", 2, ""),
+        ("ask input --id a '-delete it?'", 2, "b\n"),
         ("ask file Which script? -d go.sh", 2, "go.sh\n"),
         ("ask step greet --once echo -n hi", 2, "hi"),
         ("ask gate Go on? -d yes echo went", 2, "went\n"),
@@ -23,7 +24,7 @@ fn the_corrected_call_can_be_pasted() {
         ("ask run 'echo a b'", 127, "a b\n"),
         (r#"ask step s -- "echo 'a' && echo b""#, 127, "a\nb\n"),
     ] {
-        let sh = with_script();
+        let sh = with_script().with("ASK_ANSWER_A", "b");
         let stderr = sh.fails(typed, code, &[]);
         assert!(!stderr.contains('\x1b'), "{stderr}");
         let mut hints = stderr.lines().filter(|line| line.starts_with("  "));

@@ -44,7 +44,9 @@ fn a_terminal_gets_the_same_bytes() {
         terminal.raw.clone()
     };
     for wrapper in WRAPPERS {
-        assert_eq!(bytes_of(wrapper), bytes_of(""), "{wrapper}");
+        // A `--once` step would add its line of the checklist.
+        let wrapper = wrapper.replace("--once", "--once --quiet");
+        assert_eq!(bytes_of(&wrapper), bytes_of(""), "{wrapper}");
     }
 }
 
