@@ -80,7 +80,7 @@ impl Switch {
 /// Lists the watchers around a process, as JSON.
 pub const WATCHERS: &str = "ASK_WATCHERS";
 /// Lists the mailboxes at which the steps around a process learn of a secret.
-pub const SECRET_GUARDS: &str = "ASK_TRIES";
+pub const SECRET_GUARDS: &str = "ASK_SECRET_GUARDS";
 
 /// These differ in every CI job or shell, and say nothing about what a script is going to do.
 const PER_JOB: [&str; 24] = [

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::supervisor::Companion;
 use crate::error::{Error, Exit};
-use crate::system::mailbox::{self, LINES, Mailbox};
+use crate::system::mailbox::{self, Mailbox, Message};
 use crate::system::signals::{self, SIGCONT, SIGKILL, SIGTERM, SignalGuard};
 use crate::system::streams::Stream;
 use crate::system::uncounted::Uncounted;
@@ -12,8 +12,6 @@ use crate::system::wakeups::Wakeups;
 use crate::system::watchers::{Request, Watcher};
 use crate::system::{notes, processes, sockets};
 
-/// The first byte of a request to stop. The exit code and the sender's process id follow.
-const STOP: u8 = 1;
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(5);
 const GRACE_WITHOUT_SOCKETS: Duration = Duration::from_secs(1);
@@ -25,7 +23,7 @@ pub fn mailbox_name(run_pid: i32) -> String {
 }
 
 pub fn is_listening(mailbox: &str) -> bool {
-    mailbox::send_patiently(mailbox, &[LINES])
+    notes::send_to_run(mailbox, "")
 }
 
 /// Tells `ask run` to report the error and stop the script, and waits to be killed. It returns only if
@@ -33,10 +31,8 @@ pub fn is_listening(mailbox: &str) -> bool {
 pub fn stop_script(run_pid: i32, error: &Error) -> bool {
     // If this process died of TERM, a script that traps TERM would go on.
     let signals = SignalGuard::start(&[]);
-    let (mailbox, request) = (
-        mailbox_name(run_pid),
-        [&[STOP, error.failure.exit().code()][..], &processes::own_id().to_le_bytes()].concat(),
-    );
+    let mailbox = mailbox_name(run_pid);
+    let request = Message::Stop { code: error.failure.exit().code(), sender: processes::own_id() };
     if sockets::are_refused() {
         notes::report(
             &error.clone().hint(format!("the script gets TERM, since {}", sockets::REFUSED)),
@@ -46,7 +42,7 @@ pub fn stop_script(run_pid: i32, error: &Error) -> bool {
         std::thread::sleep(GRACE_WITHOUT_SOCKETS);
         return true;
     } else if !notes::send_to_run(&mailbox, &notes::lines_of(error))
-        || !mailbox::send_patiently(&mailbox, &request)
+        || !mailbox::send(&mailbox, &request)
     {
         return false;
     }
@@ -130,14 +126,15 @@ impl Stopping {
 
 impl Companion for RunControl {
     fn poll(&mut self) {
-        for message in self.mailbox.as_ref().map(Mailbox::collect).unwrap_or_default() {
-            match message[..] {
-                [STOP, code, a, b, c, d] => self.stop(code, i32::from_le_bytes([a, b, c, d])),
-                [LINES, ref lines @ ..] if !lines.is_empty() => {
+        let messages = self.mailbox.iter().flat_map(Mailbox::messages);
+        for message in Vec::from_iter(messages.map(|(message, _)| message)) {
+            match message {
+                Message::Stop { code, sender } => self.stop(code, sender),
+                Message::Lines(lines) if !lines.is_empty() => {
                     if let Some(watcher) = &self.watcher {
                         let _ = watcher.request(&Request::Flush, &[], FLUSH_WAIT);
                     }
-                    let _ = self.stderr.write(lines);
+                    let _ = self.stderr.write(&lines);
                 }
                 _ => {}
             }

@@ -4,7 +4,6 @@
 //! its children behind. So those *follow* their watchers, which tell them of the signal.
 
 use std::fs;
-use std::net::Shutdown;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -12,9 +11,10 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use serde::{Deserialize, Serialize};
 
+use super::channel::Connection;
 use super::files::path_from_bytes;
 use super::signals::{self, SIGTERM};
-use super::watchers::{self, Connection, PROMPT_PATIENCE, Request, Role, Watcher};
+use super::watchers::{self, PROMPT_PATIENCE, Request, Role, Watcher};
 use super::{processes, task};
 use crate::error::{Error, Result};
 
@@ -81,10 +81,10 @@ impl Following {
     }
 
     fn listen(&mut self, mut connection: Connection, role: Role) -> Result<()> {
-        self.connections.extend(connection.0.try_clone().map(Connection));
+        self.connections.extend(connection.try_clone());
         let has_left = self.has_left.clone();
         task::spawn(move || {
-            match (receive(&mut connection), role) {
+            match (connection.receive().ok(), role) {
                 _ if has_left.load(SeqCst) => {}
                 (Some(Notice::Signal(signal)), _) => obey(signal, role, &connection),
                 // The watcher was killed.
@@ -98,14 +98,8 @@ impl Following {
 fn follow(watcher: &Watcher, role: Role) -> Option<(Notice, Connection)> {
     let mut connection = watcher.connect(Some(PROMPT_PATIENCE)).ok()?;
     let reply = connection.call(&Request::Follow(role, processes::own_id()), &[]).ok()?;
-    connection.0.set_read_timeout(None).ok()?;
+    connection.set_read_timeout(None).ok()?;
     Some((serde_json::from_slice(&reply).ok()?, connection))
-}
-
-fn receive(connection: &mut Connection) -> Option<Notice> {
-    let mut message = Vec::new();
-    connection.receive(&mut message).ok()?;
-    serde_json::from_slice(&message).ok()
 }
 
 fn obey(signal: i32, role: Role, connection: &Connection) {
@@ -114,7 +108,7 @@ fn obey(signal: i32, role: Role, connection: &Connection) {
         // A shell has its background jobs ignore Ctrl-C.
         Role::Question if signals::is_ignored(signal) => send(SIGTERM),
         Role::Question => send(signal),
-        Role::Step if signals::is_ignored(signal) => _ = connection.0.shutdown(Shutdown::Both),
+        Role::Step if signals::is_ignored(signal) => connection.hang_up(),
         Role::Step if signals::was_ever_interrupted() => {}
         Role::Step => send(signal),
     }
@@ -123,8 +117,6 @@ fn obey(signal: i32, role: Role, connection: &Connection) {
 impl Drop for Following {
     fn drop(&mut self) {
         self.has_left.store(true, SeqCst);
-        for connection in &self.connections {
-            let _ = connection.0.shutdown(Shutdown::Both);
-        }
+        self.connections.iter().for_each(Connection::hang_up);
     }
 }

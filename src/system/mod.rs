@@ -1,10 +1,11 @@
 //! What `ask` needs from the operating system, in calls that both Linux and macOS have.
 
+pub mod bell;
+pub mod channel;
 #[allow(unsafe_code)]
 pub(crate) mod ffi;
 pub mod files;
 pub mod following;
-pub mod handover;
 pub mod locks;
 pub mod mailbox;
 pub mod notes;

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::mailbox::Message;
 use super::streams::{self, Stream};
 use super::terminal_id::TerminalId;
 use super::uncounted::Uncounted;
@@ -47,8 +48,7 @@ fn destination() -> &'static Destination {
 
 /// Says whether `ask run` has taken the lines.
 pub fn send_to_run(name: &str, lines: &str) -> bool {
-    let mut pieces = lines.as_bytes().chunks(mailbox::LONGEST_MESSAGE - 1);
-    pieces.all(|piece| mailbox::send_patiently(name, &[&[mailbox::LINES], piece].concat()))
+    mailbox::send(name, &Message::Lines(lines.into()))
 }
 
 /// Applies `--quiet`.
@@ -164,22 +164,11 @@ fn has_room(stream: impl AsFd) -> bool {
 /// Hands lines to the prompt that is on the screen, which prints them above itself. Under
 /// `xargs -P` they would otherwise be written into that prompt. Says whether a prompt took them.
 pub fn send_to_open_prompt(lines: impl AsRef<[u8]>) -> bool {
-    const ROOM: usize = mailbox::LONGEST_MESSAGE - 1;
-    let mut rest = lines.as_ref();
-    let mut messages = std::iter::from_fn(|| {
-        let start = rest.get(..ROOM).unwrap_or(rest);
-        let whole_lines = memchr::memrchr(b'\n', start).map_or(start.len(), |end| end + 1);
-        let piece;
-        (piece, rest) = rest.split_at(whole_lines);
-        (!piece.is_empty()).then(|| [&[mailbox::LINES], piece].concat())
-    });
-    let Some(name) = terminal_mailbox() else { return false };
-    messages.next().is_some_and(|first| mailbox::send(&name, &first))
-        && messages.all(|message| mailbox::send_patiently(&name, &message))
+    send_to_terminal_holder(&Message::Lines(lines.as_ref().into()))
 }
 
 /// Sends a message to the process that holds this terminal, and says whether there is one.
-pub fn send_to_terminal_holder(message: &[u8]) -> bool {
+pub fn send_to_terminal_holder(message: &Message) -> bool {
     terminal_mailbox().is_some_and(|name| mailbox::send(&name, message))
 }
 

@@ -4,8 +4,9 @@
 use std::io;
 use std::time::Duration;
 
+use super::channel::Connection;
 use super::streams::{self, Stream, StreamKind};
-use super::watchers::{self, Connection, Request};
+use super::watchers::{self, Request};
 use crate::error::{Context, Error, Result};
 
 /// A line that is longer than this counts even if it was announced.

@@ -3,13 +3,13 @@
 //! A *watcher* is an `ask run` or a step that stands between a command and its streams. It passes
 //! the output on, and keeps a digest of it. `process::watch` is that side.
 
-use std::io::{self, Read};
-use std::os::unix::net::UnixStream;
+use std::io;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::channel::Connection;
 use super::files::path_from_bytes;
 use super::streams::{self, FileId, Stream};
 use crate::digest::Digest;
@@ -205,10 +205,7 @@ impl Drop for TerminalHold {
 
 impl Watcher {
     pub fn connect(&self, timeout: Option<Duration>) -> io::Result<Connection> {
-        let socket = UnixStream::connect(path_from_bytes(&self.socket))?;
-        socket.set_read_timeout(timeout)?;
-        socket.set_write_timeout(timeout)?;
-        Ok(Connection(socket))
+        Connection::to(path_from_bytes(&self.socket), timeout)
     }
 
     /// Sends a request that must not be missed, however long that takes. If it fails, the watcher has
@@ -227,26 +224,11 @@ impl Watcher {
     }
 }
 
-/// Carries messages, each of which follows its length.
-pub struct Connection(pub UnixStream);
-
 impl Connection {
+    /// Sends a request to a watcher, and returns its reply.
     pub fn call(&mut self, request: &Request, body: &[u8]) -> io::Result<Vec<u8>> {
-        self.send(&serde_json::to_vec(request)?)?;
-        self.send(body)?;
-        let mut reply = Vec::new();
-        self.receive(&mut reply).map(|()| reply)
-    }
-
-    pub fn send(&mut self, message: &[u8]) -> io::Result<()> {
-        let length = u32::try_from(message.len()).map_err(io::Error::other)?;
-        io::Write::write_all(&mut self.0, &[&length.to_le_bytes(), message].concat())
-    }
-
-    pub fn receive(&mut self, message: &mut Vec<u8>) -> io::Result<()> {
-        let mut length = [0; 4];
-        self.0.read_exact(&mut length)?;
-        message.resize(u32::from_le_bytes(length) as usize, 0);
-        self.0.read_exact(message)
+        self.send(request)?;
+        self.send_bytes(body)?;
+        self.receive_bytes()
     }
 }

@@ -8,7 +8,7 @@ use super::{Absence, Canvas, Key, Keyboard, Painter, RawMode, Size, StatusLine, 
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::style::Line;
-use crate::system::mailbox::{self, Mailbox};
+use crate::system::mailbox::{Mailbox, Message};
 use crate::system::signals::{self, SIGTTOU};
 use crate::system::wakeups::Wakeups;
 use crate::system::watchers::TerminalHold;
@@ -179,10 +179,12 @@ impl TerminalLease {
     /// Prints the notes that other processes have sent, and returns their toasts.
     pub fn receive_messages(&mut self) -> Result<Vec<Toast>> {
         let mut toasts = Vec::new();
-        for message in self.mailbox().map(Mailbox::collect).unwrap_or_default() {
-            match message.split_first() {
-                Some((&mailbox::LINES, lines)) => self.print(&String::from_utf8_lossy(lines))?,
-                _ => toasts.extend(Toast::receive(&message)),
+        let messages = self.mailbox().into_iter().flat_map(Mailbox::messages);
+        for message in Vec::from_iter(messages.map(|(message, _)| message)) {
+            match message {
+                Message::Lines(lines) => self.print(&lines.lossy())?,
+                Message::Toast { level, text } => toasts.push(Toast { level, text }),
+                _ => {}
             }
         }
         Ok(toasts)

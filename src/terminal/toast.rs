@@ -1,11 +1,11 @@
 //! Toasts on their way to the prompt that holds this terminal.
 
-use clap::ValueEnum;
-
 use crate::style::Line;
-use crate::system::mailbox::LONGEST_MESSAGE;
+use crate::system::mailbox::Message;
 use crate::system::notes;
 use crate::text::level::Level;
+
+const LONGEST_TEXT: usize = 2048;
 
 #[derive(Clone, Debug)]
 pub struct Toast {
@@ -17,14 +17,8 @@ impl Toast {
     /// Sends the toast, and says whether a prompt took it. A long text is cut, since only one row
     /// of it is shown.
     pub fn send(&self) -> bool {
-        let text = &self.text[..self.text.floor_char_boundary(LONGEST_MESSAGE - 1)];
-        notes::send_to_terminal_holder(&[&[self.level as u8], text.as_bytes()].concat())
-    }
-
-    pub fn receive(message: &[u8]) -> Option<Self> {
-        let (level, text) = message.split_first()?;
-        let level = *Level::value_variants().iter().find(|&&known| known as u8 == *level)?;
-        Some(Self { level, text: String::from_utf8_lossy(text).into_owned() })
+        let text = self.text[..self.text.floor_char_boundary(LONGEST_TEXT)].to_owned();
+        notes::send_to_terminal_holder(&Message::Toast { level: self.level, text })
     }
 
     /// Formats the toast as a line that stays.

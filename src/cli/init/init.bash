@@ -48,7 +48,7 @@ __ask_describe() {
             BASH_VERSINFO | BASH_VERSION | BASH_XTRACEFD) ;;
             EUID | UID | PPID | GROUPS | DIRSTACK | HISTCMD | LINENO | PIPESTATUS) ;;
             RANDOM | SRANDOM | EPOCHSECONDS | EPOCHREALTIME | SECONDS) ;;
-            ASK_RUN | ASK_WATCHERS | ASK_TRIES | PAGER | GIT_PAGER) ;;
+            ASK_RUN | ASK_WATCHERS | ASK_SECRET_GUARDS | PAGER | GIT_PAGER) ;;
             *) declare -p -- "$__ask_name" ;;
         esac
     done

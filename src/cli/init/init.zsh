@@ -30,7 +30,7 @@ __ask_describe() {
         # The shell and the step set these themselves.
         case $__ask_name:$__ask_value in
             __ask_* | ZSH_* | signals:* | *:*special* | *:undefined) ;;
-            ASK_RUN:* | ASK_WATCHERS:* | ASK_TRIES:* | PAGER:* | GIT_PAGER:*) ;;
+            ASK_RUN:* | ASK_WATCHERS:* | ASK_SECRET_GUARDS:* | PAGER:* | GIT_PAGER:*) ;;
             *:*hideval*) typeset -g +H -- "$__ask_name" && typeset -p -- "$__ask_name" ;;
             *) typeset -p -- "$__ask_name" ;;
         esac

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::io;
 use std::time::{Duration, Instant};
 
+use crate::system::channel::Connection;
 use crate::system::following::Notice;
 use crate::system::waker;
-use crate::system::watchers::{Connection, Role};
+use crate::system::watchers::Role;
 
 /// A prompt gets this long to restore the terminal.
 const PROMPT_GRACE: Duration = Duration::from_secs(2);
@@ -41,8 +42,8 @@ impl Followers {
             (Some(signal), Role::Question) => Notice::Signal(signal),
             _ => Notice::Accepted,
         };
-        let connection = Connection(caller.0.try_clone()?);
-        caller.send(&serde_json::to_vec(&reply)?)?;
+        let connection = caller.try_clone()?;
+        caller.send(&reply)?;
         self.next_id += 1;
         self.connections.insert(self.next_id, Follower { role, pid, connection });
         waker::wake();
@@ -59,9 +60,8 @@ impl Followers {
     }
 
     pub fn tell(&mut self, role: Role, notice: &Notice) {
-        let message = serde_json::to_vec(notice).unwrap_or_default();
         for follower in self.connections.values_mut().filter(|it| it.role == role) {
-            let _ = follower.connection.send(&message);
+            let _ = follower.connection.send(notice);
         }
     }
 

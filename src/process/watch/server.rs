@@ -1,6 +1,5 @@
 //! Replies to the `ask` processes inside a watched command. `system::watchers` has their side.
 
-use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -13,9 +12,10 @@ use super::keys::KeysRead;
 use super::{Consumer, Shared, lock};
 use crate::digest::Digest;
 use crate::error::Result;
+use crate::system::channel::{Connection, Listener};
 use crate::system::following::SignalMarker;
 use crate::system::streams::Stream;
-use crate::system::watchers::{Connection, PATIENCE, Reading, Request};
+use crate::system::watchers::{PATIENCE, Reading, Request};
 use crate::system::{files, processes, secrets, task, unique_id};
 use crate::text::Bytes;
 
@@ -23,32 +23,32 @@ const MARKER_LIFETIME: Duration = Duration::from_secs(86_400);
 
 /// Listens on a socket in this user's private folder, until it is dropped.
 pub struct Server {
-    path: PathBuf,
+    listener: Listener,
     has_ended: Arc<AtomicBool>,
 }
 
 impl Server {
     /// Returns `None` if no socket can be opened.
     pub fn start<C: Consumer>(shared: Arc<Shared<C>>) -> Result<Option<Self>> {
-        let Some(folder) = files::runtime_dir() else { return Ok(None) };
-        let path = folder.join(format!("watcher-{}.socket", unique_id()?));
-        let Ok(listener) = UnixListener::bind(&path) else { return Ok(None) };
-        let server = Self { path, has_ended: Arc::default() };
+        let listener = Listener::open(&format!("watcher-{}", unique_id()?));
+        let Some(listener) = listener else { return Ok(None) };
+        let Ok(socket) = listener.socket.try_clone() else { return Ok(None) };
+        let server = Self { listener, has_ended: Arc::default() };
         let has_ended = server.has_ended.clone();
         task::spawn(move || {
-            let callers = listener.incoming().take_while(|_| !has_ended.load(SeqCst));
+            let callers = socket.incoming().take_while(|_| !has_ended.load(SeqCst));
             for socket in callers.flatten() {
                 let mut caller =
                     Caller { shared: shared.clone(), holds_terminal: false, follower: None };
                 // Each has a thread, since a request may have to wait for a stalled reader.
-                let _ = thread::Builder::new().spawn(move || caller.serve(Connection(socket)));
+                let _ = thread::Builder::new().spawn(move || caller.serve(socket.into()));
             }
         })?;
         Ok(Some(server))
     }
 
     pub fn address(&self) -> Bytes {
-        self.path.clone().into_os_string().into()
+        self.listener.path.clone().into_os_string().into()
     }
 
     /// Writes the signal to a file, for questions that start after this process has gone.
@@ -58,13 +58,13 @@ impl Server {
             path.extension().is_some_and(|it| it == SignalMarker::EXTENSION)
                 && age().is_some_and(|age| age > MARKER_LIFETIME)
         };
-        let others = self.path.parent().and_then(|folder| files::list(folder).ok());
+        let others = self.listener.path.parent().and_then(|folder| files::list(folder).ok());
         for old in others.iter().flatten().filter(is_old) {
             let _ = fs::remove_file(old);
         }
         let marker = SignalMarker { process_group: processes::own_group(), signal };
         let json = serde_json::to_vec(&marker).unwrap_or_default();
-        let _ = files::replace_content(&SignalMarker::path(&self.path), &json);
+        let _ = files::replace_content(&SignalMarker::path(&self.listener.path), &json);
     }
 }
 
@@ -72,8 +72,7 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.has_ended.store(true, SeqCst);
         // One more call ends the thread that waits for them.
-        let _ = UnixStream::connect(&self.path);
-        let _ = fs::remove_file(&self.path);
+        let _ = Connection::to(&self.listener.path, None);
     }
 }
 
@@ -86,11 +85,9 @@ struct Caller<C> {
 impl<C: Consumer> Caller<C> {
     /// Returns when the caller hangs up.
     fn serve(&mut self, mut connection: Connection) -> io::Result<()> {
-        let (mut request, mut body) = (Vec::new(), Vec::new());
         loop {
-            connection.receive(&mut request)?;
-            connection.receive(&mut body)?;
-            self.handle(serde_json::from_slice(&request)?, &body, &mut connection)?;
+            let (request, body) = (connection.receive()?, connection.receive_bytes()?);
+            self.handle(request, &body, &mut connection)?;
         }
     }
 
@@ -100,9 +97,9 @@ impl<C: Consumer> Caller<C> {
             Request::Write(destination) => {
                 let channel = shared.channel(destination).ok_or(io::ErrorKind::NotFound)?;
                 return channel.insert(body, &shared, |written| match written {
-                    Ok(()) => caller.send(&[]),
+                    Ok(()) => caller.send_bytes(&[]),
                     Err(error) => {
-                        caller.send(&error.raw_os_error().unwrap_or(libc::EIO).to_le_bytes())
+                        caller.send_bytes(&error.raw_os_error().unwrap_or(libc::EIO).to_le_bytes())
                     }
                 });
             }
@@ -114,15 +111,15 @@ impl<C: Consumer> Caller<C> {
                     terminal.keys_read() == KeysRead::Other || shared.has_piped_answer.load(SeqCst);
                 drop(terminal);
                 let reading = Reading { has_keys, ..shared.transcript().read(question) };
-                return caller.send(&serde_json::to_vec(&reading)?);
+                return caller.send(&reading);
             }
             Request::Texts(lines) => {
                 let texts = shared.transcript().lines.collector.texts(&lines);
-                return caller.send(&serde_json::to_vec(&texts)?);
+                return caller.send(&texts);
             }
             Request::LastLines => {
                 shared.drain();
-                return caller.send(&serde_json::to_vec(&shared.transcript().ends())?);
+                return caller.send(&shared.transcript().ends());
             }
             Request::PipedAnswer => {
                 shared.has_piped_answer.store(true, SeqCst);
@@ -141,13 +138,13 @@ impl<C: Consumer> Caller<C> {
                         let _ = watcher.request(&Request::ExchangeSecrets, body, PATIENCE);
                     }
                 }
-                return caller.send(&secrets::encode(secrets::known().list()));
+                return caller.send_bytes(&secrets::encode(secrets::known().list()));
             }
             Request::ForwardSecrets(watcher) => {
                 let mut inner = lock(&shared.inner);
                 inner.retain(|other| files::path_from_bytes(&other.socket).exists());
                 inner.push(watcher);
-                return caller.send(&secrets::encode(secrets::known().list()));
+                return caller.send_bytes(&secrets::encode(secrets::known().list()));
             }
             Request::Withhold(change) => {
                 shared.drain();
@@ -156,13 +153,13 @@ impl<C: Consumer> Caller<C> {
             Request::Store(id) => _ = lock(&shared.stored).insert(id, body.to_vec()),
             Request::Fetch(id) => {
                 let stored = lock(&shared.stored).get(&id).cloned();
-                return caller.send(&stored.ok_or(io::ErrorKind::NotFound)?);
+                return caller.send_bytes(&stored.ok_or(io::ErrorKind::NotFound)?);
             }
             Request::Expect => shared.transcript().expect(body),
             Request::Checkpoint => {
                 shared.drain();
                 let has_arrived = shared.transcript().has_passed_checkpoint(body);
-                return caller.send(if has_arrived { b"arrived" } else { b"" });
+                return caller.send_bytes(if has_arrived { b"arrived" } else { b"" });
             }
             Request::Count => {
                 shared.drain();
@@ -188,7 +185,7 @@ impl<C: Consumer> Caller<C> {
             }
             Request::ReleaseTerminal => self.set_hold(false),
         }
-        caller.send(&[])
+        caller.send_bytes(&[])
     }
 }
 

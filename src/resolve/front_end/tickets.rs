@@ -1,18 +1,17 @@
 //! Gives each open question a ticket in the journal, so that `ask answer` can answer it.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::helpers::Notifier;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Counter, Durability, LockedAttempt, Pending};
 use crate::resolve::{Entry, Requester, ResolveOptions, asker, messages};
 use crate::resume::Reason;
+use crate::system::mailbox::{Mailbox, Message};
 use crate::system::wakeups::Wakeups;
-use crate::system::{handover, notes, secrets, streams, unique_id, user};
-use crate::text::Bytes;
+use crate::system::{notes, secrets, sockets, streams, unique_id, user};
 
 /// How often to look for an answer whose sender could not reach the mailbox, as over NFS.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -29,8 +28,6 @@ pub struct Tickets<'a> {
     is_withdrawn: bool,
     next_check: Instant,
     notifiers: Vec<Notifier>,
-    /// For each question that asks for a secret, where an inbox hands that over.
-    receivers: HashMap<usize, handover::Receiver>,
 }
 
 impl<'a> Tickets<'a> {
@@ -45,7 +42,6 @@ impl<'a> Tickets<'a> {
             is_withdrawn: false,
             next_check,
             notifiers: Vec::new(),
-            receivers: HashMap::new(),
         })
     }
 
@@ -58,7 +54,6 @@ impl<'a> Tickets<'a> {
     /// Closes the tickets, and opens no more.
     pub fn withdraw(&mut self) {
         (self.asker, self.is_withdrawn) = (None, true);
-        self.receivers.clear();
     }
 
     /// Leaves the open questions open after this process has ended. If one of them has just been
@@ -110,9 +105,7 @@ impl<'a> Tickets<'a> {
 
 impl FrontEnd for Tickets<'_> {
     fn update(&mut self, entries: &mut [Entry]) -> Result<()> {
-        self.receivers
-            .retain(|&index, _| entries[index].is_open() && entries[index].ticket.is_some());
-        for (index, entry) in entries.iter_mut().enumerate() {
+        for entry in entries {
             if self.is_withdrawn || !self.needs_posting(entry) {
                 continue;
             }
@@ -133,10 +126,10 @@ impl FrontEnd for Tickets<'_> {
             }
             entry.ticket = new_ticket(entry, Some(asker), &self.origin)?;
             if let Some(ticket) = &entry.ticket {
-                if entry.question.is_secret() {
-                    let receiver = handover::Receiver::open(&ticket.ticket);
-                    self.receivers
-                        .insert(index, receiver.or_failed("open a socket for the secret")?);
+                if entry.question.is_secret() && asker.mailbox.is_none() {
+                    return Err(Error::failed("cannot open a socket for the secret").hint(
+                        sockets::refusal_or("set TMPDIR to a folder that you can write to"),
+                    ));
                 }
                 locked.open_question(ticket, asker)?;
                 drop(locked);
@@ -151,14 +144,24 @@ impl FrontEnd for Tickets<'_> {
 
     fn poll(&mut self, entries: &[Entry]) -> Result<Option<FrontEndEvent>> {
         report_failures(self.options, &mut self.notifiers, Duration::ZERO);
-        if let Some((&index, secret)) =
-            self.receivers.iter().find_map(|(index, it)| Some((index, it.take()?)))
-        {
-            return Ok(Some(FrontEndEvent::SecretHandedOver(index, Bytes(secret))));
-        }
         let Some(asker) = &self.asker else { return Ok(None) };
-        let has_mail = asker.mailbox.as_ref().is_some_and(|mailbox| !mailbox.collect().is_empty());
-        if !has_mail && Instant::now() < self.next_check {
+        for (message, receipt) in asker.mailbox.iter().flat_map(Mailbox::messages) {
+            let Message::Secret { ticket, secret } = message else {
+                self.next_check = Instant::now();
+                continue;
+            };
+            let awaits_it = |entry: &Entry| {
+                entry.is_open()
+                    && entry.question.is_secret()
+                    && entry.ticket.as_ref().is_some_and(|open| open.ticket == ticket)
+            };
+            if let Some(index) = entries.iter().position(awaits_it)
+                && receipt.send().is_ok()
+            {
+                return Ok(Some(FrontEndEvent::SecretHandedOver(index, secret)));
+            }
+        }
+        if Instant::now() < self.next_check {
             return Ok(None);
         }
         let (mut found, mut is_outdated) = (None, false);
@@ -181,7 +184,6 @@ impl FrontEnd for Tickets<'_> {
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
-        self.receivers.values().for_each(|receiver| wakeups.when_readable(receiver));
         if let Some(asker) = &self.asker {
             wakeups.at(self.next_check);
             if let Some(mailbox) = &asker.mailbox {

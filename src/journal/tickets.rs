@@ -9,9 +9,8 @@ use super::record::{Answer, Event, Open, Record, YesFrom};
 use super::{Counter, Durability, LockedAttempt, Run};
 use crate::error::{Context, Error, Result};
 use crate::question::{Reply, Source};
-use crate::system::mailbox::{self, Mailbox};
-use crate::system::sockets;
-use crate::system::{files, handover, unique_id};
+use crate::system::mailbox::{self, Mailbox, Message};
+use crate::system::{files, sockets, unique_id};
 use crate::text::quoted;
 
 const ASKER_PREFIX: &str = "asker-";
@@ -22,7 +21,7 @@ pub struct Asker {
     pub name: String,
     path: PathBuf,
     locked: File,
-    /// `ask answer` sends a message here after it has saved an answer.
+    /// `ask answer` sends a message here after it has saved an answer, and an inbox hands a secret over.
     pub mailbox: Option<Mailbox>,
 }
 
@@ -70,7 +69,7 @@ impl LockedAttempt<'_> {
         for path in files::list(&self.attempt.file("")).unwrap_or_default() {
             let name = path.file_name().and_then(|name| name.to_str());
             if let Some(name) = name.filter(|name| name.starts_with(ASKER_PREFIX)) {
-                mailbox::send(name, b"decided");
+                mailbox::send(name, &Message::LookAgain);
             }
         }
     }
@@ -102,13 +101,17 @@ impl Run {
         }
         if open.spec.is_secret() {
             let secret = reply.value.texts().first().cloned().unwrap_or_default();
-            return handover::send(&open.ticket, &secret)
-                .or_failed("hand the secret over")
-                .map_err(|error| {
-                    error.hint(sockets::refusal_or(
-                        "it goes only to a waiting process of this user, on this machine",
-                    ))
-                });
+            let message = Message::Secret { ticket: open.ticket.clone(), secret };
+            return mailbox::hand_over(
+                mailbox_name(open.asker.as_deref().unwrap_or_default()),
+                &message,
+            )
+            .or_failed("hand the secret over")
+            .map_err(|error| {
+                error.hint(sockets::refusal_or(
+                    "it goes only to a waiting process of this user, on this machine",
+                ))
+            });
         }
         let journal = self.lock_existing()?;
         let history = journal.history()?;
@@ -132,7 +135,7 @@ impl Run {
         journal.append(&Record::now(event(answer)), Durability::Synced)?;
         drop(journal);
         if let Some(asker) = &open.asker {
-            mailbox::send(mailbox_name(asker), b"answered");
+            mailbox::send(mailbox_name(asker), &Message::LookAgain);
         }
         Ok(())
     }
