@@ -1,20 +1,27 @@
 //! `ask file`.
 
-use crate::environment;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::cli::mistakes;
 use crate::cli::questions::{Asking, FileArgs};
+use crate::environment;
 use crate::error::{Context, Error, Exit, Result};
 use crate::invocation::flags::initial_text;
 use crate::invocation::single::{Format, ask};
 use crate::question::{Input, Kind, KindName, PathKind, PathRule, Rules};
 use crate::text::{Bytes, lossless, quoted};
 
+/// A mistyped path must not become the question.
+fn is_meant_as_folder(word: &OsStr) -> bool {
+    let text = word.to_string_lossy();
+    Path::new(word).is_dir() || text.contains('/') && !text.contains([' ', '?', ':'])
+}
+
 pub fn run(args: FileArgs) -> Result<Exit> {
     let FileArgs { question, presets, start, folder, hidden, glob, common } = args;
     let (question, start) = match (question, start) {
-        (Some(only), None) if Path::new(&only).is_dir() => (None, Some(PathBuf::from(only))),
+        (Some(only), None) if is_meant_as_folder(&only) => (None, Some(PathBuf::from(only))),
         both => both,
     };
     let question = match question {

@@ -151,7 +151,7 @@ impl Input {
 
 /// Undoes what a terminal does to the path of a file that is dropped on it: it adds quotes or
 /// backslashes, and often a space at the end.
-fn without_quotes(path: &[u8]) -> Option<Bytes> {
+pub fn without_quotes(path: &[u8]) -> Option<Bytes> {
     let path = str::from_utf8(path).ok()?.trim();
     let is_quoted =
         ['\'', '"'].iter().any(|&quote| path.starts_with(quote) && path.ends_with(quote));

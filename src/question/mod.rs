@@ -20,7 +20,7 @@ mod rules;
 pub mod text_digest;
 mod value;
 
-pub use accept::{EnteredAt, RawAnswer, expand_home, without_recommendation};
+pub use accept::{EnteredAt, RawAnswer, expand_home, without_quotes, without_recommendation};
 pub use adopted::{Adopted, END_OF_LIST, KeyReading};
 pub use approvers::{Approvers, ForgeApproval, is_login};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};

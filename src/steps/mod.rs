@@ -33,6 +33,7 @@ use crate::process::shell_function::ShellFunction;
 use crate::resolve::{ResolveOptions, skipped_yeses};
 use crate::style::{Outcome, Theme};
 use crate::system::following::Following;
+use crate::system::signals::SIGINT;
 use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{self, Request, Role};
@@ -212,6 +213,9 @@ impl<'a> Step<'a> {
         let time = units::elapsed(time);
         match result.outcome.is_success() {
             true => self.leave_line(Outcome::Done, &format!("done in {time}")),
+            false if result.exit == Exit::Signal(SIGINT) => {
+                self.leave_line(Outcome::Failed, &format!("interrupted after {time}"))
+            }
             false => {
                 let how = format!("failed after {time} ({})", result.how_it_failed());
                 self.leave_line(Outcome::Failed, &how);

@@ -271,7 +271,8 @@ impl Theme {
     }
 
     pub fn toast(&self, level: Level, message: &str) -> Line {
-        self.level(level, format!("{} ", level.as_str())) + Line::from_output(message.as_bytes())
+        let label = if level == Level::Success { self.marks.success } else { level.as_str() };
+        self.level(level, format!("{label} ")) + Line::from_output(message.as_bytes())
     }
 
     /// Formats the line on which a yes or no is typed in plain mode.

@@ -80,7 +80,8 @@ pub fn ask(
     let (steps, answers): (Vec<_>, Vec<_>) = certain.into_iter().partition(|it| it.summary.is_step);
     lines.extend(section("Answers that are reused", &answers, &theme));
     lines.extend(section("Steps that have run", &steps, &theme));
-    lines.push(Line::default());
+    // An empty row sets the buttons apart.
+    lines.push(Line::plain(" "));
     let text = format!("Resume the unfinished run from {}?", units::ago(snapshot.started().age()));
     let confirm = Confirm { extra_key: Some(EDIT), ..Confirm::default() };
     let question =
@@ -163,7 +164,7 @@ fn show(
         theme,
     ));
     rows.extend(section("You will be asked about these again", &others, theme));
-    rows.push(Line::default());
+    rows.push(Line::plain(" "));
     let text = Line::render_all(&rows);
     ShownDoubt {
         text,

@@ -5,7 +5,7 @@ use crate::keys::Key;
 use crate::question::path_rule::{self, THIS_FOLDER};
 use crate::question::{
     Choices, Kind, ListDisplay, Loading, PathKind, PathRule, Question, Reply, Select, Value,
-    Verdict,
+    Verdict, without_quotes,
 };
 use crate::style::{Size, Theme};
 use crate::text::Bytes;
@@ -21,11 +21,24 @@ struct Opening {
     typed: String,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Typing {
+    /// It is a name if an entry has that name, and otherwise it filters.
+    Typed,
+    /// It is a name, even if no entry has it.
+    Pasted,
+    /// The person has since moved to a row.
+    Done,
+}
+
 pub struct Browser {
     rule: PathRule,
     placement: Placement,
     folder: Bytes,
+    entries: Choices,
     list: Box<dyn Control>,
+    /// How the text in the list's filter has come there.
+    typing: Typing,
     opening: Option<Opening>,
     job: Option<Job>,
     /// Why the last folder could not be opened.
@@ -47,6 +60,8 @@ impl Browser {
             placement,
             folder: rule.start.clone(),
             list: list_of(Choices::default(), Vec::new(), placement),
+            entries: Choices::default(),
+            typing: Typing::Done,
             opening: None,
             job: None,
             error: None,
@@ -90,6 +105,7 @@ impl Browser {
         match &choices.snapshot().loading {
             Loading::Failed(error) => self.error = Some(error.cause.clone()),
             _ => {
+                self.entries = choices.clone();
                 (self.folder, self.list) = (path, list_of(choices, initial, self.placement));
                 if !typed.is_empty() {
                     self.list.press(&Key::Text(typed));
@@ -104,8 +120,7 @@ impl Browser {
 
     /// Opens the folder that is typed before the last slash. If there is no such folder, the text
     /// stays, so that its last name cannot pick a file of the folder that is shown.
-    fn follow_typed_path(&mut self) {
-        let typed = self.typed().to_owned();
+    fn follow(&mut self, typed: &str) {
         let Some((folder, name)) = typed.rsplit_once('/') else { return };
         let mut steps = folder.split('/').peekable();
         let start = match (steps.next_if(|first| matches!(*first, "" | "~")), &self.rule.home) {
@@ -119,9 +134,33 @@ impl Browser {
             ".." => path_rule::split(&path).0,
             _ => path_rule::join(&path, step.as_bytes()),
         });
-        self.open(path, Vec::new());
+        // Enter then picks the folder that was named, and not the first one inside it.
+        self.open(path, Vec::from_iter(name.is_empty().then(|| THIS_FOLDER.into())));
         if let Some(opening) = &mut self.opening {
             opening.typed = name.to_owned();
+        }
+    }
+
+    /// Handles Enter after a whole name, for which a similar one must not be taken.
+    fn enter_name(&mut self) -> Option<Action> {
+        let name = self.typed().to_owned();
+        let is_row_number = self.placement.plain && name.parse::<usize>().is_ok();
+        if name.is_empty() || is_row_number || self.typing == Typing::Done {
+            return None;
+        } else if matches!(&*name, "." | ".." | "~") {
+            self.follow(&format!("{name}/"));
+            return Some(Action::Changed);
+        }
+        let as_folder = path_rule::join(name.as_bytes(), b"");
+        let entries = self.entries.snapshot();
+        let mut values = entries.iter().map(|(_, choice)| choice.value);
+        match values.find(|value| *value == name.as_bytes() || **value == *as_folder) {
+            Some(entry) => Some(self.activate(entry, &Key::Enter)),
+            // The check of the answer says why it is not listed.
+            None if self.typing == Typing::Pasted => {
+                Some(self.activate(name.as_bytes(), &Key::Enter))
+            }
+            None => None,
         }
     }
 
@@ -162,20 +201,44 @@ impl Control for Browser {
         let goes_up = *key == Key::Left || is_plain_enter && self.typed() == "..";
         // Plain mode reads a whole line first. Its Enter comes again, for the name in that folder.
         if is_plain_enter && !has_failed && self.typed().contains('/') {
-            let has_name = !self.typed().ends_with('/');
-            self.follow_typed_path();
+            let typed = self.typed().to_owned();
+            let has_name = !typed.ends_with('/');
+            self.follow(&typed);
             return if has_name { Action::NotReady } else { Action::Changed };
         }
         if goes_up {
             self.open_above(&self.folder.clone());
             return Action::Changed;
         }
-        match self.list.press(if *key == Key::Right { &Key::Enter } else { key }) {
+        if *key == Key::Enter
+            && let Some(action) = self.enter_name()
+        {
+            return action;
+        }
+        let (before, key_for_list) = (
+            self.typed().to_owned(),
+            match key {
+                Key::Right => Key::Enter,
+                Key::Paste(text) => Key::Paste(
+                    without_quotes(text.as_bytes()).map_or(text.clone(), |it| it.lossy().into()),
+                ),
+                _ => key.clone(),
+            },
+        );
+        match self.list.press(&key_for_list) {
             Action::Answer(Reply { value: Value::Text(entry), .. }, _) => {
                 self.activate(&entry, key)
             }
-            Action::Changed if !self.placement.plain => {
-                self.follow_typed_path();
+            Action::Changed => {
+                let typed = self.typed().to_owned();
+                self.typing = match key {
+                    _ if typed == before => Typing::Done,
+                    Key::Paste(_) | Key::Text(_) => Typing::Pasted,
+                    _ => Typing::Typed,
+                };
+                if !self.placement.plain {
+                    self.follow(&typed);
+                }
                 Action::Changed
             }
             action => action,

@@ -93,3 +93,21 @@ fn a_path_through_no_folder_picks_nothing() {
     terminal.press(&["gone/a.md"]).see("cannot open").press(&[ENTER, ESC]);
     sh.ends(&mut terminal, 4, "");
 }
+
+#[test]
+fn a_whole_name_picks_no_similar_one() {
+    let sh = with_tree();
+    sh.done("mkdir top/src/deep; touch top/{prod.env,.env,'!a.md'}");
+    let paste = |text: &str| format!("\x1b[200~{text}\x1b[201~");
+    for (flags, pasted, path) in [
+        ("--folder", "src/", "top/src"),
+        ("", "!a.md", "top/!a.md"),
+        ("", "'docs/my notes.md'", "top/docs/my notes.md"),
+    ] {
+        let call = format!("ask file Q? top {flags}");
+        sh.answers(&call, &[&paste(pasted), ENTER], 0, &format!("{path}\n"));
+    }
+    sh.answers("ask file Q? top/src --folder", &["..", ENTER, ENTER], 0, "top\n");
+    sh.prompt("ask file Q? top", "a.md").press(&[&paste(".env"), ENTER]).see("needs --hidden");
+    sh.fails("ask file top/nope", 2, &["browse"]);
+}
