@@ -16,11 +16,11 @@ pub mod adapters;
 
 pub mod cli;
 
+pub mod remote;
+
 pub mod steps;
 
 pub mod resolve;
-
-pub mod remote;
 
 pub mod prompt;
 

@@ -11,6 +11,7 @@ use crate::formats::answers_file::AnswersFile;
 use crate::journal::{Answers, TemporaryRun, Token};
 use crate::process::{input, key_files};
 use crate::question::Question;
+use crate::remote;
 use crate::resolve::{
     self, Caller, Entry, Requester, Resolution, ResolveOptions, State, Supplied, Wait,
 };
@@ -53,6 +54,7 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
             true => Wait::WithoutDefault,
             false => Wait::Never,
         },
+        services: remote::SERVICES,
         max_age: common.max_age,
         leaves_questions_open: true,
         notify: environment::notify_command(),
@@ -77,6 +79,7 @@ pub fn options_for(
         assume_yes: None,
         approvers: None,
         wait,
+        services: remote::SERVICES,
         max_age: None,
         leaves_questions_open: false,
         notify: environment::notify_command(),

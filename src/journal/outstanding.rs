@@ -2,14 +2,27 @@
 
 use std::collections::HashMap;
 
-use super::History;
-use super::record::{Event, Posting, Record};
+use super::record::{Event, Posting, Record, Slot};
+use super::{Durability, History, Run};
 use crate::digest::Digest;
+use crate::error::Result;
 
 pub struct Outstanding<'a> {
     pub record: &'a Record,
     /// The last attempt has posted it or taken it up.
     pub is_of_last_attempt: bool,
+}
+
+impl Run {
+    /// Notes that the comment or the message with this code no longer asks. With the slot of its
+    /// posting, no later attempt takes it up again either.
+    pub fn note_withdrawn(&self, code: &str, posting: Option<Slot>) -> Result<()> {
+        let record = Record::invalidating(
+            Event::Withdrawn { code: code.to_owned() },
+            Vec::from_iter(posting),
+        );
+        self.lock_existing()?.append(&record, Durability::Buffered)
+    }
 }
 
 impl History {

@@ -16,13 +16,13 @@ pub struct Resolved {
     /// For a remote answer, the name that `--by` gave.
     pub by: Option<String>,
     pub approval: Option<ForgeApproval>,
-    /// The id of the ntfy message that has brought the answer.
-    pub ntfy_reply: Option<String>,
+    /// The id of the message that has brought it, if a service has.
+    pub message: Option<String>,
 }
 
 impl Resolved {
     pub fn new(reply: Reply, source: Source) -> Self {
-        Self { reply, source, replayed: false, by: None, approval: None, ntfy_reply: None }
+        Self { reply, source, replayed: false, by: None, approval: None, message: None }
     }
 }
 

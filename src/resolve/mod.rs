@@ -3,8 +3,7 @@
 //! [`decision`] says which source answers a question. `sources` carries that out, and `waiting`
 //! puts the questions that remain open to the [front ends](front_end).
 
-mod approvers;
-mod asker;
+pub mod asker;
 pub mod changes;
 mod context;
 pub mod decision;
@@ -12,6 +11,7 @@ mod doubt;
 mod earlier;
 mod entry;
 pub mod front_end;
+mod lasting;
 mod messages;
 mod options;
 mod saved;
@@ -22,11 +22,11 @@ mod validate;
 mod waiting;
 
 pub use context::last_printed;
-pub use entry::{Entry, Resolved, State};
+pub use entry::{Delivery, Entry, Resolved, State};
 pub use options::{Requester, ResolveOptions, Wait};
 pub use supplied::Supplied;
 
-use self::front_end::ForgeFrontEnd;
+use self::front_end::LastingFrontEnd;
 use crate::error::{Error, Failure, Result};
 use crate::journal::Situation;
 use crate::journal::record::Unsaved;
@@ -82,7 +82,7 @@ struct Resolver<'a> {
     /// The text of the last line before the call.
     last_line: Vec<Bytes>,
     /// This is made when it is first needed.
-    forge: Option<ForgeFrontEnd<'a>>,
+    lasting: Option<Box<dyn LastingFrontEnd + 'a>>,
     /// Notes for stderr, which wait while a prompt is on the screen.
     notes: Vec<messages::Note>,
 }
@@ -104,11 +104,11 @@ pub fn resolve(options: &ResolveOptions, questions: &[Question], caller: Caller)
         has_timed_out: false,
         situation: Situation::default(),
         last_line: Vec::new(),
-        forge: None,
+        lasting: None,
         notes: Vec::new(),
     };
     let result = resolver.run(person.ok());
-    let result = resolver.leave_forge(result);
+    let result = resolver.finish_lasting(result);
     let error = result.as_ref().err();
     let result = resolver.record_ending(error).and(resolver.record_unsaved(error)).and(result);
     let result = result.and_then(|()| resolver.spend_step_approval());
@@ -158,7 +158,7 @@ impl Resolver<'_> {
             let is_waited_for = self.open().any(|index| self.audience(index) == Audience::Remote);
             if !self.has_timed_out
                 && (self.needs_prompt() || !is_waited_for)
-                && self.look_at_forge()?
+                && self.look_at_lasting()?
             {
                 continue;
             }

@@ -3,8 +3,10 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
+use super::front_end::Services;
 use super::{Entry, Supplied};
 use crate::error::Result;
+use crate::journal::record::{Event, PostedComment, posting_slot};
 use crate::journal::{Attempt, LockedAttempt};
 use crate::question::{Approvers, Question};
 use crate::style::Theme;
@@ -23,6 +25,7 @@ pub struct ResolveOptions {
     pub assume_yes: Option<&'static str>,
     /// With these, a confirm or a gate gets its yes only on the forge.
     pub approvers: Option<Approvers>,
+    pub services: Services,
     pub wait: Wait,
     pub max_age: Option<Duration>,
     /// In a run, a question that has found no answer can still be answered for the next attempt.
@@ -55,6 +58,15 @@ impl ResolveOptions {
     /// Locks the journal. It returns `None` outside a run.
     pub fn lock(&self) -> Result<Option<LockedAttempt<'_>>> {
         self.attempt.as_ref().map_or(Ok(None), |attempt| attempt.lock(self.wait_limits))
+    }
+
+    /// Returns the comment that has last asked a question in this run, even if it is settled.
+    pub fn last_posting(&self, entry: &Entry) -> Result<Option<PostedComment>> {
+        let Some((locked, asked)) = self.lock()?.zip(entry.asked.as_ref()) else { return Ok(None) };
+        Ok(match locked.saved(posting_slot(asked.slot))?.map(|saved| saved.record.event) {
+            Some(Event::Posted(posting)) => Some(posting.comment),
+            _ => None,
+        })
     }
 
     pub fn waits_for(&self, entry: &Entry) -> bool {

@@ -1,7 +1,6 @@
 //! Checks the yeses inside a skipped step against the pull request. Such a question is not asked again,
 //! but the rest of the script still relies on its yes.
 
-use super::front_end::ForgeFrontEnd;
 use super::{Entry, ResolveOptions, State, messages};
 use crate::environment;
 use crate::error::{Error, Failure, Result};
@@ -18,12 +17,12 @@ pub fn check(options: &dyn Fn() -> Result<ResolveOptions>) -> Result<()> {
     let options = options()?;
     let yeses = options.lock()?.map_or(Ok(Vec::new()), |mut locked| unchecked(&mut locked))?;
     for answer in yeses {
-        let Some(mut forge) = ForgeFrontEnd::new(&options, false)? else { return Ok(()) };
+        let Some(mut lasting) = (options.services.lasting)(&options, false)? else { return Ok(()) };
         let confirm = Confirm { phrase: answer.asked.phrase.clone(), ..Confirm::default() };
         let question = Question::new(&answer.asked.question, Kind::Confirm(confirm));
         let entry =
             Entry { asked: Some(answer.asked.clone()), ..Entry::new(&question, State::Open) };
-        if let Some(reason) = forge.objection_to((0, &entry), &answer)? {
+        if let Some(reason) = lasting.objection_to((0, &entry), &answer)? {
             let (text, why) = (quoted(&question.text), messages::explain(&reason));
             let run =
                 options.attempt.iter().map(|it| shell_word(&it.token.name)).collect::<String>();

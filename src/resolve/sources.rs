@@ -441,7 +441,7 @@ impl Resolver<'_> {
         }
         self.set_reason(index, None)?;
         let Answer { source, by, approval, .. } = answer.clone();
-        let resolved = Resolved { reply, source, replayed, by, approval, ntfy_reply: None };
+        let resolved = Resolved { reply, source, replayed, by, approval, message: None };
         self.settle(index, resolved, &messages::origin_of(answer, replayed));
         Ok(())
     }

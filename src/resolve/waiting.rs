@@ -2,13 +2,13 @@
 
 use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{
-    self, ForgeFrontEnd, FrontEnd, FrontEndEvent, NtfyFrontEnd, Outcome, TerminalFrontEnd, Tickets,
+    self, FrontEnd, FrontEndEvent, LastLook, LastingFrontEnd, RemoteReply, TerminalFrontEnd,
+    Tickets,
 };
 use super::messages::Lack;
 use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{EnteredAt, RawAnswer, Reply, Source};
-use crate::remote::ntfy::protocol::SentAnswer;
 use crate::resume::Reason;
 use crate::system::following::Following;
 use crate::system::signals::SignalGuard;
@@ -21,16 +21,16 @@ use crate::text::Bytes;
 struct FrontEnds<'a> {
     tickets: Tickets<'a>,
     terminal: Option<TerminalFrontEnd<'a>>,
-    ntfy: Option<NtfyFrontEnd<'a>>,
-    forge: Option<ForgeFrontEnd<'a>>,
+    live: Option<Box<dyn FrontEnd + 'a>>,
+    lasting: Option<Box<dyn LastingFrontEnd + 'a>>,
 }
 
 impl<'a> FrontEnds<'a> {
     fn all(&mut self) -> Vec<&mut (dyn FrontEnd + 'a)> {
         let mut all: Vec<&mut dyn FrontEnd> = vec![&mut self.tickets];
         all.extend(self.terminal.as_mut().map(|terminal| terminal as &mut dyn FrontEnd));
-        all.extend(self.ntfy.as_mut().map(|ntfy| ntfy as &mut dyn FrontEnd));
-        all.extend(self.forge.as_mut().map(|forge| forge as &mut dyn FrontEnd));
+        all.extend(self.live.as_deref_mut());
+        all.extend(self.lasting.as_deref_mut().map(|lasting| lasting as &mut dyn FrontEnd));
         all
     }
 }
@@ -65,17 +65,17 @@ impl<'a> Resolver<'a> {
         // A prompt follows the run by itself.
         let _following = tty.is_none().then(|| Following::start(Role::Question)).transpose()?;
         let mut front_ends = FrontEnds {
-            ntfy: NtfyFrontEnd::new(options, tty.is_some())?,
+            live: (options.services.live)(options, tty.is_some())?,
             tickets: Tickets::new(options, tty.is_some())?,
             terminal: tty.map(terminal).transpose()?,
-            forge: None,
+            lasting: None,
         };
         if front_ends.terminal.is_none() {
-            front_ends.forge = self.take_forge()?;
+            front_ends.lasting = self.take_lasting()?;
         }
         let result = self.event_loop(&mut front_ends);
         // A comment outlasts this wait, and is settled when the call ends.
-        self.forge = front_ends.forge.take().or(self.forge.take());
+        self.lasting = front_ends.lasting.take().or(self.lasting.take());
         let result = match result {
             // Only a terminal that stays silent ends a wait in this way.
             Err(error) if error.failure == Failure::Unanswered && front_ends.terminal.is_some() => {
@@ -111,12 +111,12 @@ impl<'a> Resolver<'a> {
             if std::mem::take(&mut has_changed) {
                 front_ends.all().into_iter().try_for_each(|it| it.update(&mut self.entries))?;
             }
-            if let (Some(ntfy), Some(terminal)) = (&mut front_ends.ntfy, &front_ends.terminal)
+            if let Some(last) = front_ends.terminal.as_ref().map(TerminalFrontEnd::last_activity)
                 && self.options.wait != Wait::Always
             {
-                ntfy.note_activity(terminal.last_activity());
+                front_ends.all().into_iter().for_each(|it| it.note_activity(last));
             }
-            let Some(event) =
+            let Some((source, event)) =
                 front_end::next_event(&mut front_ends.all(), &self.entries, wait_limits)?
             else {
                 continue;
@@ -130,32 +130,18 @@ impl<'a> Resolver<'a> {
                 FrontEndEvent::Cancelled => return Err(Error::cancelled()),
                 FrontEndEvent::Refused => {
                     // The no is final, so the ticket closes now and not after the reason is typed.
-                    front_ends.tickets.withdraw();
-                    if let Some(ntfy) = &mut front_ends.ntfy {
-                        ntfy.withdraw();
-                    }
+                    front_ends.all().into_iter().for_each(FrontEnd::withdraw);
                     self.use_waiting_remote_answers()?;
                 }
                 FrontEndEvent::AnsweredRemotely(index, answer) => {
                     self.use_remote(index, &answer)?;
                     self.advance()?;
                 }
-                FrontEndEvent::AnsweredThroughNtfy(index, sent) => {
-                    match self.use_sent(index, &sent)? {
-                        Ok(()) => self.advance()?,
-                        Err(why) => {
-                            if let Some(ntfy) = &mut front_ends.ntfy {
-                                ntfy.reject(index, &sent, &why);
-                            }
-                        }
-                    }
+                FrontEndEvent::Replied(reply) => {
+                    self.use_reply(front_ends.all().swap_remove(source), &reply)?;
+                    self.advance()?;
                 }
                 FrontEndEvent::SecretHandedOver(index, secret) => self.use_secret(index, secret)?,
-                FrontEndEvent::AnsweredThroughForge(index, answer) => {
-                    if let Some(forge) = &mut front_ends.forge {
-                        self.use_forge_answer(forge, index, &answer)?;
-                    }
-                }
                 FrontEndEvent::TimedOut { confirmed, contradicted } => {
                     for index in contradicted {
                         self.entries[index].default =
@@ -173,26 +159,20 @@ impl<'a> Resolver<'a> {
     /// Takes the replies that were sent in time and are still unread, and finds out which of the
     /// other questions have certainly been delivered and ignored.
     fn take_last_look(&mut self, front_ends: &mut FrontEnds) -> Result<()> {
-        let FrontEnds { tickets, ntfy, forge, .. } = front_ends;
-        if ntfy.is_none() && forge.is_none() && tickets.were_delivered() {
+        let FrontEnds { tickets, live, lasting, .. } = front_ends;
+        if live.is_none() && lasting.is_none() && tickets.were_delivered() {
             for entry in self.entries.iter_mut().filter(|entry| entry.ticket.is_some()) {
                 entry.delivery = Delivery::Ignored;
             }
         }
-        let outcomes = ntfy.as_ref().map(NtfyFrontEnd::last_look).transpose()?;
-        for Outcome { index, delivery, replies } in outcomes.into_iter().flatten() {
-            self.entries[index].delivery = delivery;
-            for sent in replies {
-                if self.entries[index].is_open() {
-                    let _ = self.use_sent(index, &sent)?;
+        for front_end in front_ends.all() {
+            for LastLook { index, delivery, replies } in front_end.last_look(&self.entries)? {
+                self.entries[index].delivery = self.entries[index].delivery.max(delivery);
+                for reply in replies {
+                    if self.entries[index].is_open() {
+                        self.use_reply(front_end, &reply)?;
+                    }
                 }
-            }
-        }
-        let Some(forge) = forge else { return Ok(()) };
-        for (index, delivery, answer) in forge.last_look(&self.entries)? {
-            self.entries[index].delivery = self.entries[index].delivery.max(delivery);
-            if let Some(answer) = answer {
-                self.use_forge_answer(forge, index, &answer)?;
             }
         }
         Ok(())
@@ -203,21 +183,29 @@ impl<'a> Resolver<'a> {
         self.advance()
     }
 
-    /// Validates and saves a reply that has come through ntfy.
-    fn use_sent(&mut self, index: usize, sent: &SentAnswer) -> Result<crate::question::Verdict> {
-        let (question, wait_limits) = (&self.questions[index], self.options.wait_limits);
-        let reply = match validate::answer(question, wait_limits, || sent.accept(question))? {
-            Ok(reply) => reply,
-            Err(why) => return Ok(Err(why)),
-        };
-        let by = Some(sent.by.clone().unwrap_or("ntfy".to_owned()));
-        let ntfy_reply = Some(sent.id.clone());
-        self.save(
-            index,
-            Resolved { by, ntfy_reply, ..Resolved::new(reply, Source::Remote) },
-            "ntfy",
-        )
-        .map(Ok)
+    /// Saves a reply that has come through a service, or has that service reject it.
+    pub(super) fn use_reply(
+        &mut self,
+        source: &mut dyn FrontEnd,
+        reply: &RemoteReply,
+    ) -> Result<()> {
+        let RemoteReply { index, answer, by, approval, via, message } = reply;
+        match validate::answer(&self.questions[*index], self.options.wait_limits, || {
+            answer.clone()
+        })? {
+            Ok(answer) => {
+                let (by, approval, message) = (Some(by.clone()), approval.clone(), message.clone());
+                self.save(
+                    *index,
+                    Resolved { by, approval, message, ..Resolved::new(answer, Source::Remote) },
+                    via,
+                )
+            }
+            Err(why) => {
+                source.reject(reply, &why);
+                Ok(())
+            }
+        }
     }
 
     /// A secret that is not valid uses up its ticket, and the question stays open.

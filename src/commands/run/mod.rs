@@ -26,7 +26,8 @@ use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{Loss, PassOn, Streams, Watch, WatchOptions};
 use crate::question::{Approvers, Pattern};
-use crate::resolve::{changes, front_end};
+use crate::remote::{forge, ntfy};
+use crate::resolve::changes;
 use crate::resume::StepChoice;
 use crate::system::streams::{Stream, StreamKind};
 use crate::system::wait_limits::WaitLimits;
@@ -103,12 +104,12 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         token.watchers = token.watchers.and(outer.token.watchers.clone());
     }
     let run = guard.attempt.run.clone();
-    front_end::withdraw_abandoned(&guard.attempt);
+    ntfy::withdraw_abandoned(&guard.attempt);
 
     // The supervisor lives until the attempt has ended, so that a second Ctrl-C cannot prevent that.
     let mut supervisor = Supervisor::for_script()?;
     let exit = launch.supervise(&mut supervisor, &guard.attempt, token);
-    front_end::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
+    forge::withdraw_leftovers(&guard.attempt, matches!(exit, Ok(Exit::SUCCESS)));
     let status = exit.as_ref().map_or_else(|error| error.failure.exit(), |exit| *exit);
     // This fails only `ask run`. The script has succeeded, so there is nothing to resume.
     let noes = launch.check_noes_were_used(&guard.attempt, status);

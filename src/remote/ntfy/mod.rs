@@ -5,6 +5,7 @@ mod announcement;
 pub mod board;
 mod client;
 pub mod exposure;
+mod front_end;
 pub mod protocol;
 mod publisher;
 mod subscription;
@@ -12,6 +13,7 @@ mod topic;
 
 pub use announcement::Announcement;
 pub use client::{Client, Receipt};
+pub use front_end::{NtfyFrontEnd, withdraw_abandoned};
 pub use publisher::Publisher;
 pub use subscription::{Backlog, News, Subscription, fetch};
 pub use topic::Topic;

@@ -1,21 +1,20 @@
 //! A front end is a place where open questions are shown and can be answered. Several may show the
 //! same questions at once, and the first answer wins.
 
-mod forge;
-mod ntfy;
+mod service;
 mod terminal;
 mod tickets;
 
-pub use forge::{ForgeAnswer, ForgeFrontEnd, last_comment, withdraw_leftovers};
-pub use ntfy::{NtfyFrontEnd, Outcome, withdraw_abandoned};
+pub use service::{LastLook, LastingFrontEnd, RemoteReply, Services};
 pub use terminal::{TerminalFrontEnd, ask_person, ask_person_or_keep};
 pub use tickets::{Tickets, find_remote_answer};
+
+use std::time::Instant;
 
 use super::Entry;
 use crate::error::{Error, Result};
 use crate::journal::record::Answer;
 use crate::question::Reply;
-use crate::remote::ntfy::protocol::SentAnswer;
 use crate::system::signals;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
@@ -30,6 +29,20 @@ pub trait FrontEnd {
 
     /// Says when [`Self::poll`] may have something new.
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>);
+
+    /// Says when the person at the terminal has last pressed a key.
+    fn note_activity(&mut self, _: Instant) {}
+
+    /// Takes no more answers, since a no has been given and only its reason is still to come.
+    fn withdraw(&mut self) {}
+
+    /// Tells whoever has sent this reply why it does not count. The question stays open.
+    fn reject(&mut self, _: &RemoteReply, _why: &str) {}
+
+    /// Looks for replies once more, after time has run out.
+    fn last_look(&mut self, _: &[Entry]) -> Result<Vec<LastLook>> {
+        Ok(Vec::new())
+    }
 
     /// Takes the questions down, and tells how they have ended.
     fn close(&mut self, entries: &[Entry], error: Option<&Error>) -> Result<()>;
@@ -49,11 +62,9 @@ pub enum FrontEndEvent {
     DecidedElsewhere,
     /// `ask answer` has saved this answer in the journal.
     AnsweredRemotely(usize, Box<Answer>),
-    /// A reply with this question's code has arrived. It has not been validated.
-    AnsweredThroughNtfy(usize, Box<SentAnswer>),
+    Replied(Box<RemoteReply>),
     /// An inbox on this machine has sent this secret. It has not been validated.
     SecretHandedOver(usize, Bytes),
-    AnsweredThroughForge(usize, Box<ForgeAnswer>),
     TimedOut {
         /// The answers that were given before time ran out.
         confirmed: Vec<(usize, Reply)>,
@@ -64,27 +75,26 @@ pub enum FrontEndEvent {
     TimedOutInQueue,
 }
 
-/// Returns the first event that any front end has. If there is none, it waits for a wake-up and
-/// returns `None`, so that the caller can look at whatever else may have changed.
+/// Returns the first event that any front end has, with the position of that front end. If there is
+/// none, it waits for a wake-up and returns `None`, so that the caller can look at whatever else may
+/// have changed.
 pub fn next_event(
     front_ends: &mut [&mut (dyn FrontEnd + '_)],
     entries: &[Entry],
     wait_limits: WaitLimits,
-) -> Result<Option<FrontEndEvent>> {
+) -> Result<Option<(usize, FrontEndEvent)>> {
     signals::check()?;
     // These are looked at first and acted on last, so that a front end can react to them itself.
     let (has_expired, watched_pid) = (wait_limits.expired(), wait_limits.check_watched_pid());
-    for front_end in front_ends.iter_mut() {
+    for (position, front_end) in front_ends.iter_mut().enumerate() {
         if let Some(event) = front_end.poll(entries)? {
-            return Ok(Some(event));
+            return Ok(Some((position, event)));
         }
     }
     watched_pid?;
     if has_expired {
-        return Ok(Some(FrontEndEvent::TimedOut {
-            confirmed: Vec::new(),
-            contradicted: Vec::new(),
-        }));
+        let event = FrontEndEvent::TimedOut { confirmed: Vec::new(), contradicted: Vec::new() };
+        return Ok(Some((0, event)));
     }
     let mut wakeups = Wakeups::default();
     wakeups.after(wait_limits.longest_sleep());

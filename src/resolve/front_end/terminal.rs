@@ -231,7 +231,9 @@ pub fn ask_person_or_keep(
         terminal.panel.set_doubt(0, doubt);
     }
     let result = loop {
-        match next_event(&mut [&mut terminal], &entries, wait_limits) {
+        match next_event(&mut [&mut terminal], &entries, wait_limits)
+            .map(|it| it.map(|(_, event)| event))
+        {
             Ok(Some(FrontEndEvent::Submitted(mut answers))) => {
                 break answers.pop().map(|(_, reply)| Some(reply)).ok_or_else(Error::cancelled);
             }

@@ -51,11 +51,6 @@ impl<'a> Tickets<'a> {
         self.notifiers.iter().all(|notifier| notifier.has_succeeded)
     }
 
-    /// Closes the tickets, and opens no more.
-    pub fn withdraw(&mut self) {
-        (self.asker, self.is_withdrawn) = (None, true);
-    }
-
     /// Leaves the open questions open after this process has ended. If one of them has just been
     /// answered, it does nothing and returns false.
     pub fn leave_open(options: &ResolveOptions, entries: &mut [Entry]) -> Result<bool> {
@@ -190,6 +185,11 @@ impl FrontEnd for Tickets<'_> {
                 wakeups.when_readable(mailbox);
             }
         }
+    }
+
+    /// Closes the tickets, and opens no more.
+    fn withdraw(&mut self) {
+        (self.asker, self.is_withdrawn) = (None, true);
     }
 
     fn close(&mut self, _: &[Entry], _: Option<&Error>) -> Result<()> {

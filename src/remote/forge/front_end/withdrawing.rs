@@ -4,8 +4,8 @@ use std::ptr;
 use std::time::Duration;
 
 use super::Asking;
-use crate::journal::record::{Asked, Event, PostedComment, Posting, Record, posting_slot};
-use crate::journal::{Attempt, Durability, History, Run};
+use crate::journal::record::{Asked, PostedComment, Posting, Record, posting_slot};
+use crate::journal::{Attempt, History, Run};
 use crate::question::{Question, Reply, Source};
 use crate::remote::forge::{Fault, Forge, comment, marks};
 use crate::system::wait_limits::WaitLimits;
@@ -42,8 +42,7 @@ pub fn withdraw(
         Err(fault) if fault.is_not_found() => {}
         Err(fault) => return Err(fault),
     }
-    let withdrawn = Event::Withdrawn { code: posted.code.clone() };
-    Ok(attempt.map_or(Ok(()), |attempt| attempt.record(withdrawn, Durability::Buffered))?)
+    Ok(attempt.map_or(Ok(()), |attempt| attempt.run.note_withdrawn(&posted.code, None))?)
 }
 
 /// Like [`withdraw`], for where the script goes on whether or not that succeeds.
@@ -98,13 +97,15 @@ pub struct EarlierComment {
 
 impl EarlierComment {
     fn note_withdrawn(&self) {
-        let withdrawn = Record::now(Event::Withdrawn { code: self.comment.code.clone() });
-        let _ = self.run.lock_existing().and_then(|it| it.append(&withdrawn, Durability::Buffered));
+        let _ = self.run.note_withdrawn(&self.comment.code, None);
     }
 }
 
 /// Returns the comments with which earlier attempts, and the run before this one, have asked this.
-pub fn earlier_comments(forge: &Forge, Asking { entry, options }: Asking) -> Vec<EarlierComment> {
+pub fn earlier_comments(
+    forge: &Forge,
+    Asking { entry, options, .. }: Asking,
+) -> Vec<EarlierComment> {
     let mut found = Vec::new();
     let Some((attempt, asked)) = options.attempt.as_ref().zip(entry.asked.as_ref()) else {
         return found;
@@ -202,10 +203,7 @@ pub fn withdraw_leftovers(attempt: &Attempt, has_succeeded: bool) {
         // No later attempt must take this comment up again.
         let slot = posting_slot(posting.asked.slot);
         if history.get(slot).is_some_and(|saved| ptr::eq(saved.record, state.record)) {
-            let withdrawn = Record::now(Event::Withdrawn { code: posting.comment.code.clone() });
-            let record = Record { invalidates: vec![slot], ..withdrawn };
-            let _ =
-                attempt.run.lock_existing().and_then(|it| it.append(&record, Durability::Buffered));
+            let _ = attempt.run.note_withdrawn(&posting.comment.code, Some(slot));
         }
     }
 }

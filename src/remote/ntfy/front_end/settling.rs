@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use crate::environment;
 use crate::error::{Error, Result};
-use crate::journal::record::Event;
-use crate::journal::{Attempt, Durability};
+use crate::journal::Attempt;
 use crate::question::{Confirm, Kind, Question, Source};
 use crate::remote::ntfy::protocol::Description;
 use crate::remote::ntfy::{Announcement, Client, Topic};
@@ -55,7 +54,7 @@ fn try_to_withdraw(attempt: &Attempt, topic: &Topic) -> Result<()> {
         let client = Client::new(topic.clone())?;
         let sent = limits.run("the ntfy server", move || client.publish(&settlement))?;
         sent.map_err(|error| Error::failed(error.message))?;
-        attempt.record(Event::Withdrawn { code: code.to_string() }, Durability::Buffered)?;
+        attempt.run.note_withdrawn(&code.to_string(), None)?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! No prompt is on the screen meanwhile, so the requests are simply waited for.
 
 mod hearing;
+mod lasting;
 mod posted;
 mod refusals;
 mod remarks;
@@ -14,16 +15,14 @@ use std::time::{Duration, Instant};
 
 use self::hearing::Unusable;
 use self::posted::Posted;
-use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Failure, Result};
-use crate::journal::record::{Answer, Event, PostedComment, posting_slot};
+use crate::journal::record::PostedComment;
 use crate::question::{Approvers, ForgeApproval, Reply};
 use crate::remote::forge::marks::{Remark, Subject};
-use crate::remote::forge::{Fault, Forge, Revision, Stage};
+use crate::remote::forge::{Fault, Forge};
 use crate::remote::http::{Backoff, Retry};
-use crate::resolve::entry::Delivery;
-use crate::resolve::{Entry, Requester, ResolveOptions};
-use crate::resume::Reason;
+use crate::resolve::front_end::{FrontEnd, FrontEndEvent, LastLook, LastingFrontEnd, RemoteReply};
+use crate::resolve::{Delivery, Entry, Requester, ResolveOptions};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{notes, user};
@@ -37,41 +36,35 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the script is held up, at most, for the last look after time has run out.
 const LAST_LOOK_WAIT: Duration = Duration::from_secs(10);
 
-/// An answer from a forge. A pattern and a check have not been applied to it yet.
-pub struct ForgeAnswer {
-    pub reply: Reply,
-    pub approval: ForgeApproval,
-    /// The id of the comment that has given it.
-    pub comment: Option<u64>,
-    /// The address of the question's comment.
-    pub url: String,
-}
-
-impl ForgeAnswer {
-    fn new(
-        question: &PostedComment,
-        reply: Reply,
-        logins: Vec<String>,
-        comment: Option<u64>,
-    ) -> Self {
-        let PostedComment { address, head, .. } = question.clone();
-        Self {
-            reply,
-            approval: ForgeApproval { address, logins, head },
-            comment,
-            url: question.url(),
-        }
-    }
-}
-
 /// A question, and the call that asks it.
 #[derive(Clone, Copy)]
 struct Asking<'a> {
+    index: usize,
     entry: &'a Entry<'a>,
     options: &'a ResolveOptions,
 }
 
 impl Asking<'_> {
+    /// Describes the answer that these people have given under the question's comment. `message` is
+    /// the id of the comment that has given it, unless reactions have.
+    fn reply(
+        &self,
+        question: &PostedComment,
+        reply: Reply,
+        logins: Vec<String>,
+        message: Option<u64>,
+    ) -> RemoteReply {
+        let PostedComment { address, head, .. } = question.clone();
+        RemoteReply {
+            index: self.index,
+            answer: Ok(reply),
+            by: logins.join(","),
+            approval: Some(ForgeApproval { address, logins, head }),
+            via: question.url(),
+            message: message.map(|id| id.to_string()),
+        }
+    }
+
     fn approvers(&self) -> Approvers {
         self.options.approvers.clone().unwrap_or_default()
     }
@@ -85,22 +78,13 @@ impl Asking<'_> {
     }
 }
 
-/// Returns the comment that has last asked a question in this run, even if it is settled.
-pub fn last_comment(options: &ResolveOptions, entry: &Entry) -> Result<Option<PostedComment>> {
-    let Some((locked, asked)) = options.lock()?.zip(entry.asked.as_ref()) else { return Ok(None) };
-    Ok(match locked.saved(posting_slot(asked.slot))?.map(|saved| saved.record.event) {
-        Some(Event::Posted(posting)) => Some(posting.comment),
-        _ => None,
-    })
-}
-
 pub struct ForgeFrontEnd<'a> {
     options: &'a ResolveOptions,
     forge: Forge,
     has_person: bool,
     posted: Vec<Posted>,
-    /// The noes that have voided saved yeses, by the index of their questions.
-    refusals: Vec<(usize, ForgeAnswer)>,
+    /// The noes that have voided saved yeses.
+    refusals: Vec<RemoteReply>,
     next_look: Instant,
     interval: Duration,
     backoff: Backoff,
@@ -110,7 +94,10 @@ pub struct ForgeFrontEnd<'a> {
 
 impl<'a> ForgeFrontEnd<'a> {
     /// Returns `None` if `ASK_FORGE` is unset. Nothing is sent yet.
-    pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Option<Self>> {
+    pub fn start(
+        options: &'a ResolveOptions,
+        has_person: bool,
+    ) -> Result<Option<Box<dyn LastingFrontEnd + 'a>>> {
         let mut forge = match Forge::from_environment() {
             _ if options.requester != Requester::Script => return Ok(None),
             // A wrong setting must not take the prompt away from a person.
@@ -123,7 +110,7 @@ impl<'a> ForgeFrontEnd<'a> {
             Err(error) => return Err(error),
         };
         forge.set_limits(options.wait_limits);
-        Ok(Some(Self {
+        Ok(Some(Box::new(Self {
             options,
             forge,
             has_person,
@@ -133,7 +120,7 @@ impl<'a> ForgeFrontEnd<'a> {
             interval: SHORTEST_INTERVAL,
             backoff: Backoff::default(),
             silent_until: Instant::now(),
-        }))
+        })))
     }
 
     fn should_post(&self, entry: &Entry) -> bool {
@@ -144,11 +131,7 @@ impl<'a> ForgeFrontEnd<'a> {
     }
 
     /// Returns the first answer that there is. If it `may_post`, it posts what is not posted yet.
-    fn look(
-        &mut self,
-        entries: &[Entry],
-        may_post: bool,
-    ) -> Result<Option<(usize, ForgeAnswer)>, Fault> {
+    fn look(&mut self, entries: &[Entry], may_post: bool) -> Result<Option<RemoteReply>, Fault> {
         if let Some(refusal) = self.refusals.pop() {
             return Ok(Some(refusal));
         }
@@ -157,7 +140,7 @@ impl<'a> ForgeFrontEnd<'a> {
             .enumerate()
             .filter(|(_, it)| it.is_open() && it.question.can_be_remote());
         for (index, entry) in open {
-            let asking = Asking { entry, options: self.options };
+            let asking = Asking { index, entry, options: self.options };
             if self.posted.iter().all(|posted| posted.index != index) {
                 self.posted.push(Posted::new(index, asking, &self.forge)?);
             }
@@ -171,76 +154,11 @@ impl<'a> ForgeFrontEnd<'a> {
             let should_post = may_post && self.should_post(entry) && !is_early;
             for posted in self.posted.iter_mut().filter(|posted| posted.index == index) {
                 if let Some(answer) = posted.look(&mut self.forge, asking, should_post)? {
-                    return Ok(Some((index, answer)));
+                    return Ok(Some(answer));
                 }
             }
         }
         Ok(None)
-    }
-
-    /// Looks once, for a call that will not wait.
-    pub fn look_once(
-        &mut self,
-        entries: &[Entry],
-        may_post: bool,
-    ) -> Result<Option<(usize, ForgeAnswer)>> {
-        self.keep_trying(|this| this.look(entries, may_post))
-    }
-
-    /// Says why a saved yes or no does not hold on the pull request as that is now.
-    pub fn objection_to(
-        &mut self,
-        (index, entry): (usize, &Entry),
-        answer: &Answer,
-    ) -> Result<Option<Reason>> {
-        let address = self.forge.address.url();
-        if answer.approval.as_ref().is_some_and(|approval| approval.address != address) {
-            return Ok(Some(Reason::OtherCommit));
-        }
-        let state = self.keep_trying(|this| this.forge.state(true))?;
-        let revision = state.revision_for(self.forge.job_commit.as_deref());
-        if let Some(given_for) = answer.approval.as_ref().map(|it| Revision(it.head.clone())) {
-            match &revision {
-                Ok(now) if answer.is_no() && now.commit() == given_for.commit() => return Ok(None),
-                _ if !answer.is_no() && state.stage == Stage::Closed => {
-                    return Ok(Some(Reason::Closed));
-                }
-                Ok(now) if *now == given_for => {}
-                Ok(now) if now.commit() == given_for.commit() && now.is_after_merge() => {
-                    return Ok(Some(Reason::Merged));
-                }
-                _ => return Ok(Some(Reason::OtherCommit)),
-            }
-        }
-        self.look_for_no((index, entry), &revision.unwrap_or_default())
-    }
-
-    /// Says why `ASK_YES` may not answer a question that has been posted.
-    pub fn objection_to_assuming_yes(
-        &mut self,
-        question: (usize, &Entry),
-    ) -> Result<Option<Reason>> {
-        let state = self.keep_trying(|this| this.forge.state(true))?;
-        let revision = state.revision_for(self.forge.job_commit.as_deref());
-        self.look_for_no(question, &revision.unwrap_or_default())
-    }
-
-    /// If there is one, the next look returns it as the answer.
-    fn look_for_no(
-        &mut self,
-        (index, entry): (usize, &Entry),
-        revision: &Revision,
-    ) -> Result<Option<Reason>> {
-        let asking = Asking { entry, options: self.options };
-        let comment = last_comment(self.options, entry)?;
-        let known = Vec::from_iter(comment.filter(|it| it.address == self.forge.address.url()));
-        let refusals = self
-            .keep_trying(|this| refusals::find(&mut this.forge, asking, revision, known.clone()))?;
-        let refusal = refusals.into_iter().next().and_then(|it| it.take(&mut self.forge, asking));
-        Ok(refusal.map(|refusal| {
-            self.refusals.push((index, refusal));
-            Reason::RefusedSince
-        }))
     }
 
     fn keep_trying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T> {
@@ -261,54 +179,8 @@ impl<'a> ForgeFrontEnd<'a> {
         }
     }
 
-    /// Looks at the posted questions once more, after time has run out. It returns what is known of
-    /// each, with its answer if it has one.
-    pub fn last_look(
-        &mut self,
-        entries: &[Entry],
-    ) -> Result<Vec<(usize, Delivery, Option<ForgeAnswer>)>> {
-        self.forge.set_limits(WaitLimits::starting_now(Some(LAST_LOOK_WAIT), None));
-        let mut outcomes = Vec::new();
-        for posted in self.posted.iter_mut().filter(|it| it.comment.is_some()) {
-            let entry = &entries[posted.index];
-            if !entry.is_open() {
-                continue;
-            }
-            let may_ask = self.silent_until <= Instant::now();
-            outcomes.push(
-                match may_ask.then(|| {
-                    posted.look(&mut self.forge, Asking { entry, options: self.options }, false)
-                }) {
-                    Some(Ok(None)) if !posted.has_votes && posted.obstacle.is_none() => {
-                        (posted.index, Delivery::Ignored, None)
-                    }
-                    Some(Ok(answer)) => (posted.index, Delivery::Doubtful, answer),
-                    Some(Err(Fault::Local(error))) if error.failure != Failure::Timeout => {
-                        return Err(error);
-                    }
-                    _ => (posted.index, Delivery::Doubtful, None),
-                },
-            );
-        }
-        Ok(outcomes)
-    }
-
-    pub fn reject(&mut self, index: usize, answer: &ForgeAnswer, why: &str) {
-        let posted = self.posted.iter_mut().find(|posted| posted.index == index);
-        let Some((Posted { comment: Some(comment), remarks, .. }, reply)) =
-            posted.zip(answer.comment)
-        else {
-            return;
-        };
-        let login = answer.approval.logins.join(",");
-        let unusable = Unusable { remark: Remark::Rejects(reply), login, why: why.to_owned() };
-        if let Err(fault) = remarks.make(&mut self.forge, comment, &unusable) {
-            notes::warn(fault.into_error().cause);
-        }
-    }
-
     /// Returns an error if the pull request can give no answer to one of the open questions.
-    pub fn check_obstacles(&self, entries: &[Entry]) -> Result<()> {
+    fn check_obstacles(&self, entries: &[Entry]) -> Result<()> {
         let mut open = self.posted.iter().filter(|posted| entries[posted.index].is_open());
         let Some((entry, obstacle)) =
             open.find_map(|it| Some((&entries[it.index], it.obstacle.as_ref()?)))
@@ -321,7 +193,7 @@ impl<'a> ForgeFrontEnd<'a> {
     }
 
     /// Says where each question that is left open can be answered, and who has said yes so far.
-    pub fn hints(&self, entries: &[Entry]) -> Vec<String> {
+    fn hints(&self, entries: &[Entry]) -> Vec<String> {
         let open =
             self.posted.iter().filter(|it| entries[it.index].is_open() && it.obstacle.is_none());
         let hint = |posted: &Posted| {
@@ -391,8 +263,7 @@ impl FrontEnd for ForgeFrontEnd<'_> {
                 if answer.is_none() {
                     self.check_obstacles(entries)?;
                 }
-                Ok(answer
-                    .map(|(index, it)| FrontEndEvent::AnsweredThroughForge(index, Box::new(it))))
+                Ok(answer.map(|reply| FrontEndEvent::Replied(Box::new(reply))))
             }
             Err(Fault::Local(error)) if error.failure == Failure::Timeout => Ok(None),
             Err(fault) => {
@@ -411,6 +282,54 @@ impl FrontEnd for ForgeFrontEnd<'_> {
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
         wakeups.at(self.next_look);
+    }
+
+    fn last_look(&mut self, entries: &[Entry]) -> Result<Vec<LastLook>> {
+        self.forge.set_limits(WaitLimits::starting_now(Some(LAST_LOOK_WAIT), None));
+        let mut outcomes = Vec::new();
+        for posted in self.posted.iter_mut().filter(|it| it.comment.is_some()) {
+            let entry = &entries[posted.index];
+            if !entry.is_open() {
+                continue;
+            }
+            let may_ask = self.silent_until <= Instant::now();
+            let (delivery, reply) = match may_ask.then(|| {
+                posted.look(
+                    &mut self.forge,
+                    Asking { index: posted.index, entry, options: self.options },
+                    false,
+                )
+            }) {
+                Some(Ok(None)) if !posted.has_votes && posted.obstacle.is_none() => {
+                    (Delivery::Ignored, None)
+                }
+                Some(Ok(answer)) => (Delivery::Doubtful, answer),
+                Some(Err(Fault::Local(error))) if error.failure != Failure::Timeout => {
+                    return Err(error);
+                }
+                _ => (Delivery::Doubtful, None),
+            };
+            outcomes.push(LastLook {
+                index: posted.index,
+                delivery,
+                replies: Vec::from_iter(reply),
+            });
+        }
+        Ok(outcomes)
+    }
+
+    fn reject(&mut self, answer: &RemoteReply, why: &str) {
+        let posted = self.posted.iter_mut().find(|posted| posted.index == answer.index);
+        let Some((Posted { comment: Some(comment), remarks, .. }, reply)) =
+            posted.zip(answer.message.as_ref().and_then(|id| id.parse().ok()))
+        else {
+            return;
+        };
+        let login = answer.by.clone();
+        let unusable = Unusable { remark: Remark::Rejects(reply), login, why: why.to_owned() };
+        if let Err(fault) = remarks.make(&mut self.forge, comment, &unusable) {
+            notes::warn(fault.into_error().cause);
+        }
     }
 
     fn close(&mut self, entries: &[Entry], error: Option<&Error>) -> Result<()> {

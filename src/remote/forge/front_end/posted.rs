@@ -3,7 +3,7 @@
 use super::hearing::Hearing;
 use super::refusals::{self, Refusal};
 use super::remarks::Remarks;
-use super::{Asking, ForgeAnswer, withdrawing};
+use super::{Asking, withdrawing};
 use crate::error::{Error, Result};
 use crate::journal::Durability;
 use crate::journal::record::{Event, PostedComment, Posting, posting_slot};
@@ -13,6 +13,7 @@ use crate::remote::forge::votes::{self, Vote};
 use crate::remote::forge::{
     Access, Fault, Forge, Obstacle, Revision, Stage, State, job, server_time,
 };
+use crate::resolve::front_end::RemoteReply;
 use crate::resume::Invalidation;
 use crate::system::{self, notes, secrets, user};
 use crate::text::quoted;
@@ -36,7 +37,7 @@ pub struct Posted {
 impl Posted {
     /// Takes up the comment of an earlier attempt, if a yes to that would still hold.
     pub fn new(index: usize, asking: Asking, forge: &Forge) -> Result<Self> {
-        let Asking { entry, options } = asking;
+        let Asking { entry, options, .. } = asking;
         let earlier = match options.lock()?.zip(entry.asked.as_ref()) {
             Some((mut locked, asked)) => locked.posting(asked)?,
             None => None,
@@ -61,7 +62,7 @@ impl Posted {
         posted.record(asking).map(|()| posted)
     }
 
-    fn record(&self, Asking { entry, options }: Asking) -> Result<()> {
+    fn record(&self, Asking { entry, options, .. }: Asking) -> Result<()> {
         match (&options.attempt, entry.asked.clone(), self.comment.clone()) {
             (Some(attempt), Some(asked), Some(comment)) => attempt
                 .record(Event::Posted(Box::new(Posting { asked, comment })), Durability::Synced),
@@ -76,7 +77,7 @@ impl Posted {
         forge: &mut Forge,
         asking: Asking,
         should_post: bool,
-    ) -> Result<Option<ForgeAnswer>, Fault> {
+    ) -> Result<Option<RemoteReply>, Fault> {
         if self.comment.is_none() && !should_post {
             return Ok(None);
         }
@@ -90,7 +91,7 @@ impl Posted {
 
         if let Some((posted, mut hearing)) = self.comment.clone().zip(hearing) {
             let posted_for = Revision(posted.head.clone());
-            if answer.as_ref().is_some_and(|it| it.reply.is_no())
+            if answer.as_ref().is_some_and(|it| it.answer.as_ref().is_ok_and(Reply::is_no))
                 && posted_for.commit() == revision.commit()
             {
                 return Ok(answer);
@@ -105,7 +106,9 @@ impl Posted {
             }
         }
         let will_post = should_post && self.comment.is_none() && self.obstacle.is_none();
-        if will_post || answer.as_ref().is_some_and(|it| it.reply.is_yes()) {
+        if will_post
+            || answer.as_ref().is_some_and(|it| it.answer.as_ref().is_ok_and(Reply::is_yes))
+        {
             if let Some(refusal) = self.standing_refusal(forge, asking, &revision)? {
                 return Ok(refusal.take(forge, asking));
             } else if will_post {
@@ -116,7 +119,7 @@ impl Posted {
     }
 
     /// Notes who has voted, and returns the answer that the votes come to.
-    fn count(&mut self, hearing: &Hearing, asking: Asking) -> Option<ForgeAnswer> {
+    fn count(&mut self, hearing: &Hearing, asking: Asking) -> Option<RemoteReply> {
         let is_rejected = |vote: &&Vote| vote.reply.is_some_and(|id| self.remarks.has_rejected(id));
         let votes: Vec<_> = hearing.votes.iter().filter(|it| !is_rejected(it)).cloned().collect();
         (self.has_votes, self.approvals) = (hearing.has_votes, votes::approvals(&votes));
@@ -129,7 +132,7 @@ impl Posted {
             None if self.approvals.len() < needed => return None,
             None => (Reply::of(Value::Bool(true)), self.approvals.clone(), None),
         };
-        Some(ForgeAnswer::new(self.comment.as_ref()?, reply, logins, id))
+        Some(asking.reply(self.comment.as_ref()?, reply, logins, id))
     }
 
     /// Notes any obstacle. It returns `None` if the job's commit is out of date.
@@ -251,7 +254,7 @@ fn why_void(
 }
 
 /// Says whether `ask forget` has removed a no to this question, and it has not been posted since.
-fn was_no_forgotten(Asking { entry, options }: Asking) -> Result<bool> {
+fn was_no_forgotten(Asking { entry, options, .. }: Asking) -> Result<bool> {
     let Some((locked, asked)) = options.lock()?.zip(entry.asked.as_ref()) else { return Ok(false) };
     let posted = locked.saved(posting_slot(asked.slot))?;
     Ok(locked.saved(asked.slot)?.is_some_and(|saved| {

@@ -2,10 +2,11 @@
 //! commit, whichever job has posted the comment and whatever has become of that since.
 
 use super::hearing::Hearing;
-use super::{Asking, ForgeAnswer, withdrawing};
+use super::{Asking, withdrawing};
 use crate::journal::record::PostedComment;
 use crate::remote::forge::votes::{self, Vote};
 use crate::remote::forge::{Fault, Forge, Revision, comment};
+use crate::resolve::front_end::RemoteReply;
 use crate::system::notes;
 
 pub struct Refusal {
@@ -39,7 +40,7 @@ pub fn find(
 
 impl Refusal {
     /// Turns it into the question's answer, and has its comment say so.
-    pub fn take(self, forge: &mut Forge, asking: Asking) -> Option<ForgeAnswer> {
+    pub fn take(self, forge: &mut Forge, asking: Asking) -> Option<RemoteReply> {
         let Self { comment, vote } = self;
         notes::note(format!("{} has said no at {}, and that stands", vote.login, comment.url()));
         let status = format!(
@@ -48,6 +49,6 @@ impl Refusal {
             comment::names(std::slice::from_ref(&vote.login))
         );
         withdrawing::withdraw_earlier(forge, asking, &comment, &status);
-        Some(ForgeAnswer::new(&comment, vote.answer.ok()?, vec![vote.login], vote.reply))
+        Some(asking.reply(&comment, vote.answer.ok()?, vec![vote.login], vote.reply))
     }
 }

@@ -6,19 +6,18 @@ pub use settling::withdraw_abandoned;
 
 use std::time::{Duration, Instant};
 
-use super::{FrontEnd, FrontEndEvent};
 use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Error, Failure, Result};
-use crate::journal::Durability;
 use crate::journal::record::Event;
+use crate::journal::{Attempt, Durability};
 use crate::remote::http::Backoff;
 use crate::remote::ntfy::protocol::{Description, Received, SentAnswer};
 use crate::remote::ntfy::{
     Announcement, Backlog, Client, News, Publisher, Receipt, Subscription, Topic, exposure, fetch,
 };
-use crate::resolve::entry::Delivery;
-use crate::resolve::{Entry, Requester, ResolveOptions, asker};
+use crate::resolve::front_end::{FrontEnd, FrontEndEvent, LastLook, RemoteReply};
+use crate::resolve::{Delivery, Entry, Requester, ResolveOptions, asker};
 use crate::system::wait_limits::WaitLimits;
 use crate::system::wakeups::Wakeups;
 use crate::system::{self, notes, secrets, user};
@@ -40,12 +39,15 @@ struct Published {
     rejections: usize,
 }
 
-/// What has become of a published question whose time has run out.
-pub struct Outcome {
-    pub index: usize,
-    pub delivery: Delivery,
-    /// The replies that were sent in time.
-    pub replies: Vec<SentAnswer>,
+fn reply_to(index: usize, entries: &[Entry], sent: SentAnswer) -> RemoteReply {
+    RemoteReply {
+        index,
+        answer: sent.accept(entries[index].question),
+        by: sent.by.unwrap_or("ntfy".to_owned()),
+        approval: None,
+        via: "ntfy".to_owned(),
+        message: Some(sent.id),
+    }
 }
 
 struct Connection {
@@ -72,7 +74,10 @@ pub struct NtfyFrontEnd<'a> {
 
 impl<'a> NtfyFrontEnd<'a> {
     /// Returns `None` if `ASK_NTFY` is unset. Nothing is sent yet.
-    pub fn new(options: &'a ResolveOptions, has_person: bool) -> Result<Option<Self>> {
+    pub fn start(
+        options: &'a ResolveOptions,
+        has_person: bool,
+    ) -> Result<Option<Box<dyn FrontEnd + 'a>>> {
         let topic = match environment::ntfy_topic()
             .map(|url| Topic::parse(&url).map_err(|error| error.at("ASK_NTFY")))
         {
@@ -85,7 +90,7 @@ impl<'a> NtfyFrontEnd<'a> {
             Some(topic) => topic?,
         };
         let (call, due) = (system::unique_id()?, Some(Instant::now()));
-        Ok(Some(Self {
+        Ok(Some(Box::new(Self {
             options,
             topic,
             call,
@@ -95,72 +100,7 @@ impl<'a> NtfyFrontEnd<'a> {
             published: Vec::new(),
             next_check: Instant::now() + CHECK_INTERVAL,
             backoff: Backoff::default(),
-        }))
-    }
-
-    /// Puts publishing off while the person at the terminal is busy with the prompt.
-    pub fn note_activity(&mut self, last: Instant) {
-        if self.published.is_empty() {
-            self.due = self.due.map(|due| due.max(last + IDLE_TIME));
-        }
-    }
-
-    /// Takes no more replies.
-    pub fn withdraw(&mut self) {
-        self.due = None;
-    }
-
-    /// Tells the topic why an answer did not count. The question's code stays valid.
-    pub fn reject(&mut self, index: usize, sent: &SentAnswer, why: &str) {
-        for published in self
-            .published
-            .iter_mut()
-            .filter(|it| it.index == index && it.rejections < MOST_REJECTIONS)
-        {
-            published.rejections += 1;
-            notes::note(format!("an answer through ntfy was rejected: {why}"));
-            let announcement = &published.announcement;
-            if let Some(connection) = &self.connection {
-                connection
-                    .publisher
-                    .follow_up(announcement.code, announcement.rejection(sent.id.clone(), why));
-            }
-        }
-    }
-
-    /// Asks the server for the replies once more, since the stream may have stalled unnoticed.
-    pub fn last_look(&self) -> Result<Vec<Outcome>> {
-        let (Some(connection), Some(_)) = (&self.connection, &self.due) else {
-            return Ok(Vec::new());
-        };
-        let received = |it: &Published| connection.publisher.receipt(it.announcement.code);
-        let delivered: Vec<_> =
-            self.published.iter().filter_map(|it| Some((it, received(it)?))).collect();
-        if delivered.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (client, topic, since) =
-            (connection.client.clone(), self.topic.reply_name(), connection.started);
-        let limits = WaitLimits::starting_now(Some(LAST_LOOK_WAIT), None);
-        let messages = match limits.run("the replies", move || fetch(&client, &topic, since)) {
-            Err(error) if error.failure == Failure::Timeout => None,
-            messages => messages?,
-        };
-        let deadline = self.options.wait_limits.deadline.unwrap_or_else(Instant::now);
-        let outcome = |(published, receipt): (&Published, Receipt)| {
-            let parse = |it: &Received| Some((it.time, SentAnswer::received(it)?));
-            let mut replies: Vec<_> = messages.iter().flatten().filter_map(parse).collect();
-            replies.retain(|(_, sent)| sent.code == published.announcement.code);
-            // Whoever has sent a late or invalid reply may well have meant no.
-            let is_ignored = messages.is_some() && replies.is_empty();
-            replies.retain(|(time, _)| *time <= receipt.server_time_at(deadline));
-            Outcome {
-                index: published.index,
-                delivery: if is_ignored { Delivery::Ignored } else { Delivery::Doubtful },
-                replies: replies.into_iter().map(|(_, sent)| sent).collect(),
-            }
-        };
-        Ok(delivered.into_iter().map(outcome).collect())
+        })))
     }
 
     fn publish_new(&mut self, entries: &[Entry]) -> Result<()> {
@@ -177,7 +117,7 @@ impl<'a> NtfyFrontEnd<'a> {
                 self.connection = self.connect()?;
             }
             let Some(connection) = &self.connection else { break };
-            let attempt = self.options.attempt.as_ref().filter(|it| !it.is_temporary());
+            let attempt = self.lasting_attempt();
             let description = Description {
                 question: entry.question.for_elsewhere(&secrets::known()),
                 call: self.call.clone(),
@@ -191,7 +131,8 @@ impl<'a> NtfyFrontEnd<'a> {
                 secrets::known().masked_copy(&description, &[]).unwrap_or(description);
             let (topic, code) = (self.topic.clone(), Digest(system::random_bytes()?));
             let question = description.question.text.clone();
-            self.record(Event::Announced { topic: topic.digest(), code, question })?;
+            let announced = Event::Announced { topic: topic.digest(), code, question };
+            attempt.map_or(Ok(()), |it| it.record(announced, Durability::Buffered))?;
             let announcement =
                 Announcement { topic, code, description, token: environment::ntfy_token() };
             connection.publisher.ask(code, announcement.publications());
@@ -204,9 +145,9 @@ impl<'a> NtfyFrontEnd<'a> {
         self.options.wait_limits.time_left().map(|left| left.as_secs_f64().round() as u64)
     }
 
-    fn record(&self, event: Event) -> Result<()> {
-        let attempt = self.options.attempt.as_ref().filter(|it| !it.is_temporary());
-        attempt.map_or(Ok(()), |attempt| attempt.record(event, Durability::Buffered))
+    /// Returns the attempt, unless its run ends with this call.
+    fn lasting_attempt(&self) -> Option<&'a Attempt> {
+        self.options.attempt.as_ref().filter(|it| !it.is_temporary())
     }
 
     /// Returns `None` while it is not known whether the topic is safe to use.
@@ -255,7 +196,9 @@ impl<'a> NtfyFrontEnd<'a> {
         let ended: Vec<_> = self.published.extract_if(.., has_ended).collect();
         let Some(Connection { publisher, .. }) = &self.connection else { return };
         for Published { index, announcement, .. } in ended {
-            let reply = entries[index].resolved().and_then(|it| it.ntfy_reply.clone());
+            let reply = entries[index]
+                .resolved()
+                .and_then(|it| it.message.clone().filter(|_| it.approval.is_none()));
             let how = settling::how_it_was_answered(&entries[index]);
             let how = how.as_deref().or(ending).unwrap_or("No longer asked.");
             publisher.follow_up(
@@ -263,14 +206,14 @@ impl<'a> NtfyFrontEnd<'a> {
                 announcement.settlement(reply.unwrap_or_default(), how),
             );
             // Without this record, the next attempt only withdraws the question once more.
-            if !publisher.is_failing() {
-                let _ = self.record(Event::Withdrawn { code: announcement.code.to_string() });
+            if let Some(attempt) = self.lasting_attempt().filter(|_| !publisher.is_failing()) {
+                let _ = attempt.run.note_withdrawn(&announcement.code.to_string(), None);
             }
         }
     }
 
     /// Returns the first reply that has an open question's code and has come in time.
-    fn next_reply(&mut self) -> Option<FrontEndEvent> {
+    fn next_reply(&mut self, entries: &[Entry]) -> Option<FrontEndEvent> {
         let connection = self.connection.as_ref()?;
         connection.publisher.warnings().for_each(notes::warn_once);
         let reply = connection.replies.news().find_map(|news| match news {
@@ -284,7 +227,7 @@ impl<'a> NtfyFrontEnd<'a> {
                 };
                 let index =
                     self.published.iter().find(|it| it.announcement.code == sent.code)?.index;
-                Some(FrontEndEvent::AnsweredThroughNtfy(index, Box::new(sent)))
+                Some(FrontEndEvent::Replied(Box::new(reply_to(index, entries, sent))))
             }
             News::Trouble(error) => {
                 notes::warn_once(error.message);
@@ -320,11 +263,80 @@ impl FrontEnd for NtfyFrontEnd<'_> {
             notes::report(&error);
             self.withdraw();
         }
-        Ok(self.next_reply())
+        Ok(self.next_reply(entries))
     }
 
     fn add_wakeups<'a>(&'a self, wakeups: &mut Wakeups<'a>) {
         wakeups.at(self.due.filter(|due| *due > Instant::now()));
+    }
+
+    /// Puts publishing off while the person at the terminal is busy with the prompt.
+    fn note_activity(&mut self, last: Instant) {
+        if self.published.is_empty() {
+            self.due = self.due.map(|due| due.max(last + IDLE_TIME));
+        }
+    }
+
+    /// Takes no more replies.
+    fn withdraw(&mut self) {
+        self.due = None;
+    }
+
+    /// Tells the topic why an answer did not count. The question's code stays valid.
+    fn reject(&mut self, reply: &RemoteReply, why: &str) {
+        for published in self
+            .published
+            .iter_mut()
+            .filter(|it| it.index == reply.index && it.rejections < MOST_REJECTIONS)
+        {
+            published.rejections += 1;
+            notes::note(format!("an answer through ntfy was rejected: {why}"));
+            let announcement = &published.announcement;
+            if let Some(connection) = &self.connection {
+                connection.publisher.follow_up(
+                    announcement.code,
+                    announcement.rejection(reply.message.clone().unwrap_or_default(), why),
+                );
+            }
+        }
+    }
+
+    /// Asks the server for the replies once more, since the stream may have stalled unnoticed.
+    fn last_look(&mut self, entries: &[Entry]) -> Result<Vec<LastLook>> {
+        let (Some(connection), Some(_)) = (&self.connection, &self.due) else {
+            return Ok(Vec::new());
+        };
+        let received = |it: &Published| connection.publisher.receipt(it.announcement.code);
+        let delivered: Vec<_> =
+            self.published.iter().filter_map(|it| Some((it, received(it)?))).collect();
+        if delivered.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (client, topic, since) =
+            (connection.client.clone(), self.topic.reply_name(), connection.started);
+        let limits = WaitLimits::starting_now(Some(LAST_LOOK_WAIT), None);
+        let messages = match limits.run("the replies", move || fetch(&client, &topic, since)) {
+            Err(error) if error.failure == Failure::Timeout => None,
+            messages => messages?,
+        };
+        let deadline = self.options.wait_limits.deadline.unwrap_or_else(Instant::now);
+        let outcome = |(published, receipt): (&Published, Receipt)| {
+            let parse = |it: &Received| Some((it.time, SentAnswer::received(it)?));
+            let mut replies: Vec<_> = messages.iter().flatten().filter_map(parse).collect();
+            replies.retain(|(_, sent)| sent.code == published.announcement.code);
+            // Whoever has sent a late or invalid reply may well have meant no.
+            let is_ignored = messages.is_some() && replies.is_empty();
+            replies.retain(|(time, _)| *time <= receipt.server_time_at(deadline));
+            LastLook {
+                index: published.index,
+                delivery: if is_ignored { Delivery::Ignored } else { Delivery::Doubtful },
+                replies: replies
+                    .into_iter()
+                    .map(|(_, sent)| reply_to(published.index, entries, sent))
+                    .collect(),
+            }
+        };
+        Ok(delivered.into_iter().map(outcome).collect())
     }
 
     fn close(&mut self, entries: &[Entry], error: Option<&Error>) -> Result<()> {

@@ -1,20 +1,20 @@
-//! The resolver's dealings with the forge, and with the rule that only approvers there can say yes.
+//! The resolver's dealings with the [`LastingFrontEnd`], and with the rule that only approvers there
+//! can say yes.
 
-use super::front_end::{ForgeAnswer, ForgeFrontEnd, FrontEnd, last_comment};
-use super::{Resolved, Resolver, validate};
+use super::Resolver;
+use super::front_end::LastingFrontEnd;
 use crate::error::{Failure, Result};
 use crate::journal::record::{Answer, posting_slot};
-use crate::question::Source;
 use crate::resume::answers::StandIn;
 use crate::resume::{Reason, objection_of_approvers};
 use crate::system::notes;
 use crate::text::shell_word;
 
 impl<'a> Resolver<'a> {
-    pub(super) fn take_forge(&mut self) -> Result<Option<ForgeFrontEnd<'a>>> {
-        match self.forge.take() {
-            Some(forge) => Ok(Some(forge)),
-            None => ForgeFrontEnd::new(self.options, self.absence.is_none()),
+    pub(super) fn take_lasting(&mut self) -> Result<Option<Box<dyn LastingFrontEnd + 'a>>> {
+        match self.lasting.take() {
+            Some(lasting) => Ok(Some(lasting)),
+            None => (self.options.services.lasting)(self.options, self.absence.is_none()),
         }
     }
 
@@ -40,9 +40,9 @@ impl<'a> Resolver<'a> {
         if answer.approval.is_none() && !(is_yes && self.was_posted(index)?) {
             return Ok(None);
         }
-        self.forge = self.take_forge()?;
-        let objection = match &mut self.forge {
-            Some(forge) => forge.objection_to((index, &self.entries[index]), answer)?,
+        self.lasting = self.take_lasting()?;
+        let objection = match &mut self.lasting {
+            Some(lasting) => lasting.objection_to((index, &self.entries[index]), answer)?,
             None => None,
         };
         if objection == Some(Reason::RefusedSince) {
@@ -63,9 +63,9 @@ impl<'a> Resolver<'a> {
         if !self.was_posted(index)? {
             return Ok(None);
         }
-        self.forge = self.take_forge()?;
-        let Some(forge) = &mut self.forge else { return Ok(None) };
-        let objection = forge.objection_to_assuming_yes((index, &self.entries[index]))?;
+        self.lasting = self.take_lasting()?;
+        let Some(lasting) = &mut self.lasting else { return Ok(None) };
+        let objection = lasting.objection_to_assuming_yes((index, &self.entries[index]))?;
         if objection.is_some() {
             self.entries[index].stand_in = StandIn::None;
         }
@@ -73,7 +73,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn was_posted(&self, index: usize) -> Result<bool> {
-        Ok(last_comment(self.options, &self.entries[index])?.is_some())
+        Ok(self.options.last_posting(&self.entries[index])?.is_some())
     }
 
     /// Says whether an attempt that could wait has asked on the forge again after this answer.
@@ -90,15 +90,15 @@ impl<'a> Resolver<'a> {
 
     /// Reads the replies to what earlier attempts have posted, and posts what will be left open. It
     /// says whether there was an answer.
-    pub(super) fn look_at_forge(&mut self) -> Result<bool> {
+    pub(super) fn look_at_lasting(&mut self) -> Result<bool> {
         if !self.options.can_leave_open() {
             return Ok(false);
         }
-        let Some(mut forge) = self.take_forge()? else { return Ok(false) };
+        let Some(mut lasting) = self.take_lasting()? else { return Ok(false) };
         self.flush_notes();
-        let result = match forge.look_once(&self.entries, !self.needs_prompt()) {
-            Ok(Some((index, answer))) => {
-                self.use_forge_answer(&mut forge, index, &answer).map(|()| true)
+        let result = match lasting.look_once(&self.entries, !self.needs_prompt()) {
+            Ok(Some(reply)) => {
+                self.use_reply(&mut *lasting, &reply).and_then(|()| self.advance()).map(|()| true)
             }
             Ok(None) => Ok(false),
             Err(error) if error.failure == Failure::Failed && self.needs_prompt() => {
@@ -107,48 +107,14 @@ impl<'a> Resolver<'a> {
             }
             Err(error) => Err(error),
         };
-        self.forge = Some(forge);
+        self.lasting = Some(lasting);
         result
     }
 
-    pub(super) fn use_forge_answer(
-        &mut self,
-        forge: &mut ForgeFrontEnd,
-        index: usize,
-        answer: &ForgeAnswer,
-    ) -> Result<()> {
-        let (question, wait_limits) = (&self.questions[index], self.options.wait_limits);
-        match validate::slow_rules(question, answer.reply.clone(), wait_limits)? {
-            Ok(reply) => {
-                let (by, approval) =
-                    (Some(answer.approval.logins.join(",")), Some(answer.approval.clone()));
-                self.save(
-                    index,
-                    Resolved { by, approval, ..Resolved::new(reply, Source::Remote) },
-                    &answer.url,
-                )?;
-                self.advance()
-            }
-            Err(why) => {
-                forge.reject(index, answer, &why);
-                Ok(())
-            }
+    pub(super) fn finish_lasting(&mut self, result: Result<()>) -> Result<()> {
+        match self.lasting.take() {
+            Some(mut lasting) => lasting.finish(&self.entries, result),
+            None => result,
         }
-    }
-
-    /// Settles the comments, and adds to an error where those that stay open are.
-    pub(super) fn leave_forge(&mut self, mut result: Result<()>) -> Result<()> {
-        let Some(mut forge) = self.forge.take() else { return result };
-        if let (Err(error), Err(obstacle)) = (&mut result, forge.check_obstacles(&self.entries))
-            && error.failure == Failure::Unanswered
-            && error.cause != obstacle.cause
-        {
-            error.hints.push(format!("{}: {}", obstacle.cause, obstacle.hints.concat()));
-        }
-        forge.close(&self.entries, result.as_ref().err())?;
-        if let Err(error) = &mut result {
-            error.hints.extend(forge.hints(&self.entries));
-        }
-        result
     }
 }
