@@ -1,12 +1,12 @@
 //! Finds out what the arguments ask for, and runs that.
 
+use crate::adapter_host;
+use crate::command_support::{listing, report};
 use crate::commands::agents::{hook, mcp};
 use crate::commands::{
     answer, askpass, auto, confirm, export, file, forget, form, gate, inbox, init, input, inspect,
     log, note, pending, progress, prune, run, runs, select, step, timeline, toast, view,
 };
-use crate::invocation::{listing, report};
-use crate::stand_in;
 use std::ffi::OsString;
 
 use crate::adapters::{Tool, read};
@@ -18,13 +18,15 @@ use crate::process::{probe, vacant_terminal};
 /// Runs the command that the arguments name. They start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {
     if let Some(tool) = arguments.first().and_then(|program| Tool::started_as(program)) {
-        return stand_in::run(tool, &arguments[1..]);
+        return adapter_host::run(tool, &arguments[1..]);
     }
     let command = match arguments {
         [program, rest @ ..] if askpass::is_started_as(program) => return askpass::run(rest),
         [_, word] if word == mcp::call::CALLBACK => return mcp::call::run(),
-        [_, word, rest @ ..] if word == read::CALLBACK => return stand_in::run(Tool::Read, rest),
-        [_, word] if word == read::PRINTED_CALLBACK => return stand_in::count_stdin(),
+        [_, word, rest @ ..] if word == read::CALLBACK => {
+            return adapter_host::run(Tool::Read, rest);
+        }
+        [_, word] if word == read::PRINTED_CALLBACK => return adapter_host::count_stdin(),
         [_, word, mark @ ..] if word == relay::CALLBACK => {
             return Ok(relay::run(mark.first().map(AsRef::as_ref)));
         }

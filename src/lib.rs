@@ -6,11 +6,11 @@
 
 pub mod dispatch;
 
-pub mod stand_in;
+pub mod adapter_host;
 
 pub mod commands;
 
-pub mod invocation;
+pub mod command_support;
 
 pub mod adapters;
 
@@ -28,7 +28,7 @@ pub mod journal;
 
 pub mod terminal;
 
-pub mod helpers;
+pub mod question_io;
 
 pub mod process;
 

@@ -1,9 +1,9 @@
 //! `ask answer`.
 
 use crate::cli::runs::{AnswerArgs, InboxArgs};
+use crate::command_support::{self, Invocation};
 use crate::environment;
 use crate::error::{Error, Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::OpenQuestion;
 use crate::journal::record::{Open, YesFrom};
 use crate::question::Reply;
@@ -101,6 +101,7 @@ fn prompt(invocation: &Invocation, open: &Open) -> Result<Reply> {
         invocation.find_person(&format!("give the value too: ask answer {} VALUE", open.ticket))?;
     let question = open.spec.for_remote_prompt();
     open.origin.why_again.iter().for_each(notes::note);
-    let reply = ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?)?;
+    let reply =
+        ask_person(&question, tty, command_support::theme()?, command_support::default_limits()?)?;
     Ok(open.spec.reply_from_remote_prompt(reply))
 }

@@ -3,10 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
+use crate::command_support::report::printable;
+use crate::command_support::{Invocation, asking};
 use crate::environment;
 use crate::error::{Exit, Result};
-use crate::invocation::report::printable;
-use crate::invocation::{Invocation, asking};
 use crate::question::{Confirm, Input, InputMode, Kind, Question};
 use crate::resolve::{Caller, Requester, Wait};
 use crate::system::wait_limits::WaitLimits;

@@ -5,8 +5,8 @@ use crate::cli::questions::{
     AutoArgs, Bounds, ConfirmArgs, ConfirmFlags, InputArgs, InputFlags, RuleFlags, SelectArgs,
     SelectFlags,
 };
+use crate::command_support::report::JsonReport;
 use crate::error::{Error, Exit, Result};
-use crate::invocation::report::JsonReport;
 
 pub fn run(args: AutoArgs) -> Result<Exit> {
     let AutoArgs {

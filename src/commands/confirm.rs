@@ -1,9 +1,9 @@
 //! `ask confirm`.
 
 use crate::cli::questions::ConfirmArgs;
+use crate::command_support::flags::confirm_of;
+use crate::command_support::single::{Format, ask};
 use crate::error::{Exit, Result};
-use crate::invocation::flags::confirm_of;
-use crate::invocation::single::{Format, ask};
 use crate::question::{Kind, KindName};
 
 pub fn run(ConfirmArgs { asking, flags, common }: ConfirmArgs) -> Result<Exit> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::mistakes;
 use crate::cli::questions::{Asking, FileArgs};
+use crate::command_support::flags::initial_text;
+use crate::command_support::single::{Format, ask};
 use crate::environment;
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::flags::initial_text;
-use crate::invocation::single::{Format, ask};
 use crate::question::{Input, Kind, KindName, PathKind, PathRule, Rules};
 use crate::text::{Bytes, lossless, quoted};
 

@@ -1,8 +1,8 @@
 //! `ask forget`.
 
 use crate::cli::runs::ForgetArgs;
+use crate::command_support::{self, Invocation};
 use crate::error::{Error, Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::record::{Event, Record, Slot};
 use crate::journal::{Durability, History, Run, RunSnapshot, Saved, earlier, output};
 use crate::question::{Choices, Chunk, Kind, PickCount, Question, Select};
@@ -128,5 +128,6 @@ pub fn pick(tty: Tty, items: &[Item], text: &str, multi: Option<PickCount>) -> R
         .for_each(|it| chunk.push_labelled(it.label.as_bytes(), b"", it.description.as_bytes()));
     let select = Select { choices: Choices::complete(chunk), multi, ..Select::default() };
     let question = Question::new(text, Kind::Select(select));
-    Ok(ask_person(&question, tty, invocation::theme()?, invocation::default_limits()?)?.positions)
+    Ok(ask_person(&question, tty, command_support::theme()?, command_support::default_limits()?)?
+        .positions)
 }

@@ -1,12 +1,12 @@
 //! `ask form`.
 
 use crate::cli::questions::FormArgs;
+use crate::command_support::flags::path_input;
+use crate::command_support::report::{ANSWERED, JsonReport, print_answer, printable};
+use crate::command_support::{asking, listing};
 use crate::error::{Error, Exit, Result};
 use crate::formats::form::{self, Ids};
 use crate::formats::template::{self, TemplateEntry};
-use crate::invocation::flags::path_input;
-use crate::invocation::report::{ANSWERED, JsonReport, print_answer, printable};
-use crate::invocation::{asking, listing};
 use crate::process::input;
 use crate::question::{Input, Kind, KindName, Question, Select, Value};
 use crate::resolve::{self, Caller, ResolveOptions};

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::cli::questions::GateArgs;
+use crate::command_support::asking::claim_stdin;
+use crate::command_support::flags::confirm_of;
+use crate::command_support::single::{Format, ask};
 use crate::digest::{Digest, Digester};
 use crate::error::{Exit, Result};
-use crate::invocation::asking::claim_stdin;
-use crate::invocation::flags::confirm_of;
-use crate::invocation::single::{Format, ask};
 use crate::process::command_line::CommandLine;
 use crate::process::file_text::FileText;
 use crate::process::input::Spool;

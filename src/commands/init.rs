@@ -1,8 +1,8 @@
 //! `ask init`.
 
 use crate::cli::init::{self, STATE_FOLDER, Target};
+use crate::command_support::{Invocation, listing};
 use crate::error::{Exit, Result};
-use crate::invocation::{Invocation, listing};
 
 pub fn run(target: Target) -> Result<Exit> {
     let text = init::text(target);

@@ -1,9 +1,9 @@
 //! `ask input`.
 
 use crate::cli::questions::{Asking, InputArgs, InputFlags};
+use crate::command_support::flags::{initial_text, path_input, range};
+use crate::command_support::single::{Format, ask};
 use crate::error::{Exit, Result};
-use crate::invocation::flags::{initial_text, path_input, range};
-use crate::invocation::single::{Format, ask};
 use crate::question::{Input, InputMode, Kind, KindName, Rules};
 
 pub fn run(

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::runs::InspectArgs;
+use crate::command_support::{self, Invocation};
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::output::Output;
 use crate::limits;
 use crate::process::input::temporary_file;
@@ -41,7 +41,7 @@ pub fn run(args: &InspectArgs) -> Result<Exit> {
         .map_or(title.clone(), |incomplete| format!("{title} ({incomplete})"));
     let mut inspector = Inspector::new(&title, output.excerpt()?, LongText::new(Arc::new(output)));
     inspector.clipboard_advice = clipboard::advice();
-    Prompt::full_screen(tty, invocation::theme()?, WaitLimits::default())?
+    Prompt::full_screen(tty, command_support::theme()?, WaitLimits::default())?
         .next_event(&mut inspector)?;
     Ok(Exit::SUCCESS)
 }

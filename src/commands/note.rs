@@ -2,10 +2,10 @@
 
 use crate::cli::messages::NoteArgs;
 use crate::cli::questions::Common;
+use crate::command_support;
+use crate::command_support::asking;
 use crate::digest::Digester;
 use crate::error::{Exit, Failure, Result};
-use crate::invocation;
-use crate::invocation::asking;
 use crate::journal::Durability;
 use crate::question::{Pause, Question};
 use crate::resolve::{Caller, ResolveOptions, Wait};
@@ -54,12 +54,12 @@ fn log_pause(message: &str, is_waited_for: bool, options: &ResolveOptions) {
 
 /// Counts a message as text that the script has printed, however it is shown.
 pub fn count(title: &str, text: &str) {
-    invocation::wait_for_filters();
+    command_support::wait_for_filters();
     watchers::count(format!("{title}\n{text}\n").as_bytes());
 }
 
 pub fn print(title: &str, text: &str, level: Level) -> Result<()> {
-    let theme = invocation::theme()?;
+    let theme = command_support::theme()?;
     count(title, text);
     // Without colour, only a word can tell the level.
     let word = match level {

@@ -1,9 +1,9 @@
 //! `ask pending`.
 
 use crate::cli::runs::ListArgs;
+use crate::command_support::table::{Column, Cut};
+use crate::command_support::{Invocation, listing};
 use crate::error::{Exit, Result};
-use crate::invocation::table::{Column, Cut};
-use crate::invocation::{Invocation, listing};
 use crate::journal::record::Open;
 use crate::journal::{OpenQuestion, Pending};
 use crate::question::Value;

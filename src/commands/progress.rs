@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::cli::messages::ProgressArgs;
+use crate::command_support::{self, Invocation};
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::style::Outcome;
 use crate::system::notes;
 use crate::system::signals::{self, SIGTSTP, SignalGuard};
@@ -57,7 +57,7 @@ pub fn run(ProgressArgs { title, total, percent, quiet }: ProgressArgs) -> Resul
 pub fn show(title: String, reading: Reading) -> Result<Exit> {
     let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
     let _signals = SignalGuard::start(&[SIGTSTP])?;
-    let mut status = invocation::status_line(attempt.as_ref())?;
+    let mut status = command_support::status_line(attempt.as_ref())?;
     let amount = match reading {
         Reading::Lines { total } => Amount::Lines { count: 0, total },
         Reading::Percentages => Amount::Percent(0.0),

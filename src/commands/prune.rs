@@ -1,8 +1,8 @@
 //! `ask prune`.
 
 use crate::cli::runs::PruneArgs;
+use crate::command_support::Invocation;
 use crate::error::{Exit, Result};
-use crate::invocation::Invocation;
 use crate::journal::output;
 use crate::system::notes;
 use crate::system::wait_limits::WaitLimits;

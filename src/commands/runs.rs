@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use crate::cli::runs::ListArgs;
+use crate::command_support::table::{Column, Cut};
+use crate::command_support::{Invocation, listing};
 use crate::error::{Exit, Result};
-use crate::invocation::table::{Column, Cut};
-use crate::invocation::{Invocation, listing};
 use crate::journal::RunState;
 use crate::journal::record::Time;
 use crate::system::notes;

@@ -4,13 +4,13 @@ use crate::cli::mistakes;
 use crate::cli::questions::{
     Asking, Bounds, Common, ListFlags, RuleFlags, SelectArgs, SelectFlags,
 };
+use crate::command_support::asking;
+use crate::command_support::flags::range;
+use crate::command_support::single::{Format, ask};
 use crate::error::{Error, Exit, Result};
 use crate::formats::list::{self, Delimiter, ListFormat, ListParser};
-use crate::helpers::list_reader;
-use crate::invocation::asking;
-use crate::invocation::flags::range;
-use crate::invocation::single::{Format, ask};
 use crate::question::{Choices, CustomAnswer, Kind, KindName, ListDisplay, PickCount, Select};
+use crate::question_io::list_reader;
 use crate::system::notes;
 use crate::system::streams::Stream;
 use crate::text::{Bytes, quoted};

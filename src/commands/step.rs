@@ -2,9 +2,9 @@
 
 use crate::cli::questions::Common;
 use crate::cli::runs::StepArgs;
+use crate::command_support::{self, Invocation, asking};
 use crate::digest::Digest;
 use crate::error::{Exit, Result};
-use crate::invocation::{self, Invocation, asking};
 use crate::journal::Attempt;
 use crate::process::command_line::CommandLine;
 use crate::process::key_files::{self, KeyFiles};
@@ -21,7 +21,7 @@ pub fn step(args: &StepArgs) -> Result<Exit> {
 
 pub fn spin(args: &StepArgs) -> Result<Exit> {
     run(args, |attempt| {
-        let status = invocation::status_line(attempt)?;
+        let status = command_support::status_line(attempt)?;
         Ok(status.map_or(StepDisplay::OutputBetweenNotes, |status| {
             StepDisplay::Spinner(Box::new(status.into()), WhileKeysAreRead::MakeWay)
         }))
@@ -45,7 +45,7 @@ fn run(args: &StepArgs, display: fn(Option<&Attempt>) -> Result<StepDisplay>) ->
         command: CommandLine::new(&args.command)?,
         function: args.shell_function.as_deref().map(ShellFunction::read).transpose()?,
         display: display(attempt.as_ref())?,
-        theme: invocation::theme()?,
+        theme: command_support::theme()?,
         once: args.once,
         retry: args.retry.then_some(args.delay),
         spool_stdin: args.stdin,

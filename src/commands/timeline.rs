@@ -2,8 +2,8 @@
 
 use super::log::describe;
 use crate::cli::runs::WhichRun;
+use crate::command_support::{self, Invocation};
 use crate::error::{Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::output::Output;
 use crate::journal::record::{Event, Record};
 use crate::journal::{Durability, Run};
@@ -32,7 +32,7 @@ pub fn run(which: &WhichRun) -> Result<Exit> {
         entries.iter().map(|entry| entry.highlighted).collect(),
         line,
     );
-    let mut prompt = Prompt::full_screen(tty, invocation::theme()?, WaitLimits::default())?;
+    let mut prompt = Prompt::full_screen(tty, command_support::theme()?, WaitLimits::default())?;
     loop {
         timeline.preview = preview(&snapshot.run, entries[timeline.current].record);
         match prompt.next_event(&mut timeline)? {

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use crate::cli::messages::ToastArgs;
+use crate::command_support::{self, Invocation};
 use crate::error::{Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::record::{Event, Record};
 use crate::journal::{Attempt, Durability};
 use crate::style::Line;
@@ -13,12 +13,12 @@ use crate::system::{notes, watchers};
 use crate::terminal::toast::Toast;
 
 pub fn run(ToastArgs { text, level }: ToastArgs) -> Result<Exit> {
-    invocation::wait_for_filters();
+    command_support::wait_for_filters();
     watchers::count(format!("{text}\n").as_bytes());
     let toast = Toast { level, text };
     if !toast.send() {
         notes::bypass_spinner();
-        notes::write_styled([match invocation::theme() {
+        notes::write_styled([match command_support::theme() {
             Ok(theme) if notes::is_styled() => theme.toast(level, &toast.text),
             _ => Line::plain("ask: ") + toast.as_line(),
         }]);

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
+use crate::command_support::{self, Invocation};
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::process::file_text::FileText;
 use crate::prompt::Prompt;
 use crate::style::Line;
@@ -38,9 +38,9 @@ pub fn run(path: Option<&Path>) -> Result<Exit> {
 /// Shows a file in the viewer if there is a person and a screen, and otherwise copies it to stdout.
 /// Either way, its text counts as printed.
 pub fn show(title: &str, file: File, wait_limits: WaitLimits) -> Result<Exit> {
-    let theme = invocation::theme()?;
+    let theme = command_support::theme()?;
     let person = Invocation::read()?.headless()?.find_person();
-    invocation::wait_for_filters();
+    command_support::wait_for_filters();
     match person.ok().filter(|_| Stream::Stdout.is_terminal() && !theme.is_plain) {
         Some(tty) => {
             let text = FileText::open(file)?;

@@ -2,7 +2,7 @@
 
 use super::filter_worker::FilterWorker;
 use crate::error::Result;
-use crate::helpers::{Preview, file_names};
+use crate::question_io::{Preview, file_names};
 use crate::system::{task, waker};
 use crate::widgets::Job;
 

@@ -1,5 +1,5 @@
 //! The validation that every answer passes, whatever its source. A pattern and a check can take
-//! long, so they are applied afterwards, by `helpers::Validation`.
+//! long, so they are applied afterwards, by `question_io::Validation`.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! What the answer to `ask file` must be. This only looks at names; `helpers::file_names` looks at
+//! What the answer to `ask file` must be. This only looks at names; `question_io::file_names` looks at
 //! the disk.
 
 use std::borrow::Cow;

@@ -1,8 +1,8 @@
 //! The parts of validation that take time: a list that is still arriving, `--pattern` and `--check`.
 
 use crate::error::{Error, Failure, Result};
-use crate::helpers::Validation;
 use crate::question::{CustomAnswer, List, Loading, Question, Reply, Verdict};
+use crate::question_io::Validation;
 use crate::system::wait_limits::WaitLimits;
 
 const CHOICES: &str = "the choices on stdin";

@@ -4,9 +4,9 @@ pub mod hook;
 pub mod mcp;
 mod permission;
 
+use crate::command_support::{Invocation, asking};
 use crate::error::{Error, Exit, Result};
 use crate::formats::form::{self, Form, Ids};
-use crate::invocation::{Invocation, asking};
 use crate::journal::record::Script;
 use crate::journal::{Attempt, AttemptGuard};
 use crate::question::{Kind, Question};

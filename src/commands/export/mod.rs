@@ -11,9 +11,9 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value as Json, json};
 
 use crate::cli::runs::ExportArgs;
+use crate::command_support::Invocation;
+use crate::command_support::listing::print_text;
 use crate::error::{Context, Exit, Result};
-use crate::invocation::Invocation;
-use crate::invocation::listing::print_text;
 use crate::journal::record::{Asked, Event, Record, Slot};
 use crate::journal::{History, dialogue, earlier};
 use crate::question::{Author, KindName};

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{Inbox, Waiting};
+use crate::command_support;
 use crate::error::Result;
-use crate::invocation;
 use crate::question::Reply;
 use crate::system::notes;
 use crate::terminal::Tty;
@@ -54,7 +54,7 @@ impl Inbox {
 
     pub(super) fn report_fates(&mut self) -> Result<()> {
         for mut sent in std::mem::take(&mut self.sent) {
-            let (theme, columns) = (invocation::theme()?, Tty::line_width());
+            let (theme, columns) = (command_support::theme()?, Tty::line_width());
             let (question, answer) = (title(&sent.question), &sent.answer);
             let unconfirmed = |why| {
                 theme.unconfirmed(title(&sent.question), &format!("{answer} ({why})"), columns)

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use self::fates::{Fate, Sent};
 use crate::cli::runs::InboxArgs;
+use crate::command_support::{self, Invocation};
 use crate::error::{Exit, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::record::Program;
 use crate::question::{Question, Reply};
 use crate::remote::ntfy::Topic;
@@ -81,12 +81,12 @@ pub fn run(InboxArgs { url, once, by }: InboxArgs) -> Result<Exit> {
         Headless::Detect => Headless::DetectDespiteAgent,
         chosen => chosen,
     };
-    let tty = invocation::require_person(headless, INSTEAD)?;
+    let tty = command_support::require_person(headless, INSTEAD)?;
     let source: Box<dyn QuestionSource> = match topic {
         Some(topic) => Box::new(ntfy::TopicSource::start(topic, once)?),
         None => Box::new(local::FolderSource::new(invocation.store()?)),
     };
-    let wait_limits = if once { invocation::default_limits()? } else { WaitLimits::default() };
+    let wait_limits = if once { command_support::default_limits()? } else { WaitLimits::default() };
     let mut inbox = Inbox {
         source,
         tty,

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::fates::{Fate, Sent};
 use super::{Inbox, Waiting};
+use crate::command_support;
 use crate::error::Result;
-use crate::invocation;
 use crate::prompt::Prompt;
 use crate::question::{Question, Reply};
 use crate::system::notes;
@@ -35,7 +35,7 @@ impl Inbox {
     pub(super) fn show(&mut self, call: &str) -> Result<()> {
         let shown: Vec<_> = self.waiting.iter().filter(|it| it.call == call).cloned().collect();
         let questions: Vec<_> = shown.iter().map(prompt_for).collect();
-        let theme = invocation::theme()?;
+        let theme = command_support::theme()?;
         let mut panel = match &questions[..] {
             [only] => Panel::single(only, theme.is_plain),
             _ => Panel::form(&questions, vec![Need::Ask; questions.len()], theme.is_plain),

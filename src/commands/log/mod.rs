@@ -5,10 +5,10 @@ mod full;
 use serde::Serialize;
 
 use crate::cli::runs::LogArgs;
+use crate::command_support::report::JsonReport;
+use crate::command_support::table::{Column, Cut};
+use crate::command_support::{Invocation, listing};
 use crate::error::{Exit, Failure, Result};
-use crate::invocation::report::JsonReport;
-use crate::invocation::table::{Column, Cut};
-use crate::invocation::{Invocation, listing};
 use crate::journal::LogEntry;
 use crate::journal::record::{Asked, Event, Record, StepOutcome, Time};
 use crate::text::level::Level;

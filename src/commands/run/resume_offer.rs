@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::script::ScriptCall;
+use crate::command_support;
 use crate::commands::forget;
 use crate::error::{Failure, Result};
-use crate::invocation;
 use crate::journal::output::Output;
 use crate::journal::record::{Event, Record, StepEnd, StepOutcome};
 use crate::journal::{History, NewAttempt, Prospect, ProspectKind, RunSnapshot, SummaryState};
@@ -75,7 +75,7 @@ pub fn ask(
     if !is_anything_reusable(&prospects) {
         return Ok(OfferAnswer::NothingToResume);
     }
-    let (theme, script) = (invocation::theme()?, call.text());
+    let (theme, script) = (command_support::theme()?, call.text());
     let mut lines = how_it_ended(snapshot, history, &theme);
     let (steps, answers): (Vec<_>, Vec<_>) = certain.into_iter().partition(|it| it.summary.is_step);
     lines.extend(section("Answers that are reused", &answers, &theme));
@@ -98,7 +98,7 @@ pub fn ask(
     let explanation = explainer.explain(&changes);
     let doubt = (!changes.is_empty()).then(|| show(&explanation, &in_doubt, &changes, &theme));
     let resume = |kept| OfferAnswer::Resume { records: history.records().count(), kept };
-    match ask_person_or_keep(&question, doubt, tty, theme, invocation::default_limits()?) {
+    match ask_person_or_keep(&question, doubt, tty, theme, command_support::default_limits()?) {
         Ok(None) => Ok(resume(Some(Kept { changes, summary: explanation.summary() }))),
         Ok(Some(reply)) if reply.is_yes() => Ok(resume(None)),
         Ok(Some(reply)) if reply.is_no() => start_anew("a new run starts"),

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::{Discard, Helper, Prompt};
 use crate::error::Result;
-use crate::helpers::{Editor, Validation, file_names};
 use crate::keys::Key;
+use crate::question_io::{Editor, Validation, file_names};
 use crate::system::signals;
 use crate::system::task::Task;
 use crate::terminal::{Canvas, clipboard};

@@ -10,7 +10,7 @@ use self::discard::Discard;
 use super::jobs::Jobs;
 use super::toasts::Toasts;
 use crate::error::{Error, Failure, Result};
-use crate::helpers::{Editor, Validation};
+use crate::question_io::{Editor, Validation};
 use crate::style::{Line, Size, Theme};
 use crate::system::following::Following;
 use crate::system::signals::{self, SIGCONT, SIGTSTP, SIGWINCH, SignalGuard};

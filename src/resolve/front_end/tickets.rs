@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{FrontEnd, FrontEndEvent};
 use crate::error::{Error, Result};
-use crate::helpers::Notifier;
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Counter, Durability, LockedAttempt, Pending};
+use crate::question_io::Notifier;
 use crate::resolve::{Entry, Requester, ResolveOptions, asker, messages};
 use crate::resume::Reason;
 use crate::system::mailbox::{Mailbox, Message};

@@ -1,7 +1,8 @@
 //! The rules for the source tree that `docs/architecture.md` states.
 
+use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::project::docs::files_in;
 use crate::support::ROOT;
@@ -15,26 +16,21 @@ const KEPT_APART: [(&str, &str); 6] = [
     ("system", "question"),
     ("system", "widgets"),
 ];
-const PLATFORM_MODULES: [&str; 4] = ["terminal", "helpers", "process", "system"];
+const PLATFORM_MODULES: [&str; 4] = ["terminal", "question_io", "process", "system"];
 const FIRST_PURE_MODULE: &str = "widgets";
 
 /// Returns the modules in the order of `lib.rs`, each with its code, less comments and unit tests.
 fn modules() -> Vec<(String, String)> {
     let source = Path::new(ROOT).join("src");
-    let code_of = |name: &str| {
+    let whole_code = |name: &str| {
         let path = source.join(name);
         let files = if path.is_dir() { files_in(&path) } else { vec![path.with_extension("rs")] };
         let texts = files.iter().filter(|file| file.extension().is_some_and(|it| it == "rs"));
-        let code = texts.map(|file| {
-            let text = fs::read_to_string(file).unwrap();
-            let lines = text.split("#[cfg(test)]\nmod tests").next().unwrap().lines();
-            lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
-        });
-        code.collect::<String>()
+        texts.map(|file| code_of(file)).collect::<String>()
     };
     let library = fs::read_to_string(source.join("lib.rs")).unwrap();
     let names = library.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
-    names.map(|name| (name.to_owned(), code_of(name))).collect()
+    names.map(|name| (name.to_owned(), whole_code(name))).collect()
 }
 
 /// Returns the modules that follow `crate::`, also those in a list such as `crate::{a::B, c}`.
@@ -97,40 +93,78 @@ fn the_platform_and_the_environment_are_used_only_in_their_modules() {
     }
 }
 
-/// Returns, for each file or folder in a folder, the others there that it imports by their names.
+/// Returns a file's code, less comments and unit tests.
+fn code_of(file: &Path) -> String {
+    let text = fs::read_to_string(file).unwrap();
+    let lines = text.split("#[cfg(test)]\nmod tests").next().unwrap().lines();
+    lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
+}
+
+/// Returns the names that a folder's `mod.rs` passes on, each with the file or folder that has it.
+fn re_exports(folder: &Path) -> HashMap<String, String> {
+    let code = code_of(&folder.join("mod.rs")).replace("self::", "");
+    let mut origins = HashMap::new();
+    for statement in code.split(';').filter_map(|it| it.split_once("use ")).map(|it| it.1) {
+        let mut words = statement.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let origin = words.next().unwrap();
+        origins.extend(words.map(|name| (name.to_owned(), origin.to_owned())));
+    }
+    origins
+}
+
+/// Returns, for each file or folder in a folder, the others there that it imports: by their names,
+/// or by a name that `mod.rs` passes on.
 fn sibling_imports(folder: &Path) -> Vec<(String, Vec<String>)> {
-    let name_of = |path: &Path| path.file_stem().unwrap().to_string_lossy().into_owned();
-    let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    let imports = |path: &Path| {
-        let file = if path.is_dir() { path.join("mod.rs") } else { path.to_owned() };
-        let text = fs::read_to_string(file).unwrap_or_default();
-        let code = text
-            .split("#[cfg(test)]")
-            .next()
-            .unwrap()
+    let source = Path::new(ROOT).join("src");
+    let absolute = folder.strip_prefix(source).unwrap().to_str().unwrap().replace('/', "::");
+    let origins = re_exports(folder);
+    let imports_of = |file: &Path| {
+        let depth = file.strip_prefix(folder).unwrap().iter().count()
+            - usize::from(file.ends_with("mod.rs"));
+        let code = code_of(file)
+            .replace(&format!("crate::{absolute}::"), "FOLDER::")
+            .replace(&"super::".repeat(depth), "FOLDER::")
             .replace("crate::", "")
-            .replace("super::", "crate::");
-        imported_modules(&code)
+            .replace("FOLDER::", "crate::");
+        let names = imported_modules(&code).into_iter();
+        names.map(|name| origins.get(&name).cloned().unwrap_or(name)).collect::<Vec<_>>()
     };
-    paths
-        .iter()
-        .filter(|path| name_of(path) != "mod")
-        .map(|it| (name_of(it), imports(it)))
-        .collect()
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let describe = |path: PathBuf| {
+        let name = path.file_stem().unwrap().to_string_lossy().into_owned();
+        let files = if path.is_dir() { files_in(&path) } else { vec![path] };
+        let code = files.iter().filter(|file| file.extension().is_some_and(|it| it == "rs"));
+        let imports = code.flat_map(|file| imports_of(file)).filter(|it| *it != name).collect();
+        (name, imports)
+    };
+    paths.filter(|path| !path.ends_with("mod.rs")).map(describe).collect()
+}
+
+/// Returns the imports that lie on a circle, or between two.
+fn circles(mut left: Vec<(String, Vec<String>)>) -> Vec<(String, Vec<String>)> {
+    loop {
+        let names: Vec<_> = left.iter().map(|(name, _)| name.clone()).collect();
+        left.iter_mut().for_each(|(_, imports)| imports.retain(|it| names.contains(it)));
+        let imported: Vec<_> = left.iter().flat_map(|(_, imports)| imports.clone()).collect();
+        left.retain(|(name, imports)| !imports.is_empty() && imported.contains(name));
+        if left.len() == names.len() {
+            return left;
+        }
+    }
+}
+
+#[test]
+fn an_import_through_mod_rs_is_seen() {
+    let imports = sibling_imports(&Path::new(ROOT).join("src/journal"));
+    let (_, of_outstanding) = imports.iter().find(|(name, _)| name == "outstanding").unwrap();
+    assert!(of_outstanding.contains(&"history".to_owned()), "{of_outstanding:?}");
 }
 
 #[test]
 fn the_files_of_a_folder_import_in_no_circle() {
     let files = files_in(&Path::new(ROOT).join("src"));
-    for folder in files.iter().filter(|it| it.ends_with("mod.rs")).map(|it| it.parent().unwrap()) {
-        // What imports nothing that is left cannot be in a circle.
-        let mut left = sibling_imports(folder);
-        while let Some(free) = left
-            .iter()
-            .position(|(_, imports)| left.iter().all(|(other, _)| !imports.contains(other)))
-        {
-            left.remove(free);
-        }
-        assert!(left.is_empty(), "{}: {left:?}", folder.display());
-    }
+    let folders = files.iter().filter(|it| it.ends_with("mod.rs")).map(|it| it.parent().unwrap());
+    let found = folders.map(|folder| (folder, circles(sibling_imports(folder))));
+    let found: Vec<_> = found.filter(|(_, circles)| !circles.is_empty()).collect();
+    assert!(found.is_empty(), "{found:?}");
 }

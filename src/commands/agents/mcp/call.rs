@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::command_support::Invocation;
+use crate::command_support::report::ANSWERED;
 use crate::commands::agents::{ask, parse_form};
 use crate::error::{Context, Error, Exit, Result};
-use crate::invocation::Invocation;
-use crate::invocation::report::ANSWERED;
 use crate::limits;
 use crate::process::input;
 use crate::question::{Kind, Question};

@@ -17,10 +17,10 @@ use self::memo::Memo;
 use crate::adapters::printed::Printed;
 use crate::adapters::{Host, Outcome, Spin, Stdin, Tool};
 use crate::cli::questions::Common;
+use crate::command_support::{self, Invocation};
 use crate::commands::progress::{self, Reading};
 use crate::commands::{note, view};
 use crate::error::{Context, Exit, Failure, Result};
-use crate::invocation::{self, Invocation};
 use crate::journal::Token;
 use crate::process::command_line::{CommandLine, find_on_path};
 use crate::process::{input, run_control};
@@ -39,7 +39,7 @@ use crate::{environment, limits, resolve};
 /// If the pipe that the run was started with has no line for this long, nobody feeds it.
 const PIPE_PATIENCE: Duration = Duration::from_secs(5);
 
-struct StandIn<'a> {
+struct AdapterHost<'a> {
     tool: Tool,
     arguments: &'a [OsString],
     token: Option<Token>,
@@ -52,7 +52,7 @@ pub fn run(tool: Tool, arguments: &[OsString]) -> Result<Exit> {
     // An inherited descriptor can only be told from our own while we have none open.
     let has_person =
         Invocation::read().and_then(|it| it.headless()).is_ok_and(|it| it.find_person().is_ok());
-    let mut host = StandIn { tool, arguments, token, result: None, has_person };
+    let mut host = AdapterHost { tool, arguments, token, result: None, has_person };
     host.send_result_to(tool.result_descriptor());
     let error = match tool
         .run(&arguments.iter().cloned().map(Bytes::from).collect::<Vec<_>>(), &mut host)
@@ -71,12 +71,12 @@ pub fn run(tool: Tool, arguments: &[OsString]) -> Result<Exit> {
 /// Has the watcher count all of stdin as text that the script has printed.
 pub fn count_stdin() -> Result<Exit> {
     let text = input::read_document(Stream::Stdin, "stdin", WaitLimits::default())?;
-    invocation::wait_for_filters();
+    command_support::wait_for_filters();
     watchers::count(&text);
     Ok(Exit::SUCCESS)
 }
 
-impl StandIn<'_> {
+impl AdapterHost<'_> {
     /// A shell runs its trap only once the box has ended, and would then take that for a no. So
     /// unless a function of ours is around the box, a second Ctrl-C stops the script.
     fn despite_interrupt(&self, ask: impl Fn() -> Result<Outcome>) -> Result<Outcome> {
@@ -119,7 +119,7 @@ impl StandIn<'_> {
     }
 }
 
-impl Host for StandIn<'_> {
+impl Host for AdapterHost<'_> {
     fn ask(&mut self, mut question: Question, timeout: Option<Duration>) -> Result<Outcome> {
         self.direct_notes();
         if question.is_pause() {
@@ -155,17 +155,18 @@ impl Host for StandIn<'_> {
     }
 
     fn has_approvers(&self) -> Result<bool> {
-        Ok(invocation::approvers::read(&Common::default().approvers)?.is_some())
+        Ok(command_support::approvers::read(&Common::default().approvers)?.is_some())
     }
 
     fn has_entry_for(&self, text: &str) -> bool {
-        let options = invocation::asking::options(&Common::default());
+        let options = command_support::asking::options(&Common::default());
         let file = options.ok().and_then(|options| options.supplied.file);
         file.is_some_and(|file| file.entries.iter().any(|entry| entry.is_for(text)))
     }
 
     fn erase_line(&self, line: &str) {
-        let is_drawn = self.has_person && invocation::theme().is_ok_and(|theme| !theme.is_plain);
+        let is_drawn =
+            self.has_person && command_support::theme().is_ok_and(|theme| !theme.is_plain);
         if is_drawn && text::width(line) < Tty::line_width() {
             watchers::flush();
             let _ = Tty::open().map(|tty| tty.write("\r\x1b[K"));
@@ -197,7 +198,7 @@ impl Host for StandIn<'_> {
         let words: Vec<_> =
             command.iter().map(|word| files::path_from_bytes(word).into()).collect();
         let attempt = Invocation::read()?.attempt(WaitLimits::default())?;
-        let display = match invocation::status_line(attempt.as_ref())? {
+        let display = match command_support::status_line(attempt.as_ref())? {
             Some(status) if !shows_output => {
                 StepDisplay::Spinner(Box::new(status.into()), WhileKeysAreRead::Stay)
             }
@@ -208,8 +209,8 @@ impl Host for StandIn<'_> {
             &title,
             CommandLine::new(&words)?,
             display,
-            invocation::theme()?,
-            &|| invocation::asking::options(&Common::default()),
+            command_support::theme()?,
+            &|| command_support::asking::options(&Common::default()),
         )
         .run()?;
         if has_timed_out.is_some_and(|flag| flag.load(SeqCst)) {
@@ -277,7 +278,7 @@ impl Host for StandIn<'_> {
     }
 
     fn read_line(&mut self) -> Result<Option<Vec<u8>>> {
-        input::raw_line(invocation::default_limits()?)
+        input::raw_line(command_support::default_limits()?)
     }
 
     fn is_echo_off(&self) -> bool {
@@ -291,7 +292,7 @@ impl Host for StandIn<'_> {
                 limits::LIST,
                 Stream::Stdin,
                 "stdin",
-                invocation::default_limits()?,
+                command_support::default_limits()?,
             ),
         }
     }

@@ -1,8 +1,8 @@
 //! Asks whether a resumed script is to go through the finished rounds of its menu again.
 
 use crate::cli::questions::Common;
+use crate::command_support::asking;
 use crate::error::Result;
-use crate::invocation::asking;
 use crate::question::{Author, Choices, Chunk, Kind, LocalOptions, Question, Select};
 use crate::resolve::{self, Caller};
 use crate::text::quoted;

@@ -3,8 +3,8 @@
 
 use super::check::{Check, Disclosure};
 use crate::error::Result;
-use crate::helpers::file_names;
 use crate::question::{Question, Rules, Verdict};
+use crate::question_io::file_names;
 use crate::system::task::Task;
 use crate::system::wait_limits::WaitLimits;
 use crate::text::Bytes;

@@ -23,7 +23,7 @@ use crate::system::watchers::{PATIENCE, Request};
 use crate::system::{files, notes, secrets};
 use crate::terminal::Headless;
 use crate::text::decode;
-use crate::{invocation, limits, steps};
+use crate::{command_support, limits, steps};
 
 /// Reads the options of a question, and starts its clock.
 pub fn options(common: &Common) -> Result<ResolveOptions> {
@@ -43,8 +43,8 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
             file: answers_file(common, token, wait_limits)?,
             reads_stdin: common.stdin,
         },
-        headless: invocation::headless(common.headless, attempt.as_ref())?,
-        theme: invocation::theme()?,
+        headless: command_support::headless(common.headless, attempt.as_ref())?,
+        theme: command_support::theme()?,
         assume_yes: match Switch::Yes.is_on()? {
             true => Some(Switch::Yes.name()),
             false => token.is_some_and(|token| token.yes).then_some("ask run --yes"),
@@ -73,7 +73,7 @@ pub fn options_for(
         requester,
         wait_limits,
         headless,
-        theme: invocation::theme()?,
+        theme: command_support::theme()?,
         attempt: None,
         supplied: Supplied::default(),
         assume_yes: None,
