@@ -7,7 +7,7 @@ use crate::error::{Error, Exit, Result};
 use crate::journal::OpenQuestion;
 use crate::journal::record::{Open, YesFrom};
 use crate::question::Reply;
-use crate::resolve::front_end::ask_person;
+use crate::resolve::ask_person;
 use crate::system::{notes, secrets};
 use crate::text::{Bytes, quoted};
 

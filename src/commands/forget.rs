@@ -6,7 +6,7 @@ use crate::error::{Error, Exit, Result};
 use crate::journal::record::{Event, Record, Slot};
 use crate::journal::{Durability, History, Run, RunSnapshot, Saved, earlier, output};
 use crate::question::{Choices, Chunk, Kind, PickCount, Question, Select};
-use crate::resolve::front_end::ask_person;
+use crate::resolve::ask_person;
 use crate::system::notes;
 use crate::terminal::Tty;
 use crate::text::{quoted, units};

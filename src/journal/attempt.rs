@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use super::file::doing;
-use super::record::{Event, Record, StepEnd, StepStart};
-use super::{Durability, LockedAttempt, Run, Token};
-use crate::error::{Context, Error, Failure, Result};
+use super::record::{Event, Record, StepStart};
+use super::{Durability, Run, Token};
+use crate::error::{Context, Failure, Result};
 use crate::resume::setup::SetupLog;
+use crate::system::files;
 use crate::system::wait_limits::WaitLimits;
-use crate::system::{files, notes, processes};
 
 /// The start of the name of an attempt's folder.
 pub(super) const FOLDER_PREFIX: &str = "attempt-";
@@ -24,13 +24,6 @@ pub struct Attempt {
 impl Attempt {
     pub fn of(token: Token) -> Self {
         Self { run: token.run(), token }
-    }
-
-    /// Returns the attempt of a token. If that has ended, it says so and returns `None`.
-    pub fn join(token: Option<&Token>, wait_limits: WaitLimits) -> Result<Option<Self>> {
-        let Some(attempt) = token.cloned().map(Self::of) else { return Ok(None) };
-        let is_running = attempt.lock(wait_limits)?.is_some();
-        Ok(is_running.then_some(attempt))
     }
 
     /// Returns the name of the folder, within the run's, for all that ends with the attempt.
@@ -66,24 +59,6 @@ impl Attempt {
         write().or_failed(doing("write", &path))
     }
 
-    /// Locks the journal. If the attempt has ended, it says so and returns `None`.
-    pub fn lock(&self, wait_limits: WaitLimits) -> Result<Option<LockedAttempt<'_>>> {
-        let locked = match self.run.lock(wait_limits)? {
-            Some(journal) if self.run.is_running(&journal)? => LockedAttempt::open(self, journal)?,
-            Some(_) => None,
-            None if !self.run.store().exists() && processes::is_alive(self.token.pid) => {
-                let journal = self.run.journal_path();
-                return Err(Error::failed(format!("the journal {} has gone", journal.display()))
-                    .hint("keep ASK_STATE_DIR out of folders that the script removes"));
-            }
-            None => None,
-        };
-        if locked.is_none() {
-            notes::note("the attempt in ASK_RUN has ended, so this is outside a run");
-        }
-        Ok(locked)
-    }
-
     /// Says whether the attempt, which is no longer running, was killed or ended by a signal or a full
     /// disk. What is left of its script is then no leftover server, but work that a resume repeats.
     pub fn has_died(&self) -> Result<bool> {
@@ -111,14 +86,5 @@ impl Attempt {
 
     pub fn record_step_start(&self, step: &StepStart) -> Result<()> {
         self.record(Event::StepStart(Box::new(step.clone())), Durability::of_step(step))
-    }
-
-    /// A step may outlive its attempt, and its result still counts.
-    pub fn record_step_end(&self, end: StepEnd) -> Result<()> {
-        let journal = self.run.lock_existing()?;
-        if self.state_path().exists() {
-            return LockedAttempt::open(self, journal)?.map_or(Ok(()), |mut it| it.end_step(end));
-        }
-        journal.append(&Record::now(Event::StepEnd(Box::new(end))), Durability::Synced)
     }
 }

@@ -9,15 +9,15 @@ use super::attempt::{FOLDER_PREFIX, STATE_FILE};
 use super::attempt_state::AttemptState;
 use super::file::doing;
 use super::output::total_size;
-use super::record::{Event, Header, Record, Script, ScriptDigests, VERSION};
-use super::store::{runs_in, with_state_dir_hint};
+use super::record::{Event, Header, Record, Script, VERSION};
+use super::run::runs_in;
+use super::store::with_state_dir_hint;
 use super::{
-    Attempt, Durability, History, Journal, LockedAttempt, Run, Store, Token, earlier, index,
-    old_formats,
+    Attempt, Durability, History, Journal, LockedAttempt, NewAttempt, Run, Store, Token, earlier,
+    index, old_formats,
 };
 use crate::digest::Digest;
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::process::setup::ScriptSetup;
 use crate::resume::Invalidation;
 use crate::resume::setup::{AttemptSetup, Setup};
 use crate::system::wait_limits::WaitLimits;
@@ -26,20 +26,6 @@ use crate::text::{quoted, shell_word};
 
 /// How many runs of each name are kept.
 const KEPT_RUNS: usize = 50;
-
-/// Describes an attempt that is about to begin.
-#[derive(Clone, Default)]
-pub struct NewAttempt<'a> {
-    pub run_name: &'a str,
-    pub script: Script,
-    pub setup: ScriptSetup,
-    pub format3: ScriptDigests,
-    /// This is false under `--no-capture`.
-    pub watches_output: bool,
-    /// The key under which the run is listed while it is unfinished, so that a start of the same
-    /// script from another folder can mention it.
-    pub script_key: Option<Digest>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AttemptEnd {
@@ -140,7 +126,7 @@ impl AttemptGuard {
         run.store().restore_privacy();
         files::make_private(run.name_dir());
         files::make_tree_private(run.folder());
-        journal.upgrade(history)?;
+        journal.upgrade(history.version())?;
         let reread = invalidate_lapsed(&journal, history, new, has_first_arguments)?;
         let guard = Self::begin(run, run, &journal, reread.as_ref().unwrap_or(history), new)?;
         // An asker may have been killed between its write and its sync.

@@ -61,7 +61,7 @@ impl History {
 
 impl Journal {
     pub fn mark_done_by_hand(&self, history: &History, steps: Vec<StepStart>) -> Result<()> {
-        self.upgrade(history)?;
+        self.upgrade(history.version())?;
         for step in steps {
             // The mark has no setup yet. It gets that of the attempt which first comes to the step.
             let end = StepEnd { is_by_hand: true, ..StepEnd::skipped(step, unique_id()?) };

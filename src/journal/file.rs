@@ -9,7 +9,6 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::History;
 use super::record::{Header, Record, StepStart, VERSION};
 use crate::error::{Context, Error, Failure, Result};
 use crate::system::locks::{self, LockKind};
@@ -45,7 +44,7 @@ impl Durability {
 /// folder.
 pub struct Journal {
     file: File,
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// This is false only after [`Self::open_without_waiting`], and the journal is then only read.
     is_locked: bool,
 }
@@ -171,22 +170,6 @@ impl Journal {
         Ok(bytes)
     }
 
-    pub fn history(&self) -> Result<History> {
-        let bytes = self.read(0..self.size()?)?;
-        let path = self.path.display();
-        History::parse(&bytes).map_err(|unreadable| match unreadable {
-            Unreadable::Damaged(index) => {
-                let line = memchr::memchr_iter(b'\n', &bytes[..index]).count() + 1;
-                Error::failed(format!("the journal {path} is damaged at line {line}"))
-                    .hint("it is left as it is: mend that line, or start anew with ask run --fresh")
-            }
-            Unreadable::Newer(version) => {
-                Error::failed(format!("the journal {path} has the newer version {version}"))
-                    .hint("it is left as it is: upgrade ask, or start anew with ask run --fresh")
-            }
-        })
-    }
-
     /// Gives an empty journal its first line.
     pub(super) fn start(&self, header: &Header) -> Result<()> {
         self.file.set_len(0).or_failed(doing("write", &self.path))?;
@@ -196,8 +179,8 @@ impl Journal {
     /// Raises the version in the header before records of the current format are appended, so that
     /// an older release refuses the journal instead of calling it damaged. One digit changes, which
     /// a crash cannot leave half done.
-    pub(super) fn upgrade(&self, history: &History) -> Result<()> {
-        if history.version().is_none_or(|version| version == VERSION) {
+    pub(super) fn upgrade(&self, version: Option<u64>) -> Result<()> {
+        if version.is_none_or(|version| version == VERSION) {
             return Ok(());
         }
         let start = self.read(0..self.size()?.min(256))?;

@@ -6,8 +6,9 @@ use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::file::{Parsed, Unreadable};
+use super::file::{Journal, Parsed, Unreadable};
 use super::record::{Answer, Event, Open, Record, Script, Slot, StepEnd, Time, Unsaved};
+use crate::error::{Error, Result};
 use crate::question::Source;
 use crate::resume::Invalidation;
 
@@ -58,6 +59,24 @@ pub struct AttemptLog {
 pub struct Saved<R> {
     pub record: R,
     pub invalidation: Option<Invalidation>,
+}
+
+impl Journal {
+    pub fn history(&self) -> Result<History> {
+        let bytes = self.read(0..self.size()?)?;
+        let path = self.path.display();
+        History::parse(&bytes).map_err(|unreadable| match unreadable {
+            Unreadable::Damaged(index) => {
+                let line = memchr::memchr_iter(b'\n', &bytes[..index]).count() + 1;
+                Error::failed(format!("the journal {path} is damaged at line {line}"))
+                    .hint("it is left as it is: mend that line, or start anew with ask run --fresh")
+            }
+            Unreadable::Newer(version) => {
+                Error::failed(format!("the journal {path} has the newer version {version}"))
+                    .hint("it is left as it is: upgrade ask, or start anew with ask run --fresh")
+            }
+        })
+    }
 }
 
 impl<R: Borrow<Record>> Saved<R> {

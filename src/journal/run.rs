@@ -1,5 +1,6 @@
 //! One run's folder, and what state the run is in.
 
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use serde::Serialize;
 
 use super::file::doing;
 use super::record::{Event, Open, Record, Time};
-use super::store::runs_in;
+use super::store::{NameLock, list};
 use super::{Durability, History, Journal, Store};
 use crate::digest::{Digest, Digester};
 use crate::error::{Context, Error, Result};
@@ -80,6 +81,11 @@ impl Run {
     /// Returns the folder that holds all runs of this run's name.
     pub(super) fn name_dir(&self) -> &Path {
         self.folder.parent().unwrap_or(&self.folder)
+    }
+
+    /// Like [`Store::lock_name`]. The name that its journal has may be masked.
+    pub fn lock_name(&self) -> Result<NameLock> {
+        NameLock::take(self.name_dir())
     }
 
     pub fn store(&self) -> Store {
@@ -225,6 +231,13 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// Returns the runs in the folder of a name, newest first.
+pub(super) fn runs_in(name_dir: &Path) -> Result<Vec<Run>> {
+    let mut runs: Vec<_> = list(name_dir)?.into_iter().map(Run::at).filter(Run::exists).collect();
+    runs.sort_by_cached_key(|run| Reverse((run.number(), run.id().to_owned())));
+    Ok(runs)
 }
 
 impl RunSnapshot {

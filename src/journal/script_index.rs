@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::store::{SCRIPTS, runs_in};
+use super::run::runs_in;
+use super::store::SCRIPTS;
 use super::{Run, RunSnapshot, RunState, Store};
 use crate::digest::Digest;
 use crate::system::files;

@@ -33,34 +33,6 @@ pub struct Adopted {
 pub(super) const IN_PLACE_OF_MESSAGE: &str =
     "(It follows a message, which only the script's output has.)";
 
-/// The answer that Ctrl-D gives, where it ends the lines that a script reads in a loop.
-pub const END_OF_LIST: &str = "\x04";
-
-/// How `read -n`, `-N` or `-d` ends its text, without waiting for Enter.
-#[derive(Clone, Copy, Debug)]
-pub struct KeyReading {
-    pub length: Option<usize>,
-    pub delimiter: Option<char>,
-    /// Without `-r`, a backslash takes away the meaning of the next character.
-    pub has_escapes: bool,
-}
-
-impl KeyReading {
-    /// Says whether bash would have stopped reading at the end of this text.
-    pub fn is_complete(self, text: &str) -> bool {
-        let (mut count, mut is_escaped) = (0, false);
-        for character in text.chars() {
-            match (std::mem::take(&mut is_escaped), character) {
-                (false, '\\') if self.has_escapes => is_escaped = true,
-                (false, _) if Some(character) == self.delimiter => return true,
-                (true, '\n') => {}
-                _ => count += 1,
-            }
-        }
-        self.length.is_some_and(|length| count >= length)
-    }
-}
-
 impl Adopted {
     /// Returns what it adds to the question's key. A text that is empty adds nothing.
     pub(super) fn key_parts(&self, question: &str) -> Vec<Digest> {

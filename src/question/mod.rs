@@ -9,6 +9,7 @@ mod adopted;
 mod approvers;
 mod choices;
 pub mod consent;
+mod key_reading;
 mod kinds;
 mod offer;
 pub mod path_rule;
@@ -21,9 +22,10 @@ pub mod text_digest;
 mod value;
 
 pub use accept::{EnteredAt, RawAnswer, expand_home, without_quotes, without_recommendation};
-pub use adopted::{Adopted, END_OF_LIST, KeyReading};
+pub use adopted::Adopted;
 pub use approvers::{Approvers, ForgeApproval, is_login};
 pub use choices::{Choice, Choices, Chunk, Heading, List, Loading};
+pub use key_reading::KeyReading;
 pub use kinds::{
     Confirm, ConfirmKind, CustomAnswer, ExtraKey, Gate, Input, InputMode, Kind, KindName,
     ListDisplay, PathInput, Pause, PickCount, Select,
@@ -33,7 +35,7 @@ pub use path_rule::{PathKind, PathRule};
 pub use pattern::Pattern;
 pub use printed_items::PrintedItems;
 pub use rules::{IntegerRange, Rules};
-pub use value::{Reply, Source, Value};
+pub use value::{END_OF_LIST, Reply, Source, Value};
 
 use std::sync::Arc;
 

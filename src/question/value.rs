@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::END_OF_LIST;
 use crate::text::{self, Bytes, units};
+
+/// The answer that Ctrl-D gives, where it ends the lines that a script reads in a loop.
+pub const END_OF_LIST: &str = "\x04";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]

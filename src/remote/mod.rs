@@ -6,7 +6,7 @@ mod hosts;
 pub mod http;
 pub mod ntfy;
 
-use crate::resolve::front_end::Services;
+use crate::resolve::Services;
 
 pub const SERVICES: Services = Services {
     live: |options, has_person| ntfy::NtfyFrontEnd::start(options, has_person),

@@ -18,13 +18,16 @@ mod saved;
 pub mod skipped_yeses;
 mod sources;
 mod supplied;
+mod terminal;
+mod tickets;
 mod validate;
 mod waiting;
 
 pub use context::last_printed;
 pub use entry::{Delivery, Entry, Resolved, State};
-pub use options::{Requester, ResolveOptions, Wait};
+pub use options::{Requester, ResolveOptions, Services, Wait};
 pub use supplied::Supplied;
+pub use terminal::{ask_person, ask_person_or_keep};
 
 use self::front_end::LastingFrontEnd;
 use crate::error::{Error, Failure, Result};

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
-use super::front_end::Services;
+use super::front_end::{FrontEnd, LastingFrontEnd};
 use super::{Entry, Supplied};
 use crate::error::Result;
 use crate::journal::record::{Event, PostedComment, posting_slot};
@@ -32,6 +32,19 @@ pub struct ResolveOptions {
     pub leaves_questions_open: bool,
     /// The command in `ASK_NOTIFY`.
     pub notify: Option<&'static OsStr>,
+}
+
+/// Starts a service's front end, given whether a person is at the terminal. It sends nothing yet, and
+/// returns `None` if the service is not set up.
+type StartLive = for<'a> fn(&'a ResolveOptions, bool) -> Started<dyn FrontEnd + 'a>;
+type StartLasting = for<'a> fn(&'a ResolveOptions, bool) -> Started<dyn LastingFrontEnd + 'a>;
+type Started<F> = Result<Option<Box<F>>>;
+
+#[derive(Clone, Copy)]
+pub struct Services {
+    /// This one shows a question only while a process waits for the answer.
+    pub live: StartLive,
+    pub lasting: StartLasting,
 }
 
 /// Who wants the answer. For all but a script, nothing stands in for a person, and no forge is asked.

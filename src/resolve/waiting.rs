@@ -1,11 +1,10 @@
 //! Waits for somebody to answer the questions that no other source has answered.
 
 use super::entry::{DefaultState, Delivery, Objection};
-use super::front_end::{
-    self, FrontEnd, FrontEndEvent, LastLook, LastingFrontEnd, RemoteReply, TerminalFrontEnd,
-    Tickets,
-};
+use super::front_end::{self, FrontEnd, FrontEndEvent, LastLook, LastingFrontEnd, RemoteReply};
 use super::messages::Lack;
+use super::terminal::TerminalFrontEnd;
+use super::tickets::{self, Tickets};
 use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{EnteredAt, RawAnswer, Reply, Source};
@@ -262,7 +261,7 @@ impl<'a> Resolver<'a> {
     /// Takes the remote answers that have arrived, and says whether there were any.
     pub(super) fn use_waiting_remote_answers(&mut self) -> Result<bool> {
         let locked = self.options.lock()?;
-        let found = locked.map(|locked| front_end::find_remote_answer(&locked, &self.entries));
+        let found = locked.map(|locked| tickets::find_remote_answer(&locked, &self.entries));
         let Some((index, answer)) = found.transpose()?.flatten() else { return Ok(false) };
         self.use_remote(index, &answer)?;
         self.advance().map(|()| true)

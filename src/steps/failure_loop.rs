@@ -5,7 +5,7 @@ use super::one_try::TryResult;
 use crate::error::{Error, Failure, Result};
 use crate::journal::{Attempt, Counter, Durability};
 use crate::question::{Confirm, Kind, Question};
-use crate::resolve::front_end::ask_person;
+use crate::resolve::ask_person;
 use crate::system::notes;
 use crate::text::excerpt::Excerpt;
 use crate::text::{quoted, units};

@@ -3,11 +3,11 @@
 use super::bars::Bars;
 use super::columns::{Columns, Fit};
 use super::drawing::is_border;
-use super::fields::fields_of;
 use super::format::Field;
 use super::header::Header;
 use super::marks::without_mark_under;
 use super::remarks::{Remarks, Sign, has_several_words, is_count};
+use super::words::fields_of;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

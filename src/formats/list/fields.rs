@@ -6,21 +6,10 @@ use super::bars::Bars;
 use super::columns::Columns;
 use super::format::{Field, Selection, too_few_fields};
 use super::header::Header;
-use super::marks::{without_mark, without_mark_under};
+use super::marks::without_mark_under;
 use super::tabbed::TabbedColumns;
+use super::words::{fields_of, split};
 use crate::error::Result;
-
-/// Splits a line into its columns if it has tabs, and otherwise into its words.
-pub fn fields_of(line: &[u8]) -> Vec<&[u8]> {
-    split(without_mark(line))
-}
-
-fn split(line: &[u8]) -> Vec<&[u8]> {
-    match line.contains(&b'\t') {
-        true => line.split(|&byte| byte == b'\t').collect(),
-        false => line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect(),
-    }
-}
 
 pub struct FieldFinder {
     layout: Layout,

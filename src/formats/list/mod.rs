@@ -12,9 +12,10 @@ mod marks;
 mod remarks;
 mod tabbed;
 mod table;
+mod words;
 
-pub use fields::fields_of;
 pub use format::{Delimiter, Field, ListFormat};
+pub use words::fields_of;
 
 use std::mem;
 

@@ -11,15 +11,53 @@ pub use answers::{SavedQuestion, Situation};
 pub use steps::{SavedTry, StepClaim};
 
 use super::attempt_state::{AttemptState, Pointer};
-use super::record::{Event, Record, Slot};
-use super::{Attempt, Durability, Journal, Saved, index};
-use crate::error::Result;
+use super::record::{Event, Record, Slot, StepEnd};
+use super::{Attempt, Durability, Journal, Saved, Token, index};
+use crate::error::{Error, Result};
 use crate::resume::{Background, Comparison, Fact, Memory};
+use crate::system::wait_limits::WaitLimits;
+use crate::system::{notes, processes};
 
 pub struct LockedAttempt<'a> {
     pub(super) attempt: &'a Attempt,
     pub journal: Journal,
     pub state: AttemptState,
+}
+
+impl Attempt {
+    /// Returns the attempt of a token. If that has ended, it says so and returns `None`.
+    pub fn join(token: Option<&Token>, wait_limits: WaitLimits) -> Result<Option<Self>> {
+        let Some(attempt) = token.cloned().map(Self::of) else { return Ok(None) };
+        let is_running = attempt.lock(wait_limits)?.is_some();
+        Ok(is_running.then_some(attempt))
+    }
+
+    /// Locks the journal. If the attempt has ended, it says so and returns `None`.
+    pub fn lock(&self, wait_limits: WaitLimits) -> Result<Option<LockedAttempt<'_>>> {
+        let locked = match self.run.lock(wait_limits)? {
+            Some(journal) if self.run.is_running(&journal)? => LockedAttempt::open(self, journal)?,
+            Some(_) => None,
+            None if !self.run.store().exists() && processes::is_alive(self.token.pid) => {
+                let journal = self.run.journal_path();
+                return Err(Error::failed(format!("the journal {} has gone", journal.display()))
+                    .hint("keep ASK_STATE_DIR out of folders that the script removes"));
+            }
+            None => None,
+        };
+        if locked.is_none() {
+            notes::note("the attempt in ASK_RUN has ended, so this is outside a run");
+        }
+        Ok(locked)
+    }
+
+    /// A step may outlive its attempt, and its result still counts.
+    pub fn record_step_end(&self, end: StepEnd) -> Result<()> {
+        let journal = self.run.lock_existing()?;
+        if self.state_path().exists() {
+            return LockedAttempt::open(self, journal)?.map_or(Ok(()), |mut it| it.end_step(end));
+        }
+        journal.append(&Record::now(Event::StepEnd(Box::new(end))), Durability::Synced)
+    }
 }
 
 impl<'a> LockedAttempt<'a> {

@@ -8,23 +8,12 @@ use serde::Deserialize;
 use super::address::Service;
 use super::api::{Api, Forge};
 use super::pages::read_once;
-use super::thread::User;
+use super::thread::{Access, User};
 use super::transport::{Fault, Transport};
 use crate::question::is_login;
 
 /// How long somebody's access is remembered.
 const LIFETIME: Duration = Duration::from_secs(1800);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Write,
-    /// The person cannot push, or does not exist.
-    Lacking,
-    /// Gitea lists the person as a possible assignee, but it lists some readers there too.
-    Assignee,
-    /// The token may not look it up.
-    Unknown,
-}
 
 #[derive(Clone, Deserialize)]
 struct Team {

@@ -15,12 +15,11 @@ mod thread;
 mod transport;
 pub mod votes;
 
-pub use access::Access;
 pub use address::Address;
 pub use api::Forge;
 pub use front_end::{ForgeFrontEnd, withdraw_leftovers};
 pub use state::{Obstacle, Revision, Stage, State};
-pub use thread::Thread;
+pub use thread::{Access, Thread};
 pub use transport::Fault;
 
 use std::time::{Duration, SystemTime};

@@ -81,3 +81,15 @@ impl Thread {
             .any(|it| it.login() == Some(&posted.author) && it.body.starts_with(&mark))
     }
 }
+
+/// Whether the author of a comment or a reaction may push.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Write,
+    /// The person cannot push, or does not exist.
+    Lacking,
+    /// Gitea lists the person as a possible assignee, but it lists some readers there too.
+    Assignee,
+    /// The token may not look it up.
+    Unknown,
+}

@@ -2,12 +2,8 @@
 //! same questions at once, and the first answer wins.
 
 mod service;
-mod terminal;
-mod tickets;
 
-pub use service::{LastLook, LastingFrontEnd, RemoteReply, Services};
-pub use terminal::{TerminalFrontEnd, ask_person, ask_person_or_keep};
-pub use tickets::{Tickets, find_remote_answer};
+pub use service::{LastLook, LastingFrontEnd, RemoteReply};
 
 use std::time::Instant;
 

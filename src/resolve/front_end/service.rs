@@ -5,21 +5,8 @@ use super::FrontEnd;
 use crate::error::Result;
 use crate::journal::record::Answer;
 use crate::question::{ForgeApproval, Reply, Verdict};
-use crate::resolve::{Delivery, Entry, ResolveOptions};
+use crate::resolve::{Delivery, Entry};
 use crate::resume::Reason;
-
-/// Starts a service's front end, given whether a person is at the terminal. It sends nothing yet, and
-/// returns `None` if the service is not set up.
-type StartLive = for<'a> fn(&'a ResolveOptions, bool) -> Started<dyn FrontEnd + 'a>;
-type StartLasting = for<'a> fn(&'a ResolveOptions, bool) -> Started<dyn LastingFrontEnd + 'a>;
-type Started<F> = Result<Option<Box<F>>>;
-
-#[derive(Clone, Copy)]
-pub struct Services {
-    /// This one shows a question only while a process waits for the answer.
-    pub live: StartLive,
-    pub lasting: StartLasting,
-}
 
 /// A reply that has come through a service. A pattern and a check have not been applied to it yet.
 pub struct RemoteReply {

@@ -134,6 +134,7 @@ fn sibling_imports(folder: &Path) -> Vec<(String, Vec<String>)> {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         let files = if path.is_dir() { files_in(&path) } else { vec![path] };
         let code = files.iter().filter(|file| file.extension().is_some_and(|it| it == "rs"));
+        let code = code.filter(|file| !file.ends_with("tests.rs"));
         let imports = code.flat_map(|file| imports_of(file)).filter(|it| *it != name).collect();
         (name, imports)
     };

@@ -1,5 +1,7 @@
 //! The record of a question that can be answered from elsewhere.
 
+mod format1;
+
 use serde::{Deserialize, Serialize};
 
 use super::asked::Asked;
@@ -9,7 +11,7 @@ use crate::question::Question;
 
 /// A question that can be answered from elsewhere.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "super::format1::AnyOpen")]
+#[serde(try_from = "format1::AnyOpen")]
 pub struct Open {
     pub ticket: String,
     /// The file, within the run's folder, that the asker keeps locked while it waits. There is none

@@ -1,11 +1,11 @@
 //! Shows open questions to the person at this terminal.
 
-use super::{FrontEnd, FrontEndEvent, next_event};
+use super::entry::Doubt;
+use super::front_end::{FrontEnd, FrontEndEvent, next_event};
+use super::{Entry, Resolved, State, messages};
 use crate::error::{Error, Failure, Result};
 use crate::prompt::Prompt;
 use crate::question::{Question, Reply, Source, Value};
-use crate::resolve::entry::Doubt;
-use crate::resolve::{Entry, Resolved, State, messages};
 use crate::resume::AnswerKind;
 use crate::style::{Line, Theme};
 use crate::system::wait_limits::WaitLimits;

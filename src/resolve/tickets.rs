@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::{FrontEnd, FrontEndEvent};
+use super::front_end::{FrontEnd, FrontEndEvent};
+use super::{Entry, Requester, ResolveOptions, asker, messages};
 use crate::error::{Error, Result};
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Counter, Durability, LockedAttempt, Pending};
 use crate::question_io::Notifier;
-use crate::resolve::{Entry, Requester, ResolveOptions, asker, messages};
 use crate::resume::Reason;
 use crate::system::mailbox::{Mailbox, Message};
 use crate::system::wakeups::Wakeups;

@@ -1,0 +1,18 @@
+//! The slots in which a journal saves things.
+
+use crate::digest::{Digest, Digester};
+use crate::resume::Slot;
+
+pub fn slot_of(key: Digest, occurrence: u64) -> Slot {
+    Digester::new("slot").add(key).add(occurrence.to_le_bytes()).finish()
+}
+
+/// Returns the slot in which a remote answer for `slot` waits until its asker has validated it.
+pub fn unchecked_slot(slot: Slot) -> Slot {
+    Digester::new("offer").add(slot).finish()
+}
+
+/// Returns the slot that holds what was entered for `slot` in a form that was not submitted.
+pub fn draft_slot(slot: Slot) -> Slot {
+    Digester::new("draft").add(slot).finish()
+}
