@@ -13,7 +13,7 @@ use crate::adapters::{Tool, read};
 use crate::cli::{self, Call, Command, completion, man};
 use crate::error::{Exit, Result};
 use crate::process::watch::relay;
-use crate::process::{probe, vacant_terminal};
+use crate::process::{adopted::vacant_terminal, probe};
 
 /// Runs the command that the arguments name. They start with the program's name.
 pub fn execute(arguments: &[OsString]) -> Result<Exit> {

@@ -54,7 +54,7 @@ pub fn ask(mut question: Question, timeout: Option<Duration>, has_person: bool) 
         || consent::takes_enter_for_no(&question.text);
     let timeout = timeout.filter(|_| may_time_out);
     options.leaves_questions_open = timeout.is_none();
-    let presses_enter = options.attempt.as_ref().is_some_and(|it| it.token.presses_enter);
+    let presses_enter = options.attempt.as_ref().is_some_and(|it| it.token.flags.presses_enter);
     if presses_enter && question.default.is_none() {
         // An empty default says nothing at a prompt, and would be a key to "any key aborts".
         let is_idle = |answer: &RawAnswer| {

@@ -22,8 +22,9 @@ use crate::commands::progress::{self, Reading};
 use crate::commands::{note, view};
 use crate::error::{Context, Exit, Failure, Result};
 use crate::journal::Token;
+use crate::process::adopted::run_control;
 use crate::process::command_line::{CommandLine, find_on_path};
-use crate::process::{input, run_control};
+use crate::process::input;
 use crate::question::Question;
 use crate::steps::{Step, StepDisplay, WhileKeysAreRead};
 use crate::system::notes::{self, Destination};
@@ -84,7 +85,7 @@ impl AdapterHost<'_> {
             result.as_ref().is_err_and(|error| error.failure == Failure::Signal(signals::SIGINT))
         };
         let is_unguarded = self.tool != Tool::Read && !environment::caller_traps_interrupt();
-        let Some(token) = self.token.as_ref().filter(|it| it.traps_interrupt && is_unguarded)
+        let Some(token) = self.token.as_ref().filter(|it| it.flags.traps_interrupt && is_unguarded)
         else {
             return ask();
         };
@@ -240,7 +241,7 @@ impl Host for AdapterHost<'_> {
     }
 
     fn is_stdin_inherited(&self) -> bool {
-        let of_run = self.token.as_ref().and_then(|token| token.stdin_identity);
+        let of_run = self.token.as_ref().and_then(|token| token.stdin.file);
         match Stream::Stdin.kind() {
             StreamKind::Terminal => true,
             StreamKind::Null => streams::is_marked_null(Stream::Stdin),

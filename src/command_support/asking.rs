@@ -47,7 +47,7 @@ pub fn options(common: &Common) -> Result<ResolveOptions> {
         theme: command_support::theme()?,
         assume_yes: match Switch::Yes.is_on()? {
             true => Some(Switch::Yes.name()),
-            false => token.is_some_and(|token| token.yes).then_some("ask run --yes"),
+            false => token.is_some_and(|token| token.flags.yes).then_some("ask run --yes"),
         },
         wait: match Switch::Wait.is_on()? {
             _ if common.wait => Wait::Always,

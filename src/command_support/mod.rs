@@ -62,7 +62,7 @@ impl Invocation {
 
     /// Says whether prompting is allowed, for a command that has no `--headless` of its own.
     pub fn headless(&self) -> Result<Headless> {
-        let token = self.token.as_ref().filter(|token| token.headless);
+        let token = self.token.as_ref().filter(|token| token.flags.headless);
         let attempt = Attempt::join(token, WaitLimits::default())?;
         headless(false, attempt.as_ref())
     }
@@ -93,7 +93,7 @@ pub fn require_person(headless: Headless, instead: &str) -> Result<Tty> {
 pub fn headless(flag: bool, attempt: Option<&Attempt>) -> Result<Headless> {
     Ok(match Switch::Headless.value()? {
         _ if flag => Headless::Forced("--headless is given"),
-        _ if attempt.is_some_and(|attempt| attempt.token.headless) => {
+        _ if attempt.is_some_and(|attempt| attempt.token.flags.headless) => {
             Headless::Forced("the run has --headless")
         }
         _ if environment::is_nested() => Headless::Forced("another prompt has started this one"),

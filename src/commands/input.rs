@@ -17,7 +17,7 @@ pub fn run(
         InputFlags { editor: true, .. } => InputMode::Editor,
         _ => InputMode::Line,
     };
-    // The text is part of the key, so a secret does not count as a repeat of a plain input.
+    // The text is part of the identity, so a secret does not count as a repeat of a plain input.
     let neutral = if mode.is_secret() { "Enter a secret" } else { "Enter text" };
     let asking = Asking { question: question.unwrap_or_else(|| neutral.to_owned()), presets };
     let (placeholder, initial) = (flags.placeholder, initial_text(&asking));

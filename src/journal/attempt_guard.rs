@@ -43,7 +43,7 @@ pub struct AttemptGuard {
     /// The offset at which its records start, so that ending need not read the earlier ones again.
     start: u64,
     was_empty: bool,
-    script_key: Option<Digest>,
+    script_id: Option<Digest>,
 }
 
 impl AttemptGuard {
@@ -135,7 +135,7 @@ impl AttemptGuard {
         let mut token = Token::new(&run.make_newest(&journal)?, new, id, number);
         token.format3 = old_formats::has_format_3_answers(history).then(|| new.format3.clone());
         token.output_rules.needs_exact = token.format3.is_some();
-        token.again = history.scripts().flatten().any(|script| script.again);
+        token.flags.again = history.scripts().flatten().any(|script| script.again);
         Ok(Self { attempt: Attempt::of(token), ..guard }.listed())
     }
 
@@ -187,11 +187,11 @@ impl AttemptGuard {
         };
         journal.append(&Record::now(event), Durability::Buffered)?;
         let (start, was_empty) = (journal.size()?, history.is_empty());
-        Ok(Self { attempt, running, start, was_empty, script_key: new.script_key })
+        Ok(Self { attempt, running, start, was_empty, script_id: new.script_id })
     }
 
     fn listed(self) -> Self {
-        if let Some(key) = self.script_key {
+        if let Some(key) = self.script_id {
             self.attempt.run.list_as_unfinished(key);
         }
         self
@@ -204,7 +204,7 @@ impl AttemptGuard {
         exit: Exit,
         left: impl FnOnce(bool, &[Range<SystemTime>]) -> Option<Setup>,
     ) -> Result<AttemptEnd> {
-        let Self { attempt, running, start, was_empty, script_key } = self;
+        let Self { attempt, running, start, was_empty, script_id } = self;
         let run = &attempt.run;
         let gone = || Error::failed(format!("{} has been removed", run.folder().display()));
         let journal = run.lock(WaitLimits::default())?.ok_or_else(gone)?;
@@ -242,7 +242,7 @@ impl AttemptGuard {
         } else if !finished && !is_empty {
             return Ok(AttemptEnd::Resumable);
         }
-        if let Some(key) = script_key {
+        if let Some(key) = script_id {
             run.unlist_as_unfinished(key);
         }
         Ok(AttemptEnd::Complete)

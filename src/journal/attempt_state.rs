@@ -16,7 +16,7 @@ use crate::resume::{self, EarlierAttempt, Memory};
 /// A number, which starts at 0.
 #[derive(Clone, Copy, Hash)]
 pub enum Counter<'a> {
-    /// How often a question with this key has been asked, or a step with this key started.
+    /// How often a question with this identity has been asked, or a step with this identity started.
     Occurrence(Digest),
     /// How many questions of this name have been asked.
     Turn(&'a str),
@@ -116,15 +116,15 @@ struct TableMemory<'a> {
 }
 
 impl Memory for TableMemory<'_> {
-    fn read(&self, key: Digest) -> Option<u128> {
-        self.table.get(key).unwrap_or_else(|error| {
+    fn read(&self, id: Digest) -> Option<u128> {
+        self.table.get(id).unwrap_or_else(|error| {
             self.error.replace(Some(error));
             None
         })
     }
 
-    fn write(&mut self, key: Digest, value: u128) {
-        if let Err(error) = self.table.set(key, value) {
+    fn write(&mut self, id: Digest, value: u128) {
+        if let Err(error) = self.table.set(id, value) {
             self.error.replace(Some(error));
         }
     }

@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
                 && then.followed_other_text_than(now)
                 && !now.has_key
             {
-                current.attempt.shifted.extend(now.key);
+                current.attempt.shifted.extend(now.identity);
             }
         }
         // A step that has lapsed is only in doubt, so what else has changed for it still matters.
@@ -196,7 +196,7 @@ impl AttemptReader {
             _ => return,
         };
         if let Some(asked) = record.asked().filter(|asked| asked.occurrence > 1) {
-            self.attempt.repeated.extend(asked.key);
+            self.attempt.repeated.extend(asked.identity);
         }
         if self.opened.insert(slot) {
             self.attempt.opened.push((moment, slot, kind));
@@ -235,11 +235,11 @@ impl AttemptReader {
         let Some(asked) = record.asked().filter(|asked| asked.author != Author::Ask) else {
             return;
         };
-        if let Some(key) = asked.key
+        if let Some(identity) = asked.identity
             && !asked.has_key
             && record.fact().is_some()
         {
-            self.attempt.answers.push((item, key));
+            self.attempt.answers.push((item, identity));
         }
         if record.answer_kind() == Some(AnswerKind::Approval) {
             self.attempt.yeses.push(item);

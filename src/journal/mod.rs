@@ -48,4 +48,4 @@ pub use run::{Run, RunSnapshot, RunState};
 pub use store::Store;
 pub use temporary::TemporaryRun;
 pub use tickets::Asker;
-pub use token::{Answers, EnclosingStep, EnclosingWatcher, Token};
+pub use token::{Answers, EnclosingStep, EnclosingWatcher, RunFlags, Token};

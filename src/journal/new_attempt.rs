@@ -13,7 +13,7 @@ pub struct NewAttempt<'a> {
     pub format3: ScriptDigests,
     /// This is false under `--no-capture`.
     pub watches_output: bool,
-    /// The key under which the run is listed while it is unfinished, so that a start of the same
+    /// The id under which the run is listed while it is unfinished, so that a start of the same
     /// script from another folder can mention it.
-    pub script_key: Option<Digest>,
+    pub script_id: Option<Digest>,
 }

@@ -12,7 +12,7 @@ use crate::resume::output::Printed;
 use crate::resume::setup::{Basis, Part};
 use crate::resume::{Context, Sighting};
 
-/// Returns the slots that were numbered before the folder became part of a key.
+/// Returns the slots that were numbered before the folder became part of an identity.
 pub fn slots_without_folder(history: &History) -> HashSet<Slot> {
     let slots_of = |record: &Record| {
         let own = match (record.asked(), record.step()) {
@@ -70,7 +70,7 @@ pub fn contexts(asked: &Asked, now: &Format3Context, is_after_unseen_output: boo
             // Of an adopted script, all text since the previous question was compared.
             (Some(_), Some(recent)) => Sighting::Seen(LastLine::new(recent.into())),
         },
-        has_keys: context.has_keys,
+        had_key_presses: context.had_key_presses,
         has_unseen_script: context.script.as_ref().is_some_and(|script| script.text.is_none()),
     })
 }

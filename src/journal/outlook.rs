@@ -99,7 +99,8 @@ impl Outlook<'_> {
     /// no that the run ended on, and what has been invalidated.
     pub fn prospects(&self, history: &History) -> Vec<Prospect> {
         let asked = history.records().filter_map(Record::asked);
-        let repeated: HashSet<_> = asked.filter(|it| it.occurrence > 1).map(|it| it.key).collect();
+        let repeated: HashSet<_> =
+            asked.filter(|it| it.occurrence > 1).map(|it| it.identity).collect();
         let saved = history.saved().into_iter().filter(|(slot, _)| history.final_no != Some(*slot));
         let prospect = |(slot, saved): (Slot, Saved<&Record>)| {
             let (kind, changes) = match (saved.finished_step(), saved.record.given_answer()) {
@@ -109,7 +110,7 @@ impl Outlook<'_> {
                 ),
                 (_, Some(answer)) if answer.is_approval() => {
                     let asked = &answer.asked;
-                    let is_in_loop = !asked.has_key && repeated.contains(&asked.key);
+                    let is_in_loop = !asked.has_key && repeated.contains(&asked.identity);
                     let heeds_keep =
                         !is_in_loop && asked.phrase.is_none() && !asked.needs_approvers;
                     let kind =

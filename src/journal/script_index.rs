@@ -1,4 +1,4 @@
-//! Lists the unfinished runs of each script, in `scripts/<key>/<run id>`. A run's name depends on
+//! Lists the unfinished runs of each script, in `scripts/<script_id>/<run id>`. A run's name depends on
 //! its folder and arguments, so the name alone cannot find the other runs of a script.
 //!
 //! The list only feeds a note, so failures are ignored and stale entries do no harm.
@@ -14,25 +14,25 @@ use crate::digest::Digest;
 use crate::system::files;
 
 impl Run {
-    fn script_entry(&self, key: Digest) -> PathBuf {
-        self.store().root.join(SCRIPTS).join(key.to_string()).join(self.id())
+    fn script_entry(&self, script_id: Digest) -> PathBuf {
+        self.store().root.join(SCRIPTS).join(script_id.to_string()).join(self.id())
     }
 
-    pub(super) fn list_as_unfinished(&self, key: Digest) {
-        let entry = self.script_entry(key);
+    pub(super) fn list_as_unfinished(&self, script_id: Digest) {
+        let entry = self.script_entry(script_id);
         let _ = entry.parent().map(files::create_folders);
         let _ = files::replace_content(&entry, self.relative_path().as_os_str().as_encoded_bytes());
     }
 
-    pub(super) fn unlist_as_unfinished(&self, key: Digest) {
-        remove_entry(&self.script_entry(key));
+    pub(super) fn unlist_as_unfinished(&self, script_id: Digest) {
+        remove_entry(&self.script_entry(script_id));
     }
 }
 
 impl Store {
     /// Returns the latest unfinished run of a script that has another name than this.
-    pub fn other_unfinished_run(&self, key: Digest, name: &str) -> Option<RunSnapshot> {
-        let mut entries = files::list(&self.root.join(SCRIPTS).join(key.to_string())).ok()?;
+    pub fn other_unfinished_run(&self, script_id: Digest, name: &str) -> Option<RunSnapshot> {
+        let mut entries = files::list(&self.root.join(SCRIPTS).join(script_id.to_string())).ok()?;
         entries.sort_by_cached_key(|entry| {
             Reverse(entry.metadata().and_then(|it| it.modified()).ok())
         });

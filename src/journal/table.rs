@@ -12,7 +12,7 @@ use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::system::{files, signals};
 
-/// A key and its value. A free cell is all zeroes.
+/// A id and its value. A free cell is all zeroes.
 type Cell = [[u8; 16]; 2];
 const CELL: usize = size_of::<Cell>();
 const FREE: [u8; 16] = [0; 16];
@@ -70,16 +70,16 @@ impl Table {
         Ok(Self { file: write().or_failed(doing("write", path))?, path: path.to_owned(), buckets })
     }
 
-    pub fn get(&self, key: Digest) -> Result<Option<u128>> {
-        let cells = self.cells(bucket_of(key, self.buckets), 1)?;
-        Ok(cells.iter().find(|cell| cell[0] == key.0).map(|cell| u128::from_le_bytes(cell[1])))
+    pub fn get(&self, id: Digest) -> Result<Option<u128>> {
+        let cells = self.cells(bucket_of(id, self.buckets), 1)?;
+        Ok(cells.iter().find(|cell| cell[0] == id.0).map(|cell| u128::from_le_bytes(cell[1])))
     }
 
-    pub fn set(&mut self, key: Digest, value: u128) -> Result<()> {
-        let bucket = bucket_of(key, self.buckets);
-        let cell = [key.0, value.to_le_bytes()];
+    pub fn set(&mut self, id: Digest, value: u128) -> Result<()> {
+        let bucket = bucket_of(id, self.buckets);
+        let cell = [id.0, value.to_le_bytes()];
         let cells = self.cells(bucket, 1)?;
-        match cells.iter().position(|cell| cell[0] == key.0 || cell[0] == FREE) {
+        match cells.iter().position(|cell| cell[0] == id.0 || cell[0] == FREE) {
             Some(index) if cells[index] == cell => Ok(()),
             Some(index) => {
                 let offset = bucket * BUCKET as u64 + (index * CELL) as u64;
@@ -105,17 +105,17 @@ impl Table {
     }
 }
 
-fn bucket_of(key: Digest, buckets: u64) -> u64 {
-    key.short() % buckets
+fn bucket_of(id: Digest, buckets: u64) -> u64 {
+    id.short() % buckets
 }
 
 /// Distributes the entries over the buckets. It returns `None` if one overflows.
 fn lay_out(entries: &[(Digest, u128)], buckets: u64) -> Option<Vec<Cell>> {
     let mut cells = vec![[FREE; 2]; buckets as usize * CELLS_IN_BUCKET];
-    for (key, value) in entries {
-        let start = bucket_of(*key, buckets) as usize * CELLS_IN_BUCKET;
+    for (id, value) in entries {
+        let start = bucket_of(*id, buckets) as usize * CELLS_IN_BUCKET;
         let mut bucket = cells[start..start + CELLS_IN_BUCKET].iter_mut();
-        *bucket.find(|cell| cell[0] == FREE || cell[0] == key.0)? = [key.0, value.to_le_bytes()];
+        *bucket.find(|cell| cell[0] == FREE || cell[0] == id.0)? = [id.0, value.to_le_bytes()];
     }
     Some(cells)
 }
@@ -129,12 +129,12 @@ mod tests {
     fn it_keeps_every_value_while_it_grows() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("table");
-        let key = |number: u128| Digester::new("test").add(number.to_le_bytes()).finish();
-        let mut table = Table::create(&path, &[(key(0), 7)]).unwrap();
-        (0..1000).for_each(|number| table.set(key(number), number).unwrap());
+        let id = |number: u128| Digester::new("test").add(number.to_le_bytes()).finish();
+        let mut table = Table::create(&path, &[(id(0), 7)]).unwrap();
+        (0..1000).for_each(|number| table.set(id(number), number).unwrap());
         let table = Table::open(&path).unwrap().unwrap();
         assert!(table.buckets > 1);
-        assert!((0..1000).all(|number| table.get(key(number)).unwrap() == Some(number)));
-        assert_eq!(table.get(key(1000)).unwrap(), None);
+        assert!((0..1000).all(|number| table.get(id(number)).unwrap() == Some(number)));
+        assert_eq!(table.get(id(1000)).unwrap(), None);
     }
 }

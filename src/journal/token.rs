@@ -17,7 +17,7 @@ use crate::process::watch::filters;
 use crate::resume::StepChoice;
 use crate::resume::setup::Basis;
 use crate::system::files::path_from_bytes;
-use crate::system::streams::FileId;
+use crate::system::streams::{self, FileId, Stream, StreamKind};
 use crate::system::watchers::Watcher;
 use crate::text::Bytes;
 
@@ -34,7 +34,7 @@ pub struct Token {
     /// The process id of `ask run`.
     pub pid: i32,
     /// A digest of the run, and of the steps and joined runs around this process. It is part of
-    /// every key.
+    /// every identity.
     pub scope: Digest,
     pub steps: Vec<EnclosingStep>,
     pub setup: ScriptSetup,
@@ -44,12 +44,17 @@ pub struct Token {
     /// The watchers that have seen what was printed, innermost first. This is `None` if some of the
     /// output is not watched.
     pub watchers: Option<Vec<EnclosingWatcher>>,
-    /// What `ask run --outdated` has decided.
+    pub flags: RunFlags,
+    pub stdin: RunStdin,
+    pub answers: Option<Answers>,
+    /// Under `ask run --from`, the script's default name now and the one that it had at first.
+    pub renamed: Option<(String, String)>,
+}
+
+/// What `ask run` was told, as far as the processes inside it must know.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RunFlags {
     pub outdated: Option<StepChoice>,
-    /// The pipe that the run was started with.
-    pub stdin: Option<FileId>,
-    /// The stdin of `ask run`, whatever kind of file it is.
-    pub stdin_identity: Option<FileId>,
     /// `--defaults` is given.
     pub presses_enter: bool,
     /// The adopted script may set a trap for Ctrl-C.
@@ -58,9 +63,36 @@ pub struct Token {
     pub again: bool,
     pub yes: bool,
     pub headless: bool,
-    pub answers: Option<Answers>,
-    /// Under `ask run --from`, the script's default name now and the one that it had at first.
-    pub renamed: Option<(String, String)>,
+}
+
+impl RunFlags {
+    /// Adds the flags that are in force already, such as those of a run that is joined.
+    pub fn on_top_of(self, earlier: Self) -> Self {
+        Self {
+            outdated: self.outdated.or(earlier.outdated),
+            presses_enter: self.presses_enter || earlier.presses_enter,
+            traps_interrupt: self.traps_interrupt || earlier.traps_interrupt,
+            again: self.again || earlier.again,
+            yes: self.yes || earlier.yes,
+            headless: self.headless || earlier.headless,
+        }
+    }
+}
+
+/// The stdin of `ask run`, by which a process tells whether it has merely inherited its own.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct RunStdin {
+    pub file: Option<FileId>,
+    /// The same, if that is a pipe.
+    pub pipe: Option<FileId>,
+}
+
+impl RunStdin {
+    fn own() -> Self {
+        let pipe =
+            if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
+        Self { file: streams::identity(Stream::Stdin), pipe }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,14 +138,8 @@ impl Token {
             output_rules: OutputRules::starting_now(),
             format3: None,
             watchers: new.watches_output.then(Vec::new),
-            outdated: None,
-            stdin: None,
-            stdin_identity: None,
-            presses_enter: false,
-            traps_interrupt: false,
-            again: false,
-            yes: false,
-            headless: false,
+            flags: RunFlags::default(),
+            stdin: RunStdin::own(),
             answers: None,
             renamed: None,
         }

@@ -21,7 +21,7 @@ pub struct Adopted {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub message: String,
     /// For a `read` and `gum confirm`, the last line since the previous question. There are two if it is
-    /// not known whether stdout or stderr came last. This is no part of the question's key.
+    /// not known whether stdout or stderr came last. This is no part of the question's identity.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<String>,
     /// It is a `read`, at which a yes and a no are typed as text.
@@ -34,8 +34,8 @@ pub(super) const IN_PLACE_OF_MESSAGE: &str =
     "(It follows a message, which only the script's output has.)";
 
 impl Adopted {
-    /// Returns what it adds to the question's key. A text that is empty adds nothing.
-    pub(super) fn key_parts(&self, question: &str) -> Vec<Digest> {
+    /// Returns what it adds to the question's identity. A text that is empty adds nothing.
+    pub(super) fn identity_parts(&self, question: &str) -> Vec<Digest> {
         let title = if self.title == question { "" } else { &self.title };
         let parts = [("title", title), ("backtitle", &self.backtitle), ("message", &self.message)];
         let given = parts.into_iter().filter(|(_, text)| !text.is_empty());

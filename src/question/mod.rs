@@ -304,7 +304,7 @@ impl Question {
 
     /// Returns the digest under which its answers are saved. `scope` stands for the run, and the
     /// steps and joined runs around the question.
-    pub fn key(&self, scope: Digest) -> Digest {
+    pub fn identity(&self, scope: Digest) -> Digest {
         Digester::new("question")
             .add(scope)
             .add(self.kind_name().as_str())
@@ -316,7 +316,7 @@ impl Question {
             .add_optional(self.gate().map(|gate| gate.digest))
             .add_all(self.local.declared_key)
             .add_all(self.local.command)
-            .add_all(self.adopted.iter().flat_map(|adopted| adopted.key_parts(&self.text)))
+            .add_all(self.adopted.iter().flat_map(|adopted| adopted.identity_parts(&self.text)))
             .add_all(
                 self.confirm()
                     .filter(|it| it.has_labels())

@@ -41,7 +41,7 @@ pub fn read(options: &ResolveOptions, questions: &[Question]) -> (Situation, Vec
         has_approvers: options.approvers.is_some(),
     };
     let call =
-        Digester::new("call").add_all(questions.iter().map(|it| it.key(token.scope))).finish();
+        Digester::new("call").add_all(questions.iter().map(|it| it.identity(token.scope))).finish();
     // A resumed script does not ask a finished step's question, so that must leave no trace.
     let call = questions.iter().all(|it| it.local.author != Author::Step).then_some(call);
     let Some((readings, arrival)) = readings(token, call, patience, stderr_of(questions)) else {
@@ -55,15 +55,18 @@ pub fn read(options: &ResolveOptions, questions: &[Question]) -> (Situation, Vec
     context.recent = Some(Fingerprint::salted(summaries.map(|it| &it.recent), salt));
     context.last_line =
         last.map_or(Sighting::Missed, |it| Sighting::Seen(it.last_line.salted(salt)));
-    context.has_keys = readings.iter().any(|reading| reading.has_keys);
+    context.had_key_presses = readings.iter().any(|reading| reading.had_key_presses);
     if let Some(format3) = &mut situation.format3 {
         let combine = |index: usize| {
             let digests = readings.iter().map(|reading| Some(reading.exact?[index]));
             let digests = digests.collect::<Option<Vec<_>>>()?;
             Some(Digester::new("printed").add(token.scope).add_all(digests).finish())
         };
-        (format3.printed, format3.recent, format3.has_keys) =
-            (combine(0).filter(|_| arrival == Arrival::Complete), combine(1), context.has_keys);
+        (format3.printed, format3.recent, format3.had_key_presses) = (
+            combine(0).filter(|_| arrival == Arrival::Complete),
+            combine(1),
+            context.had_key_presses,
+        );
     }
     (situation, last.map(|it| it.last_text.clone()).unwrap_or_default())
 }

@@ -28,7 +28,9 @@ pub fn of_this_run(question: &Question, saved: &SavedState) -> Option<Reply> {
 
 /// Under `--again`, gives the other questions the answers of the last run.
 pub fn add_from_last_run(options: &ResolveOptions, entries: &mut [Entry]) -> Result<()> {
-    let Some(attempt) = options.attempt.as_ref().filter(|it| it.token.again) else { return Ok(()) };
+    let Some(attempt) = options.attempt.as_ref().filter(|it| it.token.flags.again) else {
+        return Ok(());
+    };
     let last_time = LastTime::read(attempt)?;
     for Entry { question, asked, earlier, .. } in entries {
         if earlier.is_none() && can_start_with_answer(question) {

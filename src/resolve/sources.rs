@@ -1,7 +1,7 @@
 //! Gathers what the sources hold for a question, and carries out the decision.
 
 use super::decision::{Decision, SavedState, Sources, decide};
-use super::entry::{DefaultState, Delivery, FileGap, Objection, StdinLine};
+use super::entry::{FileGap, StdinLine};
 use super::messages::Note;
 use super::{
     Caller, Requester, Resolved, Resolver, State, earlier, messages, saved, supplied, validate,
@@ -10,13 +10,11 @@ use crate::environment;
 use crate::error::{Error, Failure, Result};
 use crate::formats::answers_file::{SuppliedAnswer, SuppliedValue};
 use crate::journal::Counter;
-use crate::journal::record::{Answer, Asked, Unsaved};
 use crate::process::input;
 use crate::question::{EnteredAt, RawAnswer, Reply, Source, Value};
 use crate::resume::answers::StandIn;
-use crate::resume::{Audience, Occasion, Reason};
+use crate::resume::{Occasion, Reason};
 use crate::system::notes;
-use crate::terminal::Absence;
 use crate::text::quoted;
 
 /// Whether looking at the sources counts the question as asked.
@@ -271,186 +269,5 @@ impl Resolver<'_> {
         });
         entry.state = State::Cancelled;
         Ok(())
-    }
-
-    /// Validates the default before anything is drawn. That of a list which is still arriving is
-    /// validated when it is taken.
-    fn validate_default(&mut self, index: usize) -> Result<()> {
-        let question = &self.questions[index];
-        if question.is_loading() {
-            return Ok(());
-        }
-        // The list may have failed since it was last looked at.
-        validate::declaration(question)?;
-        if let Some(default) = question.accept_default().map_err(validate::bad_default)? {
-            let verdict = validate::slow_rules(question, default, self.options.wait_limits)?;
-            self.entries[index].default =
-                DefaultState::Valid(verdict.map_err(validate::bad_default)?);
-        }
-        Ok(())
-    }
-
-    /// Answers with the default. Without one that may be taken, the question stays open.
-    pub(super) fn use_default(&mut self, index: usize) -> Result<()> {
-        let question = &self.questions[index];
-        if self.entries[index].stand_in != StandIn::Any
-            || self.options.requester != Requester::Script
-        {
-            // Leaving early would kill the writer of a list.
-            return validate::wait_for_whole_list(question, self.options.wait_limits).map(drop);
-        }
-        if let DefaultState::NotValidated = self.entries[index].default {
-            self.has_timed_out |=
-                !validate::wait_for_whole_list(question, self.options.wait_limits)?;
-            if self.has_timed_out && question.select().is_some() {
-                // If the list never ended, the default counts if it is among the choices so far.
-                let arrived =
-                    question.accept_default().ok().flatten().filter(|it| it.written().is_none());
-                self.entries[index].default =
-                    arrived.map_or(DefaultState::NotValidated, DefaultState::Valid);
-            } else {
-                self.validate_default(index)?;
-            }
-        }
-        let DefaultState::Valid(default) = &self.entries[index].default else { return Ok(()) };
-        if let Some(objection) = self.objection_to(index, default) {
-            self.entries[index].default = DefaultState::NotTaken(objection);
-            return Ok(());
-        }
-        let (source, origin) = match self.absence {
-            Some(absence) if !self.has_timed_out => {
-                (Source::Default, format!("the default: {absence}"))
-            }
-            _ => (Source::Timeout, "the default: time ran out".to_owned()),
-        };
-        self.save(index, Resolved::new(default.clone(), source), &origin)
-    }
-
-    fn objection_to(&self, index: usize, default: &Reply) -> Option<Objection> {
-        match (self.absence, self.entries[index].delivery) {
-            (Some(Absence::Silent), _) => Some(Objection::Silent),
-            _ if self.entries[index].needs_approvers
-                && (default.is_yes() || !self.has_timed_out) =>
-            {
-                Some(Objection::Approvers)
-            }
-            _ if self.questions[index].is_agreed_to_by(default)
-                && environment::bars_default_yes() =>
-            {
-                Some(Objection::Agent)
-            }
-            _ if !default.is_yes() => None,
-            (_, Delivery::Doubtful) => Some(Objection::Unheard),
-            (_, Delivery::NotSent) if self.audience(index) == Audience::Remote => {
-                Some(Objection::Unheard)
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn use_typed(&mut self, index: usize, reply: Reply) -> Result<()> {
-        self.save(index, Resolved::new(reply, Source::Person), "the terminal")
-    }
-
-    /// Saves a new answer and hands it on, unless a remote answer has come first. A secret is never
-    /// saved. `via` says how the answer has come.
-    pub(super) fn save(&mut self, index: usize, resolved: Resolved, via: &str) -> Result<()> {
-        let asked = |resolver: &Self| -> Option<Asked> {
-            if resolver.questions[index].is_secret() {
-                None
-            } else {
-                resolver.entries[index].asked.clone()
-            }
-        };
-        while let Some(asked) = asked(self)
-            && let Some(mut locked) = self.options.lock()?
-        {
-            let ticket = self.entries[index].ticket.as_ref();
-            let Some(remote) =
-                ticket.map(|ticket| locked.remote_answer(ticket)).transpose()?.flatten()
-            else {
-                let Resolved { reply, source, by, approval, .. } = resolved.clone();
-                let answer = Answer::new(asked, &self.questions[index], reply, source, via);
-                locked.save_answer(Answer { by, approval, ..answer })?;
-                break;
-            };
-            drop(locked);
-            self.use_remote(index, &remote)?;
-            if !self.entries[index].is_open() {
-                return Ok(());
-            }
-        }
-        if self.questions[index].is_secret() {
-            let is_empty = resolved.reply.written().is_some_and(|text| text.is_empty());
-            self.keep_place(index, if is_empty { Unsaved::EmptySecret } else { Unsaved::Secret })?;
-        }
-        let origin = messages::origin_of_new(&resolved, via);
-        self.settle(index, resolved, &origin);
-        Ok(())
-    }
-
-    /// Notes a question for which nothing is saved.
-    pub(super) fn keep_place(&self, index: usize, why: Unsaved) -> Result<()> {
-        match &self.entries[index].asked {
-            Some(asked) => self.options.lock()?.map_or(Ok(()), |it| it.note_unsaved(asked, why)),
-            None => Ok(()),
-        }
-    }
-
-    /// Takes the answer to a question's ticket. One that is not valid uses up the ticket, and the
-    /// question stays open.
-    pub(super) fn use_remote(&mut self, index: usize, answer: &Answer) -> Result<()> {
-        let question = &self.questions[index];
-        let verdict = match answer.whole_reply(Some(question)) {
-            Some(reply) => validate::remote_answer(question, &reply, self.options.wait_limits)?,
-            None => Err("it holds a secret that this script does not know".to_owned()),
-        };
-        match verdict {
-            Ok(reply) => self.use_saved(index, answer, reply, false),
-            Err(why) => {
-                self.set_reason(index, Some(self.reject_remote(answer, why)?))?;
-                self.entries[index].ticket = None;
-                Ok(())
-            }
-        }
-    }
-
-    fn reject_remote(&self, answer: &Answer, why: String) -> Result<Reason> {
-        self.options.lock()?.map(|mut locked| locked.reject(answer)).transpose()?;
-        Ok(Reason::RemoteAnswerRejected { user: answer.answerer().to_owned(), why })
-    }
-
-    /// Hands on an answer that is in the journal already.
-    fn use_saved(
-        &mut self,
-        index: usize,
-        answer: &Answer,
-        reply: Reply,
-        replayed: bool,
-    ) -> Result<()> {
-        if let Some((mut locked, asked)) =
-            self.options.lock()?.zip(self.entries[index].asked.as_ref())
-        {
-            // While a kept answer was in doubt, somebody elsewhere may have given another.
-            let ticket = self.entries[index].ticket.as_ref().filter(|_| replayed);
-            if let Some(remote) = ticket.map(|it| locked.remote_answer(it)).transpose()?.flatten() {
-                drop(locked);
-                return self.use_remote(index, &remote);
-            }
-            locked.replay_answer(asked, answer, &reply)?;
-        }
-        self.set_reason(index, None)?;
-        let Answer { source, by, approval, .. } = answer.clone();
-        let resolved = Resolved { reply, source, replayed, by, approval, message: None };
-        self.settle(index, resolved, &messages::origin_of(answer, replayed));
-        Ok(())
-    }
-
-    fn settle(&mut self, index: usize, resolved: Resolved, origin: &str) {
-        let entry = &mut self.entries[index];
-        if (resolved.source != Source::Person || resolved.replayed) && !entry.question.is_pause() {
-            self.notes.push(messages::answer_note(entry, &resolved.reply, origin));
-        }
-        entry.state = State::Answered(resolved);
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::front_end::{FrontEnd, FrontEndEvent};
-use super::{Entry, Requester, ResolveOptions, asker, messages};
+use super::{Entry, Requester, ResolveOptions, asker, messages, unanswered};
 use crate::error::{Error, Result};
 use crate::journal::record::{Answer, Open, OpenOrigin, Time, YesFrom};
 use crate::journal::{Asker, Counter, Durability, LockedAttempt, Pending};
@@ -131,7 +131,7 @@ impl FrontEnd for Tickets<'_> {
                 self.notifiers.extend(notify(self.options, ticket)?);
             }
             if !self.has_person {
-                notes::note(messages::waiting_note(entry));
+                notes::note(unanswered::waiting_note(entry));
             }
         }
         Ok(())

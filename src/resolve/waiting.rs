@@ -2,10 +2,10 @@
 
 use super::entry::{DefaultState, Delivery, Objection};
 use super::front_end::{self, FrontEnd, FrontEndEvent, LastLook, LastingFrontEnd, RemoteReply};
-use super::messages::Lack;
 use super::terminal::TerminalFrontEnd;
 use super::tickets::{self, Tickets};
-use super::{Caller, Resolved, Resolver, Wait, earlier, messages, validate};
+use super::unanswered::Lack;
+use super::{Caller, Resolved, Resolver, Wait, earlier, unanswered, validate};
 use crate::error::{Error, Failure, Result};
 use crate::question::{EnteredAt, RawAnswer, Reply, Source};
 use crate::resume::Reason;
@@ -252,7 +252,7 @@ impl<'a> Resolver<'a> {
         self.has_timed_out = true;
         self.leave_open().map_err(|error| match error.failure {
             Failure::Timeout => {
-                Error { cause: messages::timeout_in_queue(&self.questions[0]), ..error }
+                Error { cause: unanswered::timeout_in_queue(&self.questions[0]), ..error }
             }
             _ => error,
         })
@@ -279,7 +279,7 @@ impl<'a> Resolver<'a> {
                     }
                     _ => Lack::Approval,
                 };
-                return Err(messages::nobody_answered(
+                return Err(unanswered::nobody_answered(
                     &self.entries,
                     self.caller,
                     lack,

@@ -12,7 +12,7 @@ use crate::digest::Digest;
 /// A question as the running attempt asks it.
 #[derive(Clone, Copy)]
 pub struct Asking {
-    pub key: Digest,
+    pub identity: Digest,
     pub occurrence: u64,
     pub keys: Keys,
     /// Its yes needs a phrase or approvers, for which no Keep can stand in.
@@ -53,7 +53,7 @@ pub struct Verdict {
 }
 
 entries! {
-    /// An attempt has asked the question with this key more than once.
+    /// An attempt has asked the question with this identity more than once.
     Repeated(Digest) -> Mark;
     /// An answer in a loop has been withheld.
     LoopShifted -> Mark;
@@ -64,7 +64,7 @@ entries! {
 }
 
 pub(super) fn add_attempt(memory: &mut dyn Memory, attempt: &EarlierAttempt) {
-    attempt.repeated.iter().for_each(|&key| memory.mark(Repeated(key)));
+    attempt.repeated.iter().for_each(|&identity| memory.mark(Repeated(identity)));
 }
 
 pub fn judge(
@@ -111,7 +111,7 @@ pub fn judge(
 impl Asking {
     /// Says whether it is one of several equal questions, which only their order tells apart.
     fn is_in_loop(&self, memory: &dyn Memory) -> bool {
-        self.keys == Keys::None && (self.occurrence > 1 || memory.has(Repeated(self.key)))
+        self.keys == Keys::None && (self.occurrence > 1 || memory.has(Repeated(self.identity)))
     }
 
     pub fn heeds_keep(&self, memory: &dyn Memory) -> bool {
@@ -169,7 +169,7 @@ impl<'a> SavedAnswer<'a> {
                 Some(Change::Output { from: output.then.digest, to: output.now.digest })
             }
         });
-        changes.extend(either(|it| it.has_keys).then_some(Change::Keys));
+        changes.extend(either(|it| it.had_key_presses).then_some(Change::KeyPresses));
         changes
     }
 

@@ -37,7 +37,7 @@ pub enum Change {
     },
     UnseenOutput,
     /// Another program has read keys from the terminal.
-    Keys,
+    KeyPresses,
     LastLine,
     /// A question is asked in a loop, and the text since the previous one differs.
     LoopText,

@@ -21,8 +21,8 @@ pub struct Context {
     pub recent: Option<Fingerprint>,
     pub last_line: Sighting,
     /// Another program has read keys from the terminal.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub has_keys: bool,
+    #[serde(rename = "has_keys", skip_serializing_if = "std::ops::Not::not")]
+    pub had_key_presses: bool,
     /// A shell reads one of the scripts from its stdin.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_unseen_script: bool,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::digest::Digest;
 
-/// The place where one answer or one `--once` step is saved: the digest of a key and an occurrence.
+/// The place where one answer or one `--once` step is saved: the digest of an identity and an occurrence.
 pub type Slot = Digest;
 
 /// A point in a run's history, as the number of a line of its journal.
@@ -81,7 +81,7 @@ pub struct EarlierAttempt {
     /// What it has saved that is still valid, or as a step is only in doubt.
     pub yeses: Vec<SavedItem>,
     pub steps: Vec<(SavedItem, Try)>,
-    /// Its valid answers to questions without `--key`, each with its question's key.
+    /// Its valid answers to questions without `--key`, each with its question's identity.
     pub answers: Vec<(SavedItem, Digest)>,
 }
 

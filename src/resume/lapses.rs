@@ -49,7 +49,7 @@ pub fn unreached(attempts: &[EarlierAttempt]) -> BTreeSet<Slot> {
 pub fn after_last_attempt(attempts: &[EarlierAttempt]) -> Vec<(Slot, Invalidation)> {
     let Some((last, earlier)) = attempts.split_last() else { return Vec::new() };
     let repeated: HashSet<_> = attempts.iter().flat_map(|attempt| &attempt.repeated).collect();
-    let has_shifted = last.shifted.iter().any(|key| repeated.contains(key));
+    let has_shifted = last.shifted.iter().any(|identity| repeated.contains(identity));
     let (passed, mut lapsed) = (last.passed(), Vec::new());
     for owner in earlier {
         let is_ahead = |item: &&SavedItem| !passed(item.slot, owner);
@@ -58,7 +58,7 @@ pub fn after_last_attempt(attempts: &[EarlierAttempt]) -> Vec<(Slot, Invalidatio
             lapsed.extend(contradicted(&yeses, owner, last));
         }
         let in_loops =
-            owner.answers.iter().filter(|(_, key)| has_shifted && repeated.contains(key));
+            owner.answers.iter().filter(|(_, identity)| has_shifted && repeated.contains(identity));
         let in_loops = in_loops.map(|(item, _)| item).filter(is_ahead);
         lapsed.extend(in_loops.map(|item| (item.slot, Invalidation::LoopShifted)));
     }

@@ -9,17 +9,17 @@ use super::Moment;
 use crate::digest::Digest;
 
 pub trait Memory {
-    fn read(&self, key: Digest) -> Option<u128>;
-    fn write(&mut self, key: Digest, value: u128);
+    fn read(&self, id: Digest) -> Option<u128>;
+    fn write(&mut self, id: Digest, value: u128);
 }
 
 impl Memory for HashMap<Digest, u128> {
-    fn read(&self, key: Digest) -> Option<u128> {
-        self.get(&key).copied()
+    fn read(&self, id: Digest) -> Option<u128> {
+        self.get(&id).copied()
     }
 
-    fn write(&mut self, key: Digest, value: u128) {
-        self.insert(key, value);
+    fn write(&mut self, id: Digest, value: u128) {
+        self.insert(id, value);
     }
 }
 

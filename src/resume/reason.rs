@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_withheld_answer_is_replayed_for_nobody() {
-        let changes = vec![Change::Keys];
+        let changes = vec![Change::KeyPresses];
         for audience in [Audience::Person, Audience::Remote, Audience::Nobody] {
             let saved = Standing { changes: changes.clone(), ..Standing::default() };
             assert_eq!(saved.objection(with(audience)), Some(Reason::Changed(changes.clone())));

@@ -59,7 +59,7 @@ impl StepInDoubt<'_> {
         notes::debug(|| format!("step {}: ask, since it {doubt}", quoted(self.step.name)));
         let text = format!("Step {} {doubt}. Run it again?", self.step.name);
         let descriptions = ["run the command again", "count it as done, and print nothing"];
-        // With the try's id in the key, an answer is never used for another try.
+        // With the try's id in the identity, an answer is never used for another try.
         let detail = format!("That was try {}, at {}.", self.try_id(), self.record.time);
         let question = self.question("step", text, &descriptions).with_detail(detail);
         Ok(ask(&(self.step.question_options)()?, question)?.choice)
@@ -80,7 +80,7 @@ impl StepInDoubt<'_> {
         let mut options = (self.step.question_options)()?;
         let for_all =
             self.step.lock()?.map(|mut it| it.decided_for_all(self.slot, changes)).transpose()?;
-        let by_rule = match (for_all.flatten(), self.attempt.token.outdated) {
+        let by_rule = match (for_all.flatten(), self.attempt.token.flags.outdated) {
             (Some(choice), _) => Some((choice, "as decided for all")),
             (None, choice) => choice.map(|choice| (choice, "from --outdated")),
         };

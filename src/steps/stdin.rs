@@ -29,7 +29,7 @@ impl StepInput {
             _ if !(step.once && step.attempt.is_some()) && step.retry.is_none() => Self::Inherited,
             StreamKind::File => Self::Rewound(Stream::Stdin.position().or_failed("read stdin")?),
             StreamKind::Pipe(pipe)
-                if step.attempt.is_some_and(|attempt| attempt.token.stdin == Some(pipe)) =>
+                if step.attempt.is_some_and(|attempt| attempt.token.stdin.pipe == Some(pipe)) =>
             {
                 if Stream::Stdin.has_unread_data() {
                     notes::note(format!(

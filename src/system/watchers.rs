@@ -111,7 +111,7 @@ pub struct Reading {
     /// For answers of format 3, the digests of all text and of the recent text.
     pub exact: Option<[Digest; 2]>,
     /// Another program has read keys from the terminal.
-    pub has_keys: bool,
+    pub had_key_presses: bool,
 }
 
 /// What a step's watcher has seen by the end of the command.

@@ -11,7 +11,7 @@ use rustix::termios::{self, QueueSelector};
 
 use super::Size;
 use crate::error::{Context, Error, Failure, Result};
-use crate::process::vacant_terminal;
+use crate::process::adopted::vacant_terminal;
 use crate::system::terminal_id::TerminalId;
 use crate::system::{ffi, signals, streams};
 

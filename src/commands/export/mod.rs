@@ -1,6 +1,6 @@
 //! `ask export`.
 //!
-//! An answers file knows a question only by its name and its turn, which is less than its key. So
+//! An answers file knows a question only by its name and its turn, which is less than its identity. So
 //! a yes is only exported where it cannot reach a question that was refused or that is left out.
 
 mod adopted;

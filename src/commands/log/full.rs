@@ -178,7 +178,8 @@ fn tell_entry(record: &Record) -> Vec<String> {
         || answer.asked.kind == KindName::Gate
         || answer.asked.author == Author::Step
     {
-        let digest = Digester::new("fingerprint").add_all(answer.asked.key).finish().to_string();
+        let digest =
+            Digester::new("fingerprint").add_all(answer.asked.identity).finish().to_string();
         lines.push(format!("  tied to its command, data or keys (fingerprint {})", &digest[..8]));
     }
     if let Some((detail, sha256)) = detail.zip(sha256) {

@@ -2,7 +2,6 @@
 
 mod adopt;
 mod answers;
-mod posix_shell;
 mod resume;
 mod resume_offer;
 mod script;
@@ -20,16 +19,18 @@ use crate::command_support::{self, Invocation, approvers};
 use crate::environment::{self, Switch};
 use crate::error::{Error, Exit, Failure, Result};
 use crate::journal::record::{Event, Script};
-use crate::journal::{Attempt, AttemptEnd, Durability, NewAttempt, Run, RunSnapshot, Token};
+use crate::journal::{
+    Attempt, AttemptEnd, Durability, NewAttempt, Run, RunFlags, RunSnapshot, Token,
+};
+use crate::process::adopted::run_control::RunControl;
 use crate::process::command_line::CommandLine;
-use crate::process::run_control::RunControl;
 use crate::process::supervisor::Supervisor;
 use crate::process::watch::{Loss, PassOn, Streams, Watch, WatchOptions};
 use crate::question::{Approvers, Pattern};
 use crate::remote::{forge, ntfy};
 use crate::resolve::changes;
 use crate::resume::StepChoice;
-use crate::system::streams::{Stream, StreamKind};
+use crate::system::streams::Stream;
 use crate::system::wait_limits::WaitLimits;
 use crate::system::watchers::{Request, Watcher};
 use crate::system::{notes, processes, streams, watchers};
@@ -79,7 +80,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
             setup,
             format3,
             watches_output: !args.no_capture,
-            script_key: if args.name.is_none() { call.script_key() } else { None },
+            script_id: if args.name.is_none() { call.script_id() } else { None },
         }
     };
     if let Some(outer) = joined {
@@ -96,11 +97,9 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let guard = starter.begin(Start::chosen(args)?, headless)?;
     let tracking = Tracking::start(&guard.attempt)?;
     let mut token = guard.attempt.token.clone();
-    token.stdin = if let StreamKind::Pipe(pipe) = Stream::Stdin.kind() { Some(pipe) } else { None };
-    token.stdin_identity = streams::identity(Stream::Stdin);
     if let Some(outer) = &outer {
         // If the outer run has nobody to ask, neither has this one. What that has printed counts too.
-        token.headless = outer.token.headless;
+        token.flags.headless = outer.token.flags.headless;
         token.watchers = token.watchers.and(outer.token.watchers.clone());
     }
     let run = guard.attempt.run.clone();
@@ -168,18 +167,17 @@ impl Launch<'_> {
             Some(adoption) => adoption.command(self.line)?,
             None => self.line.command(),
         };
-        token.presses_enter |= self.args.defaults;
-        token.traps_interrupt |= self.adoption.as_ref().is_some_and(|it| it.habits.traps_interrupt);
-        token.again |= self.args.again;
-        command.envs(self.approvers.iter().flat_map(approvers::variables));
+        let RunArgs { defaults, again, yes, headless, outdated, .. } = *self.args;
+        let outdated = outdated.map(|choice| match choice {
+            Outdated::Again => StepChoice::Again,
+            Outdated::Skip => StepChoice::Skip,
+        });
+        let traps_interrupt = self.adoption.as_ref().is_some_and(|it| it.habits.traps_interrupt);
+        let flags =
+            RunFlags { outdated, presses_enter: defaults, traps_interrupt, again, yes, headless };
+        token.flags = flags.on_top_of(token.flags);
         token.output_rules.ignored.extend(self.args.ignore_output.clone());
-        token.yes |= self.args.yes;
-        token.headless |= self.args.headless;
-        token.outdated = match self.args.outdated {
-            Some(Outdated::Again) => Some(StepChoice::Again),
-            Some(Outdated::Skip) => Some(StepChoice::Skip),
-            None => token.outdated,
-        };
+        command.envs(self.approvers.iter().flat_map(approvers::variables));
         command.env_remove(Switch::Resume.name()).env_remove(Switch::Replay.name());
         Ok(command)
     }

@@ -91,7 +91,7 @@ impl Starter<'_> {
 
     fn resume_from(&self, new: NewAttempt, name_or_id: &str) -> Result<AttemptGuard> {
         let snapshot = self.store.find(name_or_id)?;
-        let new = NewAttempt { run_name: snapshot.name(), script_key: None, ..new };
+        let new = NewAttempt { run_name: snapshot.name(), script_id: None, ..new };
         let _only_start = snapshot.run.lock_name()?;
         let journal = snapshot.run.lock_existing()?;
         let history = self.mark_by_hand(&snapshot.run, &journal, journal.history()?)?;
@@ -160,8 +160,7 @@ fn first_default_name(history: &History, run_name: &str) -> String {
 
 /// Starts a new run, and mentions an unfinished one that differs only in its folder or arguments.
 fn start_new_with_hint(store: &Store, new: &NewAttempt) -> Result<AttemptGuard> {
-    if let Some(other) =
-        new.script_key.and_then(|key| store.other_unfinished_run(key, new.run_name))
+    if let Some(other) = new.script_id.and_then(|key| store.other_unfinished_run(key, new.run_name))
     {
         let earlier =
             other.history.as_ref().ok().and_then(|history| history.scripts().next_back()?);

@@ -161,7 +161,7 @@ impl<'a> ScriptCall<'a> {
 
     /// Returns a digest of the script alone, without the folder and the arguments. A command such as
     /// `python3 job.py` counts as the script `job.py`, and `bash -c` as no script at all.
-    pub fn script_key(&self) -> Option<Digest> {
+    pub fn script_id(&self) -> Option<Digest> {
         let script = match start_of(&self.path).is_empty() {
             true => existing_file(self.arguments.first()?.as_ref())?,
             false => self.folder.join(self.lasting_path()),

@@ -37,7 +37,7 @@ pub struct SavedQuestion {
 
 /// Where a question's answer is saved.
 struct Place {
-    key: Digest,
+    identity: Digest,
     occurrence: u64,
     folder: Option<Digest>,
     counted: Vec<Digest>,
@@ -46,11 +46,11 @@ struct Place {
 impl LockedAttempt<'_> {
     /// Describes the question as it would be counted if it were asked now.
     pub fn peek(&mut self, question: &Question, now: &Situation) -> Result<SavedQuestion> {
-        let Place { key, occurrence, folder, counted } = self.place_of(question)?;
+        let Place { identity, occurrence, folder, counted } = self.place_of(question)?;
         let is_own = question.local.author == Author::Ask;
         let mut asked = Asked {
-            slot: slot_of(key, occurrence),
-            key: Some(key),
+            slot: slot_of(identity, occurrence),
+            identity: Some(identity),
             kind: question.kind_name(),
             id: question.id.as_deref().map(secrets::mask),
             question: secrets::mask(&question.text),
@@ -95,26 +95,36 @@ impl LockedAttempt<'_> {
     }
 
     fn place_of(&mut self, question: &Question) -> Result<Place> {
-        let next = |locked: &Self, key| Ok(locked.state.count(Counter::Occurrence(key))? + 1);
-        let anywhere = question.key(self.attempt.token.scope);
+        let next =
+            |locked: &Self, identity| Ok(locked.state.count(Counter::Occurrence(identity))? + 1);
+        let anywhere = question.identity(self.attempt.token.scope);
         // `ask`'s own questions are about a step, whose folder may be the very thing that has changed.
         if question.local.author == Author::Ask {
             let occurrence = next(self, anywhere)?;
-            return Ok(Place { key: anywhere, occurrence, folder: None, counted: vec![anywhere] });
+            return Ok(Place {
+                identity: anywhere,
+                occurrence,
+                folder: None,
+                counted: vec![anywhere],
+            });
         }
         let folder = self.folder()?;
-        let key = in_folder(anywhere, folder);
-        let mut place =
-            Place { key, occurrence: next(self, key)?, folder: Some(folder), counted: vec![key] };
+        let identity = in_folder(anywhere, folder);
+        let mut place = Place {
+            identity,
+            occurrence: next(self, identity)?,
+            folder: Some(folder),
+            counted: vec![identity],
+        };
         if self.has_old_slots()? {
             place.counted.push(anywhere);
             let old = next(self, anywhere)?;
             if self.takes_old_slot(
                 slot_of(anywhere, old),
-                slot_of(key, place.occurrence),
+                slot_of(identity, place.occurrence),
                 folder,
             )? {
-                (place.key, place.occurrence) = (anywhere, old);
+                (place.identity, place.occurrence) = (anywhere, old);
             }
         }
         Ok(place)
@@ -128,8 +138,8 @@ impl LockedAttempt<'_> {
     pub fn claim(&mut self, question: &Question, now: &Situation) -> Result<SavedQuestion> {
         let found = self.peek(question, now)?;
         let asked = &found.asked;
-        for &key in &found.counted {
-            self.state.increment(Counter::Occurrence(key))?;
+        for &identity in &found.counted {
+            self.state.increment(Counter::Occurrence(identity))?;
         }
         self.state.set_count(Counter::Turn(asked.name()), asked.turn)?;
         self.state.apply(|memory| found.verdict.apply(memory))?;
@@ -139,8 +149,8 @@ impl LockedAttempt<'_> {
 
     /// Returns the answer that is saved for a menu, if that would have the script repeat its work.
     pub fn finished_round(&mut self, menu: &Question) -> Result<Option<Answer>> {
-        let Place { key, occurrence, .. } = self.place_of(menu)?;
-        let slot = slot_of(key, occurrence);
+        let Place { identity, occurrence, .. } = self.place_of(menu)?;
+        let slot = slot_of(identity, occurrence);
         if !self.state.apply(|memory| answers::would_repeat_round(memory, slot))? {
             return Ok(None);
         }
@@ -159,9 +169,12 @@ impl LockedAttempt<'_> {
         saved: Option<&Saved<Record>>,
         rule: impl FnOnce(&mut dyn Memory, Background, Asking, Option<SavedAnswer>) -> T,
     ) -> Result<Option<T>> {
-        let Some(key) = asked.key.filter(|_| asked.author != Author::Ask) else { return Ok(None) };
+        let Some(identity) = asked.identity.filter(|_| asked.author != Author::Ask) else {
+            return Ok(None);
+        };
         let is_guarded = asked.phrase.is_some() || asked.needs_approvers;
-        let asking = Asking { key, occurrence: asked.occurrence, keys: asked.keys(), is_guarded };
+        let asking =
+            Asking { identity, occurrence: asked.occurrence, keys: asked.keys(), is_guarded };
         let earlier = saved.and_then(|saved| saved.record.asked());
         let old = match earlier.filter(|earlier| earlier.context.is_none()) {
             Some(earlier) => {
@@ -304,7 +317,7 @@ impl LockedAttempt<'_> {
     /// Notes that a question has ended without an answer. If it is left open, its ticket says so.
     pub fn note_unanswered(&mut self, asked: &Asked, is_left_open: bool) -> Result<()> {
         self.receive(Fact::nothing(asked.slot))?;
-        let repeated = if asked.occurrence > 1 { asked.key } else { None };
+        let repeated = if asked.occurrence > 1 { asked.identity } else { None };
         if is_left_open { Ok(()) } else { self.record_unanswered(asked.slot, repeated) }
     }
 

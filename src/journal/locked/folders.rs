@@ -51,8 +51,8 @@ impl LockedAttempt<'_> {
     }
 }
 
-pub(super) fn in_folder(key: Digest, folder: Digest) -> Digest {
-    Digester::new("in folder").add(key).add(folder).finish()
+pub(super) fn in_folder(identity: Digest, folder: Digest) -> Digest {
+    Digester::new("in folder").add(identity).add(folder).finish()
 }
 
 fn path_from(start: &Path, path: &Path) -> PathBuf {

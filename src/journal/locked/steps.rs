@@ -71,20 +71,25 @@ impl LockedAttempt<'_> {
         Ok(StepClaim { slot, identity, may_be_done_by_hand, name, is_name_reused })
     }
 
-    fn claim_slot(&mut self, name: &str, key: Digest, keys: Option<Digest>) -> Result<Slot> {
+    fn claim_slot(&mut self, name: &str, identity: Digest, keys: Option<Digest>) -> Result<Slot> {
         match keys {
-            Some(keys) => self.claim_slot_with_inputs(name, key, keys),
-            None => Ok(slot_of(key, self.state.increment(Counter::Occurrence(key))?)),
+            Some(keys) => self.claim_slot_with_inputs(name, identity, keys),
+            None => Ok(slot_of(identity, self.state.increment(Counter::Occurrence(identity))?)),
         }
     }
 
     /// The slots of a step with keys are numbered, and it takes the first that is free. Format 2
     /// has used the step's position as that number, so a saved one may be further on.
-    fn claim_slot_with_inputs(&mut self, name: &str, key: Digest, inputs: Digest) -> Result<Slot> {
+    fn claim_slot_with_inputs(
+        &mut self,
+        name: &str,
+        identity: Digest,
+        inputs: Digest,
+    ) -> Result<Slot> {
         let name_key = Digester::new("step name").add(self.attempt.token.scope).add(name).finish();
         let numbered = |number| {
             let name_use = slot_of(name_key, number);
-            Digester::new("step with inputs").add(name_use).add(key).add(inputs).finish()
+            Digester::new("step with inputs").add(name_use).add(identity).add(inputs).finish()
         };
         let occurrence = self.state.increment(Counter::Occurrence(numbered(0)))?;
         for slot in (1..=self.state.count(Counter::PositionalUses(name))?).map(numbered) {

@@ -13,14 +13,14 @@ use crate::resume::{AnswerKind, Context, FactKind, Keys, Slot};
 pub struct Asked {
     pub slot: Slot,
     /// Format 1 does not have this.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub key: Option<Digest>,
+    #[serde(rename = "key", default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Digest>,
     pub kind: KindName,
     pub id: Option<String>,
     pub question: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phrase: Option<String>,
-    /// How many times the attempt has asked a question with this key, including this time.
+    /// How many times the attempt has asked a question with this identity, including this time.
     pub occurrence: u64,
     /// The same count for all questions of this name. It is the position in an answers file's `each`.
     pub turn: u64,
@@ -83,8 +83,8 @@ impl Asked {
 
     /// Says whether another program had read keys before it.
     pub fn follows_keys(&self) -> bool {
-        self.context.as_ref().is_some_and(|it| it.has_keys)
-            || self.format3.as_ref().is_some_and(|it| it.has_keys)
+        self.context.as_ref().is_some_and(|it| it.had_key_presses)
+            || self.format3.as_ref().is_some_and(|it| it.had_key_presses)
     }
 
     /// Says whether the text since the previous question may have been another at a later asking.

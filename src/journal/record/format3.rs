@@ -21,8 +21,8 @@ pub struct Format3Context {
     pub printed: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recent: Option<Digest>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub has_keys: bool,
+    #[serde(rename = "has_keys", skip_serializing_if = "std::ops::Not::not")]
+    pub had_key_presses: bool,
 }
 
 /// Stands for the script of every `ask run` around a question.

@@ -138,7 +138,7 @@ pub enum Event {
     /// A question has ended without an answer, and is not left open.
     Unanswered {
         slot: Slot,
-        /// If the attempt has asked the question before, its key.
+        /// If the attempt has asked the question before, its identity.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         repeated: Option<Digest>,
     },

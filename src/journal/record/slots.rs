@@ -3,8 +3,8 @@
 use crate::digest::{Digest, Digester};
 use crate::resume::Slot;
 
-pub fn slot_of(key: Digest, occurrence: u64) -> Slot {
-    Digester::new("slot").add(key).add(occurrence.to_le_bytes()).finish()
+pub fn slot_of(identity: Digest, occurrence: u64) -> Slot {
+    Digester::new("slot").add(identity).add(occurrence.to_le_bytes()).finish()
 }
 
 /// Returns the slot in which a remote answer for `slot` waits until its asker has validated it.

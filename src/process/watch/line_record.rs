@@ -109,7 +109,7 @@ impl LineRecord {
             summary,
             stored: self.file.as_ref().map(|(file, length)| (file.name, *length)),
             exact: self.exact.as_mut().map(|exact| exact.read(question)),
-            has_keys: false,
+            had_key_presses: false,
         }
     }
 

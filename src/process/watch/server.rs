@@ -107,10 +107,10 @@ impl<C: Consumer> Caller<C> {
                 shared.drain();
                 let mut terminal = lock(&shared.terminal);
                 terminal.poll();
-                let has_keys =
+                let had_key_presses =
                     terminal.keys_read() == KeysRead::Other || shared.has_piped_answer.load(SeqCst);
                 drop(terminal);
-                let reading = Reading { has_keys, ..shared.transcript().read(question) };
+                let reading = Reading { had_key_presses, ..shared.transcript().read(question) };
                 return caller.send(&reading);
             }
             Request::Texts(lines) => {

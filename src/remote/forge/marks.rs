@@ -38,7 +38,7 @@ impl Subject {
         let name = Digester::new("subject").add(run_name).add(asked.name()).finish();
         // It is too short to give a key away. Two questions that share it merely share a no.
         let exact = Digester::new("exact")
-            .add(question.key(name))
+            .add(question.identity(name))
             .add(asked.occurrence.to_le_bytes())
             .finish();
         let exact = (exact.short() & 0xf_ffff) as u32;

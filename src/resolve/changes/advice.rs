@@ -27,7 +27,7 @@ pub fn for_question(
         Change::LoopText | Change::LoopShifted | Change::Lapsed(Invalidation::LoopShifted) => {
             &["in a loop, put the item in the question, or in --key"]
         }
-        Change::UnseenScript | Change::UnseenOutput | Change::Keys => {
+        Change::UnseenScript | Change::UnseenOutput | Change::KeyPresses => {
             &["give the question a --key or --key-file with what it depends on"]
         }
         _ => &[],

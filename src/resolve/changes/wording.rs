@@ -71,7 +71,7 @@ impl Explainer<'_> {
                 &format!("the output before it could not be compared, since {}", sockets::REFUSED)
             }
             Change::UnseenOutput => "the text that was printed before it could not be compared",
-            Change::Keys => "another program has read keys before it",
+            Change::KeyPresses => "another program has read keys before it",
             Change::OtherItem => "the item that was chosen now has another label",
             Change::FinishedRound => "what was chosen here last time has been done",
             Change::FinalCancel => "it was cancelled last time",

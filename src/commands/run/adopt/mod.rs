@@ -1,16 +1,17 @@
 //! `ask run --adopt`: makes a script find `ask` under the names of the tools that it was written for.
 
+mod posix_shell;
+
 use std::process::{Child, Command};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::posix_shell;
 use crate::adapters::{self, Tool, read};
 use crate::environment;
 use crate::error::{Context, Error, Result};
+use crate::process::adopted::vacant_terminal::{self, KeeperGroup, ScriptStdin};
 use crate::process::command_line::CommandLine;
-use crate::process::vacant_terminal::{self, KeeperGroup, ScriptStdin};
 use crate::system::streams::{self, Stream, StreamKind};
 use crate::system::{files, processes};
 use crate::terminal::{Absence, Headless, Tty};

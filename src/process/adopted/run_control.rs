@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::supervisor::Companion;
 use crate::error::{Error, Exit};
+use crate::process::supervisor::Companion;
 use crate::system::mailbox::{self, Mailbox, Message};
 use crate::system::signals::{self, SIGCONT, SIGKILL, SIGTERM, SignalGuard};
 use crate::system::streams::Stream;
