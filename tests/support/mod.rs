@@ -8,6 +8,7 @@ pub mod http;
 pub mod model;
 mod ntfy;
 mod sandbox;
+mod skipping;
 mod ssh;
 mod terminal;
 
@@ -16,10 +17,10 @@ pub use gitea::Gitea;
 pub use github::{GitHub, Stage};
 pub use ntfy::{Ntfy, free_port};
 pub use sandbox::{Done, Sandbox};
+pub use skipping::{installed, skipped};
 pub use ssh::SshServer;
 pub use terminal::Terminal;
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -69,22 +70,6 @@ pub fn until(what: &str, mut happened: impl FnMut() -> bool) {
         assert!(start.elapsed() < patience(), "never happened: {what}");
         thread::sleep(Duration::from_millis(5));
     }
-}
-
-/// Whether a program is installed. If not, says that its test is skipped; in CI that is a failure.
-pub fn installed(program: &str) -> bool {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders).any(|folder| folder.join(program).is_file())
-        || skipped(&format!("{program} is not installed"))
-}
-
-/// Reports that a test is skipped, and returns false.
-pub fn skipped(why: &str) -> bool {
-    assert!(env::var_os("ASK_TEST_SKIP_NOTHING").is_none(), "{why}");
-    // Not `eprintln!`, whose output the test runner hides.
-    let test = thread::current().name().unwrap_or_default().to_owned();
-    let _ = writeln!(std::io::stderr(), "skipped in {test}: {why}");
-    false
 }
 
 /// How many rounds a seeded test makes: `ASK_TEST_LONG=1` asks for the long form.
