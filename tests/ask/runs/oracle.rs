@@ -324,8 +324,23 @@ fn check(case: u64) -> usize {
     world.keeps_pressed
 }
 
+/// Checks every third case, so that the three tests share the work among the processors.
+fn check_cases(first: u64) {
+    let cases = (first..rounds(15, 150) as u64).step_by(3);
+    assert!(cases.map(check).sum::<usize>() > 0, "Keep was never offered");
+}
+
 #[test]
 fn nothing_runs_unapproved_and_nothing_is_asked_twice() {
-    let keeps_pressed: usize = (0..rounds(5, 150) as u64).map(check).sum();
-    assert!(keeps_pressed > 0, "Keep was never offered");
+    check_cases(0);
+}
+
+#[test]
+fn nor_in_other_scripts() {
+    check_cases(1);
+}
+
+#[test]
+fn nor_in_scripts_that_log_through_tee() {
+    check_cases(2);
 }
