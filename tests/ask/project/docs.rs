@@ -37,7 +37,7 @@ pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<(&'a str, &'a str)> {
 /// A project with all that the examples mention. Its commands only write to the file `calls`.
 fn project() -> Sandbox {
     let sh = Sandbox::new().with("ROOT", ROOT).with("CI_PIPELINE_ID", "7");
-    for command in ["deploy", "make", "git", "terraform"] {
+    for command in ["deploy", "make", "git", "server", "terraform"] {
         sh.write(
             command,
             format!("#!/bin/sh\necho {command} \"$@\" >>calls; test ! -e {command}-fails"),
@@ -48,7 +48,7 @@ fn project() -> Sandbox {
     sh.write("answers.json", r#"{"env": "production", "go": true}"#);
     let path = sh
         .done(
-            r#"chmod +x deploy make git jq terraform; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
+            r#"chmod +x deploy make git jq server terraform; mkdir dist; cp "$ROOT/examples/setup.json" .; printf %s "$PWD:$PATH""#,
         )
         .stdout;
     sh.with("PATH", &String::from_utf8(path).unwrap())
@@ -96,6 +96,46 @@ fn the_calls_in_tables_and_in_help_are_right() {
             "{call}: {done:?}"
         );
     }
+}
+
+/// Returns the guide's site, with the real git and make, and its last script that has `mark` in it.
+fn guide_with(mark: &str) -> Option<Sandbox> {
+    if !installed("git") || !installed("make") {
+        return None;
+    }
+    let (sh, guide) = (Sandbox::new(), page("docs/guide.md"));
+    let blocks = blocks(&guide, "sh");
+    sh.write("setup", blocks[0].1);
+    sh.write("deploy.sh", blocks.iter().rfind(|(_, block)| block.contains(mark)).unwrap().1);
+    let author = "export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test";
+    sh.gives(&format!("{author}; bash -e setup && chmod +x deploy.sh"), 0, "");
+    Some(sh)
+}
+
+#[test]
+fn the_guides_script_resumes_and_notices_another_plan() {
+    let Some(sh) = guide_with("-S ask run") else { return };
+    let mut terminal = sh.prompt("touch network-is-down; ./deploy.sh", "Deploy where?");
+    assert_eq!(terminal.press(&["2"]).see("? Apply this plan").press(&["y"]).wait(), 1);
+
+    let sh = sh.with("ASK_RESUME", "1");
+    let done = sh.done("rm network-is-down; touch servers/production/jobs.html; ./deploy.sh");
+    assert!(done.code == 3 && done.stderr.contains("+ DELETE jobs.html"), "{done:?}");
+    sh.gives(
+        "rm servers/production/jobs.html; ./deploy.sh",
+        0,
+        "Built dist\nupload index.html\nupload prices.html\nUploaded to production\n",
+    );
+}
+
+#[test]
+fn the_guides_job_uploads_only_the_build_that_was_approved() {
+    let Some(sh) = guide_with("--key-file") else { return };
+    let sh = sh.with("CI", "true").with("ASK_ANSWER_ENV", "production");
+    let job = "ask run --resume --name deploy bash deploy.sh";
+    sh.gives(job, 3, "Built dist\n");
+    sh.gives(&format!("ask answer go yes; echo Oops >dist/index.html; {job}"), 3, "Built dist\n");
+    sh.gives(&format!("cp pages/* dist; {job}"), 0, "Built dist\nUploaded to production\n");
 }
 
 #[test]
