@@ -281,7 +281,7 @@ impl Control for ConfirmControl<'_> {
             Stage::Misunderstood => true,
             // Half-typed text never answers, so a default of no also stands against a `y`.
             _ if self.field.is_empty() => {
-                self.moved_to == Some(Button::No) && self.default == Some(true)
+                self.marked() == Some(Button::No) && self.default == Some(true)
             }
             _ => self.typed_answer().is_none_or(|yes| !yes && self.default == Some(true)),
         }

@@ -161,4 +161,5 @@ fn time_running_out_on_other_text_does_not_take_the_default() {
     {
         Sandbox::new().times_out("ask confirm Q? -d yes -t $T", &[keys], code, "");
     }
+    Sandbox::new().times_out("ask confirm Q? -d yes --initial no -t $T", &[], 124, "");
 }
