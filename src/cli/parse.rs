@@ -20,7 +20,7 @@ pub enum Call {
 
 /// Parses the arguments, which start with the program's name.
 pub fn parse(arguments: &[OsString]) -> Result<Call> {
-    let parsed = parse_question(arguments)
+    let parsed = parse_frequent_call(arguments)
         .map_or_else(|| Cli::try_parse_from(arguments).map(|cli| cli.command), Ok);
     let error = match parsed {
         Ok(command) => {
@@ -98,7 +98,7 @@ fn explain(error: &clap::Error, arguments: &[OsString]) -> Error {
 
 /// Parses a correct call of the commands that scripts make most often. It defines only that command,
 /// since defining all of them would make a headless answer about 5% slower.
-fn parse_question(arguments: &[OsString]) -> Option<Command> {
+fn parse_frequent_call(arguments: &[OsString]) -> Option<Command> {
     fn alone<A: Args>(call: &[OsString]) -> Option<A> {
         let mut matches =
             A::augment_args(clap::Command::new("ask")).try_get_matches_from(call).ok()?;
@@ -109,6 +109,7 @@ fn parse_question(arguments: &[OsString]) -> Option<Command> {
         "confirm" => alone(call).map(Command::Confirm),
         "input" => alone(call).map(Command::Input),
         "select" => alone(call).map(Command::Select),
+        "step" => alone(call).map(Command::Step),
         _ => None,
     }
 }

@@ -110,7 +110,9 @@ impl<'a> Step<'a> {
     }
 
     pub fn run(&self) -> Result<Exit> {
-        let _following = Following::start(Role::Step)?;
+        // A step that is skipped has nothing to end with the run, and saves the time.
+        let may_be_skipped = self.once && !self.spool_stdin;
+        let mut following = (!may_be_skipped).then(|| Following::start(Role::Step)).transpose()?;
         let input = StepInput::prepare(self)?;
         let command = Digester::new("command")
             .add_optional(input.digest())
@@ -151,6 +153,9 @@ impl<'a> Step<'a> {
             {
                 failures.reset();
                 return skipped_yeses::check(self.question_options).map(|()| Exit::SUCCESS);
+            }
+            if following.is_none() {
+                following = Some(Following::start(Role::Step)?);
             }
             if let Some(confirm) = self.confirm
                 && !is_retry

@@ -81,8 +81,21 @@ impl Connection {
 
     /// A command's output can be large, so it travels as it is.
     pub fn send_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
-        self.0.write_all(&[&length.to_le_bytes(), bytes].concat())
+        self.send_frames(&[bytes])
+    }
+
+    /// Sends a message and then bytes in one write, so that the receiver wakes only once.
+    pub fn send_with_bytes(&mut self, message: &impl Serialize, bytes: &[u8]) -> io::Result<()> {
+        self.send_frames(&[&serde_json::to_vec(message)?, bytes])
+    }
+
+    fn send_frames(&mut self, frames: &[&[u8]]) -> io::Result<()> {
+        let mut all = Vec::new();
+        for frame in frames {
+            all.extend(u32::try_from(frame.len()).map_err(io::Error::other)?.to_le_bytes());
+            all.extend_from_slice(frame);
+        }
+        self.0.write_all(&all)
     }
 
     pub fn receive_bytes(&mut self) -> io::Result<Vec<u8>> {

@@ -1,24 +1,28 @@
 //! Facts about this process and others. They come from `/proc` where that is mounted.
 
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::SeqCst;
-use std::{fs, io};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group, setpgid};
 
 use super::ffi;
 
-/// Returns the fields of `/proc/PID/stat` that follow the command's name: the state, the parent's
-/// id, and so on. The name itself may contain spaces and parentheses.
-fn status_fields(pid: i32) -> Option<Vec<String>> {
-    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let fields = stat.rsplit(|&byte| byte == b')').next()?;
-    Some(String::from_utf8_lossy(fields).split_whitespace().map(str::to_owned).collect())
+/// Returns the state of a process, and the id of its parent. Each question in a run reads this for
+/// several processes, so it takes only the start of `/proc/PID/stat`, in one read.
+fn status_of(pid: i32) -> Option<(char, i32)> {
+    let mut start = [0; 128];
+    let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut start).ok()?;
+    // The fields follow the command's name, which may contain spaces and parentheses.
+    let fields = start[..length].rsplit(|&byte| byte == b')').next()?;
+    let mut fields = str::from_utf8(fields).ok()?.split_ascii_whitespace();
+    Some((fields.next()?.chars().next()?, fields.next()?.parse().ok()?))
 }
 
 pub fn parent_of(pid: i32) -> Option<i32> {
-    status_fields(pid)?.get(1)?.parse().ok().filter(|&parent| parent > 0)
+    Some(status_of(pid)?.1).filter(|&parent| parent > 0)
 }
 
 /// Like [`parent_of`], but it also works without `/proc`, at the cost of starting `ps`.
@@ -67,8 +71,7 @@ pub fn is_in_own_group(pid: i32) -> bool {
 
 pub fn is_alive(pid: i32) -> bool {
     // Linux still finds a process that has ended but was not waited for. macOS does not.
-    let is_zombie = |fields: Vec<String>| fields.first().is_some_and(|state| state == "Z");
-    ffi::session_of(pid).is_some() && !status_fields(pid).is_some_and(is_zombie)
+    ffi::session_of(pid).is_some() && !matches!(status_of(pid), Some(('Z', _)))
 }
 
 /// Returns the parent of a process, its grandparent and so on. Without `/proc`, only this process's
@@ -80,7 +83,7 @@ pub fn ancestors_of(pid: i32) -> impl Iterator<Item = i32> {
 
 /// Says whether a process is at work, or waiting for a disk.
 pub fn is_running(pid: i32) -> bool {
-    status_fields(pid).is_some_and(|fields| fields.first().is_some_and(|it| it == "R" || it == "D"))
+    matches!(status_of(pid), Some(('R' | 'D', _)))
 }
 
 /// Says whether a process is waiting for time to pass, or for room in a pipe. The system does not

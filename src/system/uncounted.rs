@@ -20,6 +20,8 @@ pub struct Uncounted {
 enum Route {
     /// A watcher reads the stream. It is handed the bytes through its socket instead.
     Watcher(Connection, Stream),
+    /// The same, before anything has been written. Often nothing is.
+    Unconnected,
     /// The stream is a pipe to another program, such as `tee`, which may pass the lines on to a
     /// watcher, or a log that it may read. They are announced first, so that it knows them.
     Announced {
@@ -45,7 +47,7 @@ impl Uncounted {
     /// Prepares for stdout that a resumed attempt prints again. If the script takes that and prints
     /// it, it is the script's text.
     pub fn repeatable() -> Self {
-        Self::through_watcher(Stream::Stdout, None)
+        Self { stream: Stream::Stdout, route: Route::Unconnected }
     }
 
     fn through_watcher(stream: Stream, timeout: Option<Duration>) -> Self {
@@ -57,6 +59,11 @@ impl Uncounted {
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match &mut self.route {
+            _ if bytes.is_empty() => return Ok(()),
+            Route::Unconnected => {
+                *self = Self::through_watcher(self.stream, None);
+                return self.write(bytes);
+            }
             Route::Watcher(connection, destination) => {
                 match connection.call(&Request::Write(*destination), bytes) {
                     Ok(reply) => {

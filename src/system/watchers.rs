@@ -227,8 +227,7 @@ impl Watcher {
 impl Connection {
     /// Sends a request to a watcher, and returns its reply.
     pub fn call(&mut self, request: &Request, body: &[u8]) -> io::Result<Vec<u8>> {
-        self.send(request)?;
-        self.send_bytes(body)?;
+        self.send_with_bytes(request, body)?;
         self.receive_bytes()
     }
 }

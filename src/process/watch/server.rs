@@ -1,9 +1,10 @@
 //! Replies to the `ask` processes inside a watched command. `system::watchers` has their side.
 
+use std::os::unix::net::UnixListener;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 use std::{fs, io, thread};
 
@@ -24,6 +25,7 @@ const MARKER_LIFETIME: Duration = Duration::from_secs(86_400);
 /// Listens on a socket in this user's private folder, until it is dropped.
 pub struct Server {
     listener: Listener,
+    idle: Arc<AtomicUsize>,
     has_ended: Arc<AtomicBool>,
 }
 
@@ -33,17 +35,10 @@ impl Server {
         let listener = Listener::open(&format!("watcher-{}", unique_id()?));
         let Some(listener) = listener else { return Ok(None) };
         let Ok(socket) = listener.socket.try_clone() else { return Ok(None) };
-        let server = Self { listener, has_ended: Arc::default() };
-        let has_ended = server.has_ended.clone();
-        task::spawn(move || {
-            let callers = socket.incoming().take_while(|_| !has_ended.load(SeqCst));
-            for socket in callers.flatten() {
-                let mut caller =
-                    Caller { shared: shared.clone(), holds_terminal: false, follower: None };
-                // Each has a thread, since a request may have to wait for a stalled reader.
-                let _ = thread::Builder::new().spawn(move || caller.serve(socket.into()));
-            }
-        })?;
+        let server = Self { listener, idle: Arc::new(1.into()), has_ended: Arc::default() };
+        let (idle, has_ended) = (server.idle.clone(), server.has_ended.clone());
+        let workers = Arc::new(Workers { socket, shared, idle, has_ended });
+        task::spawn(move || workers.work())?;
         Ok(Some(server))
     }
 
@@ -71,8 +66,45 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.has_ended.store(true, SeqCst);
-        // One more call ends the thread that waits for them.
-        let _ = Connection::to(&self.listener.path, None);
+        // One more call ends each thread that waits for one.
+        for _ in 0..self.idle.load(SeqCst) {
+            let _ = Connection::to(&self.listener.path, None);
+        }
+    }
+}
+
+/// The threads that take calls. Each caller needs one to itself, since a request may have to wait for a
+/// stalled reader. They are used again, since starting one takes longer than most calls.
+struct Workers<C> {
+    socket: UnixListener,
+    shared: Arc<Shared<C>>,
+    /// How many of them wait for a call.
+    idle: Arc<AtomicUsize>,
+    has_ended: Arc<AtomicBool>,
+}
+
+impl<C: Consumer> Workers<C> {
+    fn work(self: Arc<Self>) {
+        for socket in self.socket.incoming().take_while(|_| !self.has_ended.load(SeqCst)).flatten()
+        {
+            if self.idle.fetch_sub(1, SeqCst) == 1 {
+                self.add_worker();
+            }
+            let shared = self.shared.clone();
+            let _ = Caller { shared, holds_terminal: false, follower: None }.serve(socket.into());
+            self.idle.fetch_add(1, SeqCst);
+            if self.has_ended.load(SeqCst) {
+                break;
+            }
+        }
+    }
+
+    fn add_worker(self: &Arc<Self>) {
+        let workers = self.clone();
+        self.idle.fetch_add(1, SeqCst);
+        if thread::Builder::new().spawn(move || workers.work()).is_err() {
+            self.idle.fetch_sub(1, SeqCst);
+        }
     }
 }
 

@@ -80,10 +80,12 @@ impl Transcript {
             self.add_lines(stream, &lines[first_end + 1..]);
             unfinished.clear();
         }
-        unfinished.extend_from_slice(rest);
-        if unfinished.len() > LONGEST_LINE {
+        if unfinished.len() + rest.len() > LONGEST_LINE {
             self.count(stream, Some(&unfinished));
+            self.count(stream, Some(rest));
             unfinished.clear();
+        } else {
+            unfinished.extend_from_slice(rest);
         }
         self.state(stream).unfinished_line = unfinished;
     }
