@@ -38,12 +38,16 @@ extern "C" fn print_summary() {
 fn summary(all: &Skipped) -> String {
     let count = all.values().flatten().collect::<BTreeSet<_>>().len();
     let reasons = all.iter().map(|(why, tests)| format!("  {} because {why}\n", tests.len()));
-    format!("Of the tests that passed, {count} skipped some or all of their checks:\n") + &reasons.collect::<String>()
+    format!("Of the tests that passed, {count} skipped some or all of their checks:\n")
+        + &reasons.collect::<String>()
 }
 
 #[test]
 fn a_test_that_lacks_two_things_counts_once() {
     let lacking = |why: &str| (why.to_owned(), BTreeSet::from(["one".to_owned()]));
     let text = summary(&BTreeMap::from([lacking("no zsh"), lacking("no fish")]));
-    assert!(text.contains(", 1 skipped") && text.contains("1 because no fish\n  1 because no zsh"), "{text}");
+    assert!(
+        text.contains(", 1 skipped") && text.contains("1 because no fish\n  1 because no zsh"),
+        "{text}"
+    );
 }
