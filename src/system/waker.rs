@@ -34,7 +34,8 @@ pub fn wake() {
     if let Some(pipe) = PIPE.get()
         && !IS_PENDING.swap(true, SeqCst)
     {
-        let _ = (&pipe.writer).write(&[0]);
+        // After a failed write, no later wake-up would come either, so it gets a second try.
+        let _ = (0..2).any(|_| (&pipe.writer).write(&[0]).is_ok());
     }
 }
 
