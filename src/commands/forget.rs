@@ -87,10 +87,11 @@ pub fn forget(run: &Run, is_meant: impl Fn(Slot, &Record) -> bool) -> Result<usi
         .filter(|(_, saved)| !matches!(saved.record.event, Event::Posted(_)));
     for (slot, saved) in invalidated.clone().take(MOST_LISTED) {
         let what = saved.record.subject().unwrap_or_default();
-        notes::note(format!(
-            "forgot {what}{}",
-            if meant.contains(slot) { "" } else { ", which depended on it" }
-        ));
+        notes::note(match (meant.contains(slot), saved.record.step()) {
+            (true, _) => format!("forgot {what}"),
+            (false, Some(_)) => format!("{what} is now out of date, since it depended on that"),
+            (false, None) => format!("forgot {what}, which depended on it"),
+        });
     }
     if let more @ 1.. = invalidated.count().saturating_sub(MOST_LISTED) {
         notes::note(format!("and {}", units::count(more as u64, "other")));

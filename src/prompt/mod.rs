@@ -1,4 +1,4 @@
-//! Runs a widget at the terminal. Keys, signals, toasts and the results of helpers all come in here.
+//! Runs a widget at the terminal. Keys, signals, toasts and the results of background work all come in here.
 //! What they mean is for the widget and the caller to say.
 
 mod event_loop;

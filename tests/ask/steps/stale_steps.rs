@@ -136,6 +136,6 @@ fn a_step_whose_key_has_changed_simply_runs() {
 #[test]
 fn forgetting_lists_what_it_has_invalidated() {
     let sh = finished();
-    sh.fails("ask forget --id size", 0, &["\"Size?\"", "step \"build\", which depended on it"]);
+    sh.fails("ask forget --id size", 0, &["\"Size?\"", "step \"build\" is now out of date"]);
     sh.fails(&format!("ASK_ANSWER_SIZE=1 {RESUME}"), 3, &["forgotten", "--outdated"]);
 }
