@@ -58,7 +58,7 @@ impl WorkTree {
         }
     }
 
-    /// Returns the tracked files that differ from the current commit.
+    /// Returns the tracked files that may differ from the current commit.
     pub fn tracked_files(&self) -> Option<Setup> {
         let mut setup = Setup::default();
         for (name, digest) in changed_files(path_from_bytes(&self.root))? {
@@ -120,12 +120,22 @@ fn changed_files(root: &Path) -> Option<Vec<(Vec<u8>, Digest)>> {
     let options = ["--untracked-files=no", "--no-renames", "--ignore-submodules=untracked"];
     let status = git(root, &[&["status", "--porcelain", "-z"][..], &options].concat())?;
     // Each entry has two letters and a space before the name.
-    let names = status.split(|&byte| byte == 0).filter_map(|entry| entry.get(3..));
-    Some(
-        names
-            .map(|name| (name.to_vec(), digest_entry(&root.join(path_from_bytes(name)))))
-            .collect(),
-    )
+    let changed = status.split(|&byte| byte == 0).filter_map(|entry| entry.get(3..));
+    let tagged = git(root, &["ls-files", "-v", "-z"])?;
+    // A sparse checkout marks all files that it leaves out.
+    let marked = marked_as_unchanged(&tagged)
+        .filter(|name| root.join(path_from_bytes(name)).symlink_metadata().is_ok());
+    let digested = |name: &[u8]| (name.to_vec(), digest_entry(&root.join(path_from_bytes(name))));
+    Some(changed.chain(marked).map(digested).collect())
+}
+
+/// Picks the files that `git status` never looks at. `git ls-files -v` tags one that is marked
+/// `skip-worktree` with an S, and one that is marked `assume-unchanged` with a small letter.
+fn marked_as_unchanged(tagged: &[u8]) -> impl Iterator<Item = &[u8]> {
+    tagged.split(|&byte| byte == 0).filter_map(|entry| match entry {
+        [b'S' | b'a'..=b'z', b' ', name @ ..] => Some(name),
+        _ => None,
+    })
 }
 
 /// Digests a file, a link or a submodule. One that is missing has a digest of zeroes.

@@ -32,6 +32,18 @@ fn a_second_edit_of_a_file_counts_and_undoing_it_does_not() {
 }
 
 #[test]
+fn an_edit_counts_even_if_git_is_told_to_overlook_the_file() {
+    for mark in ["--skip-worktree", "--assume-unchanged"] {
+        let Some(sh) = failed(STEP, &format!("git update-index {mark} app.c;")) else { return };
+        sh.gives(RESUME, 9, "");
+        for change in ["echo 2 >app.c", "rm app.c"] {
+            sh.fails(&format!("{change}; {RESUME}"), 3, &["app.c"]);
+        }
+        sh.gives(&format!("echo 1 >app.c; {RESUME}"), 9, "");
+    }
+}
+
+#[test]
 fn an_untracked_file_and_a_new_time_do_not_count() {
     let Some(sh) = failed(STEP, "") else { return };
     sh.gives(&format!("touch notes; touch -t 200001010000 app.c; {RESUME}"), 9, "");
