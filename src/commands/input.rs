@@ -19,8 +19,11 @@ pub fn run(
     };
     // The text is part of the identity, so a secret does not count as a repeat of a plain input.
     let neutral = if mode.is_secret() { "Enter a secret" } else { "Enter text" };
+    let mut placeholder = flags.placeholder;
+    // Scripts that come from gum name a field only by its placeholder.
+    let question = question.or_else(|| placeholder.take_if(|text| !text.trim().is_empty()));
     let asking = Asking { question: question.unwrap_or_else(|| neutral.to_owned()), presets };
-    let (placeholder, initial) = (flags.placeholder, initial_text(&asking));
+    let initial = initial_text(&asking);
     let path = flags.path.then(path_input);
     ask(KindName::Input, asking, &common, Format::default(), |_| {
         let rules =

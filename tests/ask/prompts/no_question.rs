@@ -35,3 +35,12 @@ fn each_gets_its_own_answer_on_a_resume() {
     sh.gives("ask run --answers first bash s", 9, "3\n1\nplain\n");
     sh.gives("ask run --resume --answers second bash s", 9, "3\n1\nplain\n");
 }
+
+#[test]
+fn an_input_is_known_by_its_placeholder() {
+    let sh = Sandbox::new();
+    sh.write("s", "for field in $(cat fields); do ask input --placeholder $field; done; exit 9");
+    sh.write("answers", r#"{"Host": "web", "User": "root"}"#);
+    sh.gives("echo Host User >fields; ask run --answers answers bash s", 9, "web\nroot\n");
+    sh.gives("echo User Host >fields; ask run --resume bash s", 9, "root\nweb\n");
+}
