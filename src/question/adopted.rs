@@ -118,6 +118,14 @@ impl Question {
         labels.iter().map(|label| secrets.mask(label)).collect()
     }
 
+    /// Returns the text with which an adopted script has filled the field, or else the empty text.
+    pub fn initial_text(&self) -> &str {
+        match (&self.kind, &self.adopted) {
+            (Kind::Input(input), Some(_)) => input.initial.as_deref().unwrap_or_default(),
+            _ => "",
+        }
+    }
+
     /// Returns the question without the printed text that a journal must not have.
     pub(super) fn without_printed_text(&self) -> Self {
         let mut question = self.clone();

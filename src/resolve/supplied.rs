@@ -77,6 +77,7 @@ impl Supplied {
             && let Some(supplied) = file.value(entry, turn)?
         {
             check_surroundings(&supplied, question)?;
+            check_initial_text(&supplied, question)?;
             return Ok(Some(supplied));
         }
         Ok(line
@@ -157,6 +158,24 @@ fn check_surroundings(supplied: &SuppliedAnswer, question: &Question) -> Result<
     Err(Error::invalid(cause).at(&supplied.origin).hint(EXPORT_AGAIN))
 }
 
+/// Fails if an exported answer only repeats what the script had filled in, such as the machine's address,
+/// and the script now fills in something else. A value that has been edited in the file is somebody's choice.
+fn check_initial_text(supplied: &SuppliedAnswer, question: &Question) -> Result<()> {
+    let Some(then) = supplied.given_for.as_ref().and_then(|it| it.initial.as_deref()) else {
+        return Ok(());
+    };
+    let now = secrets::mask(question.initial_text());
+    let is_unedited = matches!(
+        &supplied.value,
+        SuppliedValue::Answer(RawAnswer::One(text) | RawAnswer::Lines(text)) if text.lossy() == then
+    );
+    if then == now || !is_unedited {
+        return Ok(());
+    }
+    Err(mismatch(supplied, question, "initial", then, &now)
+        .hint(r#"or, to take what the script fills in, write "value": null and pass --defaults"#))
+}
+
 /// Fails if the tag or number in an exported answer now picks another item.
 pub(super) fn check_labels(
     supplied: &SuppliedAnswer,
@@ -183,7 +202,11 @@ fn mismatch(
     then: &str,
     now: &str,
 ) -> Error {
-    let what = if field == "after" { "line before it" } else { field };
+    let what = match field {
+        "after" => "line before it",
+        "initial" => "initial text",
+        _ => field,
+    };
     let [text, then_quoted, now] = [&question.text, then, now].map(quoted);
     Error::invalid(match text_digest::is_one(then) {
         true => format!("the answer to {text} was given for another {what} than {now}"),

@@ -113,7 +113,9 @@ fn describe(history: &History, exchange: &Exchange, run_salt: Digest) -> Option<
                 [only] => Some(("label", json!(only))),
                 several => Some(("label", json!(several))),
             };
-            [("value", json!(answer.reply.value))].into_iter().chain(label).collect()
+            let value = json!(answer.reply.value);
+            let initial = answer.is_initial.then(|| ("initial", value.clone()));
+            [("value", value)].into_iter().chain(label).chain(initial).collect()
         }
         Ending::Cancelled => vec![("cancelled", true.into())],
         Ending::Unsaved(Unsaved::Secret | Unsaved::MissingSecret) => {

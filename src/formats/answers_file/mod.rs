@@ -70,6 +70,8 @@ pub struct GivenFor {
     pub message: Option<String>,
     /// Unlike the others, this also matches anything if it is missing.
     pub after: Option<String>,
+    /// The text that the script had filled in. This too matches anything if it is missing.
+    pub initial: Option<String>,
     pub labels: Option<Vec<String>>,
     pub is_secret: bool,
     has_wildcards: bool,
@@ -261,6 +263,7 @@ fn described(node: Node) -> Result<(Option<SuppliedValue>, Option<Box<GivenFor>>
         backtitle,
         message,
         after,
+        initial: None,
         labels,
         is_secret: false,
         has_wildcards: false,
@@ -274,6 +277,7 @@ fn described(node: Node) -> Result<(Option<SuppliedValue>, Option<Box<GivenFor>>
             "backtitle" => given.backtitle = text()?,
             "message" => given.message = text()?,
             "after" => given.after = text()?,
+            "initial" => given.initial = text()?,
             WILDCARD => given.has_wildcards = field.flag()?,
             "label" if field.is_array() => {
                 let labels = field.items("an array")?.into_iter().map(Node::text);

@@ -20,6 +20,9 @@ pub struct Answer {
     /// In an adopted script, what was shown for the items that it picks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
+    /// An adopted script had filled in this text, so it may be true only of this machine.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_initial: bool,
     pub source: Source,
     /// How it has come, such as the name of a variable. Formats 1 and 2 have none of these three.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -71,10 +74,13 @@ impl Answer {
             (context.basis, asked.shown) = (None, None);
             context.printed.iter_mut().for_each(|printed| printed.parts.clear());
         }
+        let initial = question.initial_text();
         let mut answer = Self {
             asked,
             masked: None,
             labels: question.labels_of(&reply, &secrets),
+            is_initial: !initial.is_empty()
+                && reply.written().is_some_and(|text| text.lossy() == initial),
             reply,
             source,
             via: Some(via.to_owned()),

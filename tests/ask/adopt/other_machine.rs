@@ -68,6 +68,29 @@ fn only_a_yes_depends_on_that_line_and_null_frees_it() {
 }
 
 #[test]
+fn a_text_that_the_script_filled_in_is_not_taken_to_another_machine() {
+    for question in [
+        r#"read -ei "$(cat ip)" -p Address? a"#,
+        r#"a=$(whiptail --inputbox Address? 8 40 "$(cat ip)" 3>&1 1>&2 2>&3)"#,
+        r#"a=$(gum input --header Address? --value "$(cat ip)")"#,
+    ] {
+        let script = format!("{question}; echo $a >>did");
+        let sh = exported(&script, "echo 10.1 >ip", &[("Address?", ENTER)]);
+        assert_eq!(unattended(&sh, "cp a.json exported"), (0, "10.1\n".into()), "{question}");
+        assert_eq!(unattended(&sh, "echo 10.2 >ip"), (2, String::new()), "{question}");
+        let edit =
+            |field, new| format!(r#"sed -E 's/("{field}": )".*"/\1{new}/' exported >a.json"#);
+        assert_eq!(unattended(&sh, &edit("initial", "null")), (0, "10.1\n".into()));
+        assert_eq!(unattended(&sh, &edit("value", r#""10.3""#)), (0, "10.3\n".into()));
+        sh.done(&edit("value", "null"));
+        sh.gives("ask run --adopt --defaults --answers a.json bash s.sh; cat did", 0, "10.2\n");
+
+        let sh = exported(&script, "echo 10.1 >ip", &[("Address?", "7\r")]);
+        assert_eq!(unattended(&sh, "echo 10.2 >ip"), (0, "10.17\n".into()), "{question}");
+    }
+}
+
+#[test]
 fn a_person_can_write_that_line_and_a_message_as_text() {
     let sh =
         Sandbox::with_script("whiptail --msgbox Mind 8 40; cat line; read -p Go? a; echo $a >>did");
