@@ -174,7 +174,14 @@ impl Terminal {
         termios::tcflow(&self.slave, termios::Action::OOff).unwrap();
     }
 
+    /// Resizes the window once the frame that is being drawn has arrived whole. A frame switches
+    /// wrapping off, which this screen ignores, so the rest of a wide one would shift the rows.
+    #[track_caller]
     pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
+        self.until("had a whole frame", |terminal| {
+            let last = |code: &[u8]| memchr::memmem::rfind(&terminal.raw, code);
+            last(b"\x1b[?7l") <= last(b"\x1b[?7h")
+        });
         self.parser.set_size(dimension(rows), dimension(columns));
         set_size(&self.slave, rows, columns);
         self
