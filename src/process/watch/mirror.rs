@@ -212,10 +212,11 @@ impl Mirror {
         let changed = self.terminals.iter().find_map(|it| Some((it, it.changed_modes()?)));
         let Some((terminal, modes)) = changed else { return self.restore() };
         let Some(real) = self.real.as_ref().filter(|real| is_ours(real)) else { return };
-        let before = self.copied.as_ref().map(|copied| copied.before.clone());
-        let Some(before) = before.or_else(|| termios::tcgetattr(real).ok()) else { return };
+        let Ok(current) = termios::tcgetattr(real) else { return };
+        let before = self.copied.as_ref().map_or(&current, |copied| &copied.before).clone();
         let given = with_changes(before.clone(), &terminal.first_modes, &modes);
-        if self.copied.as_ref().is_none_or(|copied| !is_same(&copied.given, &given)) {
+        let is_copied = self.copied.as_ref().is_some_and(|copied| is_same(&copied.given, &given));
+        if !is_copied || was_undone_by_editor(&given, &current) {
             set_modes(real, &given);
             (self.copied, self.reader) = (Some(CopiedModes { before, given }), KeyReader::Unknown);
         }
@@ -319,6 +320,15 @@ fn with_changes(mut real: Termios, first: &Termios, now: &Termios) -> Termios {
         real.output_modes.remove(OutputModes::OPOST);
     }
     real
+}
+
+/// nano turns off the signal keys on its stdin, by reading the real terminal's modes and writing them
+/// back. If raw mode is copied between the two, the terminal is left reading lines with no Ctrl-C.
+/// A program that wants lines, such as `stty sane` after a crash, has the signal keys on.
+fn was_undone_by_editor(given: &Termios, current: &Termios) -> bool {
+    !given.local_modes.contains(LocalModes::ICANON)
+        && current.local_modes.contains(LocalModes::ICANON)
+        && !current.local_modes.contains(LocalModes::ISIG)
 }
 
 fn is_same(one: &Termios, other: &Termios) -> bool {

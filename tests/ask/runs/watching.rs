@@ -99,6 +99,28 @@ fn a_curses_editor_gets_its_modes() {
 }
 
 #[test]
+fn an_editor_that_writes_back_older_modes_still_gets_single_keys() {
+    for wrapper in WRAPPERS {
+        let sh = Sandbox::new();
+        let script = r#"
+            old=$(stty -g)
+            stty -icanon -echo <&1
+            until stty -a | grep -q -e -icanon; do :; done
+            stty "$old" -isig 2>/dev/null
+            echo ready
+            dd bs=1 count=1 of=key 2>/dev/null
+            stty icanon echo <&1
+            stty "$old"
+        "#;
+        sh.write("editor", script);
+        let mut terminal = sh.tty(&format!("{wrapper} sh editor"));
+        assert_eq!(terminal.see("ready").press(&["k"]).wait(), 0, "{wrapper}");
+        assert_eq!(sh.read("key"), "k");
+        assert!(terminal.is_restored(), "{wrapper}");
+    }
+}
+
+#[test]
 fn an_editor_that_stops_its_whole_job_gives_the_screen_back() {
     for wrapper in WRAPPERS.into_iter().filter(|_| installed("nano")) {
         let sh = Sandbox::new();
