@@ -48,12 +48,14 @@ pub fn entries(history: &History, dialogue: &Dialogue, run_salt: Digest) -> Map<
         if let Json::Array(answers) = &mut entry["each"] {
             answers.push(answer.into());
         }
-        if let Ending::Unsaved(Unsaved::Secret) = exchange.ending {
-            notes::warn(format!(
-                "the secret {} is left out: write it in place of null",
-                quoted(name)
-            ));
-        }
+        let left_out = match exchange.ending {
+            Ending::Unsaved(Unsaved::Secret) => format!("the secret {} is", quoted(name)),
+            Ending::Answered(answer) if answer.whole_reply(None).is_none() => {
+                format!("the answer to {} holds a secret, so it is", quoted(name))
+            }
+            _ => continue,
+        };
+        notes::warn(format!("{left_out} left out: write it in place of null"));
     }
     for name in names_told_apart_only_by_order(dialogue) {
         notes::warn(format!(
@@ -107,13 +109,16 @@ fn describe(history: &History, exchange: &Exchange, run_salt: Digest) -> Option<
     let mut fields = match exchange.ending {
         Ending::Open => return None,
         Ending::Answered(_) | Ending::Cancelled if is_forgotten => vec![("value", Json::Null)],
+        Ending::Answered(answer) if answer.whole_reply(None).is_none() => {
+            vec![("value", Json::Null)]
+        }
         Ending::Answered(answer) => {
             let label = match &answer.labels[..] {
                 [] => None,
                 [only] => Some(("label", json!(only))),
                 several => Some(("label", json!(several))),
             };
-            let value = json!(answer.reply.value);
+            let value = json!(answer.whole_reply(None)?.value);
             let initial = answer.is_initial.then(|| ("initial", value.clone()));
             [("value", value)].into_iter().chain(label).chain(initial).collect()
         }

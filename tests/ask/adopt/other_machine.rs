@@ -91,6 +91,22 @@ fn a_text_that_the_script_filled_in_is_not_taken_to_another_machine() {
 }
 
 #[test]
+fn an_answer_with_a_secret_in_it_is_left_out_and_never_exported_as_its_mask() {
+    let url = "postgres://app:hunter2hunter2@db/app";
+    for (option, keys) in
+        [(format!("-ei {url}"), ENTER.to_owned()), (String::new(), format!("{url}\r"))]
+    {
+        let script = format!("read {option} -p URL? a; echo $a >>did");
+        let sh = exported(&script, ":", &[("URL?", &keys)]);
+        sh.gives("ask export 2>&1 >/dev/null | grep -c 'URL.*holds a secret'", 0, "1\n");
+        assert!(!sh.read("a.json").contains("postgres"));
+        assert_eq!(unattended(&sh, ":"), (3, String::new()));
+        let edit = format!(r#"sed -i.old 's|null|"{url}"|' a.json"#);
+        assert_eq!(unattended(&sh, &edit), (0, format!("{url}\n")));
+    }
+}
+
+#[test]
 fn a_person_can_write_that_line_and_a_message_as_text() {
     let sh =
         Sandbox::with_script("whiptail --msgbox Mind 8 40; cat line; read -p Go? a; echo $a >>did");
