@@ -118,11 +118,11 @@ impl Question {
         labels.iter().map(|label| secrets.mask(label)).collect()
     }
 
-    /// Returns the text with which an adopted script has filled the field, or else the empty text.
-    pub fn initial_text(&self) -> &str {
+    /// Returns the text with which an adopted script has filled the field.
+    pub fn initial_text(&self) -> Option<&str> {
         match (&self.kind, &self.adopted) {
-            (Kind::Input(input), Some(_)) => input.initial.as_deref().unwrap_or_default(),
-            _ => "",
+            (Kind::Input(input), Some(_)) => input.initial.as_deref(),
+            _ => None,
         }
     }
 

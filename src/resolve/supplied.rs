@@ -164,7 +164,7 @@ fn check_initial_text(supplied: &SuppliedAnswer, question: &Question) -> Result<
     let Some(then) = supplied.given_for.as_ref().and_then(|it| it.initial.as_deref()) else {
         return Ok(());
     };
-    let now = secrets::mask(question.initial_text());
+    let now = question.initial_text().unwrap_or_default();
     let is_unedited = matches!(
         &supplied.value,
         SuppliedValue::Answer(RawAnswer::One(text) | RawAnswer::Lines(text)) if text.lossy() == then
@@ -172,7 +172,7 @@ fn check_initial_text(supplied: &SuppliedAnswer, question: &Question) -> Result<
     if then == now || !is_unedited {
         return Ok(());
     }
-    Err(mismatch(supplied, question, "initial", then, &now)
+    Err(mismatch(supplied, question, "initial", then, &secrets::mask(now))
         .hint(r#"or, to take what the script fills in, write "value": null and pass --defaults"#))
 }
 

@@ -167,10 +167,12 @@ fn input(call: &Call, host: &mut dyn Host) -> Result<Exit> {
         }
         _ => (InputMode::Line, "Type something...", flags::INPUT_VALUE),
     };
-    let mut initial = call.text(value).map(|text| text.lossy().into_owned());
-    if initial.is_none() && !host.is_stdin_inherited() {
+    let mut initial = call.get(value).map(|text| text.lossy().into_owned());
+    if initial.as_ref().is_none_or(String::is_empty) && !host.is_stdin_inherited() {
         let piped = call.without_unwanted_colour(&host.read_stdin()?);
-        initial = Some(decode::to_shown_text(piped.trim_ascii())).filter(|text| !text.is_empty());
+        initial = Some(decode::to_shown_text(piped.trim_ascii()))
+            .filter(|text| !text.is_empty())
+            .or(initial);
     }
     let placeholder = call.get(flags::PLACEHOLDER).map(|it| question_text(&it));
     let max_length = call.get(flags::CHAR_LIMIT).filter(|&most| most > 0);

@@ -74,13 +74,12 @@ impl Answer {
             (context.basis, asked.shown) = (None, None);
             context.printed.iter_mut().for_each(|printed| printed.parts.clear());
         }
-        let initial = question.initial_text();
+        let is_accepted = |initial| reply.written().is_some_and(|text| text.lossy() == initial);
         let mut answer = Self {
             asked,
             masked: None,
             labels: question.labels_of(&reply, &secrets),
-            is_initial: !initial.is_empty()
-                && reply.written().is_some_and(|text| text.lossy() == initial),
+            is_initial: question.initial_text().is_some_and(is_accepted),
             reply,
             source,
             via: Some(via.to_owned()),

@@ -87,6 +87,10 @@ fn a_text_that_the_script_filled_in_is_not_taken_to_another_machine() {
 
         let sh = exported(&script, "echo 10.1 >ip", &[("Address?", "7\r")]);
         assert_eq!(unattended(&sh, "echo 10.2 >ip"), (0, "10.17\n".into()), "{question}");
+
+        let sh = exported(&script, ": >ip", &[("Address?", ENTER)]);
+        assert_eq!(unattended(&sh, ":"), (0, "\n".into()), "{question}");
+        assert_eq!(unattended(&sh, "echo 10.2 >ip"), (2, String::new()), "{question}");
     }
 }
 
@@ -104,6 +108,11 @@ fn an_answer_with_a_secret_in_it_is_left_out_and_never_exported_as_its_mask() {
         let edit = format!(r#"sed -i.old 's|null|"{url}"|' a.json"#);
         assert_eq!(unattended(&sh, &edit), (0, format!("{url}\n")));
     }
+    // The error that names another filled-in text has no secret either.
+    let sh = exported(r#"read -ei "$(cat url)" -p URL? a"#, "echo none >url", &[("URL?", ENTER)]);
+    let error = sh.done(&format!("echo {url} >url; {FROM_EXPORT} 2>&1")).stdout;
+    let error = String::from_utf8(error).unwrap();
+    assert!(error.contains("postgres://app:") && !error.contains("hunter2"), "{error}");
 }
 
 #[test]
