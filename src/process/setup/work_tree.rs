@@ -121,28 +121,34 @@ fn changed_files(root: &Path) -> Option<Vec<(Vec<u8>, Digest)>> {
     let status = git(root, &[&["status", "--porcelain", "-z"][..], &options].concat())?;
     // Each entry has two letters and a space before the name.
     let changed = status.split(|&byte| byte == 0).filter_map(|entry| entry.get(3..));
-    let tagged = git(root, &["ls-files", "-v", "-z"])?;
-    // A sparse checkout marks all files that it leaves out.
-    let marked = marked_as_unchanged(&tagged)
-        .filter(|name| root.join(path_from_bytes(name)).symlink_metadata().is_ok());
+    let tagged = git(root, &["ls-files", "-v", "-z", "--recurse-submodules"])?;
+    let marked =
+        tagged.split(|&byte| byte == 0).filter_map(|entry| marked_as_unchanged(root, entry));
     let digested = |name: &[u8]| (name.to_vec(), digest_entry(&root.join(path_from_bytes(name))));
     Some(changed.chain(marked).map(digested).collect())
 }
 
-/// Picks the files that `git status` never looks at. `git ls-files -v` tags one that is marked
-/// `skip-worktree` with an S, and one that is marked `assume-unchanged` with a small letter.
-fn marked_as_unchanged(tagged: &[u8]) -> impl Iterator<Item = &[u8]> {
-    tagged.split(|&byte| byte == 0).filter_map(|entry| match entry {
-        [b'S' | b'a'..=b'z', b' ', name @ ..] => Some(name),
-        _ => None,
-    })
+/// Returns the name in an entry of `git ls-files -v`, if `git status` never looks at that file. The tag
+/// is an S for `skip-worktree`, and a small letter for `assume-unchanged`.
+fn marked_as_unchanged<'a>(root: &Path, entry: &'a [u8]) -> Option<&'a [u8]> {
+    let name = entry.get(2..)?;
+    match entry[0] {
+        // A sparse checkout marks all files that it leaves out.
+        b'S' | b's' => root.join(path_from_bytes(name)).symlink_metadata().ok().map(|_| name),
+        tag => tag.is_ascii_lowercase().then_some(name),
+    }
 }
 
 /// Digests a file, a link or a submodule. One that is missing has a digest of zeroes.
 fn digest_entry(path: &Path) -> Digest {
-    let digest = || match path.symlink_metadata().ok()?.file_type() {
-        kind if kind.is_file() => digest_file(&File::open(path).ok()?),
-        kind if kind.is_symlink() => {
+    let digest = || match path.symlink_metadata().ok()? {
+        file if file.is_file() => {
+            // Of a file's mode, git tracks only whether its owner may run it.
+            let may_run = [u8::from(file.mode() & 0o100 != 0)];
+            let contents = digest_file(&File::open(path).ok()?)?;
+            Some(Digester::new("tracked file").add(contents).add(may_run).finish())
+        }
+        file if file.is_symlink() => {
             Some(digest_text(fs::read_link(path).ok()?.as_os_str().as_encoded_bytes()))
         }
         _ if path.join(".git").exists() => {

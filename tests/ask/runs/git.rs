@@ -36,11 +36,22 @@ fn an_edit_counts_even_if_git_is_told_to_overlook_the_file() {
     for mark in ["--skip-worktree", "--assume-unchanged"] {
         let Some(sh) = failed(STEP, &format!("git update-index {mark} app.c;")) else { return };
         sh.gives(RESUME, 9, "");
-        for change in ["echo 2 >app.c", "rm app.c"] {
+        for change in ["chmod +x app.c", "echo 2 >app.c", "rm app.c"] {
             sh.fails(&format!("{change}; {RESUME}"), 3, &["app.c"]);
         }
         sh.gives(&format!("echo 1 >app.c; {RESUME}"), 9, "");
     }
+}
+
+#[test]
+fn a_marked_file_counts_in_a_submodule_and_when_it_is_deleted_first() {
+    let submodule = "git clone -q . lib; git submodule -q add ./lib lib; git commit -qm Add;
+        git -C lib update-index --skip-worktree app.c;";
+    let Some(sh) = failed(STEP, submodule) else { return };
+    sh.gives(RESUME, 9, "");
+    sh.fails(&format!("echo 2 >lib/app.c; {RESUME}"), 3, &["lib/app.c"]);
+    let delete = "echo 1 >lib/app.c; rm version; git update-index --assume-unchanged version";
+    sh.fails(&format!("{delete}; {RESUME}"), 3, &["version"]);
 }
 
 #[test]
