@@ -46,7 +46,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         name = self.path.split("?")[0].rsplit("/", 1)[1]
         contents: dict[str, object] = {
-            "12": {"number": 12, "pull_request": {}, "head": {"sha": "1"}},
+            "12": {"number": 12, "state": "open", "pull_request": {}, "head": {"sha": "1" * 40}},
             "comments": self.server.comments,
             "reactions": self.server.reactions,
             "permission": {"permission": "write"},
