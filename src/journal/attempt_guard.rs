@@ -191,8 +191,8 @@ impl AttemptGuard {
     }
 
     fn listed(self) -> Self {
-        if let Some(key) = self.script_id {
-            self.attempt.run.list_as_unfinished(key);
+        if let Some(script_id) = self.script_id {
+            self.attempt.run.list_as_unfinished(script_id);
         }
         self
     }
@@ -242,8 +242,8 @@ impl AttemptGuard {
         } else if !finished && !is_empty {
             return Ok(AttemptEnd::Resumable);
         }
-        if let Some(key) = script_id {
-            run.unlist_as_unfinished(key);
+        if let Some(script_id) = script_id {
+            run.unlist_as_unfinished(script_id);
         }
         Ok(AttemptEnd::Complete)
     }

@@ -184,12 +184,12 @@ impl Journal {
             return Ok(());
         }
         let start = self.read(0..self.size()?.min(256))?;
-        let key = memchr::memmem::find(&start, b"\"version\"").unwrap_or(start.len());
-        let Some(digit) = start[key..].iter().position(u8::is_ascii_digit) else { return Ok(()) };
+        let field = memchr::memmem::find(&start, b"\"version\"").unwrap_or(start.len());
+        let Some(digit) = start[field..].iter().position(u8::is_ascii_digit) else { return Ok(()) };
         let upgrade = || {
             // The journal's own descriptor can only append.
             let file = File::options().write(true).open(&self.path)?;
-            files::write_at(&file, VERSION.to_string().as_bytes(), (key + digit) as u64)?;
+            files::write_at(&file, VERSION.to_string().as_bytes(), (field + digit) as u64)?;
             files::sync_data(&file)
         };
         upgrade().or_failed(doing("upgrade", &self.path))

@@ -17,7 +17,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::resume::Invalidation;
 
-/// The key whose value is how many bytes of the journal the index covers.
+/// The id whose value is how many bytes of the journal the index covers.
 const COVERED: Digest = Digest([0xff; 16]);
 
 /// The index disagrees with the journal, or is not there.

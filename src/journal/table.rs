@@ -12,7 +12,7 @@ use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::system::{files, signals};
 
-/// A id and its value. A free cell is all zeroes.
+/// An id and its value. A free cell is all zeroes.
 type Cell = [[u8; 16]; 2];
 const CELL: usize = size_of::<Cell>();
 const FREE: [u8; 16] = [0; 16];
@@ -90,7 +90,7 @@ impl Table {
                 let cells = self.cells(0, self.buckets)?.into_iter().chain([cell]);
                 let used = cells.filter(|cell| cell[0] != FREE);
                 let entries: Vec<_> =
-                    used.map(|[k, v]| (Digest(k), u128::from_le_bytes(v))).collect();
+                    used.map(|[id, value]| (Digest(id), u128::from_le_bytes(value))).collect();
                 *self = Self::create(&self.path, &entries)?;
                 Ok(())
             }

@@ -72,9 +72,9 @@ pub struct EarlierAttempt {
     pub skipped: HashSet<Slot>,
     /// The steps that it started or skipped, with or without `--once`.
     pub tries: Vec<Try>,
-    /// The keys of the questions that it asked more than once.
+    /// The identities of the questions that it asked more than once.
     pub repeated: HashSet<Digest>,
-    /// The keys of the questions that got a new answer after other text than the saved one.
+    /// The identities of the questions that got a new answer after other text than the saved one.
     pub shifted: HashSet<Digest>,
     /// It has saved a fact that its slot did not hold before.
     pub has_changed_something: bool,

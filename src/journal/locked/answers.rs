@@ -31,7 +31,7 @@ pub struct SavedQuestion {
     pub asked: Asked,
     pub saved: Option<Saved<Record>>,
     pub verdict: Verdict,
-    /// The keys under which it is counted.
+    /// The identities under which it is counted.
     counted: Vec<Digest>,
 }
 

@@ -73,23 +73,19 @@ impl LockedAttempt<'_> {
 
     fn claim_slot(&mut self, name: &str, identity: Digest, keys: Option<Digest>) -> Result<Slot> {
         match keys {
-            Some(keys) => self.claim_slot_with_inputs(name, identity, keys),
+            Some(keys) => self.claim_slot_with_keys(name, identity, keys),
             None => Ok(slot_of(identity, self.state.increment(Counter::Occurrence(identity))?)),
         }
     }
 
     /// The slots of a step with keys are numbered, and it takes the first that is free. Format 2
     /// has used the step's position as that number, so a saved one may be further on.
-    fn claim_slot_with_inputs(
-        &mut self,
-        name: &str,
-        identity: Digest,
-        inputs: Digest,
-    ) -> Result<Slot> {
-        let name_key = Digester::new("step name").add(self.attempt.token.scope).add(name).finish();
+    fn claim_slot_with_keys(&mut self, name: &str, identity: Digest, keys: Digest) -> Result<Slot> {
+        let name_in_scope =
+            Digester::new("step name").add(self.attempt.token.scope).add(name).finish();
         let numbered = |number| {
-            let name_use = slot_of(name_key, number);
-            Digester::new("step with inputs").add(name_use).add(identity).add(inputs).finish()
+            let name_use = slot_of(name_in_scope, number);
+            Digester::new("step with inputs").add(name_use).add(identity).add(keys).finish()
         };
         let occurrence = self.state.increment(Counter::Occurrence(numbered(0)))?;
         for slot in (1..=self.state.count(Counter::PositionalUses(name))?).map(numbered) {

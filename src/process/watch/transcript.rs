@@ -42,7 +42,7 @@ pub fn index_of(stream: Stream) -> usize {
     usize::from(stream == Stream::Stderr)
 }
 
-fn line_key(line: &[u8]) -> u64 {
+fn hash_of(line: &[u8]) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     BuildHasherDefault::<DefaultHasher>::default().hash_one(line)
 }
@@ -59,16 +59,16 @@ impl Transcript {
             self.expected.clear();
         }
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
-            *self.expected.entry(line_key(line)).or_default() += 1;
+            *self.expected.entry(hash_of(line)).or_default() += 1;
         }
     }
 
     /// The first call for a line starts the wait for it.
     pub fn has_passed_checkpoint(&mut self, line: &[u8]) -> bool {
-        if !self.checkpoints.contains_key(&line_key(line)) {
+        if !self.checkpoints.contains_key(&hash_of(line)) {
             self.expect(line);
         }
-        *self.checkpoints.entry(line_key(line)).or_default()
+        *self.checkpoints.entry(hash_of(line)).or_default()
     }
 
     pub fn add(&mut self, stream: Stream, bytes: &[u8]) {
@@ -109,11 +109,11 @@ impl Transcript {
     }
 
     fn take_expected(&mut self, line: &[u8]) -> bool {
-        let key = line_key(line);
-        let Some(times) = self.expected.remove(&key) else { return false };
-        self.checkpoints.entry(key).and_modify(|has_come| *has_come = true);
+        let hash = hash_of(line);
+        let Some(times) = self.expected.remove(&hash) else { return false };
+        self.checkpoints.entry(hash).and_modify(|has_come| *has_come = true);
         if times > 1 {
-            self.expected.insert(key, times - 1);
+            self.expected.insert(hash, times - 1);
         }
         true
     }
