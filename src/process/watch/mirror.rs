@@ -35,7 +35,7 @@ const KEY_INTERVAL: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
 pub struct PseudoTerminal {
-    /// Our end. Its channel owns it, and closes it if the output cannot be passed on.
+    /// Our end. Its tap owns it, and closes it if the output cannot be passed on.
     ours: Weak<OwnedFd>,
     name: CString,
     /// The stream of ours that it stands in for.

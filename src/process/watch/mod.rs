@@ -7,7 +7,6 @@
 
 mod aside;
 pub mod blind;
-mod channel;
 mod exact;
 pub mod filters;
 mod followers;
@@ -19,12 +18,13 @@ mod pass_on;
 pub mod relay;
 mod server;
 pub(super) mod tail;
+mod tap;
 mod transcript;
 
-pub use channel::{Consumer, Counting};
 pub use line_record::{LineFile, OutputRules};
 pub use mirror::has_waiting_reader;
 pub use pass_on::{Loss, PassOn, pass_on};
+pub use tap::{Consumer, Counting};
 pub use transcript::SECRET;
 
 use std::collections::HashMap;
@@ -37,13 +37,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use self::channel::Channel;
 use self::followers::Followers;
 use self::keys::{KeyWatch, KeysRead};
 use self::line_record::LineRecord;
 use self::logs::Logs;
 use self::mirror::Mirror;
 use self::server::Server;
+use self::tap::Tap;
 use self::transcript::Transcript;
 use super::command_line::is_shell;
 use super::supervisor::{Companion, Ending};
@@ -95,7 +95,7 @@ pub struct Watch<C> {
 
 /// What the threads of a watcher share.
 struct Shared<C> {
-    channels: Vec<Channel<C>>,
+    taps: Vec<Tap<C>>,
     transcript: Mutex<Transcript>,
     terminal: Mutex<TerminalState>,
     followers: Mutex<Followers>,
@@ -145,21 +145,21 @@ impl<C: Consumer> Watch<C> {
         streams: Streams<C>,
         options: WatchOptions,
     ) -> Result<Self> {
-        let channels = Channel::attach_all(command, streams).or_failed("capture the output")?;
+        let taps = Tap::attach_all(command, streams).or_failed("capture the output")?;
         hand_terminal_to_shell(command);
         let mut watchers: Vec<_> = secrets::informed_watchers().iter().copied().cloned().collect();
         let terminal = TerminalState {
-            mirror: Mirror::start(channels.iter().filter_map(Channel::pseudo_terminal).collect()),
+            mirror: Mirror::start(taps.iter().filter_map(Tap::pseudo_terminal).collect()),
             keys: if options.notices_keys { KeyWatch::start()? } else { None },
             holds: 0,
         };
-        let streams = channels.iter().map(|channel| channel.watched).collect();
+        let streams = taps.iter().map(|tap| tap.watched).collect();
         let mut lines = LineRecord::new(&options.rules, options.line_file);
-        for channel in channels.iter().filter(|channel| channel.is_counted_outside) {
-            lines.is_collected[transcript::index_of(channel.watched.destination)] = false;
+        for tap in taps.iter().filter(|tap| tap.is_counted_outside) {
+            lines.is_collected[transcript::index_of(tap.watched.destination)] = false;
         }
         let shared = Arc::new(Shared {
-            channels,
+            taps,
             transcript: Transcript::new(lines).into(),
             stored: Mutex::default(),
             has_piped_answer: AtomicBool::default(),
@@ -171,10 +171,10 @@ impl<C: Consumer> Watch<C> {
 
         let (ended, end_signal) = io::pipe().or_failed("make a pipe")?;
         let (ended, mut pumps) = (Arc::new(ended), Vec::new());
-        for index in 0..shared.channels.len() {
+        for index in 0..shared.taps.len() {
             let (shared, ended) = (shared.clone(), ended.clone());
             let marker = options.late_output_marker.clone();
-            pumps.push(Task::start(move || shared.channels[index].pump(&shared, &ended, marker))?);
+            pumps.push(Task::start(move || shared.taps[index].pump(&shared, &ended, marker))?);
         }
         let server = Server::start(shared.clone())?;
         if let Some(server) = &server {
@@ -189,7 +189,7 @@ impl<C: Consumer> Watch<C> {
 
     /// Lets the command's programs keep their streams if this process is killed.
     pub fn prepare_for_kill(&self) {
-        self.shared.channels.iter().for_each(Channel::prepare_for_kill);
+        self.shared.taps.iter().for_each(Tap::prepare_for_kill);
     }
 
     /// Returns this watcher, unless the processes inside cannot reach it.
@@ -232,7 +232,7 @@ impl<C: Consumer> Watch<C> {
         drop(server);
         lock(&shared.followers).tell(Role::Question, &Notice::Finished);
         *lock(&shared.terminal) = TerminalState { mirror: None, keys: None, holds: 0 };
-        let take = |stream| shared.channel(stream)?.take_consumer(pumps.is_empty());
+        let take = |stream| shared.tap(stream)?.take_consumer(pumps.is_empty());
         let (stdout, stderr) = (take(Stream::Stdout), take(Stream::Stderr));
         let empty = Transcript::new(LineRecord::new(&OutputRules::default(), None));
         let transcript = std::mem::replace(&mut *shared.transcript(), empty);
@@ -265,24 +265,24 @@ impl<C: Consumer> Shared<C> {
 
     /// Passes on all that the command has written so far.
     fn drain(&self) {
-        self.channels.iter().for_each(|channel| channel.drain(self));
+        self.taps.iter().for_each(|tap| tap.drain(self));
     }
 
     /// Notes which of two streams have nothing on its way, which tells whose last line came last.
     fn note_idle_streams(&self, own: Stream, is_own_idle: impl Fn() -> bool) {
-        for channel in self.channels.iter().filter(|_| self.channels.len() > 1) {
-            let stream = channel.watched.destination;
+        for tap in self.taps.iter().filter(|_| self.taps.len() > 1) {
+            let stream = tap.watched.destination;
             // With the lock held, no line of the other stream can come between the look and the note.
             let mut transcript = lock(&self.transcript);
-            let is_idle = if stream == own { is_own_idle() } else { channel.is_idle() };
+            let is_idle = if stream == own { is_own_idle() } else { tap.is_idle() };
             if is_idle {
                 transcript.lines.collector.note_idle(transcript::index_of(stream));
             }
         }
     }
 
-    fn channel(&self, destination: Stream) -> Option<&Channel<C>> {
-        self.channels.iter().find(|channel| channel.watched.destination == destination)
+    fn tap(&self, destination: Stream) -> Option<&Tap<C>> {
+        self.taps.iter().find(|tap| tap.watched.destination == destination)
     }
 }
 

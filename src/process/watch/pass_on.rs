@@ -4,8 +4,8 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::{Arc, OnceLock};
 
-use super::channel::{Consumer, Counting};
 use super::relay::{MOST_LOST, has_reader_gone};
+use super::tap::{Consumer, Counting};
 use crate::error::{Error, Failure};
 use crate::process::supervisor::Companion;
 use crate::system::streams::{self, Stream};

@@ -127,8 +127,8 @@ impl<C: Consumer> Caller<C> {
         let shared = self.shared.clone();
         match request {
             Request::Write(destination) => {
-                let channel = shared.channel(destination).ok_or(io::ErrorKind::NotFound)?;
-                return channel.insert(body, &shared, |written| match written {
+                let tap = shared.tap(destination).ok_or(io::ErrorKind::NotFound)?;
+                return tap.insert(body, &shared, |written| match written {
                     Ok(()) => caller.send_bytes(&[]),
                     Err(error) => {
                         caller.send_bytes(&error.raw_os_error().unwrap_or(libc::EIO).to_le_bytes())
@@ -180,7 +180,7 @@ impl<C: Consumer> Caller<C> {
             }
             Request::Withhold(change) => {
                 shared.drain();
-                shared.channels.iter().for_each(|channel| channel.withhold(change));
+                shared.taps.iter().for_each(|tap| tap.withhold(change));
             }
             Request::Store(id) => _ = lock(&shared.stored).insert(id, body.to_vec()),
             Request::Fetch(id) => {

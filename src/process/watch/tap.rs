@@ -1,4 +1,4 @@
-//! One pipe or pseudo-terminal that a command writes to, and the thread that empties it.
+//! A *tap* is one pipe or pseudo-terminal that a command writes to, with the thread that empties it.
 
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -50,7 +50,7 @@ pub trait Consumer: Send + 'static {
     }
 }
 
-pub struct Channel<C> {
+pub struct Tap<C> {
     pub watched: WatchedStream,
     pub is_counted_outside: bool,
     terminal: Option<PseudoTerminal>,
@@ -79,12 +79,12 @@ impl AsFd for Source {
     }
 }
 
-impl<C: Consumer> Channel<C> {
+impl<C: Consumer> Tap<C> {
     pub fn attach_all(command: &mut Command, streams: Streams<C>) -> io::Result<Vec<Self>> {
-        let mut channels = Vec::new();
+        let mut taps = Vec::new();
         let mut open = |stream, consumer| {
-            let (channel, theirs) = Self::open(stream, consumer)?;
-            channels.push(channel);
+            let (tap, theirs) = Self::open(stream, consumer)?;
+            taps.push(tap);
             io::Result::Ok(theirs)
         };
         match streams {
@@ -101,7 +101,7 @@ impl<C: Consumer> Channel<C> {
                 }
             }
         }
-        Ok(channels)
+        Ok(taps)
     }
 
     /// Makes a pseudo-terminal if the stream is a terminal, and otherwise a pipe. It returns the
