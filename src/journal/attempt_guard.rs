@@ -52,7 +52,7 @@ impl AttemptGuard {
         let (name_dir, id) = (store.name_dir(new.run_name), unique_id()?);
         let older = runs_in(&name_dir)?;
         if older.is_empty() && !store.exists() {
-            store.mark_index_complete();
+            store.mark_open_index_complete();
         }
         // It is made under a name that is not a run's, so that nobody sees it before it is running.
         let unnamed = Run::at(name_dir.join(format!("new-{id}")));

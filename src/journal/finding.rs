@@ -39,9 +39,7 @@ impl Store {
     /// Returns the run whose last attempt began last.
     pub fn newest(&self) -> Result<RunSnapshot> {
         let mut newest: Option<RunSnapshot> = None;
-        for run in
-            self.runs_by_name()?.into_iter().filter_map(|name_dir| name_dir.into_iter().next())
-        {
+        for run in self.runs_by_name()?.into_iter().filter_map(|runs| runs.into_iter().next()) {
             newest = newest.into_iter().chain(run.snapshot()?).max_by_key(RunSnapshot::started);
         }
         newest.ok_or_else(|| {

@@ -75,7 +75,7 @@ impl Run {
 }
 
 impl Store {
-    pub(super) fn mark_index_complete(&self) {
+    pub(super) fn mark_open_index_complete(&self) {
         let _ = files::create_folders(&self.root.join(OPEN).join(COMPLETE));
     }
 
@@ -96,7 +96,7 @@ impl Store {
         }
         if !is_complete && self.exists() && questions.iter().all(|it| it.run.list_as_open().is_ok())
         {
-            self.mark_index_complete();
+            self.mark_open_index_complete();
         }
         questions.sort_by_key(|question| std::cmp::Reverse(question.started));
         Ok(questions)

@@ -200,8 +200,8 @@ impl Run {
         if self.is_running(&journal)? {
             return Ok(false);
         }
-        let name_dir = runs_in(self.name_dir())?;
-        if let Some(older) = name_dir.iter().skip_while(|run| *run != self).nth(1) {
+        let runs = runs_in(self.name_dir())?;
+        if let Some(older) = runs.iter().skip_while(|run| *run != self).nth(1) {
             older.keep_questions_closed()?;
         }
         self.unlist_as_open();

@@ -115,7 +115,7 @@ impl<'a> CommandLine<'a> {
     pub fn check(self) -> Result<()> {
         let is_missing = match self.program.as_encoded_bytes().contains(&b'/') {
             true => !Path::new(self.program).exists(),
-            false => self.is_only_folder_on_path(),
+            false => self.has_no_file_on_path(),
         };
         match is_missing && self.repair().is_some() {
             true => Err(self.start_error(rustix::io::Errno::NOENT.into())),
@@ -134,7 +134,7 @@ impl<'a> CommandLine<'a> {
         is_users.then(|| format!("{}: {}", repair.why, repair.in_call(before)))
     }
 
-    fn is_only_folder_on_path(self) -> bool {
+    fn has_no_file_on_path(self) -> bool {
         !self.program.as_encoded_bytes().contains(&b'/')
             && !environment::program_folders().any(|folder| folder.join(self.program).is_file())
     }
@@ -147,7 +147,7 @@ impl<'a> CommandLine<'a> {
         let hint = |usual: &str| repaired.unwrap_or_else(|| usual.to_owned());
         match error.kind() {
             // As in a shell, a folder of that name on PATH does not count as the command.
-            io::ErrorKind::PermissionDenied if self.is_only_folder_on_path() => {
+            io::ErrorKind::PermissionDenied if self.has_no_file_on_path() => {
                 self.start_error(rustix::io::Errno::NOENT.into())
             }
             io::ErrorKind::NotFound => Error::io(Failure::NotFound, doing, error)

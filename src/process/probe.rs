@@ -2,8 +2,8 @@
 //! can outlive a parent that is killed.
 
 use std::io::{self, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
@@ -48,9 +48,9 @@ impl Probe {
         }
     }
 
-    /// If it has ended, this returns the signal that it has died of, if any.
-    pub fn ending(&mut self) -> Option<Option<i32>> {
-        self.child.try_wait().ok()?.map(|status| status.signal())
+    /// Returns `None` while it lives.
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok()?
     }
 
     /// Returns, once, the signal that has stopped it.

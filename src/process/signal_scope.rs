@@ -4,6 +4,7 @@
 //! No system tells the two cases apart. But an idle child in the same group, the *probe*, dies of
 //! the one and not of the other.
 
+use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
 use super::probe::Probe;
@@ -27,7 +28,7 @@ pub enum Scope {
 }
 
 #[derive(Clone, Copy)]
-struct Arrival {
+struct Delivery {
     signal: i32,
     time: Instant,
 }
@@ -35,16 +36,16 @@ struct Arrival {
 pub struct ScopeFinder {
     pub probe: Option<Probe>,
     /// The signals that have killed a probe.
-    at_probe: Vec<Arrival>,
+    at_probe: Vec<Delivery>,
     /// The signals that this process has got.
-    caught: Vec<Arrival>,
+    caught: Vec<Delivery>,
     /// Those of them whose scope is not known yet.
-    undecided: Vec<Arrival>,
+    undecided: Vec<Delivery>,
 }
 
-fn is_recent(arrivals: &[Arrival], signal: i32, moment: Instant) -> bool {
+fn is_recent(deliveries: &[Delivery], signal: i32, moment: Instant) -> bool {
     let is_near = |time| moment.saturating_duration_since(time) < REPEAT_TIME;
-    arrivals.iter().any(|arrival| arrival.signal == signal && is_near(arrival.time))
+    deliveries.iter().any(|delivery| delivery.signal == signal && is_near(delivery.time))
 }
 
 impl ScopeFinder {
@@ -63,13 +64,13 @@ impl ScopeFinder {
 
     /// Notes the signal as caught, so that it counts as a repeat if it arrives in a moment.
     pub fn expect_repeat(&mut self, signal: i32) {
-        self.caught.retain(|arrival| arrival.signal != signal);
-        self.caught.push(Arrival { signal, time: Instant::now() });
+        self.caught.retain(|delivery| delivery.signal != signal);
+        self.caught.push(Delivery { signal, time: Instant::now() });
     }
 
     /// Starts to find the scope of a signal that has just arrived.
     pub fn examine(&mut self, signal: i32) {
-        self.undecided.push(Arrival { signal, time: Instant::now() });
+        self.undecided.push(Delivery { signal, time: Instant::now() });
     }
 
     /// Returns the signals whose scope has become known.
@@ -77,9 +78,9 @@ impl ScopeFinder {
         // A probe that is dying may be waiting for a processor.
         let is_probe_busy = !self.undecided.is_empty()
             && self.probe.as_ref().is_some_and(|probe| processes::is_running(probe.id()));
-        if let Some(signal) = self.probe.as_mut().and_then(Probe::ending) {
-            let time = Instant::now();
-            self.at_probe.extend(signal.map(|signal| Arrival { signal, time }));
+        if let Some(status) = self.probe.as_mut().and_then(Probe::exit_status) {
+            let (signal, time) = (status.signal(), Instant::now());
+            self.at_probe.extend(signal.map(|signal| Delivery { signal, time }));
             self.probe = signal.and_then(|_| Probe::start(None));
             // While this process is away from its group, it misses what is sent to that.
             if let Some(signal) = signal.filter(|_| processes::left_group().is_some()) {
@@ -87,7 +88,7 @@ impl ScopeFinder {
             }
         }
         let mut decided = Vec::new();
-        self.undecided.retain(|&Arrival { signal, time }| {
+        self.undecided.retain(|&Delivery { signal, time }| {
             if is_recent(&self.at_probe, signal, time) {
                 decided.push((signal, Scope::Group));
             } else if time.elapsed() >= DELIVERY_TIME && !is_probe_busy {
@@ -101,7 +102,7 @@ impl ScopeFinder {
     }
 
     pub fn add_wakeups(&self, wakeups: &mut Wakeups) {
-        let time_left = |arrival: &Arrival| DELIVERY_TIME.saturating_sub(arrival.time.elapsed());
+        let time_left = |delivery: &Delivery| DELIVERY_TIME.saturating_sub(delivery.time.elapsed());
         wakeups.after(self.undecided.first().map(|it| time_left(it).max(BUSY_PROBE_INTERVAL)));
     }
 }

@@ -15,7 +15,7 @@ use super::withholding::Withholding;
 use super::{Step, StepDisplay};
 use crate::environment;
 use crate::error::{Context, Error, Exit, Failure, Result};
-use crate::journal::output::{self, KeptOutput, Recorder};
+use crate::journal::output::{self, RecordedOutput, Recorder};
 use crate::journal::record::{Slot, StepOutcome, step_name_digest};
 use crate::journal::{Attempt, EnclosingStep, Token};
 use crate::process::supervisor::{Ending, Recipients, Supervisor};
@@ -39,7 +39,7 @@ pub struct TryResult {
     pub outcome: StepOutcome,
     /// Somebody wants the script to end, so nothing is tried again or asked.
     pub was_interrupted: bool,
-    pub kept: Option<KeptOutput>,
+    pub kept: Option<RecordedOutput>,
     /// What the command has printed, if that is anything.
     pub printed: Option<StepReading>,
     /// The end of the output. It is empty if the output must not be shown again.

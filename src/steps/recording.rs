@@ -5,7 +5,7 @@ use std::io;
 
 use super::secret_guard::SecretGuard;
 use crate::error::{Error, Failure};
-use crate::journal::output::{KeptOutput, Recorder};
+use crate::journal::output::{RecordedOutput, Recorder};
 use crate::system::streams::Stream;
 use crate::system::watchers::Withhold;
 use crate::system::{notes, secrets, sockets};
@@ -115,7 +115,7 @@ impl Recording {
     }
 
     /// Returns what the run has kept, and the tail. It warns if the output could not be kept.
-    pub fn finish(mut self, step_name: &str) -> (Option<KeptOutput>, Vec<u8>) {
+    pub fn finish(mut self, step_name: &str) -> (Option<RecordedOutput>, Vec<u8>) {
         if !self.discard_if_secret() {
             self.mask_and_keep(Stream::Stdout, None);
             self.mask_and_keep(Stream::Stderr, None);

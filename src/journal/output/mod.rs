@@ -11,7 +11,7 @@ pub mod total_size;
 
 pub use blanks::SavedStdout;
 pub use reader::Output;
-pub use recorder::{KeptOutput, Recorder};
+pub use recorder::{RecordedOutput, Recorder};
 
 use std::fs::File;
 use std::io::{self, Read, Seek};

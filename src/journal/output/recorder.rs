@@ -29,7 +29,7 @@ pub struct Recorder {
 
 /// Describes the output that a recorder has kept.
 #[derive(Clone)]
-pub struct KeptOutput {
+pub struct RecordedOutput {
     pub size: OutputSize,
     /// The digest of the copy of stdout, if that is whole.
     pub stdout: Option<Digest>,
@@ -120,7 +120,7 @@ impl Recorder {
         }
     }
 
-    pub fn finish(self) -> KeptOutput {
+    pub fn finish(self) -> RecordedOutput {
         let copy_size = self.stdout_copy.as_ref().map_or(0, |_| self.stdout_hasher.count());
         if self.bytes == 0 {
             self.delete_files();
@@ -133,7 +133,7 @@ impl Recorder {
         {
             let _ = files::sync_data(copy);
         }
-        KeptOutput {
+        RecordedOutput {
             size: OutputSize { bytes: self.bytes, lines: self.lines.total() },
             stdout: self.stdout_copy.map(|_| self.stdout_hasher.finalize().into()),
             blanks: self.blanks.into_iter().map(|(_, blank)| blank).collect(),

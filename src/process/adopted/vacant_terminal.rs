@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Command;
 use std::time::Duration;
 
@@ -196,8 +196,8 @@ impl Keeper {
     }
 
     fn replace_dead_sentinel(&mut self) {
-        if let Some(signal) = self.sentinel.as_mut().and_then(Probe::ending) {
-            self.at_sentinel = signal;
+        if let Some(status) = self.sentinel.as_mut().and_then(Probe::exit_status) {
+            self.at_sentinel = status.signal();
             self.sentinel = Probe::start(Some(self.group));
         }
         self.sentinel.iter_mut().for_each(|sentinel| sentinel.set_victim(self.script));

@@ -94,7 +94,8 @@ impl Look {
         };
         let readers: Vec<_> = inside.iter().filter_map(reader).collect();
 
-        let leading_out = closure(watched.clone(), &readers, |it| (it.output, Some(it.input)));
+        let leading_out =
+            with_reachable(watched.clone(), &readers, |it| (it.output, Some(it.input)));
         let own_data = pipe_of(own, 1).filter(|&pipe| {
             Some(pipe) != pipe_of(own, 2)
                 && !callers.iter().any(|&pid| pid != own && pipe_of(pid, 1) == Some(pipe))
@@ -102,7 +103,7 @@ impl Look {
                     .iter()
                     .any(|it| it.input == pipe && processes::parent_of(it.pid) == Some(own))
         });
-        let fed = closure(fed, &readers, |it| (Some(it.input), it.output));
+        let fed = with_reachable(fed, &readers, |it| (Some(it.input), it.output));
         let mut look = Self::NoFilter;
         for reader in &readers {
             if reader.output.is_none_or(|output| !leading_out.contains(&output)) {
@@ -156,7 +157,7 @@ impl Reader {
 
 /// Adds the files that can be reached from those in the set. `link` says from where a reader leads
 /// to where.
-fn closure(
+fn with_reachable(
     mut files: HashSet<FileId>,
     readers: &[Reader],
     link: impl Fn(&Reader) -> (Option<FileId>, Option<FileId>),
