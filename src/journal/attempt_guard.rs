@@ -235,6 +235,7 @@ impl AttemptGuard {
             let end = Event::End { exit: exit.code(), finished, final_no, left };
             journal.append(&Record::now(end), Durability::Synced)?;
             drop(journal);
+            // If the run has finished, its output may now be deleted to make room.
             total_size::add(&run.store(), 0);
         }
         if is_unanswered {

@@ -14,6 +14,7 @@ mod index;
 mod last_time;
 mod line_files;
 mod locked;
+mod name_lock;
 mod new_attempt;
 mod notice;
 mod old_formats;

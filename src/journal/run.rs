@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::file::doing;
 use super::record::{Event, Open, Record, Time};
-use super::store::{NameLock, list};
+use super::store::list;
 use super::{Durability, History, Journal, Store};
 use crate::digest::{Digest, Digester};
 use crate::error::{Context, Error, Result};
@@ -81,11 +81,6 @@ impl Run {
     /// Returns the folder that holds all runs of this run's name.
     pub(super) fn name_dir(&self) -> &Path {
         self.folder.parent().unwrap_or(&self.folder)
-    }
-
-    /// Like [`Store::lock_name`]. The name that its journal has may be masked.
-    pub fn lock_name(&self) -> Result<NameLock> {
-        NameLock::take(self.name_dir())
     }
 
     pub fn store(&self) -> Store {

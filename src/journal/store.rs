@@ -2,24 +2,22 @@
 //!
 //! With a folder for each name, starting a run never looks at the runs of other names.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::file::doing;
 use crate::digest::Digester;
 use crate::environment;
 use crate::error::{Context, Error, Result};
-use crate::system::locks::{self, LockKind};
 use crate::system::{files, user};
 
 pub(super) const RUNS: &str = "runs";
 pub(super) const SCRIPTS: &str = "scripts";
 pub(super) const OPEN: &str = "open";
 pub(super) const NOTICE: &str = "notice";
+/// Holds a running total, so that a step need not visit every run to know it.
+pub(super) const OUTPUT_SIZE: &str = "output-size";
 /// All that `ask` puts directly into the state folder.
-const OWN_NAMES: [&str; 5] = [RUNS, SCRIPTS, OPEN, NOTICE, "output-size"];
+const OWN_NAMES: [&str; 5] = [RUNS, SCRIPTS, OPEN, NOTICE, OUTPUT_SIZE];
 
 #[derive(Clone)]
 pub struct Store {
@@ -67,41 +65,6 @@ impl Store {
 
     pub(super) fn exists(&self) -> bool {
         self.root.join(RUNS).exists()
-    }
-
-    /// Makes other starts of this name wait, so that two of them cannot both find no run to resume.
-    pub fn lock_name(&self, name: &str) -> Result<NameLock> {
-        NameLock::take(&self.name_dir(name))
-    }
-}
-
-impl NameLock {
-    pub(super) fn take(name_dir: &Path) -> Result<Self> {
-        let path = name_dir.join("start.lock");
-        let lock = || loop {
-            files::create_folders_despite_races(name_dir)?;
-            let Some(file) = files::if_present(files::open_or_create(&path))? else { continue };
-            let file = locks::lock_within(file, LockKind::Exclusive, Duration::from_secs(60))?;
-            let file = file.ok_or(io::ErrorKind::TimedOut)?;
-            // The previous holder deletes the file, perhaps after it was opened here.
-            if !files::is_deleted(&file, &path)? {
-                return io::Result::Ok(file);
-            }
-        };
-        let file = lock().or_failed(doing("lock", &path)).map_err(with_state_dir_hint)?;
-        Ok(Self { path, _file: file })
-    }
-}
-
-pub struct NameLock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Drop for NameLock {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
-        let _ = self.path.parent().map(fs::remove_dir);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{fs, io};
 
 use crate::error::Result;
+use crate::journal::store::OUTPUT_SIZE;
 use crate::journal::{Run, RunState, Store};
 use crate::limits::GIB;
 use crate::system::files;
@@ -10,13 +11,11 @@ use crate::system::locks::{self, LockKind};
 use crate::system::wait_limits::WaitLimits;
 
 const KEPT_IN_ALL: u64 = GIB;
-/// Holds a running total, so that a step need not visit every run to know it.
-const TOTAL_FILE: &str = "output-size";
 
 /// Counts newly kept output and, past the limit, deletes that of the oldest finished runs. The
 /// caller must hold no journal's lock. A failure only costs disk space, so it is not reported.
 pub fn add(store: &Store, added: u64) {
-    let path = store.root.join(TOTAL_FILE);
+    let path = store.root.join(OUTPUT_SIZE);
     let update = || {
         let file = (added > 0 || path.exists()).then(|| files::open_or_create(&path).ok())??;
         let mut file =
@@ -34,7 +33,7 @@ pub fn add(store: &Store, added: u64) {
 
 /// Makes the next step count the total again. Call this after deleting runs.
 pub fn reset(store: &Store) {
-    let _ = fs::remove_file(store.root.join(TOTAL_FILE));
+    let _ = fs::remove_file(store.root.join(OUTPUT_SIZE));
 }
 
 /// Deletes output until the total is within the limit, and returns that total.

@@ -16,8 +16,8 @@ pub use answer::Answer;
 pub use asked::Asked;
 pub use format3::{Format3Context, ScriptDigests};
 pub use open::{Open, OpenOrigin, Program, YesFrom};
-pub use posting::{PostedComment, Posting, posting_slot};
-pub use slots::{draft_slot, slot_of, unchecked_slot};
+pub use posting::{PostedComment, Posting};
+pub use slots::{draft_slot, posting_slot, slot_of, unchecked_slot};
 pub use step::{
     Blank, BlankOrigin, KeptStdout, OutputSize, StepEnd, StepIdentity, StepOutcome, StepStart,
     step_name_digest,

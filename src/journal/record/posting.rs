@@ -2,13 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Asked, Slot};
-use crate::digest::{Digest, Digester};
-
-/// Returns the slot that holds the comment which asks the question in `slot`.
-pub fn posting_slot(slot: Slot) -> Slot {
-    Digester::new("posting").add(slot).finish()
-}
+use super::Asked;
+use crate::digest::Digest;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Posting {

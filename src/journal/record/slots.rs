@@ -16,3 +16,8 @@ pub fn unchecked_slot(slot: Slot) -> Slot {
 pub fn draft_slot(slot: Slot) -> Slot {
     Digester::new("draft").add(slot).finish()
 }
+
+/// Returns the slot that holds the comment which asks the question in `slot`.
+pub fn posting_slot(slot: Slot) -> Slot {
+    Digester::new("posting").add(slot).finish()
+}
