@@ -9,7 +9,7 @@ use crate::journal::record::{
     Answer, Asked, Event, Format3Context, PostedComment, Record, Slot, Unsaved, draft_slot,
     posting_slot, slot_of, unchecked_slot,
 };
-use crate::journal::{Durability, Saved, old_formats};
+use crate::journal::{Durability, Saved};
 use crate::printed::Lines;
 use crate::question::{Author, Question, Reply};
 use crate::resume::answers::{self, Asking, SavedAnswer, Verdict};
@@ -176,18 +176,7 @@ impl LockedAttempt<'_> {
         let asking =
             Asking { identity, occurrence: asked.occurrence, keys: asked.keys(), is_guarded };
         let earlier = saved.and_then(|saved| saved.record.asked());
-        let old = match earlier.filter(|earlier| earlier.context.is_none()) {
-            Some(earlier) => {
-                let is_unseen = self.state.count(Counter::AfterUnseenOutput(earlier.slot))? > 0;
-                let script = self.attempt.token.format3.clone();
-                let now = Format3Context {
-                    script,
-                    ..asked.format3.as_deref().cloned().unwrap_or_default()
-                };
-                Some(old_formats::contexts(earlier, &now, is_unseen))
-            }
-            None => None,
-        };
+        let old = earlier.map(|earlier| self.old_contexts(earlier, asked)).transpose()?.flatten();
         let contexts = match &old {
             Some([then, now]) => Some((then, now)),
             None => {

@@ -6,8 +6,8 @@ use super::LockedAttempt;
 use crate::digest::{Digest, Digester};
 use crate::error::Result;
 use crate::journal::Durability;
-use crate::journal::attempt_state::{Counter, Pointer};
-use crate::journal::record::{Event, Record, Slot};
+use crate::journal::attempt_state::Pointer;
+use crate::journal::record::{Event, Record};
 use crate::system::files::path_from_bytes;
 
 impl LockedAttempt<'_> {
@@ -36,18 +36,6 @@ impl LockedAttempt<'_> {
             self.journal.append(&Record::now(Event::Folder { id, paths }), Durability::Buffered)?;
         }
         Ok(id)
-    }
-
-    /// Says whether the run has slots of formats 1 to 3, which were numbered without the folder.
-    pub(super) fn has_old_slots(&self) -> Result<bool> {
-        Ok(self.state.count(Counter::OldSlot(None))? > 0)
-    }
-
-    /// Says whether a question or a step goes on using such a slot in place of its own.
-    pub(super) fn takes_old_slot(&self, old: Slot, own: Slot, folder: Digest) -> Result<bool> {
-        Ok(self.state.count(Counter::OldSlot(Some(old)))? > 0
-            && self.saved(own)?.is_none()
-            && self.saved(old)?.and_then(|it| it.record.folder()).is_none_or(|it| it == folder))
     }
 }
 

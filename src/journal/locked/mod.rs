@@ -5,6 +5,7 @@ mod answers;
 mod cancels;
 mod folders;
 mod keep;
+mod old_formats;
 mod steps;
 
 pub use answers::{SavedQuestion, Situation};

@@ -78,8 +78,7 @@ impl LockedAttempt<'_> {
         }
     }
 
-    /// The slots of a step with keys are numbered, and it takes the first that is free. Format 2
-    /// has used the step's position as that number, so a saved one may be further on.
+    /// The slots of a step with keys are numbered, and it takes the first that is free.
     fn claim_slot_with_keys(&mut self, name: &str, identity: Digest, keys: Digest) -> Result<Slot> {
         let name_in_scope =
             Digester::new("step name").add(self.attempt.token.scope).add(name).finish();
@@ -88,11 +87,8 @@ impl LockedAttempt<'_> {
             Digester::new("step with inputs").add(name_use).add(identity).add(keys).finish()
         };
         let occurrence = self.state.increment(Counter::Occurrence(numbered(0)))?;
-        for slot in (1..=self.state.count(Counter::PositionalUses(name))?).map(numbered) {
-            if self.saved(slot)?.is_some() && self.state.increment(Counter::Occurrence(slot))? == 1
-            {
-                return Ok(slot);
-            }
+        if let Some(slot) = self.claim_positional_slot(name, numbered)? {
+            return Ok(slot);
         }
         let mut number = occurrence;
         while self.state.increment(Counter::Occurrence(numbered(number)))? > 1 {
