@@ -1,6 +1,7 @@
 //! Beginning and ending an attempt, which is the job of `ask run`.
 
 use std::fs::{self, File};
+use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -89,15 +90,7 @@ impl AttemptGuard {
         let guard = Self::begin(run, unnamed, &journal, &History::default(), new)?;
         fs::rename(unnamed.folder(), run.folder()).or_failed(doing("create", run.folder()))?;
 
-        // The four folders up to the state folder must be synced. We may have no right to open the
-        // one above that.
-        let mut synced = run.folder().ancestors().take(5).map(files::sync_folder);
-        synced
-            .by_ref()
-            .take(4)
-            .collect::<Result<(), _>>()
-            .or_failed(doing("sync", run.folder()))?;
-        synced.for_each(drop);
+        sync_new_folders(run).or_failed(doing("sync", run.folder()))?;
         let attempt = Attempt::of(Token::new(run, new, guard.attempt.token.attempt, 0));
         Ok(Self { attempt, ..guard })
     }
@@ -248,6 +241,17 @@ impl AttemptGuard {
         }
         Ok(AttemptEnd::Complete)
     }
+}
+
+/// Syncs the folder of a new run and those above it, any of which may be new too.
+fn sync_new_folders(run: &Run) -> io::Result<()> {
+    let store = run.store();
+    for folder in run.folder().ancestors().take_while(|it| it.starts_with(store.folder())) {
+        files::sync_folder(folder)?;
+    }
+    // We may have no right to open the folder that holds the state folder.
+    let _ = store.folder().parent().map(files::sync_folder);
+    Ok(())
 }
 
 /// Records what no attempt may replay from now on. If that is anything, it returns the new history.

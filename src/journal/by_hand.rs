@@ -20,12 +20,16 @@ impl History {
                 Event::Replay { slot, .. } => self.get(*slot).map(|saved| saved.record),
                 _ => None,
             };
-            let Some(step) = replayed.unwrap_or(record).step() else { continue };
+            let record = replayed.unwrap_or(record);
+            let (Some(step), end) = (record.step(), record.step_end()) else { continue };
             let slot = step.slot.or(step.identity.and_then(|identity| identity.place));
-            let end = replayed.unwrap_or(record).step_end();
-            let is_first_use = end.is_none_or(|end| !end.is_by_hand || replayed.is_some())
-                && last_use.insert(&step.name, attempt) != Some(attempt);
-            unfinished.retain(|it| it.name != step.name || !is_first_use && it.slot != slot);
+
+            // A mark is made between attempts, and so is no use of the name until it is replayed.
+            let is_use = replayed.is_some() || end.is_none_or(|end| !end.is_by_hand);
+            if is_use && last_use.insert(&step.name, attempt) != Some(attempt) {
+                unfinished.retain(|earlier| earlier.name != step.name);
+            }
+            unfinished.retain(|earlier| (&earlier.name, earlier.slot) != (&step.name, slot));
             if slot.is_some() && end.is_none_or(|end| !end.outcome.is_success()) {
                 unfinished.push(StepStart { slot, ..step.clone() });
             }

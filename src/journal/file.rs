@@ -76,26 +76,36 @@ impl Parsed {
             let (start, line_end) = (next, memchr::memchr(b'\n', &bytes[next..]));
             next = line_end.map_or(bytes.len(), |length| start + length + 1);
             let line = &bytes[start..next];
-            let read = if line.trim_ascii_start().is_empty() {
-                Ok(())
+            let is_valid = if line.trim_ascii_start().is_empty() {
+                true
             } else if offset == 0 && parsed.header.is_none() {
                 refuse_newer(line)?;
-                let header = serde_json::from_slice::<Header>(line).ok();
-                parsed.header = header.filter(|header| header.version >= 1);
-                parsed.header.as_ref().map(drop).ok_or(())
+                parsed.read_header(line)
             } else {
-                let span = offset + start as u64..offset + next as u64;
-                let record = serde_json::from_slice(line).map_err(drop);
-                record.map(|record| parsed.records.push((span, record)))
+                parsed.read_record(line, offset + start as u64..offset + next as u64)
             };
-            match (read, line_end) {
-                (Ok(()), Some(_)) => parsed.end = offset + next as u64,
-                (Err(()), None) if is_torn(line) => {}
-                (Ok(()), None) => {}
-                (Err(()), _) => return Err(Unreadable::Damaged(start)),
+            let is_ended = line_end.is_some();
+            if !is_valid && (is_ended || !is_torn(line)) {
+                return Err(Unreadable::Damaged(start));
+            }
+            if is_ended {
+                parsed.end = offset + next as u64;
             }
         }
         Ok(parsed)
+    }
+
+    /// Says whether the line is a header.
+    fn read_header(&mut self, line: &[u8]) -> bool {
+        self.header = serde_json::from_slice::<Header>(line).ok().filter(|it| it.version >= 1);
+        self.header.is_some()
+    }
+
+    /// Says whether the line is a record.
+    fn read_record(&mut self, line: &[u8], span: Range<u64>) -> bool {
+        let Ok(record) = serde_json::from_slice(line) else { return false };
+        self.records.push((span, record));
+        true
     }
 }
 
