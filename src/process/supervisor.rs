@@ -149,18 +149,7 @@ impl Supervisor {
                 return Ok(Ending { exit: exit_of(status), interruption, has_lost_output });
             }
             for (signal, scope) in self.scopes.poll() {
-                if scope == Scope::Process || !processes::is_in_own_group(pid) {
-                    if scope == Scope::Process
-                        || !companions
-                            .iter_mut()
-                            .any(|companion| companion.pass_on_to_group(signal))
-                    {
-                        self.recipients.send(pid, signal);
-                    }
-                    if signals::as_interruption(signal).is_some() {
-                        companions.iter_mut().for_each(|companion| companion.interrupt(signal));
-                    }
-                }
+                self.pass_on(signal, scope, pid, companions);
             }
             let victim = Some(pid).filter(|_| !companions.iter().any(|it| it.is_followed_by(pid)));
             self.set_victim(victim);
@@ -183,6 +172,21 @@ impl Supervisor {
             wakeups.at(stop_at);
             self.scopes.add_wakeups(&mut wakeups);
             wait_with(companions, wakeups)?;
+        }
+    }
+
+    /// Passes a signal on to the command, unless that has got it along with the rest of our group.
+    fn pass_on(&self, signal: i32, scope: Scope, command: i32, companions: Companions) {
+        let is_delivered = match scope {
+            Scope::Group if processes::is_in_own_group(command) => return,
+            Scope::Group => companions.iter_mut().any(|it| it.pass_on_to_group(signal)),
+            Scope::Process => false,
+        };
+        if !is_delivered {
+            self.recipients.send(command, signal);
+        }
+        if signals::as_interruption(signal).is_some() {
+            companions.iter_mut().for_each(|companion| companion.interrupt(signal));
         }
     }
 }

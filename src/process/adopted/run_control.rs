@@ -41,8 +41,8 @@ pub fn stop_script(run_pid: i32, error: &Error) -> bool {
         // A shell runs its trap only once this call has ended.
         std::thread::sleep(GRACE_WITHOUT_SOCKETS);
         return true;
-    } else if !notes::send_to_run(&mailbox, &notes::lines_of(error))
-        || !mailbox::send(&mailbox, &request)
+    }
+    if !notes::send_to_run(&mailbox, &notes::lines_of(error)) || !mailbox::send(&mailbox, &request)
     {
         return false;
     }

@@ -94,15 +94,10 @@ impl Look {
         };
         let readers: Vec<_> = inside.iter().filter_map(reader).collect();
 
+        // Text in these files comes to a watcher, either straight away or through filters.
         let leading_out =
             with_reachable(watched.clone(), &readers, |it| (it.output, Some(it.input)));
-        let own_data = pipe_of(own, 1).filter(|&pipe| {
-            Some(pipe) != pipe_of(own, 2)
-                && !callers.iter().any(|&pid| pid != own && pipe_of(pid, 1) == Some(pipe))
-                && !readers
-                    .iter()
-                    .any(|it| it.input == pipe && processes::parent_of(it.pid) == Some(own))
-        });
+        let own_data = own_data_pipe(&callers, &readers);
         let fed = with_reachable(fed, &readers, |it| (Some(it.input), it.output));
         let mut look = Self::NoFilter;
         for reader in &readers {
@@ -153,6 +148,20 @@ impl Reader {
             && !has_flag(&["--line-buffered", "--unbuffered"])
             && !((name == "sed" || name.starts_with("python")) && has_flag(&["-u"]))
     }
+}
+
+/// Returns our stdout if that is a pipe for this call's result alone, as in `ask input | tr a-z A-Z`.
+/// The script prints nothing into it, so its reader cannot hold any of the script's text back.
+fn own_data_pipe(callers: &[i32], readers: &[Reader]) -> Option<FileId> {
+    let own = processes::own_id();
+    let pipe = pipe_of(own, 1)?;
+    let is_callers_stdout = |&pid: &i32| pid != own && pipe_of(pid, 1) == Some(pipe);
+    let is_child_reading =
+        |it: &Reader| it.input == pipe && processes::parent_of(it.pid) == Some(own);
+    let is_shared = pipe_of(own, 2) == Some(pipe)
+        || callers.iter().any(is_callers_stdout)
+        || readers.iter().any(is_child_reading);
+    (!is_shared).then_some(pipe)
 }
 
 /// Adds the files that can be reached from those in the set. `link` says from where a reader leads
