@@ -7,6 +7,7 @@ pub mod file_text;
 pub mod input;
 pub mod key_files;
 pub mod probe;
+mod pty;
 pub mod setup;
 pub mod shell_function;
 pub mod signal_scope;

@@ -9,7 +9,7 @@
 //! But ssh and apt-get do just that with their stdin, and need no key. So a script that must see a
 //! terminal on stdin gets a second one, the *quiet* one, where only a program that blocks is caught.
 
-use std::ffi::OsString;
+use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -17,20 +17,18 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Command;
 use std::time::Duration;
 
-use rustix::fs::{Mode, OFlags};
-use rustix::io::FdFlags;
+use rustix::fs::OFlags;
 use rustix::process;
-use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, OptionalActions, OutputModes, Winsize};
 
 use super::run_control;
 use crate::error::{Context, Error, Exit, Failure, Result};
 use crate::process::command_line::CommandLine;
 use crate::process::probe::Probe;
-use crate::process::signal_scope;
 use crate::process::supervisor::{Companion, Ending, Supervisor};
 use crate::process::watch::has_waiting_reader;
 use crate::process::watch::tail::Tail;
+use crate::process::{pty, signal_scope};
 use crate::system::signals::{self, SIGKILL, SIGTTIN, SIGTTOU};
 use crate::system::streams::{self, Stream};
 use crate::system::uncounted::Uncounted;
@@ -89,6 +87,7 @@ impl Companion for KeeperGroup {
 struct Terminal {
     ours: OwnedFd,
     theirs: OwnedFd,
+    name: CString,
     is_quiet: bool,
 }
 
@@ -153,26 +152,20 @@ fn start_session(wants_quiet: bool) -> io::Result<Vec<Terminal>> {
 
 impl Terminal {
     fn open(is_quiet: bool) -> io::Result<Self> {
-        let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
-        rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
-        pty::grantpt(&ours)?;
-        pty::unlockpt(&ours)?;
-        let theirs = open_their_end(&ours, OFlags::empty())?;
+        let (ours, name) = pty::open()?;
+        let theirs = pty::open_their_end(&name, OFlags::RDWR)?;
         let mut modes = termios::tcgetattr(&theirs)?;
         modes.output_modes.remove(OutputModes::OPOST);
         termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
         termios::tcsetwinsize(&theirs, SIZE)?;
-        Ok(Self { ours, theirs, is_quiet })
+        Ok(Self { ours, theirs, name, is_quiet })
     }
 
     fn is_waited_at(&self) -> bool {
-        self.is_quiet && open_their_end(&self.ours, OFlags::NONBLOCK).is_ok_and(has_waiting_reader)
+        self.is_quiet
+            && pty::open_their_end(&self.name, OFlags::RDWR | OFlags::NONBLOCK)
+                .is_ok_and(has_waiting_reader)
     }
-}
-
-fn open_their_end(ours: &OwnedFd, flags: OFlags) -> io::Result<OwnedFd> {
-    let flags = flags | OFlags::RDWR | OFlags::CLOEXEC | OFlags::NOCTTY;
-    Ok(rustix::fs::open(pty::ptsname(ours, Vec::new())?, flags, Mode::empty())?)
 }
 
 impl Keeper {

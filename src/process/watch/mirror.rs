@@ -13,15 +13,15 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{Mode, OFlags};
-use rustix::io::{Errno, FdFlags};
-use rustix::pty::{self, OpenptFlags};
+use rustix::fs::OFlags;
+use rustix::io::Errno;
 use rustix::termios::{
     self, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios,
 };
 
 use super::aside::Aside;
 use crate::process::command_line::SHELL;
+use crate::process::pty;
 use crate::system::signals::{self, SIGTTOU, SIGWINCH};
 use crate::system::streams::{self, Stream};
 use crate::system::{ffi, processes, watchers};
@@ -46,10 +46,8 @@ pub struct PseudoTerminal {
 impl PseudoTerminal {
     /// Returns our end and the command's end too.
     pub fn open(original: Stream) -> io::Result<(Arc<OwnedFd>, OwnedFd, Self)> {
-        let ours = Arc::new(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?);
-        rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
-        pty::grantpt(&ours)?;
-        pty::unlockpt(&ours)?;
+        let (ours, name) = pty::open()?;
+        let ours = Arc::new(ours);
         let mut first_modes = termios::tcgetattr(original)?;
         // The bytes pass unaltered in both directions, since the real terminal processes them. With
         // that and packet mode, a change of the modes also wakes the thread that reads our end.
@@ -57,9 +55,8 @@ impl PseudoTerminal {
         first_modes.local_modes.insert(LocalModes::EXTPROC);
         // A shell or a prompt may have the terminal in raw mode just now.
         first_modes.local_modes.insert(LocalModes::ICANON | LocalModes::ECHO);
-        let name = pty::ptsname(&ours, Vec::new())?;
         let terminal = Self { ours: Arc::downgrade(&ours), name, original, first_modes };
-        let theirs = terminal.open_their_end(OFlags::RDWR)?;
+        let theirs = pty::open_their_end(&terminal.name, OFlags::RDWR)?;
         termios::tcsetattr(&theirs, OptionalActions::Now, &terminal.first_modes)?;
         termios::tcsetwinsize(&theirs, termios::tcgetwinsize(original)?)?;
         #[cfg(target_os = "macos")]
@@ -73,11 +70,6 @@ impl PseudoTerminal {
         if let [0, output @ ..] = packet { output } else { &[] }
     }
 
-    fn open_their_end(&self, flags: OFlags) -> io::Result<OwnedFd> {
-        let flags = flags | OFlags::NOCTTY | OFlags::CLOEXEC;
-        Ok(rustix::fs::open(&self.name, flags, Mode::empty())?)
-    }
-
     /// Returns its modes if the command has changed them.
     fn changed_modes(&self) -> Option<Termios> {
         let modes = termios::tcgetattr(self.ours.upgrade()?).ok()?;
@@ -86,7 +78,8 @@ impl PseudoTerminal {
 
     fn has_waiting_reader(&self) -> bool {
         self.ours.strong_count() > 0
-            && self.open_their_end(OFlags::RDONLY | OFlags::NONBLOCK).is_ok_and(has_waiting_reader)
+            && pty::open_their_end(&self.name, OFlags::RDONLY | OFlags::NONBLOCK)
+                .is_ok_and(has_waiting_reader)
     }
 
     /// Gives it the size of the real terminal, and says whether that was a change.
