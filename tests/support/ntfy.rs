@@ -1,11 +1,11 @@
 //! A real ntfy server on the loopback address, and a phone that presses its buttons.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
-use super::{Sandbox, installed, until};
+use super::{Sandbox, free_port, installed, until};
 
 /// Gives the phone an address of its own on a server that is `behind-proxy`. A closed one mixes up
 /// the users of requests that come from one address at once.
@@ -16,10 +16,6 @@ pub struct Ntfy {
     server: Option<Child>,
     pub port: u16,
     pub token: Option<String>,
-}
-
-pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 impl Ntfy {
