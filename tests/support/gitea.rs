@@ -1,8 +1,9 @@
 //! A real Gitea server on the loopback address.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ pub struct Gitea {
     server: Child,
     url: String,
     tokens: HashMap<String, String>,
-    _folder: Sandbox,
+    folder: Sandbox,
 }
 
 /// Gitea refuses to run as root.
@@ -55,11 +56,16 @@ impl Gitea {
             )
         };
         let tokens = ["owner", "bot", "ann", "bob", "eve"].map(create).into();
+        let log = File::create(folder.path("gitea.log")).unwrap();
         let server =
-            gitea(&folder, "web").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        let this = Self { server, url, tokens, _folder: folder };
-        let repository = json!({"name": "app", "auto_init": true});
-        until("Gitea started", || this.call("POST", "user/repos", &repository).is_ok());
+            gitea(&folder, "web").stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let mut this = Self { server, url, tokens, folder };
+        until("Gitea started", || {
+            let has_ended = this.server.try_wait().unwrap().is_some();
+            assert!(!has_ended, "Gitea has ended:\n{}", this.folder.read("gitea.log"));
+            this.call("GET", "version", &Value::Null).is_ok()
+        });
+        this.call("POST", "user/repos", &json!({"name": "app", "auto_init": true})).unwrap();
         for name in ["bot", "ann", "bob"] {
             let path = format!("repos/owner/app/collaborators/{name}");
             this.call("PUT", &path, &json!({"permission": "write"})).unwrap();
