@@ -11,7 +11,7 @@ use crate::process::command_line::CommandLine;
 use crate::process::suggestion;
 use crate::text::quoted;
 
-/// These delete something, so only a slip of one letter leads to them.
+/// These delete something, so only a typo of one letter leads to them.
 const DESTRUCTIVE: [&str; 2] = ["prune", "forget"];
 
 pub fn explain(word: &OsString, rest: &[OsString]) -> Error {
@@ -81,34 +81,22 @@ fn as_question(words: &[OsString]) -> String {
 fn similar_command(word: &str) -> Option<String> {
     let ask = Cli::command();
     let near = ask.get_subcommands().map(clap::Command::get_name).filter_map(|name| {
-        let (slips, is_destructive) = (slips_between(word, name), DESTRUCTIVE.contains(&name));
+        let (typos, is_destructive) = (typos_between(word, name), DESTRUCTIVE.contains(&name));
         let is_near = match is_destructive {
-            true => slips <= 1 && word.get(..1) == name.get(..1),
+            true => typos <= 1 && word.get(..1) == name.get(..1),
             false => {
-                slips <= 1 + usize::from(name.len() > 5) || word.len() > 2 && name.starts_with(word)
+                typos <= 1 + usize::from(name.len() > 5) || word.len() > 2 && name.starts_with(word)
             }
         };
-        is_near.then_some((is_destructive, slips, name))
+        is_near.then_some((is_destructive, typos, name))
     });
     near.min().map(|(.., name)| name.to_owned())
 }
 
-/// Counts the letters that are added, missing, wrong or swapped with their neighbour, up to three.
-fn slips_between(one: &str, other: &str) -> usize {
-    fn is_within(one: &[u8], other: &[u8], slips: usize) -> bool {
-        let same = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-        let (one, other) = (&one[same..], &other[same..]);
-        let skipping = |a: usize, b: usize| {
-            one.get(a..)
-                .zip(other.get(b..))
-                .is_some_and(|(one, other)| is_within(one, other, slips - 1))
-        };
-        let is_swap = matches!((one, other), ([a, b, ..], [c, d, ..]) if a == d && b == c);
-        one == other
-            || slips > 0
-                && (skipping(1, 0) || skipping(0, 1) || skipping(1, 1) || is_swap && skipping(2, 2))
-    }
-    (0..3).find(|&slips| is_within(one.as_bytes(), other.as_bytes(), slips)).unwrap_or(3)
+/// Counts the bytes that are added, missing, wrong or swapped with their neighbour, up to three.
+fn typos_between(one: &str, other: &str) -> usize {
+    let [one, other] = [one, other].map(|word| String::from_iter(word.bytes().map(char::from)));
+    strsim::osa_distance(&one, &other).min(3)
 }
 
 #[cfg(test)]
@@ -116,7 +104,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slip_finds_its_command() {
+    fn a_typo_finds_its_command() {
         for (word, meant) in [
             ("confrim", "confirm"),
             ("sel", "select"),
