@@ -81,8 +81,7 @@ pub fn overview(length: Length, columns: usize) -> String {
 
 /// Returns a command's help without the flags that few calls need.
 pub fn short(name: &str, columns: usize) -> Option<String> {
-    let mut ask = Cli::command();
-    ask.build();
+    let ask = Cli::with_all_flags();
     let (mut command, common) = (ask.find_subcommand(name)?.clone(), common_flags(name));
     let is_shown = |flag: &clap::Arg| {
         !flag.is_hide_set()

@@ -2,8 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 
-use clap::CommandFactory;
-
 use super::Cli;
 use crate::error::Error;
 use crate::process::command_line::CommandLine;
@@ -28,8 +26,7 @@ enum Word<'a> {
 
 /// Looks for a mistake in the call of this process, which the parser has accepted.
 pub fn in_this_call() -> Option<Error> {
-    let (mut ask, arguments) = (Cli::command(), suggestion::own_arguments());
-    ask.build();
+    let (ask, arguments) = (Cli::with_all_flags(), suggestion::own_arguments());
     let (name, rest) = arguments.split_first()?;
     find(ask.find_subcommand(name)?, rest)
 }
@@ -39,8 +36,7 @@ pub fn in_this_call() -> Option<Error> {
 pub(super) fn question_read_as_flag(arguments: &[OsString]) -> Option<Error> {
     let (name, rest) = arguments.split_first()?;
     let text = rest.iter().find(|word| is_dashed_text(word))?;
-    let mut ask = Cli::command();
-    ask.build();
+    let ask = Cli::with_all_flags();
     let (mut words, _) = scan(ask.find_subcommand(name)?, rest);
     words
         .remove(words.iter().position(|it| matches!(it, Word::Flag(flag, None) if *flag == text))?);
@@ -263,8 +259,7 @@ mod tests {
 
     fn correction(typed: &str) -> Option<String> {
         let words: Vec<_> = shlex::split(typed).unwrap().into_iter().map(OsString::from).collect();
-        let mut ask = Cli::command();
-        ask.build();
+        let ask = Cli::with_all_flags();
         let error = find(ask.find_subcommand(&words[0]).unwrap(), &words[1..])?;
         Some(error.hints[0].trim_start_matches("write: ask ").to_owned())
     }

@@ -17,7 +17,7 @@ pub mod runs;
 pub use parse::{Call, kind_of_call, parse, wants_json};
 
 use self::messages::{NoteArgs, ProgressArgs, ToastArgs};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::questions::{AutoArgs, ConfirmArgs, FormArgs, GateArgs, InputArgs, SelectArgs};
 use self::runs::{
@@ -36,6 +36,15 @@ const HELP: &str = "{about}{after-help}\n\n{usage-heading} {usage}\n\n{all-args}
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// Returns the definition with the flags of every subcommand, which are otherwise deferred.
+    fn with_all_flags() -> clap::Command {
+        let mut ask = Self::command();
+        ask.build();
+        ask
+    }
 }
 
 // Deferred, so that a call builds the flags of its own subcommand only.

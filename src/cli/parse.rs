@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, Parser};
 
 use super::help::{self, Length};
 use super::{Cli, Command, command_word, mistakes, parser_error};
@@ -66,8 +66,7 @@ fn explain(error: &clap::Error, arguments: &[OsString]) -> Error {
             .hint(r#"try: ask confirm "Deploy?""#)
             .hint("ask --help lists the commands");
     };
-    let mut ask = Cli::command();
-    ask.build();
+    let ask = Cli::with_all_flags();
     let is_help = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
     let command = ask.find_subcommand(word);
     if let Some(mistake) = command.and_then(|it| mistakes::find(it, &arguments[2..]))

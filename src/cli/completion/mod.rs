@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, ValueEnum};
+use clap::ValueEnum;
 use clap_complete::aot;
 
 use super::Cli;
@@ -68,9 +68,7 @@ pub fn script(shell: Shell) -> String {
 /// Returns the command line with yes and no as the values of the flags that take a boolean. The real
 /// one cannot list them, since it takes other spellings too.
 fn with_booleans() -> clap::Command {
-    let mut ask = Cli::command();
-    ask.build();
-    ask.mut_subcommands(|command| match command.get_name() {
+    Cli::with_all_flags().mut_subcommands(|command| match command.get_name() {
         "confirm" | "gate" => command.mut_args(|flag| match flag.get_long() {
             Some("default" | "initial") => flag.value_parser(BOOLEANS),
             _ => flag,
