@@ -8,6 +8,8 @@ use crate::process::command_line::CommandLine;
 use crate::process::suggestion;
 use crate::text::units;
 
+const NEEDS_DASHES: &str = "text that begins with a dash needs -- before it";
+
 /// What a command takes after its question, name or message.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Then {
@@ -41,7 +43,7 @@ pub(super) fn question_read_as_flag(arguments: &[OsString]) -> Option<Error> {
     words
         .remove(words.iter().position(|it| matches!(it, Word::Flag(flag, None) if *flag == text))?);
     let call = [flatten(name.to_str()?, words), vec!["--".into(), text.clone()]].concat();
-    Some(corrected("text that begins with a dash needs -- before it", &call))
+    Some(corrected(NEEDS_DASHES, &call))
 }
 
 /// Says whether a question of one word seems to go on in what is taken for its choices.
@@ -81,8 +83,7 @@ pub(super) fn find(command: &clap::Command, arguments: &[OsString]) -> Option<Er
     if plain.iter().any(|word| is_dashed_text(word)) {
         let flags = words.into_iter().filter(|it| matches!(it, Word::Flag(..))).collect();
         let call = [&flatten(name, flags)[..], &["--".into()], &plain, rest].concat();
-        let cause = "text that begins with a dash needs -- before it";
-        return (then != Then::Command || name == "gate").then(|| corrected(cause, &call));
+        return (then != Then::Command || name == "gate").then(|| corrected(NEEDS_DASHES, &call));
     } else if let ([], [_, program, ..], "name") = (&plain[..], rest, what) {
         words.push(Word::Plain(program.clone()));
         return Some(corrected("the step needs a name", &[&flatten(name, words), rest].concat()));

@@ -135,7 +135,7 @@ impl FrontEnd for TerminalFrontEnd<'_> {
 }
 
 fn doubt_on_screen(entry: &Entry, doubt: &Doubt, theme: &Theme) -> ShownDoubt {
-    let mut rows = doubt.explanation.rows(theme, "asked again: ");
+    let mut rows = doubt.explanation.rows(theme, messages::ASKED_AGAIN);
     if let Some(reused) = &doubt.reused {
         rows.push(Line::plain("Keep accepts this. If nothing else has changed, it reuses:"));
         rows.extend(reused.iter().map(|summary| Line::plain(summary).indent(2)));
