@@ -17,7 +17,7 @@ pub use escape::without_colour;
 pub use layout::{
     TAB_WIDTH, common_prefix, cut, cut_middle, fitting_length, pad, width, wrap, wrap_indented,
 };
-pub use safe::{lossless, quoted, shell_word, visible, visible_lines};
+pub use safe::{lossless, quoted, shell_word, visible, visible_lines, with_json_escapes};
 
 use unicode_normalization::UnicodeNormalization;
 

@@ -67,3 +67,18 @@ fn push_visible(shown: &mut String, c: char) {
         _ => shown.push(c),
     }
 }
+
+/// Writes some characters of a JSON text as `\u` escapes.
+pub fn with_json_escapes(json: &str, is_escaped: fn(char) -> bool) -> String {
+    let mut written = String::with_capacity(json.len());
+    for character in json.chars() {
+        if is_escaped(character) {
+            let mut units = [0; 2];
+            let units = character.encode_utf16(&mut units).iter();
+            written.extend(units.map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            written.push(character);
+        }
+    }
+    written
+}

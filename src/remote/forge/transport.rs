@@ -11,6 +11,7 @@ use crate::limits::MIB;
 use crate::remote::http::{self, LONGEST_WAIT, REQUEST_TIMEOUT, RequestError, Retry};
 use crate::system::secrets;
 use crate::system::wait_limits::WaitLimits;
+use crate::text::with_json_escapes;
 
 /// A page of GitHub's longest comments fits into this.
 const LONGEST_RESPONSE: u64 = 16 * MIB;
@@ -95,7 +96,9 @@ impl Transport {
         url: &str,
         text: &str,
     ) -> Result<T, Fault> {
-        let body = in_ascii(&serde_json::json!({ "body": secrets::mask(text) }).to_string());
+        let json = serde_json::json!({ "body": secrets::mask(text) }).to_string();
+        // Gitea can garble long UTF-8 in a request.
+        let body = with_json_escapes(&json, |it| !it.is_ascii());
         self.send(method, url, None, Some(body))?.content.ok_or_else(|| self.not_understood())
     }
 
@@ -187,18 +190,6 @@ impl Transport {
             format!("{} does not reply as GitHub or Gitea would; check ASK_FORGE", self.host);
         Fault::Request(RequestError { message, retry: Retry::Never })
     }
-}
-
-/// Escapes all other characters of a JSON text. Gitea can garble long UTF-8 in a request.
-fn in_ascii(json: &str) -> String {
-    let mut ascii = String::new();
-    for unit in json.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
-            _ => ascii += &format!("\\u{unit:04x}"),
-        }
-    }
-    ascii
 }
 
 /// Returns how long to wait, if a refusal is for GitHub's hourly limit or for its secondary one.

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::SHORTEST_VALUE;
 use super::finder::SHORTEST_INSIDE_WORDS;
-use crate::text::Bytes;
+use crate::text::{Bytes, with_json_escapes};
 
 /// In JSON, any string of this length is taken for a secret. A shorter one needs a further sign.
 const LONG_STRING: usize = 16;
@@ -70,16 +70,8 @@ pub(super) fn in_json(text: &[u8]) -> Vec<u8> {
 /// Python escapes all that is not ASCII, Go the signs of HTML, and PHP the slash too.
 fn escaped_for_json(line: &[u8]) -> Vec<Vec<u8>> {
     let least = String::from_utf8_lossy(&in_json(line)).into_owned();
-    let with_codes = |is_escaped: fn(char) -> bool| {
-        let write = |letter: char| match is_escaped(letter) {
-            true => {
-                letter.encode_utf16(&mut [0; 2]).iter().map(|it| format!("\\u{it:04x}")).collect()
-            }
-            false => letter.to_string(),
-        };
-        least.chars().map(write).collect::<String>()
-    };
-    let (ascii, html) = (with_codes(|it| !it.is_ascii()), with_codes(|it| "<>&".contains(it)));
+    let ascii = with_json_escapes(&least, |it| !it.is_ascii());
+    let html = with_json_escapes(&least, |it| "<>&".contains(it));
     [ascii.replace('/', "\\/"), ascii, html, least].map(String::into_bytes).into()
 }
 
