@@ -41,17 +41,12 @@ fn unchecked(locked: &mut LockedAttempt) -> Result<Vec<Answer>> {
     let (history, mut yeses) = (locked.journal.history()?, Vec::new());
     let slots = history.records().filter_map(|record| record.answer()).map(|it| it.asked.slot);
     for answer in slots.filter_map(|slot| history.get(slot)?.record.answer()) {
-        for &step in answer
-            .asked
-            .within
-            .iter()
-            .filter(|_| answer.approval.is_some() && answer.reply.is_yes())
+        if answer.approval.is_some()
+            && answer.reply.is_yes()
+            && locked.has_skipped_any(&answer.asked.within)?
+            && locked.state.increment(Counter::Checked(answer.asked.slot))? == 1
         {
-            if locked.has_skipped(step)?
-                && locked.state.increment(Counter::Checked(answer.asked.slot))? == 1
-            {
-                yeses.push(answer.clone());
-            }
+            yeses.push(answer.clone());
         }
     }
     Ok(yeses)

@@ -123,9 +123,7 @@ impl RunAnswers {
 fn asked_in_skipped_steps(locked: &mut LockedAttempt) -> Result<Vec<Asked>> {
     let mut inside = Vec::new();
     for asked in locked.journal.history()?.records().filter_map(|record| record.asked()) {
-        for &step in &asked.within {
-            inside.extend(locked.has_skipped(step)?.then(|| asked.clone()));
-        }
+        inside.extend(locked.has_skipped_any(&asked.within)?.then(|| asked.clone()));
     }
     Ok(inside)
 }

@@ -148,8 +148,9 @@ impl LockedAttempt<'_> {
         self.invalidate(Invalidation::Forgotten, vec![slot])
     }
 
-    pub fn has_skipped(&mut self, step: Slot) -> Result<bool> {
-        self.state.apply(|memory| Comparison(memory).has_skipped(step))
+    /// Says whether this attempt has skipped any of these steps.
+    pub fn has_skipped_any(&mut self, steps: &[Slot]) -> Result<bool> {
+        self.state.apply(|memory| steps.iter().any(|&step| Comparison(memory).has_skipped(step)))
     }
 
     /// Notes that the script gets the result of a finished step without running it.
