@@ -99,8 +99,13 @@ impl ResolveOptions {
         self.approvers.is_some() && question.confirm().is_some() && question.can_approve()
     }
 
+    /// Returns the attempt, unless its run ends with this call.
+    pub fn lasting_attempt(&self) -> Option<&Attempt> {
+        self.attempt.as_ref().filter(|it| !it.is_temporary())
+    }
+
     /// Says whether a question that finds no answer can still get one for the next attempt.
     pub fn can_leave_open(&self) -> bool {
-        self.leaves_questions_open && self.attempt.as_ref().is_some_and(|it| !it.is_temporary())
+        self.leaves_questions_open && self.lasting_attempt().is_some()
     }
 }

@@ -70,7 +70,7 @@ impl Asking<'_> {
     }
 
     fn run_name(&self) -> Option<&str> {
-        self.options.attempt.as_ref().filter(|it| !it.is_temporary()).map(|it| &*it.token.name)
+        self.options.lasting_attempt().map(|it| &*it.token.name)
     }
 
     fn subject(&self) -> Option<Subject> {

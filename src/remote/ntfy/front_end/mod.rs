@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use crate::digest::Digest;
 use crate::environment;
 use crate::error::{Error, Failure, Result};
+use crate::journal::Durability;
 use crate::journal::record::Event;
-use crate::journal::{Attempt, Durability};
 use crate::remote::http::Backoff;
 use crate::remote::ntfy::protocol::{Description, Received, SentAnswer};
 use crate::remote::ntfy::{
@@ -117,7 +117,7 @@ impl<'a> NtfyFrontEnd<'a> {
                 self.connection = self.connect()?;
             }
             let Some(connection) = &self.connection else { break };
-            let attempt = self.lasting_attempt();
+            let attempt = self.options.lasting_attempt();
             let description = Description {
                 question: entry.question.for_elsewhere(&secrets::known()),
                 call: self.call.clone(),
@@ -143,11 +143,6 @@ impl<'a> NtfyFrontEnd<'a> {
 
     fn seconds_left(&self) -> Option<u64> {
         self.options.wait_limits.time_left().map(|left| left.as_secs_f64().round() as u64)
-    }
-
-    /// Returns the attempt, unless its run ends with this call.
-    fn lasting_attempt(&self) -> Option<&'a Attempt> {
-        self.options.attempt.as_ref().filter(|it| !it.is_temporary())
     }
 
     /// Returns `None` while it is not known whether the topic is safe to use.
@@ -206,7 +201,9 @@ impl<'a> NtfyFrontEnd<'a> {
                 announcement.settlement(reply.unwrap_or_default(), how),
             );
             // Without this record, the next attempt only withdraws the question once more.
-            if let Some(attempt) = self.lasting_attempt().filter(|_| !publisher.is_failing()) {
+            if let Some(attempt) =
+                self.options.lasting_attempt().filter(|_| !publisher.is_failing())
+            {
                 let _ = attempt.run.note_withdrawn(&announcement.code.to_string(), None);
             }
         }
