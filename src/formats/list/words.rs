@@ -10,6 +10,10 @@ pub fn fields_of(line: &[u8]) -> Vec<&[u8]> {
 pub fn split(line: &[u8]) -> Vec<&[u8]> {
     match line.contains(&b'\t') {
         true => line.split(|&byte| byte == b'\t').collect(),
-        false => line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect(),
+        false => words(line).collect(),
     }
+}
+
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }

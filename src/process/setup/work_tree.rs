@@ -71,7 +71,7 @@ impl WorkTree {
     pub fn was_edited_during(&self, times: &[Range<SystemTime>]) -> bool {
         let root = path_from_bytes(&self.root);
         let names = git(root, &["ls-files", "-z", "--recurse-submodules"]).unwrap_or_default();
-        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        let names = entries(&names);
         // Deleting a file changes its folder.
         let files = names.map(|name| root.join(path_from_bytes(name)));
         let files = files.filter_map(|file| file.ancestors().find_map(time_of_change));
@@ -86,9 +86,14 @@ impl WorkTree {
         let [from, to] = [from, to].map(|commit| commit.to_string());
         let arguments = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", &from, &to];
         let names = git(path_from_bytes(&self.root), &arguments).unwrap_or_default();
-        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        let names = entries(&names);
         names.map(|name| lossless(name).into_owned()).collect()
     }
+}
+
+/// Splits what git prints under `-z`.
+fn entries(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|entry| !entry.is_empty())
 }
 
 fn time_of_change(path: &Path) -> Option<SystemTime> {
@@ -120,10 +125,9 @@ fn changed_files(root: &Path) -> Option<Vec<(Vec<u8>, Digest)>> {
     let options = ["--untracked-files=no", "--no-renames", "--ignore-submodules=untracked"];
     let status = git(root, &[&["status", "--porcelain", "-z"][..], &options].concat())?;
     // Each entry has two letters and a space before the name.
-    let changed = status.split(|&byte| byte == 0).filter_map(|entry| entry.get(3..));
+    let changed = entries(&status).filter_map(|entry| entry.get(3..));
     let tagged = git(root, &["ls-files", "-v", "-z", "--recurse-submodules"])?;
-    let marked =
-        tagged.split(|&byte| byte == 0).filter_map(|entry| marked_as_unchanged(root, entry));
+    let marked = entries(&tagged).filter_map(|entry| marked_as_unchanged(root, entry));
     let digested = |name: &[u8]| (name.to_vec(), digest_entry(&root.join(path_from_bytes(name))));
     Some(changed.chain(marked).map(digested).collect())
 }
