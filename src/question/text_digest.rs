@@ -25,8 +25,8 @@ pub fn is_one(written: &str) -> bool {
 }
 
 fn with_salt(text: &str, salt: &str) -> String {
-    let digest = Digester::new("printed text").add(salt).add(text).finish().to_string();
-    format!("{PREFIX}{salt}:{}", &digest[..32])
+    let digest = Digester::new("printed text").add(salt).add(text).finish();
+    format!("{PREFIX}{salt}:{digest}")
 }
 
 fn salt_in(written: &str) -> Option<&str> {

@@ -109,19 +109,19 @@ fn describe(history: &History, exchange: &Exchange, run_salt: Digest) -> Option<
     let mut fields = match exchange.ending {
         Ending::Open => return None,
         Ending::Answered(_) | Ending::Cancelled if is_forgotten => vec![("value", Json::Null)],
-        Ending::Answered(answer) if answer.whole_reply(None).is_none() => {
-            vec![("value", Json::Null)]
-        }
-        Ending::Answered(answer) => {
-            let label = match &answer.labels[..] {
-                [] => None,
-                [only] => Some(("label", json!(only))),
-                several => Some(("label", json!(several))),
-            };
-            let value = json!(answer.whole_reply(None)?.value);
-            let initial = answer.is_initial.then(|| ("initial", value.clone()));
-            [("value", value)].into_iter().chain(label).chain(initial).collect()
-        }
+        Ending::Answered(answer) => match answer.whole_reply(None) {
+            None => vec![("value", Json::Null)],
+            Some(reply) => {
+                let label = match &answer.labels[..] {
+                    [] => None,
+                    [only] => Some(("label", json!(only))),
+                    several => Some(("label", json!(several))),
+                };
+                let value = json!(reply.value);
+                let initial = answer.is_initial.then(|| ("initial", value.clone()));
+                [("value", value)].into_iter().chain(label).chain(initial).collect()
+            }
+        },
         Ending::Cancelled => vec![("cancelled", true.into())],
         Ending::Unsaved(Unsaved::Secret | Unsaved::MissingSecret) => {
             vec![("value", Json::Null), ("secret", true.into())]

@@ -142,7 +142,7 @@ impl<'a> ForgeFrontEnd<'a> {
         for (index, entry) in open {
             let asking = Asking { index, entry, options: self.options };
             if self.posted.iter().all(|posted| posted.index != index) {
-                self.posted.push(Posted::new(index, asking, &self.forge)?);
+                self.posted.push(Posted::new(asking, &self.forge)?);
             }
             // A later attempt would not take a yes that was given before these values were known.
             let lacks_value = |it: &Entry| {

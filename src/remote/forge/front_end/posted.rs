@@ -36,8 +36,8 @@ pub struct Posted {
 
 impl Posted {
     /// Takes up the comment of an earlier attempt, if a yes to that would still hold.
-    pub fn new(index: usize, asking: Asking, forge: &Forge) -> Result<Self> {
-        let Asking { entry, options, .. } = asking;
+    pub fn new(asking: Asking, forge: &Forge) -> Result<Self> {
+        let Asking { index, entry, options } = asking;
         let earlier = match options.lock()?.zip(entry.asked.as_ref()) {
             Some((mut locked, asked)) => locked.posting(asked)?,
             None => None,
