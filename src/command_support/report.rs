@@ -100,7 +100,7 @@ pub fn printable(question: &Question, mut reply: Reply) -> Reply {
     reply
 }
 
-/// Prints an answer, which is no last line for the next question.
+/// Prints an answer in such a way that the next question does not take it for the last line of output.
 pub fn print_answer(answer: &[u8], options: &ResolveOptions) -> Result<()> {
     // Through a filter or a log, a watcher gets it as if the script had printed it.
     let may_come_back = |attempt: &Attempt| {

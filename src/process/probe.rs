@@ -17,7 +17,7 @@ pub const CALLBACK: &str = "__probe";
 /// Dropping this ends the child.
 pub struct Probe {
     child: Child,
-    victim: Option<i32>,
+    kill_target: Option<i32>,
 }
 
 impl Probe {
@@ -32,7 +32,10 @@ impl Probe {
         // It has another name, or `pkill -f ask` would look like a signal to the group.
         let own = processes::own_executable().map(Command::new);
         let child = own.and_then(|mut ask| spawn(ask.arg0("signal-probe").arg(CALLBACK)));
-        Some(Self { child: child.or_else(|| spawn(&mut Command::new("/bin/cat")))?, victim: None })
+        Some(Self {
+            child: child.or_else(|| spawn(&mut Command::new("/bin/cat")))?,
+            kill_target: None,
+        })
     }
 
     pub fn id(&self) -> i32 {
@@ -40,11 +43,11 @@ impl Probe {
     }
 
     /// Names the process that gets KILL if this one is killed.
-    pub fn set_victim(&mut self, victim: Option<i32>) {
-        if std::mem::replace(&mut self.victim, victim) != victim
+    pub fn set_kill_target(&mut self, kill_target: Option<i32>) {
+        if std::mem::replace(&mut self.kill_target, kill_target) != kill_target
             && let Some(stdin) = &mut self.child.stdin
         {
-            let _ = stdin.write_all(format!("{}\n", victim.unwrap_or(0)).as_bytes());
+            let _ = stdin.write_all(format!("{}\n", kill_target.unwrap_or(0)).as_bytes());
         }
     }
 
@@ -71,14 +74,14 @@ pub fn stopping_signal(child: &Child) -> Option<i32> {
     waitid(WaitId::Pid(Pid::from_child(child)), options).ok()??.stopping_signal()
 }
 
-/// Waits for a signal, or for the parent to die. Each line of stdin names the victim anew.
+/// Waits for a signal, or for the parent to die. Each line of stdin names the process to kill then.
 pub fn run() -> Exit {
     signals::forbid_core_dump();
     Action::system_default().install(signals::SIGTTOU);
     ffi::unblock(&[signals::SIGTTOU]);
     let last_line = io::stdin().lines().map_while(Result::ok).last();
-    if let Some(victim @ 1..) = last_line.and_then(|line| line.parse().ok()) {
-        processes::send_signal(victim, signals::SIGKILL);
+    if let Some(kill_target @ 1..) = last_line.and_then(|line| line.parse().ok()) {
+        processes::send_signal(kill_target, signals::SIGKILL);
     }
     Exit::SUCCESS
 }

@@ -110,15 +110,15 @@ impl Supervisor {
         Ok(Self { passes_on_kill: true, ..Self::new()? })
     }
 
-    fn set_victim(&mut self, victim: Option<i32>) {
+    fn set_kill_target(&mut self, kill_target: Option<i32>) {
         if let Some(probe) = self.scopes.probe.as_mut().filter(|_| self.passes_on_kill) {
-            probe.set_victim(victim);
+            probe.set_kill_target(kill_target);
         }
     }
 
     pub fn wait(&mut self, child: &mut Child, companions: Companions) -> Result<Ending> {
         let ending = self.wait_for_command(child, companions);
-        self.set_victim(None);
+        self.set_kill_target(None);
         let ending = ending?;
         if let Exit::Signal(signal) = ending.exit {
             self.scopes.expect_repeat(signal);
@@ -151,11 +151,12 @@ impl Supervisor {
             for (signal, scope) in self.scopes.poll() {
                 self.pass_on(signal, scope, pid, companions);
             }
-            let victim = Some(pid).filter(|_| !companions.iter().any(|it| it.is_followed_by(pid)));
-            self.set_victim(victim);
+            let kill_target =
+                Some(pid).filter(|_| !companions.iter().any(|it| it.is_followed_by(pid)));
+            self.set_kill_target(kill_target);
             if !has_lost_output && companions.iter().any(|it| it.has_lost_output()) {
                 has_lost_output = true;
-                victim.into_iter().for_each(|pid| processes::send_signal(pid, SIGTERM));
+                kill_target.into_iter().for_each(|pid| processes::send_signal(pid, SIGTERM));
             }
             // The command decides whether Ctrl-Z stops the job, and this process follows.
             if has_been_suspended(child) {

@@ -13,8 +13,8 @@ pub fn takes_enter_for_no(prompt: &str) -> bool {
     ["y/N", "N/y", "yes/NO"].iter().any(|it| prompt.contains(it))
 }
 
-/// Says whether the prompt of a `read` asks for leave to go on, as "Drop it?" and "Type DELETE" do.
-fn asks_for_leave(prompt: &str) -> bool {
+/// Says whether the prompt of a `read` asks for permission to go on, as "Drop it?" and "Type DELETE" do.
+fn asks_for_permission(prompt: &str) -> bool {
     // A bare `>` may follow any question.
     if prompt.contains(IN_PLACE_OF_MESSAGE) {
         return true;
@@ -44,15 +44,15 @@ impl Question {
                 list.len() <= LONGEST_YES_OR_NO
                     && list.iter().any(|(_, choice)| units::starts_with_yes(choice.value))
             }
-            Kind::Input(_) => self.read_prompt().is_some_and(|prompt| asks_for_leave(&prompt)),
+            Kind::Input(_) => self.read_prompt().is_some_and(|prompt| asks_for_permission(&prompt)),
         }
     }
 
     /// Says whether an answer may be a yes. A script decides for itself what a typed text means, so
-    /// where it asks for leave, all but a plain no may be one.
+    /// where it asks for permission, all but a plain no may be one.
     pub fn is_agreed_to_by(&self, reply: &Reply) -> bool {
         match self.read_prompt().zip(self.adopted.as_ref()) {
-            Some((prompt, adopted)) if asks_for_leave(&prompt) => {
+            Some((prompt, adopted)) if asks_for_permission(&prompt) => {
                 let is_enter = reply.written().is_some_and(|text| text.trim_ascii().is_empty());
                 !(adopted.is_typed_no(&reply.value) || is_enter && takes_enter_for_no(&prompt))
             }
@@ -66,12 +66,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn asking_for_leave_is_told_from_asking_for_a_value() {
+    fn asking_for_permission_is_told_from_asking_for_a_value() {
         for prompt in ["Drop?", "Type DELETE:", "Press Enter", "Drop [Y/n]", "Drop [yes]:"] {
-            assert!(asks_for_leave(prompt), "{prompt}");
+            assert!(asks_for_permission(prompt), "{prompt}");
         }
         for prompt in ["Port [22]:", "Which host?", "Type your name:"] {
-            assert!(!asks_for_leave(prompt), "{prompt}");
+            assert!(!asks_for_permission(prompt), "{prompt}");
         }
     }
 }

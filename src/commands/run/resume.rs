@@ -160,8 +160,7 @@ fn first_default_name(history: &History, run_name: &str) -> String {
 
 /// Starts a new run, and mentions an unfinished one that differs only in its folder or arguments.
 fn start_new_with_hint(store: &Store, new: &NewAttempt) -> Result<AttemptGuard> {
-    if let Some(other) = new.script_id.and_then(|key| store.other_unfinished_run(key, new.run_name))
-    {
+    if let Some(other) = new.script_id.and_then(|id| store.other_unfinished_run(id, new.run_name)) {
         let earlier =
             other.history.as_ref().ok().and_then(|history| history.scripts().next_back()?);
         let difference = match earlier.filter(|earlier| earlier.folder != new.script.folder) {

@@ -193,7 +193,7 @@ impl Keeper {
             self.at_sentinel = status.signal();
             self.sentinel = Probe::start(Some(self.group));
         }
-        self.sentinel.iter_mut().for_each(|sentinel| sentinel.set_victim(self.script));
+        self.sentinel.iter_mut().for_each(|sentinel| sentinel.set_kill_target(self.script));
     }
 
     fn nobody_there(&self) -> Error {

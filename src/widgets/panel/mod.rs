@@ -42,7 +42,7 @@ enum Focus {
 enum Awaited {
     /// The validation of an answer that was submitted.
     Answer(Reply),
-    /// The validation of a draft that the person is leaving with this identity.
+    /// The validation of a draft that the person is leaving with this key.
     Draft(Reply, Key),
     /// Something that the page's control has asked for.
     ForControl,

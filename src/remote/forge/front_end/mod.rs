@@ -2,19 +2,19 @@
 //!
 //! No prompt is on the screen meanwhile, so the requests are simply waited for.
 
-mod hearing;
 mod lasting;
 mod posted;
 mod refusals;
 mod remarks;
+mod sorted_votes;
 mod withdrawing;
 
 pub use withdrawing::withdraw_leftovers;
 
 use std::time::{Duration, Instant};
 
-use self::hearing::Unusable;
 use self::posted::Posted;
+use self::sorted_votes::Unusable;
 use crate::error::{Error, Failure, Result};
 use crate::journal::record::PostedComment;
 use crate::question::{Approvers, ForgeApproval, Reply};

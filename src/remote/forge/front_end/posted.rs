@@ -1,8 +1,8 @@
 //! One question on a forge: posting it, and finding out what the votes come to.
 
-use super::hearing::Hearing;
 use super::refusals::{self, Refusal};
 use super::remarks::Remarks;
+use super::sorted_votes::SortedVotes;
 use super::{Asking, withdrawing};
 use crate::error::{Error, Result};
 use crate::journal::Durability;
@@ -81,15 +81,15 @@ impl Posted {
         if self.comment.is_none() && !should_post {
             return Ok(None);
         }
-        let hold =
-            |posted| Hearing::hold(forge, posted, asking.entry.question, &asking.approvers());
-        let hearing = self.comment.as_ref().map(hold).transpose()?;
-        let mut answer = hearing.as_ref().and_then(|hearing| self.count(hearing, asking));
+        let read =
+            |posted| SortedVotes::read(forge, posted, asking.entry.question, &asking.approvers());
+        let sorted = self.comment.as_ref().map(read).transpose()?;
+        let mut answer = sorted.as_ref().and_then(|sorted| self.count(sorted, asking));
         // This comes after the votes, so that no vote is newer than the state that it is judged by.
         let state = forge.state(answer.is_some() || self.comment.is_none())?;
         let Some(revision) = self.revision_in(&state, forge, asking)? else { return Ok(None) };
 
-        if let Some((posted, mut hearing)) = self.comment.clone().zip(hearing) {
+        if let Some((posted, mut sorted)) = self.comment.clone().zip(sorted) {
             let posted_for = Revision(posted.head.clone());
             if answer.as_ref().is_some_and(|it| it.answer.as_ref().is_ok_and(Reply::is_no))
                 && posted_for.commit() == revision.commit()
@@ -97,12 +97,12 @@ impl Posted {
                 return Ok(answer);
             } else if self.obstacle.is_some() {
                 return Ok(None);
-            } else if let Some(why) = why_void(forge, &posted, &hearing, &revision)? {
+            } else if let Some(why) = why_void(forge, &posted, &sorted, &revision)? {
                 self.void(forge, asking, why)?;
                 answer = None;
             } else {
-                hearing.add_strays(forge, &posted)?;
-                self.remarks.explain(forge, &posted, &hearing)?;
+                sorted.add_strays(forge, &posted)?;
+                self.remarks.explain(forge, &posted, &sorted)?;
             }
         }
         let will_post = should_post && self.comment.is_none() && self.obstacle.is_none();
@@ -119,10 +119,10 @@ impl Posted {
     }
 
     /// Notes who has voted, and returns the answer that the votes come to.
-    fn count(&mut self, hearing: &Hearing, asking: Asking) -> Option<RemoteReply> {
+    fn count(&mut self, sorted: &SortedVotes, asking: Asking) -> Option<RemoteReply> {
         let is_rejected = |vote: &&Vote| vote.reply.is_some_and(|id| self.remarks.has_rejected(id));
-        let votes: Vec<_> = hearing.votes.iter().filter(|it| !is_rejected(it)).cloned().collect();
-        (self.has_votes, self.approvals) = (hearing.has_votes, votes::approvals(&votes));
+        let votes: Vec<_> = sorted.votes.iter().filter(|it| !is_rejected(it)).cloned().collect();
+        (self.has_votes, self.approvals) = (sorted.has_votes, votes::approvals(&votes));
 
         let needed =
             if asking.entry.question.can_approve() { asking.approvers().needed } else { 1 };
@@ -235,14 +235,14 @@ const NEW_COMMIT: &str = "the pull request has a new commit or base";
 fn why_void(
     forge: &mut Forge,
     posted: &PostedComment,
-    hearing: &Hearing,
+    sorted: &SortedVotes,
     revision: &Revision,
 ) -> Result<Option<&'static str>, Fault> {
     if posted.head != revision.0 {
         let was_merged = revision.is_after_merge();
         return Ok(Some(if was_merged { "the pull request has been merged" } else { NEW_COMMIT }));
     }
-    let is_intact = match hearing.thread.comments.iter().find(|it| it.id == posted.id) {
+    let is_intact = match sorted.thread.comments.iter().find(|it| it.id == posted.id) {
         Some(comment) => comment.is_as_posted(posted),
         // A list may lag behind a comment that is new.
         None => match forge.comment(posted.id) {

@@ -1,7 +1,7 @@
 //! Finds a no on any comment that has asked the same question. On a pull request, a no stands for its
 //! commit, whichever job has posted the comment and whatever has become of that since.
 
-use super::hearing::Hearing;
+use super::sorted_votes::SortedVotes;
 use super::{Asking, withdrawing};
 use crate::journal::record::PostedComment;
 use crate::remote::forge::votes::{self, Vote};
@@ -31,8 +31,9 @@ pub fn find(
     }
     let mut refusals = Vec::new();
     for comment in known {
-        let hearing = Hearing::hold(forge, &comment, asking.entry.question, &asking.approvers())?;
-        let vote = votes::refusal(&hearing.votes).cloned();
+        let sorted =
+            SortedVotes::read(forge, &comment, asking.entry.question, &asking.approvers())?;
+        let vote = votes::refusal(&sorted.votes).cloned();
         refusals.extend(vote.map(|vote| Refusal { comment, vote }));
     }
     Ok(refusals)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::hearing::{Hearing, Unusable};
+use super::sorted_votes::{SortedVotes, Unusable};
 use crate::journal::record::PostedComment;
 use crate::remote::forge::marks::Remark;
 use crate::remote::forge::{Fault, Forge, comment};
@@ -24,10 +24,10 @@ impl Remarks {
         &mut self,
         forge: &mut Forge,
         posted: &PostedComment,
-        hearing: &Hearing,
+        sorted: &SortedVotes,
     ) -> Result<(), Fault> {
-        let was_said = |remark: &Remark| hearing.thread.has_remark(posted, remark);
-        for unusable in &hearing.unusable {
+        let was_said = |remark: &Remark| sorted.thread.has_remark(posted, remark);
+        for unusable in &sorted.unusable {
             match unusable.remark {
                 Remark::Explains(id) if was_said(&Remark::Rejects(id)) => {}
                 // The job's log must say why it is stuck.

@@ -6,7 +6,7 @@ use crate::remote::forge::marks::Remark;
 use crate::remote::forge::votes::{self, Vote};
 use crate::remote::forge::{Access, Fault, Forge, Thread};
 
-pub struct Hearing {
+pub struct SortedVotes {
     pub thread: Thread,
     /// These are valid, and from people who may answer.
     pub votes: Vec<Vote>,
@@ -22,8 +22,8 @@ pub struct Unusable {
     pub why: String,
 }
 
-impl Hearing {
-    pub fn hold(
+impl SortedVotes {
+    pub fn read(
         forge: &mut Forge,
         posted: &PostedComment,
         question: &Question,
@@ -31,8 +31,7 @@ impl Hearing {
     ) -> Result<Self, Fault> {
         let thread = forge.thread(posted)?;
         let found = votes::find(&thread, posted, question);
-        let mut hearing =
-            Self { thread, votes: Vec::new(), unusable: Vec::new(), has_votes: false };
+        let mut sorted = Self { thread, votes: Vec::new(), unusable: Vec::new(), has_votes: false };
         let mut from_outsiders = Vec::new();
         for vote in found {
             let Vote { login, reply, .. } = &vote;
@@ -42,21 +41,21 @@ impl Hearing {
             match standing_of(login, forge, posted, approvers)? {
                 Standing::Outsider(why) => from_outsiders.extend(explained(why)),
                 Standing::Unchecked(why) => {
-                    hearing.has_votes = true;
-                    hearing.unusable.push(unusable(Remark::CannotCheck(login.clone()), why));
+                    sorted.has_votes = true;
+                    sorted.unusable.push(unusable(Remark::CannotCheck(login.clone()), why));
                 }
                 Standing::Voter => {
-                    hearing.has_votes = true;
+                    sorted.has_votes = true;
                     match &vote.answer {
-                        Ok(_) => hearing.votes.push(vote),
-                        Err(why) => hearing.unusable.extend(explained(why)),
+                        Ok(_) => sorted.votes.push(vote),
+                        Err(why) => sorted.unusable.extend(explained(why)),
                     }
                 }
             }
         }
         // Only so many are explained, and outsiders must not use those up.
-        hearing.unusable.extend(from_outsiders);
-        Ok(hearing)
+        sorted.unusable.extend(from_outsiders);
+        Ok(sorted)
     }
 
     /// Adds the comments whose command names no question at all.
