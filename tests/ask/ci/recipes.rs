@@ -53,14 +53,14 @@ pub const ALL: &str = "build eu\nbuild us\ndeploy eu\ndeploy us\n";
 
 #[test]
 fn a_retry_resumes_its_own_leg() {
-    for (pipeline, shared) in pipelines("Resume when a job is retried") {
+    let pipelines = pipelines("Resume when a job is retried");
+    let expected = [(1, "build eu\n", "build eu\ndeploy eu\n"), (2, BUILDS, ALL)];
+    assert_eq!(pipelines.len(), expected.len());
+    for ((pipeline, shared), (legs, builds, all)) in pipelines.into_iter().zip(expected) {
         shared.write("deploy-fails", "");
-        let failed = pipeline.run("deploy", 1);
-        let (builds, all) =
-            if failed.len() == 1 { ("build eu\n", "build eu\ndeploy eu\n") } else { (BUILDS, ALL) };
-        assert!(!failed.contains(&true));
+        assert_eq!(pipeline.run("deploy", 1), vec![false; legs]);
         shared.gives("rm deploy-fails; sort calls", 0, builds);
-        assert!(!pipeline.run("deploy", 2).contains(&false));
+        assert_eq!(pipeline.run("deploy", 2), vec![true; legs]);
         shared.gives("sort calls", 0, all);
     }
 }
