@@ -237,7 +237,7 @@ fn a_skipped_step_prints_a_secret_only_if_that_is_unchanged() {
         let sh = Sandbox::with_script(&format!(
             "ask step --once s -- sh -c 'echo >>ran; {printing}' || exit; exit 9"
         ));
-        let job = RESUME.replace("--resume", &format!("--resume --ignore-variable {name}"));
+        let job = resume_with(&format!("--ignore-variable {name}"));
         let first = String::from_utf8(sh.with(name, value).done(&job).stdout).unwrap();
         sh.with(name, value).gives(&job, 9, &first);
         sh.with(name, &value.replace("tulip", "daisy")).fails(&job, 3, &["stdout was not kept"]);

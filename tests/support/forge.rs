@@ -68,6 +68,11 @@ impl Thread {
         self.call(user, "POST", &path, json!({ "content": content }));
     }
 
+    /// Has ann react with a thumbs-up to the open question that has this text.
+    pub fn approve(&self, text: &str) {
+        self.react("ann", &self.question(text), "+1");
+    }
+
     pub fn say(&self, user: &str, text: &str) -> Value {
         self.call(
             user,
@@ -93,6 +98,10 @@ impl Thread {
 
 /// Returns the text of a reply to a question.
 pub fn command(question: &Value, value: &str) -> String {
-    let code = question["body"].as_str().unwrap().split("`/ask ").nth(1).unwrap();
-    format!("/ask {} {value}", code.split(' ').next().unwrap())
+    format!("/ask {} {value}", reply_code(question))
+}
+
+pub fn reply_code(question: &Value) -> &str {
+    let after_command = question["body"].as_str().unwrap().split("`/ask ").nth(1).unwrap();
+    after_command.split(' ').next().unwrap()
 }

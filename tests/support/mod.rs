@@ -60,6 +60,11 @@ pub fn paste(text: &str) -> String {
     format!("\x1b[200~{text}\x1b[201~")
 }
 
+/// Returns [`RESUME`] with further flags of `ask run`.
+pub fn resume_with(flags: &str) -> String {
+    RESUME.replace("--resume", &format!("--resume {flags}"))
+}
+
 pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }

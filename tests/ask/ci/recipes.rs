@@ -100,7 +100,7 @@ fn a_job_posts_ends_and_deploys_when_it_is_run_again() {
     for (mut pipeline, shared) in pipelines("Approve on the pull request") {
         let GitHub { thread, .. } = &private_repository(&mut pipeline);
         assert_eq!(pipeline.run("deploy", 1), [false, false]);
-        thread.react("ann", &thread.question("Deploy to eu?"), "+1");
+        thread.approve("Deploy to eu?");
         // He is the author of the pull request.
         thread.react("bob", &thread.question("Deploy to us?"), "+1");
         assert_eq!(pipeline.run("deploy", 2), [true, false]);
@@ -120,7 +120,7 @@ fn the_approval_page_leads_to_a_first_deployment() {
     for (mut pipeline, shared) in pipelines_of(recipes, with_its_script) {
         let GitHub { thread, .. } = &private_repository(&mut pipeline);
         assert_eq!(pipeline.run("deploy", 1), [false]);
-        thread.react("ann", &thread.question("Deploy to production?"), "+1");
+        thread.approve("Deploy to production?");
         assert_eq!(pipeline.run("deploy", 2), [true]);
         shared.gives("cat calls", 0, "build production\ndeploy production\n");
     }

@@ -70,12 +70,11 @@ fn a_typed_path_is_followed() {
     for (call, typed, path) in [
         ("ask file Q?", "top/src/main.rs", "top/src/main.rs"),
         ("ask file Q? top/src", "../docs/logo", "top/docs/logo.png"),
-        ("ask file Q?", "\x1b[200~./top/a.md\x1b[201~", "top/a.md"),
-        ("HOME=top/src ask file Q?", "~/main", "top/src/main.rs"),
+        ("ask file Q?", &paste("./top/a.md"), "top/a.md"),
+        ("HOME=$PWD/top/src ask file Q?", "~/main", "top/src/main.rs"),
         ("ask file Q?", "/etc/passwd", "/etc/passwd"),
     ] {
-        let call =
-            format!("set -o pipefail; {call} | sed \"s|$PWD/||\"").replace("HOME=", "HOME=$PWD/");
+        let call = format!("set -o pipefail; {call} | sed \"s|$PWD/||\"");
         sh.answers(&call, &[typed, ENTER], 0, &format!("{path}\n"));
     }
     sh.with("ASK_PLAIN", "1").answers(
@@ -98,7 +97,6 @@ fn a_path_through_no_folder_picks_nothing() {
 fn a_whole_name_picks_no_similar_one() {
     let sh = with_tree();
     sh.done("mkdir top/src/deep; touch top/{prod.env,.env,'!a.md'}");
-    let paste = |text: &str| format!("\x1b[200~{text}\x1b[201~");
     for (flags, pasted, path) in [
         ("--folder", "src/", "top/src"),
         ("", "!a.md", "top/!a.md"),

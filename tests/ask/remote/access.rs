@@ -39,7 +39,7 @@ fn a_vote_that_cannot_be_checked_gets_one_comment() {
     github.state().hides_permissions = true;
     let (thread, sh) = (&github.thread, github.thread.job(&Sandbox::new()));
     sh.done(ASK);
-    thread.react("ann", &thread.question("Deploy?"), "+1");
+    thread.approve("Deploy?");
     thread.reply("ann", &thread.question("Deploy?"), "yes");
     (0..2).for_each(|_| _ = sh.fails(ASK, 3, &["may not check"]));
     assert_eq!(thread.comments("may not check").len(), 1);

@@ -46,7 +46,7 @@ fn two_approvals_need_two_people(thread: &Thread) {
 fn a_yes_to_an_old_plan_does_not_apply_a_new_one(thread: &Thread) {
     let sh = job(thread);
     sh.done(APPLY);
-    thread.react("ann", &thread.question("1 to add"), "+1");
+    thread.approve("1 to add");
     sh.write("plan", "40 to destroy");
     sh.fails(&format!("{APPLY} >/dev/null"), 3, &["earlier comment", "--key"]);
     assert!(thread.comments("1 to add")[0]["body"].as_str().unwrap().contains("Replaced"));
@@ -85,7 +85,7 @@ fn a_long_plan_in_any_script_can_be_approved(thread: &Thread) {
     let sh = job(thread);
     sh.write("plan", "│ 名前 is deprecated 🚧 ──────\n".repeat(3000));
     sh.done(APPLY);
-    thread.react("ann", &thread.question("名前"), "+1");
+    thread.approve("名前");
     assert_eq!((sh.done(APPLY).code, thread.comments("\u{fffd}").len()), (0, 0));
 }
 
@@ -112,7 +112,7 @@ fn the_rules_hold_on_gitea() {
     let thread = gitea.pull_request();
     let sh = job(&thread);
     sh.done(APPLY);
-    thread.react("ann", &thread.question("1 to add"), "+1");
+    thread.approve("1 to add");
     let (head, path) = (gitea.commit("second"), format!("pulls/{}", thread.number));
     until("the commit arrived", || {
         thread.call("ann", "GET", &path, json!(null))["head"]["sha"] == head
@@ -162,11 +162,11 @@ fn a_saved_yes_ends_with_its_commit_or_when_it_no_longer_suffices() {
     let sh = job(&github.thread);
     sh.write("s.sh", "ask confirm Apply? || exit; exit 9");
     sh.done(RESUME);
-    github.thread.react("ann", &github.thread.question("Apply?"), "+1");
+    github.thread.approve("Apply?");
     assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
     github.push();
     assert_eq!(sh.done(RESUME).code, 3);
-    github.thread.react("ann", &github.thread.question("Apply?"), "+1");
+    github.thread.approve("Apply?");
     assert_eq!(sh.done(RESUME).code, 9);
     assert_eq!(sh.with("ASK_APPROVERS", "bob").done(RESUME).code, 3);
 }
@@ -181,7 +181,7 @@ fn with_approvers_no_other_yes_counts() {
     sh.fails("ask answer go yes", 2, &["approvers"]);
     thread.react("bob", &thread.question("Apply?"), "+1");
     assert_eq!(sh.done(call).code, 3);
-    thread.react("ann", &thread.question("Apply?"), "+1");
+    thread.approve("Apply?");
     assert_eq!(sh.done(call).code, 0);
 }
 
@@ -192,7 +192,7 @@ fn with_approvers_a_piped_line_is_no_yes_to_gum() {
     sh.write("s.sh", "gum confirm Apply? && echo applied");
     let call = "echo y | ask run --name n --resume --adopt --approvers ann bash s.sh";
     sh.gives(call, 3, "");
-    thread.react("ann", &thread.question("Apply?"), "+1");
+    thread.approve("Apply?");
     sh.gives(call, 0, "applied\n");
 }
 
@@ -231,7 +231,7 @@ fn a_phrase_needs_a_reply_and_no_reaction() {
     let GitHub { thread, .. } = &GitHub::start();
     let (sh, call) = (job(thread), "ask run --name n --resume ask confirm Drop? --phrase prod");
     sh.done(call);
-    thread.react("ann", &thread.question("Drop?"), "+1");
+    thread.approve("Drop?");
     sh.gives(call, 3, "");
     thread.reply("ann", &thread.question("Drop?"), "prod");
     sh.gives(call, 0, "");
@@ -310,6 +310,6 @@ fn a_forms_confirm_is_posted_only_when_its_yes_can_count() {
     assert_eq!((sh.done(call).code, thread.comments("Sure?").len()), (3, 0));
     thread.reply("ann", &thread.question("Where?"), "eu");
     sh.done(call);
-    thread.react("ann", &thread.question("Sure?"), "+1");
+    thread.approve("Sure?");
     assert_eq!((sh.done(call).code, thread.comments("Sure?").len()), (0, 1));
 }

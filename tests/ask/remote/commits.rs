@@ -20,19 +20,15 @@ fn job_for_event(thread: &Thread, head: &str) -> Sandbox {
     sh
 }
 
-fn approve(thread: &Thread) {
-    thread.react("ann", &thread.question("Deploy?"), "+1");
-}
-
 #[test]
 fn a_job_for_an_old_commit_posts_nothing_and_takes_no_yes() {
     let github = GitHub::start();
     let (thread, first) = (&github.thread, github.head());
     let [approved, waiting] = [(); 2].map(|()| job_for_event(thread, &first));
     approved.done(RESUME);
-    approve(thread);
+    thread.approve("Deploy?");
     assert_eq!([approved.done(RESUME).code, waiting.done(RESUME).code], [9, 3]);
-    approve(thread);
+    thread.approve("Deploy?");
     github.push();
     for sh in [approved, waiting, job(thread).with("ASK_FORGE_COMMIT", &first[..7])] {
         sh.fails(RESUME, 3, &["this job is for commit", &first[..7]]);
@@ -47,7 +43,7 @@ fn an_old_job_leaves_the_comment_of_a_newer_one_alone() {
     let (sh, first) = (job(&github.thread), github.head());
     github.push();
     sh.done(RESUME);
-    approve(&github.thread);
+    github.thread.approve("Deploy?");
     assert_eq!(
         [sh.with("ASK_FORGE_COMMIT", &first).done(RESUME).code, sh.done(RESUME).code],
         [3, 9]
@@ -59,7 +55,7 @@ fn the_merge_commit_may_be_the_jobs() {
     let github = GitHub::start();
     let sh = job(&github.thread).with("ASK_FORGE_COMMIT", &github.merge_commit());
     sh.done(RESUME);
-    approve(&github.thread);
+    github.thread.approve("Deploy?");
     assert_eq!(sh.done(RESUME).code, 9);
     sh.with("ASK_FORGE_COMMIT", "main").fails(RESUME, 2, &["ASK_FORGE_COMMIT"]);
 }
@@ -71,7 +67,7 @@ fn the_comment_names_the_commit_and_the_job_also_when_it_is_settled() {
         "GITHUB_SERVER_URL=https://example.org GITHUB_REPOSITORY=acme/infra GITHUB_RUN_ID=7";
     let sh = job(&github.thread);
     sh.done(&format!("{actions} {RESUME}"));
-    approve(&github.thread);
+    github.thread.approve("Deploy?");
     sh.done(RESUME);
     let body = github.thread.comments("Approved")[0]["body"].to_string();
     assert!(body.contains(&github.head()[..10]), "{body}");
@@ -99,9 +95,9 @@ fn a_closed_pull_request_gives_no_yes() {
     let github = GitHub::start();
     let [approved, waiting] = [(); 2].map(|()| job(&github.thread));
     approved.done(RESUME);
-    approve(&github.thread);
+    github.thread.approve("Deploy?");
     assert_eq!([approved.done(RESUME).code, waiting.done(RESUME).code], [9, 3]);
-    approve(&github.thread);
+    github.thread.approve("Deploy?");
     github.set_stage(Stage::Closed);
     for sh in [&approved, &waiting, &job(&github.thread)] {
         sh.fails(RESUME, 3, &["it is closed"]);
@@ -117,13 +113,13 @@ fn a_merged_pull_request_gives_a_yes_only_to_a_later_question() {
         let github = GitHub::start();
         let sh = job(&github.thread);
         sh.done(RESUME);
-        approve(&github.thread);
+        github.thread.approve("Deploy?");
         if is_saved {
             assert_eq!(sh.done(RESUME).code, 9);
         }
         github.set_stage(Stage::Merged);
         sh.fails(RESUME, 3, &["merge"]);
-        approve(&github.thread);
+        github.thread.approve("Deploy?");
         assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
     }
 }
@@ -154,10 +150,10 @@ fn gitea_says_when_an_issue_is_closed_or_a_pull_request_merged() {
     let thread = gitea.pull_request();
     let sh = job(&thread);
     sh.done(RESUME);
-    approve(&thread);
+    thread.approve("Deploy?");
     gitea.merge(&thread);
     sh.fails(RESUME, 3, &["merged"]);
-    approve(&thread);
+    thread.approve("Deploy?");
     let path = format!("pulls/{}", thread.number);
     let merge = thread.call("ann", "GET", &path, json!(null))["merge_commit_sha"].clone();
     assert_eq!(sh.done(RESUME).code, 9);
@@ -169,6 +165,6 @@ fn the_jobs_of_the_head_and_of_the_merge_commit_leave_each_other_alone() {
     let github = GitHub::start();
     let of_merge = job(&github.thread).with("ASK_FORGE_COMMIT", &github.merge_commit());
     of_merge.done(RESUME);
-    approve(&github.thread);
+    github.thread.approve("Deploy?");
     assert_eq!([job(&github.thread).done(RESUME).code, of_merge.done(RESUME).code], [3, 9]);
 }

@@ -1,6 +1,6 @@
 //! A no on a pull request is never lost.
 
-use crate::support::forge::{Thread, command};
+use crate::support::forge::{Thread, reply_code};
 use crate::support::*;
 
 /// Returns a job that has no saved state.
@@ -35,7 +35,7 @@ fn a_no_counts_as_people_write_it() {
         let sh = job(thread);
         sh.done(RESUME);
         let question = thread.question("Deploy?");
-        thread.say("ann", &text.replace("CODE", &command(&question, "")[5..11]));
+        thread.say("ann", &text.replace("CODE", reply_code(&question)));
         thread.react("bob", &question, "+1");
         assert_eq!(sh.done(RESUME).code, 1, "{text}");
     }
@@ -56,7 +56,7 @@ fn a_command_that_cannot_be_used_gets_one_reply() {
         let GitHub { thread, .. } = &GitHub::start();
         let sh = job(thread);
         sh.done(RESUME);
-        thread.say(user, &text.replace("CODE", &command(&thread.question("Deploy?"), "")[5..11]));
+        thread.say(user, &text.replace("CODE", reply_code(&thread.question("Deploy?"))));
         assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [3, 3], "{text}");
         let [reply] = &thread.comments("does not count")[..] else { panic!("{text}") };
         assert!(reply["body"].as_str().unwrap().contains(why), "{reply}");
@@ -135,7 +135,7 @@ fn a_no_on_one_jobs_comment_beats_a_yes_on_anothers() {
     let first_question = thread.question("Deploy?");
     second.done(RESUME);
     thread.react("bob", &first_question, "-1");
-    thread.react("ann", &thread.question("Deploy?"), "+1");
+    thread.approve("Deploy?");
     assert_eq!(second.done(RESUME).code, 1);
 }
 
@@ -147,7 +147,7 @@ fn forgetting_a_no_has_the_question_posted_anew() {
     let way_out = stderr.lines().find_map(|line| line.split_once("run: ")).unwrap().1;
     assert_eq!(sh.gives(way_out, 0, "").matches("forgot").count(), 1);
     assert_eq!((sh.done(RESUME).code, thread.comments("Deploy?").len()), (3, 2));
-    thread.react("ann", &thread.question("Deploy?"), "+1");
+    thread.approve("Deploy?");
     assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
 }
 
@@ -158,7 +158,7 @@ fn on_an_issue_a_waiting_job_asks_again_after_a_no() {
     let sh = refused(thread);
     let mut asker = sh.prompt(&format!("ASK_WAIT=1 ASK_TIMEOUT=5m exec {RESUME}"), "posted");
     asker.signal(libc::SIGTERM).wait();
-    thread.react("ann", &thread.question("Deploy?"), "+1");
+    thread.approve("Deploy?");
     assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
 }
 
@@ -194,7 +194,7 @@ fn a_yes_inside_a_finished_step_is_checked_too() {
         let sh = job(&github.thread);
         sh.write("s.sh", "ask step --once prepare -- ask confirm Deploy? || exit; exit 9");
         sh.done(RESUME);
-        github.thread.react("ann", &github.thread.question("Deploy?"), "+1");
+        github.thread.approve("Deploy?");
         assert_eq!([sh.done(RESUME).code, sh.done(RESUME).code], [9, 9]);
         object(&github);
         (0..2).for_each(|_| _ = sh.fails(RESUME, 3, &["no longer holds"]));

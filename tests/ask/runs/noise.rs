@@ -44,8 +44,7 @@ fn a_meter_that_is_overwritten_is_left_out() {
 #[test]
 fn lines_can_be_ignored() {
     let sh = Sandbox::with_script(&format!("echo pid $$; echo id $$ >&2; cat plan; {GO}"));
-    let job =
-        RESUME.replace("--resume", "--resume --ignore-output ^pid --ignore-output 'id [0-9]+'");
+    let job = resume_with("--ignore-output ^pid --ignore-output 'id [0-9]+'");
     for (first, code) in [("echo a >plan; ASK_YES=1", 9), ("", 9), ("echo b >plan;", 3)] {
         assert_eq!(sh.done(&format!("{first} {job}")).code, code);
     }

@@ -65,8 +65,7 @@ fn other_variables_and_credentials_do_not_count() {
 #[test]
 fn a_variable_can_be_ignored() {
     let sh = saved(": $A $B; ask confirm Q?", "A=1 B=1");
-    let ignoring =
-        |flags| format!("A=2 B=2 {}", RESUME.replace("--resume", &format!("--resume {flags}")));
+    let ignoring = |flags| format!("A=2 B=2 {}", resume_with(flags));
     sh.fails(&ignoring("--ignore-variable A"), 3, &["--ignore-variable B"]);
     sh.gives(&ignoring("--ignore-variable A --ignore-variable B"), 9, "");
 }
@@ -110,7 +109,7 @@ fn the_starting_folder_counts_outside_ci() {
     let elsewhere = "mkdir -p d; cp s.sh d; cd d;";
     is_a_change(":", ["", elsewhere], "another folder");
     is_no_change(":", ["CI=1", &format!("{elsewhere} CI=1")]);
-    let ignoring = RESUME.replace("--resume", "--resume --ignore-variable PWD");
+    let ignoring = resume_with("--ignore-variable PWD");
     saved(DEPENDENTS[0], "").gives(&format!("{elsewhere} {ignoring}"), 9, "");
 }
 

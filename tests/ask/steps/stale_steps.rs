@@ -39,7 +39,7 @@ fn with_nobody_there_it_stops_and_names_the_ways_to_decide() {
 #[test]
 fn a_variable_or_the_flag_decides_and_a_skip_is_saved() {
     let sh = finished();
-    let with_flag = |what| RESUME.replace("--resume", &format!("--resume --outdated {what}"));
+    let with_flag = |what| resume_with(&format!("--outdated {what}"));
     sh.gives(&format!("ASK_ANSWER_SIZE=2 {}; {RESUME}", with_flag("skip")), 9, "1\n1\n");
     sh.gives(&format!("ASK_ANSWER_SIZE=3 {}", with_flag("again")), 9, "2\n");
     let skip = "ASK_ANSWER_SIZE=4 ASK_ANSWER_REDO_BUILD=skip";
