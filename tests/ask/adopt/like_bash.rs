@@ -50,9 +50,12 @@ fn result(command: &str, call: &str, keys: &str) -> String {
 
 #[test]
 fn the_same_keys_give_the_same_variables() {
+    if !has_bash_4() {
+        return;
+    }
     let mut random = Rng::with_seed(seed());
     let cases = std::iter::repeat_with(|| case(&mut random)).flatten();
-    for (call, keys) in cases.take(if has_bash_4() { rounds(80, 2000) } else { 0 }) {
+    for (call, keys) in cases.take(rounds(80, 2000)) {
         println!("{call} {keys:?}");
         let [adopted, real] =
             ["ask run --adopt bash s.sh", "bash s.sh"].map(|it| result(it, &call, &keys));

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn with_script() -> Sandbox {
+fn with_go_sh() -> Sandbox {
     let sh = Sandbox::new();
     sh.write("go.sh", "#!/bin/sh\necho \"went $*\"");
     sh
@@ -24,7 +24,7 @@ fn the_corrected_call_can_be_pasted() {
         ("ask run 'echo a b'", 127, "a b\n"),
         (r#"ask step s -- "echo 'a' && echo b""#, 127, "a\nb\n"),
     ] {
-        let sh = with_script().with("ASK_ANSWER_A", "b");
+        let sh = with_go_sh().with("ASK_ANSWER_A", "b");
         let stderr = sh.fails(typed, code, &[]);
         assert!(!stderr.contains('\x1b'), "{stderr}");
         let mut hints = stderr.lines().filter(|line| line.starts_with("  "));
@@ -34,7 +34,7 @@ fn the_corrected_call_can_be_pasted() {
 
 #[test]
 fn no_mistake_gets_the_parsers_text_or_a_command_that_deletes() {
-    let sh = with_script();
+    let sh = with_go_sh();
     for (call, code, advice) in [
         ("resume", 2, "ask run --resume"),
         ("help resume", 2, "ask run --resume"),
@@ -55,7 +55,7 @@ fn no_mistake_gets_the_parsers_text_or_a_command_that_deletes() {
 
 #[test]
 fn a_corrected_call_shows_no_secret() {
-    let sh = with_script().with("API_TOKEN", "it's hunter2!");
+    let sh = with_go_sh().with("API_TOKEN", "it's hunter2!");
     for call in [
         r#"step s -- "login $API_TOKEN && go""#,
         r#"spin s login "$API_TOKEN""#,

@@ -14,7 +14,10 @@ fn runs_and_steps_run_their_commands() {
     let sh = Sandbox::with_script(
         "ask step s -- sleep 0.1; ask spin S -- echo spun; ask input Q? -d it; exit 9",
     );
-    for _ in (0..4).filter(|_| can_trace()) {
+    if !can_trace() {
+        return;
+    }
+    for _ in 0..4 {
         sh.gives(&without_sockets("ask run bash s.sh"), 9, "spun\nit\n");
     }
 }

@@ -324,7 +324,8 @@ fn check(case: u64) -> usize {
     world.keeps_pressed
 }
 
-/// Checks every third case, so that the three tests share the work among the processors.
+/// Checks every third case, so that the three tests share the work among the processors. The
+/// cases that start at 2 are those that log through `tee`.
 fn check_cases(first: u64) {
     let cases = (first..rounds(15, 150) as u64).step_by(3);
     assert!(cases.map(check).sum::<usize>() > 0, "Keep was never offered");
@@ -336,11 +337,11 @@ fn nothing_runs_unapproved_and_nothing_is_asked_twice() {
 }
 
 #[test]
-fn nor_in_other_scripts() {
+fn nothing_runs_unapproved_or_is_asked_twice_in_further_scripts() {
     check_cases(1);
 }
 
 #[test]
-fn nor_in_scripts_that_log_through_tee() {
+fn nothing_runs_unapproved_or_is_asked_twice_behind_tee() {
     check_cases(2);
 }

@@ -7,20 +7,23 @@ const GATED: &str = "cat plan; ask confirm Apply? || exit; touch applied";
 /// `>(…)` itself needs `/proc` on Linux.
 const TEE: &str = "rm -f fifo; mkfifo fifo; tee log <fifo & exec >fifo 2>&1";
 
-/// Approves one plan, and says whether a resume with that plan applies it, and one with another.
-fn applies(script: &str) -> Option<[bool; 2]> {
-    let sh = is_possible(&format!("{HIDE_PROC} true")).then(|| Sandbox::with_script(script))?;
+fn can_hide_proc() -> bool {
+    is_possible(&format!("{HIDE_PROC} true"))
+}
+
+/// Approves one plan. `expected` says whether a resume with that plan applies it, and one with another.
+#[track_caller]
+fn check(script: &str, expected: [bool; 2]) {
+    if !can_hide_proc() {
+        return;
+    }
+    let sh = Sandbox::with_script(&format!("{script}; exit 9"));
     let attempt = |plan: &str, supply: &str| {
         sh.done(&format!("echo {plan} >plan; rm -f applied; {supply} {HIDE_PROC} {RESUME} | cat"));
         sh.path("applied").exists()
     };
     assert!(attempt("1 to add", "ASK_YES=1"), "{script}");
-    Some([attempt("1 to add", ""), attempt("40 to destroy", "")])
-}
-
-#[track_caller]
-fn check(script: &str, expected: [bool; 2]) {
-    assert!(applies(&format!("{script}; exit 9")).is_none_or(|it| it == expected), "{script}");
+    assert_eq!([attempt("1 to add", ""), attempt("40 to destroy", "")], expected, "{script}");
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn a_key_replaces_what_cannot_be_seen() {
 #[test]
 fn the_checkpoint_is_no_part_of_an_answer() {
     let sh = Sandbox::with_script(r#"a=$(ask input --id a A? 2>&1) || exit; echo "[$a]"; exit 9"#);
-    if is_possible(&format!("{HIDE_PROC} true")) {
+    if can_hide_proc() {
         sh.gives(&format!("ASK_ANSWER_A=v7 {HIDE_PROC} {RESUME} | tail -1"), 0, "v7]\n");
     }
 }
@@ -67,7 +70,7 @@ fn the_checkpoint_is_no_part_of_an_answer() {
 fn an_adopted_read_is_compared_and_a_loop_over_a_file_is_no_question() {
     let script = "while read -r line; do :; done <s.sh\ncat plan; read -p 'Apply? [y/n] ' a; touch applied-$a; exit 9";
     let sh = Sandbox::with_script(script);
-    if is_possible(&format!("{HIDE_PROC} true")) {
+    if can_hide_proc() {
         let run = format!("{HIDE_PROC} ask run --adopt --resume bash s.sh");
         let mut terminal = sh.tty(&format!("echo one >plan; {run}"));
         assert_eq!(terminal.see("Apply?").press(&["y", ENTER]).wait(), 9);
